@@ -1,0 +1,67 @@
+// Package diag is the one shape of message that readers, passes and writers raise.
+//
+// Code that meets input it cannot handle calls Failf, which unwinds to the
+// nearest Catch. That keeps error plumbing out of the hot paths.
+package diag
+
+import (
+	"fmt"
+	"strconv"
+)
+
+// Pos is a place in a text input. Both fields count from 1; zero is unknown.
+type Pos struct{ Line, Col int32 }
+
+// Class says whose fault an error is.
+type Class uint8
+
+// The classes of error.
+const (
+	BadInput Class = iota
+	BadUsage
+	LimitReached
+	Cancelled
+	Internal
+)
+
+// Error is a failure with its place.
+type Error struct {
+	Class   Class
+	Message string
+	Pos     Pos
+	// Subject is the *ir.Value at fault, if there is one.
+	Subject any
+}
+
+func (e *Error) Error() string {
+	if e.Pos.Line == 0 {
+		return e.Message
+	}
+	return strconv.Itoa(int(e.Pos.Line)) + ":" + strconv.Itoa(int(e.Pos.Col)) + ": " + e.Message
+}
+
+// Failf stops the current job because its input is bad.
+func Failf(pos Pos, format string, args ...any) {
+	panic(&Error{Message: fmt.Sprintf(format, args...), Pos: pos})
+}
+
+// Raisef stops the current job with an error of the given class and no place.
+func Raisef(class Class, format string, args ...any) {
+	panic(&Error{Class: class, Message: fmt.Sprintf(format, args...)})
+}
+
+// Catch runs work and returns what stopped it, or nil. Any other panic comes
+// back as an Internal error.
+func Catch(work func()) (err *Error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case *Error:
+			err = cause
+		default:
+			err = &Error{Class: Internal, Message: describePanic(cause)}
+		}
+	}()
+	work()
+	return nil
+}

@@ -1,0 +1,131 @@
+package ir
+
+import (
+	"strconv"
+	"strings"
+)
+
+// intrinsicBase cuts the name of an intrinsic before its first mangled type.
+func intrinsicBase(name string) string {
+	if !strings.HasPrefix(name, "llvm.") && !strings.HasPrefix(name, "dx.op.") {
+		return ""
+	}
+	for at := len("llvm."); at < len(name); at++ {
+		if name[at] == '.' {
+			if part, _, _ := strings.Cut(name[at+1:], "."); isMangledType(part) {
+				return name[:at]
+			}
+		}
+	}
+	return name
+}
+
+func isMangledType(part string) bool {
+	switch {
+	case part == "bf16" || part == "isVoid" || part == "tdx" || part == "tspirv":
+		return true
+	case len(part) < 2:
+		return false
+	case part[0] == 'i' || part[0] == 'f':
+		return IsNumber(part[1:])
+	case part[0] == 'v' || part[0] == 'a' || part[0] == 'p':
+		return IsNumber(part[1:2])
+	}
+	return strings.HasPrefix(part, "s_") || strings.HasPrefix(part, "sl_")
+}
+
+// Mangle returns the name of an overloaded intrinsic, as LLVM forms it.
+func Mangle(base string, overloads ...*Type) string {
+	var buffer [128]byte
+	return string(appendMangledName(buffer[:0], base, overloads))
+}
+
+func appendMangledName(out []byte, base string, overloads []*Type) []byte {
+	out = append(out, base...)
+	for _, t := range overloads {
+		out = appendMangled(append(out, '.'), t)
+	}
+	return out
+}
+
+func appendMangled(out []byte, t *Type) []byte {
+	counted := func(letter byte, n int) []byte { return strconv.AppendInt(append(out, letter), int64(n), 10) }
+	switch t.Kind {
+	case VoidKind:
+		return append(out, "isVoid"...)
+	case FloatKind:
+		if t == BFloat {
+			return append(out, "bf16"...)
+		}
+		return counted('f', t.Bits)
+	case PointerKind:
+		if t.Elem == nil {
+			return counted('p', t.AddrSpace)
+		}
+		return appendMangled(counted('p', t.AddrSpace), t.Elem)
+	case VectorKind:
+		return appendMangled(counted('v', t.Len), t.Elem)
+	case ArrayKind:
+		return appendMangled(counted('a', t.Len), t.Elem)
+	case StructKind:
+		if t.Name != "" {
+			return append(append(append(out, "s_"...), t.Name...), 's')
+		}
+		out = append(out, "sl_"...)
+		for _, field := range t.Fields {
+			out = appendMangled(out, field)
+		}
+		return append(out, 's')
+	case FunctionKind:
+		out = appendMangled(append(out, "f_"...), t.Elem)
+		for _, param := range t.Fields {
+			out = appendMangled(out, param)
+		}
+		return append(out, 'f')
+	case TargetKind:
+		out = append(append(out, 't'), t.Name...)
+		for _, param := range t.Fields {
+			out = appendMangled(append(out, '_'), param)
+		}
+		for _, n := range t.Ints {
+			out = counted('_', n)
+		}
+		return append(out, 't')
+	}
+	return append(out, t.text...)
+}
+
+// The attributes of intrinsics that passes declare, by what they do to memory.
+var (
+	PureAttrs    = FunctionAttrs("nocallback", "nofree", "nosync", "nounwind", "willreturn", "memory(none)")
+	ReadingAttrs = FunctionAttrs("nocallback", "nofree", "nosync", "nounwind", "willreturn", "memory(read)")
+	WritingAttrs = FunctionAttrs("nocallback", "nofree", "nosync", "nounwind", "willreturn", "memory(write)")
+)
+
+// Intrinsic calls base mangled with overloads, declaring it with attrs if it is new.
+// A loop that makes many calls of one function does better with Declare and Call.
+func (b *Builder) Intrinsic(base string, overloads []*Type, attrs *Attributes, result *Type, args ...*Value) *Value {
+	m := b.Module
+	m.scratch = appendMangledName(m.scratch[:0], base, overloads)
+	if known := m.symbols[string(m.scratch)]; known != nil && known.Op == OpFunction && accepts(known.ElemType, result, args) {
+		return b.Call(known.AsFunction(), args...)
+	}
+	name := string(m.scratch)
+	params := make([]*Type, len(args))
+	for i, arg := range args {
+		params[i] = arg.Type
+	}
+	return b.Call(m.Declare(name, m.FunctionOf(result, params, false), attrs), args...)
+}
+
+func accepts(signature, result *Type, args []*Value) bool {
+	if signature.Elem != result || len(signature.Fields) != len(args) {
+		return false
+	}
+	for i, arg := range args {
+		if arg.Type != signature.Fields[i] {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,131 @@
+// Package pass is what the runner and the passes agree on.
+package pass
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/report"
+)
+
+// Pass is one row of the pass table. Run reports bad input through ir.Failf.
+type Pass struct {
+	Name        string
+	Description string
+	// After lists the passes that must run earlier than this one, if they run at all.
+	After   []Rule
+	Options []Option
+	Run     func(*Context)
+}
+
+// Rule names a pass that must come earlier. Why completes "X must run after Y, because ...".
+type Rule struct{ Pass, Why string }
+
+// Option is a setting given as name<key=value;...>. A bare key means key=true.
+type Option struct {
+	Name        string
+	Description string
+	Default     string
+	// Values lists the choices. Without any, the option takes an integer.
+	Values []string
+}
+
+// Switch is the Values of an option that is on or off.
+var Switch = []string{"false", "true"}
+
+// Target is the pipeline and writer for one family of triples.
+type Target struct {
+	Name    string
+	Matches func(*ir.Module) bool
+	// Passes is the pipeline for text output. Entries may have options.
+	Passes []string
+	// Format is the -emit value of the binary, or "" if there is none.
+	Format string
+	// Finish lists the passes that follow when the binary is asked for.
+	Finish []string
+	Write  func(*Context) []byte
+}
+
+// Context is one job, as the passes see it.
+type Context struct {
+	Module *ir.Module
+	// Signature is the caller's, or nil.
+	Signature *report.Signature
+	// Resources starts as the list for the input. A pass that assigns bindings updates it.
+	Resources []report.Resource
+	Arguments []report.Argument
+	// Features names what a device needs in order to run the binary.
+	Features []string
+	// Preamble is comment lines for the top of text output.
+	Preamble string
+	Remarks  []Remark
+
+	// Running and Settings are the current pass and its checked options.
+	Running  *Pass
+	Settings map[string]string
+	shared   []any
+}
+
+// Remark is a warning or note.
+type Remark struct {
+	Severity, Message, Pass string
+	Subject                 *ir.Value
+}
+
+// Warnf adds a warning about subject, which may be nil.
+func (c *Context) Warnf(subject *ir.Value, format string, args ...any) {
+	c.remark("warning", subject, fmt.Sprintf(format, args...))
+}
+
+// Notef adds a note about subject, which may be nil.
+func (c *Context) Notef(subject *ir.Value, format string, args ...any) {
+	c.remark("note", subject, fmt.Sprintf(format, args...))
+}
+
+func (c *Context) remark(severity string, subject *ir.Value, message string) {
+	remark := Remark{Severity: severity, Message: message, Subject: subject}
+	if c.Running != nil {
+		remark.Pass = c.Running.Name
+	}
+	c.Remarks = append(c.Remarks, remark)
+}
+
+// Option returns a setting of the current pass, or its default.
+func (c *Context) Option(name string) string {
+	if value, given := c.Settings[name]; given {
+		return value
+	}
+	return c.Running.Options[slices.IndexFunc(c.Running.Options, func(o Option) bool { return o.Name == name })].Default
+}
+
+// BoolOption reads a Switch.
+func (c *Context) BoolOption(name string) bool { return c.Option(name) == "true" }
+
+// IntOption reads an integer option. ok is false if it has neither value nor default.
+func (c *Context) IntOption(name string) (n int64, ok bool) {
+	n, err := strconv.ParseInt(c.Option(name), 0, 64)
+	return n, err == nil
+}
+
+// Shared returns the job's one T, zero at first, in which a pass leaves an analysis for later ones.
+func Shared[T any](c *Context) *T {
+	for _, state := range c.shared {
+		if found, ok := state.(*T); ok {
+			return found
+		}
+	}
+	fresh := new(T)
+	c.shared = append(c.shared, fresh)
+	return fresh
+}
+
+// EachFunction makes a Run from work on one function body.
+func EachFunction(work func(*ir.Function)) func(*Context) {
+	return func(c *Context) {
+		for _, f := range c.Module.Definitions() {
+			work(f)
+		}
+	}
+}

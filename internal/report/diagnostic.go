@@ -1,0 +1,23 @@
+// Package report holds the plain data that crosses the doors: what passes tell
+// callers, and the structured options that callers give passes. Package passes
+// exports these types under the same names.
+package report
+
+// Diagnostic is an error, warning or note.
+type Diagnostic struct {
+	// Severity is "error", "warning" or "note".
+	Severity string `json:"severity" js:"severity"`
+	// Code says whose fault an error is: "input", "usage", "limit", "cancelled" or "internal".
+	Code    string `json:"code,omitempty" js:"code"`
+	Message string `json:"message" js:"message"`
+	File    string `json:"file,omitempty" js:"file"`
+	// Line and Column count from 1, the column in bytes. They are 0 if the place is unknown.
+	Line   int `json:"line,omitempty" js:"line"`
+	Column int `json:"column,omitempty" js:"column"`
+	// Source is the line itself, or for input without lines the instruction.
+	Source string `json:"source,omitempty" js:"source"`
+	// SourceColumn is Column within Source, which holds only part of a very long line.
+	SourceColumn int    `json:"sourceColumn,omitempty" js:"sourceColumn"`
+	Function     string `json:"function,omitempty" js:"function"`
+	Pass         string `json:"pass,omitempty" js:"pass"`
+}

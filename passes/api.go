@@ -1,0 +1,83 @@
+// Package passes lowers GPU resource access in LLVM IR, and writes the result as
+// IR, DXIL or SPIR-V. It runs natively; package host runs the same code in a sandbox.
+//
+//	result, err := passes.Lower(ctx, shader, passes.Options{Emit: "dxil", Filename: "shader.ll"})
+//	if err != nil {
+//		log.Fatal(err) // shader.ll:12:3: error: ...
+//	}
+//	os.WriteFile("shader.dxil", result.Binary, 0o644)
+//
+// Every function is safe for concurrent use.
+package passes
+
+import (
+	"github.com/gpulower/gpulower/internal/limit"
+	"github.com/gpulower/gpulower/internal/report"
+)
+
+// Version is that of the Go module, the npm package and the wasm module alike.
+const Version = "0.1.0"
+
+// Options are the settings of Lower. The zero value runs the triple's pipeline and gives IR text.
+type Options struct {
+	// Passes names the passes to run, each as name or name<key=value;...>.
+	// Without any, the triple picks a pipeline. "verify" changes nothing.
+	// A binary format runs its whole pipeline; passes from outside it run first.
+	Passes []string `json:"passes,omitempty" js:"passes"`
+	// Emit is "ll" (the default), "dxil" or "spirv". "json" is the same as "ll":
+	// it is the commands that print the result as JSON.
+	Emit string `json:"emit,omitempty" js:"emit"`
+	// Filename names the input in diagnostics.
+	Filename string `json:"filename,omitempty" js:"filename"`
+	// Trace records the IR and the time after each pass.
+	Trace bool `json:"trace,omitempty" js:"trace"`
+	// VerifyEach runs the verifier after each pass, and blames the pass for what it finds.
+	VerifyEach bool `json:"verifyEach,omitempty" js:"verifyEach"`
+	// Check is the text of a job file. The shader runs after each pass, and the
+	// first pass that changes a result is an error.
+	Check string `json:"check,omitempty" js:"check"`
+	// Signature gives the semantics of a DirectX vertex or pixel shader.
+	Signature *Signature `json:"signature,omitempty" js:"signature"`
+	Limits    Limits     `json:"limits,omitzero" js:"limits"`
+}
+
+// Result is what Lower gives.
+type Result struct {
+	// IR is the lowered module. It is empty when Binary is set.
+	IR string `json:"ir,omitempty" js:"ir"`
+	// Binary is the DXIL container or SPIR-V module.
+	Binary    []byte     `json:"binary,omitempty" js:"-"`
+	Resources []Resource `json:"resources" js:"resources"`
+	// Arguments is set by igc-promote-stateless-to-bindless.
+	Arguments []Argument `json:"arguments,omitempty" js:"arguments"`
+	// Features names what a device needs in order to run Binary.
+	Features []string `json:"features,omitempty" js:"features"`
+	// Diagnostics holds warnings and notes.
+	Diagnostics []Diagnostic `json:"diagnostics" js:"diagnostics"`
+	// Trace starts with the input, as pass "input".
+	Trace []Step `json:"trace,omitempty" js:"trace"`
+}
+
+// Step is the state after one pass.
+type Step struct {
+	Pass string `json:"pass" js:"pass"`
+	// Changed says whether the IR differs from the step before. If not, IR is empty.
+	Changed      bool    `json:"changed" js:"changed"`
+	IR           string  `json:"ir,omitempty" js:"ir"`
+	Milliseconds float64 `json:"milliseconds" js:"milliseconds"`
+}
+
+type (
+	// Limits bounds the work of one call. A zero field takes its default.
+	Limits = limit.Limits
+	// Diagnostic is an error, warning or note. Its String has the source line and a caret.
+	Diagnostic = report.Diagnostic
+	// Resource is a buffer, texture, sampler or push-constant block.
+	Resource = report.Resource
+	// Member is a field of a cbuffer or push-constant block.
+	Member = report.Member
+	// Argument says whether a kernel argument became bindless.
+	Argument = report.Argument
+	// Signature gives the semantics of an entry point's inputs and outputs.
+	Signature = report.Signature
+)

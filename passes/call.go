@@ -1,0 +1,109 @@
+package passes
+
+import (
+	"context"
+	"strings"
+
+	"github.com/gpulower/gpulower/internal/diag"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/irtext"
+	"github.com/gpulower/gpulower/internal/limit"
+	"github.com/gpulower/gpulower/internal/pass"
+)
+
+// call is what every entry point shares: one module, its limits, and the way from a failure to an error.
+type call struct {
+	pass.Context
+	stopped  func() error
+	meter    *limit.Meter
+	filename string
+	// source is the text that positions refer to; "" for binary input.
+	source string
+	lines  []string
+}
+
+func newCall(ctx context.Context, filename string, limits Limits) *call {
+	return &call{stopped: ctx.Err, filename: filename, meter: limit.NewMeter(limits, ctx.Err)}
+}
+
+var errorCodes = [...]string{
+	diag.BadInput: "input", diag.BadUsage: "usage", diag.LimitReached: "limit", diag.Cancelled: "cancelled", diag.Internal: "internal",
+}
+
+// guard runs work, turns what stops it into an error, and frees the module.
+func (c *call) guard(work func()) error {
+	defer func() {
+		if c.Module != nil {
+			c.Module.Release()
+		}
+	}()
+	failure := diag.Catch(func() {
+		c.meter.Validate()
+		c.meter.Poll()
+		work()
+	})
+	if failure == nil {
+		return nil
+	}
+	if failure.Class == diag.Cancelled {
+		return c.stopped()
+	}
+	subject, _ := failure.Subject.(*ir.Value)
+	d := c.locate(failure.Pos, subject)
+	d.Severity, d.Code, d.Message = "error", errorCodes[failure.Class], failure.Message
+	if failure.Class == diag.BadUsage {
+		d.File = ""
+	}
+	if c.Running != nil {
+		d.Pass = c.Running.Name
+	}
+	return &Error{Diagnostics: append(c.diagnostics(), d)}
+}
+
+func (c *call) diagnostics() []Diagnostic {
+	list := make([]Diagnostic, len(c.Remarks))
+	for i, remark := range c.Remarks {
+		var pos diag.Pos
+		if remark.Subject != nil {
+			pos = remark.Subject.Pos
+		}
+		list[i] = c.locate(pos, remark.Subject)
+		list[i].Severity, list[i].Message, list[i].Pass = remark.Severity, remark.Message, remark.Pass
+	}
+	return list
+}
+
+func (c *call) locate(pos diag.Pos, subject *ir.Value) Diagnostic {
+	d := Diagnostic{File: c.filename, Line: int(pos.Line), Column: int(pos.Col)}
+	if subject != nil && subject.Op != ir.OpFunction && subject.Parent() != nil {
+		d.Function = subject.Parent().Name
+	}
+	if c.lines == nil && d.Line > 0 {
+		c.lines = strings.Split(c.source, "\n")
+	}
+	switch {
+	case d.Line > 0 && d.Line <= len(c.lines):
+		d.Source, d.SourceColumn = excerpt(c.lines[d.Line-1], d.Column)
+	case subject != nil && subject.IsInstruction() && !subject.IsErased():
+		// A module that failed may be past printing, and the message matters more.
+		_ = diag.Catch(func() { d.Source, _ = excerpt(irtext.Instruction(subject), 1) })
+	}
+	return d
+}
+
+// excerpt makes a line fit for a terminal: short, and without control characters.
+func excerpt(line string, column int) (string, int) {
+	const reach = 160
+	line = strings.TrimSuffix(line, "\r")
+	at := min(max(column-1, 0), len(line))
+	printable := func(s string) string {
+		return strings.Map(func(r rune) rune {
+			if r < ' ' && r != '\t' || r >= 0x7F && r < 0xA0 {
+				return '\uFFFD'
+			}
+			return r
+		}, s)
+	}
+	lead := printable(line[max(0, at-reach):at])
+	return lead + printable(line[at:min(len(line), at+reach)]), len(lead) + 1
+}

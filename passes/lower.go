@@ -1,0 +1,99 @@
+package passes
+
+import (
+	"context"
+	"time"
+
+	"github.com/gpulower/gpulower/internal/diag"
+	"github.com/gpulower/gpulower/internal/irtext"
+	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/verify"
+	"github.com/gpulower/gpulower/passes/internal/resource"
+)
+
+// Lower reads LLVM text, LLVM bitcode or a DXIL container, verifies it, runs
+// passes on it and writes it. A failure is an *Error, or the error of ctx.
+func Lower(ctx context.Context, input []byte, options Options) (*Result, error) {
+	l := lowering{call: newCall(ctx, options.Filename, options.Limits), options: options}
+	if err := l.guard(func() { l.run(input) }); err != nil {
+		return nil, err
+	}
+	return &l.result, nil
+}
+
+// lowering is one call of Lower.
+type lowering struct {
+	*call
+	options Options
+	result  Result
+	// traced is the IR of the last step that changed it.
+	traced string
+}
+
+func (l *lowering) run(input []byte) {
+	format, named := binaryFormat(l.options.Emit), parseStages(l.options.Passes)
+	checkOrder(named)
+	started := time.Now()
+	m := l.read(input)
+	stages, target := plan(m, named, format)
+	l.Signature, l.Resources = l.options.Signature, resource.List(m)
+	l.trace("input", started)
+
+	recheck := l.startCheck(l.options.Check)
+	unverified := false
+	for _, s := range stages {
+		l.meter.Poll()
+		l.Running, l.Settings, started = s.Pass, s.settings, time.Now()
+		// Nothing has changed since reading, which verifies.
+		if s.Name != "verify" || unverified {
+			s.Run(&l.Context)
+			unverified = s.Name != "verify"
+		}
+		l.trace(s.Name, started)
+		if unverified && (l.options.VerifyEach || recheck != nil) {
+			l.verifyOwnWork()
+			unverified = false
+		}
+		if recheck != nil {
+			recheck()
+		}
+	}
+	l.Running = nil
+	if unverified {
+		l.verifyOwnWork()
+	}
+	l.write(target, format)
+}
+
+// verifyOwnWork keeps a faulty pass from writing invalid output in silence.
+func (l *lowering) verifyOwnWork() {
+	if err := diag.Catch(func() { verify.Module(l.Module) }); err != nil {
+		if err.Class == diag.BadInput {
+			err.Class, err.Message = diag.Internal, "internal error: lowering made invalid IR: "+err.Message
+		}
+		panic(err)
+	}
+}
+
+func (l *lowering) trace(name string, started time.Time) {
+	if !l.options.Trace {
+		return
+	}
+	step := Step{Pass: name, Milliseconds: time.Since(started).Seconds() * 1000}
+	if text := l.text(); text != l.traced {
+		step.Changed, step.IR, l.traced = true, text, text
+	}
+	l.result.Trace = append(l.result.Trace, step)
+}
+
+func (l *lowering) text() string { return irtext.Print(l.Module, l.Preamble, len(l.source)) }
+
+func (l *lowering) write(target *pass.Target, format string) {
+	if format == "" {
+		l.result.IR = l.text()
+	} else {
+		l.result.Binary = target.Write(&l.Context)
+	}
+	l.result.Resources = append([]Resource{}, l.Resources...)
+	l.result.Arguments, l.result.Features, l.result.Diagnostics = l.Arguments, l.Features, l.diagnostics()
+}

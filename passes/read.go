@@ -1,0 +1,18 @@
+package passes
+
+import (
+	"bytes"
+
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/irtext"
+	"github.com/gpulower/gpulower/internal/verify"
+)
+
+// read makes the call's module from its input, and verifies it.
+func (c *call) read(input []byte) *ir.Module {
+	c.meter.CheckInput(len(input))
+	c.source = string(bytes.TrimPrefix(input, []byte("\uFEFF")))
+	c.Module = irtext.Parse(c.source, c.meter)
+	verify.Module(c.Module)
+	return c.Module
+}

@@ -1,0 +1,77 @@
+package passes
+
+import (
+	"slices"
+
+	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/verify"
+	"github.com/gpulower/gpulower/passes/internal/directx"
+	"github.com/gpulower/gpulower/passes/internal/dxlegal"
+	"github.com/gpulower/gpulower/passes/internal/generic"
+	"github.com/gpulower/gpulower/passes/internal/intel"
+	"github.com/gpulower/gpulower/passes/internal/opencl"
+	"github.com/gpulower/gpulower/passes/internal/resource"
+	"github.com/gpulower/gpulower/passes/internal/spirv"
+	"github.com/gpulower/gpulower/passes/internal/structure"
+)
+
+// table holds every pass. Each package keeps its rows beside their code.
+var table = slices.Concat(
+	[]pass.Pass{{Name: "verify", Description: "Check the module and change nothing", Run: func(c *pass.Context) { verify.Module(c.Module) }}},
+	generic.Passes, resource.Passes, dxlegal.Passes, directx.Passes, structure.Passes, spirv.Passes, opencl.Passes, intel.Passes,
+)
+
+// targets are tried in order.
+var targets = []*pass.Target{&directx.Target, &spirv.Target, &intel.Target, &opencl.Target}
+
+// Info describes a pass.
+type Info struct {
+	Name        string       `json:"name" js:"name"`
+	Description string       `json:"description" js:"description"`
+	Options     []OptionInfo `json:"options,omitempty" js:"options"`
+	// After names the passes that must run earlier, if they run at all.
+	After []string `json:"after,omitempty" js:"after"`
+}
+
+// OptionInfo describes an option of a pass.
+type OptionInfo struct {
+	Name        string `json:"name" js:"name"`
+	Description string `json:"description" js:"description"`
+	Default     string `json:"default" js:"default"`
+	// Values lists the choices. Without any, the option takes an integer.
+	Values []string `json:"values,omitempty" js:"values"`
+}
+
+// Pipeline is what runs for one family of triples when no passes are named.
+type Pipeline struct {
+	// Name is "directx", "vulkan", "intel" or "opencl".
+	Name   string   `json:"name" js:"name"`
+	Passes []string `json:"passes" js:"passes"`
+	// Emit is its binary format, or "".
+	Emit string `json:"emit,omitempty" js:"emit"`
+}
+
+// List describes every pass.
+func List() []Info {
+	infos := make([]Info, len(table))
+	for i, p := range table {
+		infos[i] = Info{Name: p.Name, Description: p.Description}
+		for _, option := range p.Options {
+			option.Values = slices.Clone(option.Values)
+			infos[i].Options = append(infos[i].Options, OptionInfo(option))
+		}
+		for _, rule := range p.After {
+			infos[i].After = append(infos[i].After, rule.Pass)
+		}
+	}
+	return infos
+}
+
+// Pipelines describes every pipeline.
+func Pipelines() []Pipeline {
+	pipelines := make([]Pipeline, len(targets))
+	for i, target := range targets {
+		pipelines[i] = Pipeline{Name: target.Name, Passes: slices.Clone(target.Passes), Emit: target.Format}
+	}
+	return pipelines
+}
