@@ -1,0 +1,81 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"golang.org/x/term"
+
+	"github.com/gpulower/gpulower/internal/door/command"
+)
+
+// system is the operating system, as the command sees it.
+type system struct{}
+
+func (system) ReadFile(path string) ([]byte, error) {
+	if path == "-" {
+		return io.ReadAll(os.Stdin)
+	}
+	data, err := os.ReadFile(path)
+	return data, cause(err)
+}
+
+func (system) WriteFile(path string, data []byte) error {
+	if path == "-" {
+		_, err := os.Stdout.Write(data)
+		return cause(err)
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	old, err := os.Lstat(path)
+	if err == nil && !old.Mode().IsRegular() {
+		// A device or pipe cannot be replaced.
+		return cause(os.WriteFile(path, data, 0o666))
+	}
+	draft := path + "." + strconv.Itoa(os.Getpid()) + ".tmp"
+	if err = os.WriteFile(draft, data, 0o666); err == nil && old != nil {
+		err = os.Chmod(draft, old.Mode())
+	}
+	if err == nil {
+		err = os.Rename(draft, path)
+	}
+	if err != nil {
+		os.Remove(draft)
+	}
+	return cause(err)
+}
+
+func (system) MakeDirectory(path string) error { return cause(os.MkdirAll(path, 0o777)) }
+
+func (system) Absolute(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	return filepath.ToSlash(path)
+}
+
+func (system) Log(text string) { os.Stderr.WriteString(text) }
+
+func (system) IsTerminal(descriptor int) bool {
+	return term.IsTerminal(int([]*os.File{os.Stdin, os.Stdout, os.Stderr}[descriptor].Fd()))
+}
+
+func (system) Engine(name string) (command.Engine, error) {
+	if name == "wasm" {
+		return command.Engine{}, errors.New("the wasm engine is not built yet")
+	}
+	return command.InProcess, nil
+}
+
+// cause drops the operation and path from a file error.
+func cause(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return failure.Err
+	}
+	return err
+}

@@ -1,0 +1,94 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/gpulower/gpulower/passes"
+)
+
+// lowerAll lowers every input into outdir. A bad input does not stop the others.
+func (s *session) lowerAll(ctx context.Context) error {
+	outputs, err := s.outputPaths()
+	if err != nil {
+		return usageError{err}
+	}
+	failed, onTerminal := 0, s.system.IsTerminal(stderr)
+	defer s.log("")
+	for i, input := range s.inputs {
+		if onTerminal {
+			s.showProgress(i, len(s.inputs), input)
+		}
+		err := s.lowerInto(ctx, input, outputs[i])
+		if errors.Is(err, passes.ErrUsage) {
+			return err
+		}
+		if s.report(err) != success {
+			failed++
+		}
+	}
+	if failed > 0 {
+		return fmt.Errorf("%d of %d inputs failed", failed, len(s.inputs))
+	}
+	return nil
+}
+
+func (s *session) lowerInto(ctx context.Context, input, output string) error {
+	data, err := s.lower(ctx, input)
+	if err != nil {
+		return err
+	}
+	if err := s.system.MakeDirectory(path.Dir(output)); err != nil {
+		return fmt.Errorf("cannot make the directory of %s: %w", output, err)
+	}
+	return s.write(output, data)
+}
+
+// outputPaths mirrors the inputs' tree below their common directory, so that a/x.ll and b/x.ll stay apart.
+func (s *session) outputPaths() ([]string, error) {
+	sources := make([]string, len(s.inputs))
+	inputAt := map[string]string{}
+	for i, input := range s.inputs {
+		sources[i] = s.system.Absolute(input)
+		inputAt[sources[i]] = input
+	}
+	root := commonDirectory(sources)
+	outputs, writer := make([]string, len(sources)), map[string]string{}
+	for i, source := range sources {
+		name := strings.TrimSuffix(source[len(root):], path.Ext(source)) + extension(s.options.Emit)
+		outputs[i] = path.Join(s.outdir, name)
+		target := s.system.Absolute(outputs[i])
+		if input, clash := inputAt[target]; clash {
+			return nil, fmt.Errorf("the output for %s would overwrite the input %s", s.inputs[i], input)
+		}
+		if other, clash := writer[target]; clash {
+			return nil, fmt.Errorf("%s and %s would both be written to %s", other, s.inputs[i], outputs[i])
+		}
+		writer[target] = s.inputs[i]
+	}
+	return outputs, nil
+}
+
+// commonDirectory returns the longest shared prefix that ends in a slash, or "".
+func commonDirectory(paths []string) string {
+	root, _ := path.Split(paths[0])
+	for _, p := range paths {
+		for !strings.HasPrefix(p, root) {
+			root, _ = path.Split(root[:len(root)-1])
+		}
+	}
+	return root
+}
+
+func extension(emit string) string {
+	switch emit {
+	case "":
+		return ".ll"
+	case "spirv":
+		return ".spv"
+	}
+	return "." + emit
+}

@@ -1,0 +1,250 @@
+// Package command is the gpulower command, apart from its operating system. The
+// native command and the npm command both run it, so they cannot drift apart.
+package command
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/gpulower/gpulower/passes"
+)
+
+// System is what the command needs of its surroundings. The path "-" is standard
+// input or output. An error need not repeat the path.
+type System interface {
+	ReadFile(path string) ([]byte, error)
+	// WriteFile replaces a file whole or not at all.
+	WriteFile(path string, data []byte) error
+	MakeDirectory(path string) error
+	// Absolute resolves a path, and gives it with forward slashes.
+	Absolute(path string) string
+	// Log writes to standard error.
+	Log(text string)
+	IsTerminal(descriptor int) bool
+	// Engine gives the engine of that name, or for "" the default.
+	Engine(name string) (Engine, error)
+}
+
+// Engine does the work, natively or in a sandbox.
+type Engine struct {
+	Lower func(context.Context, []byte, passes.Options) (*passes.Result, error)
+}
+
+// InProcess is the engine that calls package passes.
+var InProcess = Engine{Lower: passes.Lower}
+
+// The exit statuses.
+const (
+	success = iota
+	badInput
+	badUsage
+)
+
+const (
+	stdio                 = "-"
+	stdin, stdout, stderr = 0, 1, 2
+)
+
+// session is one run of the command.
+type session struct {
+	*arguments
+	system System
+	engine Engine
+	// progressShown says that the terminal's last line is ours to erase.
+	progressShown bool
+}
+
+// usageError is a mistake on the command line.
+type usageError struct{ error }
+
+func (usageError) Is(kind error) bool { return kind == passes.ErrUsage }
+
+// Main runs the command and returns its exit status.
+func Main(ctx context.Context, words []string, system System) int {
+	s := session{system: system}
+	if len(words) == 0 && system.IsTerminal(stdin) {
+		s.log(helpText())
+		return badUsage
+	}
+	var err error
+	if s.arguments, err = parse(words); err != nil {
+		return s.report(usageError{err})
+	}
+	return s.report(s.dispatch(ctx))
+}
+
+func (s *session) dispatch(ctx context.Context) (err error) {
+	switch {
+	case s.help:
+		return s.write(stdio, []byte(helpText()))
+	case s.version:
+		return s.write(stdio, []byte("gpulower "+passes.Version+"\n"))
+	case s.listPasses:
+		return s.write(stdio, []byte(passList()))
+	}
+	if s.engine, err = s.system.Engine(s.arguments.engine); err != nil {
+		return err
+	}
+	s.output = cmp.Or(s.output, stdio)
+	if s.run {
+		return s.runJob(ctx)
+	}
+	if err := s.readOptionFiles(); err != nil {
+		return err
+	}
+	if s.outdir != "" {
+		return s.lowerAll(ctx)
+	}
+	if emit := s.options.Emit; (emit == "dxil" || emit == "spirv") && s.output == stdio && s.system.IsTerminal(stdout) {
+		return usageError{fmt.Errorf("-emit=%s is binary and will not go to a terminal; give -o OUT", emit)}
+	}
+	data, err := s.lower(ctx, s.inputs[0])
+	if err != nil {
+		return err
+	}
+	return s.write(s.output, data)
+}
+
+func (s *session) readOptionFiles() error {
+	if s.check != "" {
+		job, err := s.read(s.check)
+		if err != nil {
+			return err
+		}
+		if len(job) == 0 {
+			return fmt.Errorf("the job %s is empty", displayName(s.check))
+		}
+		s.options.Check = string(job)
+	}
+	if s.signature != "" {
+		data, err := s.read(s.signature)
+		if err != nil {
+			return err
+		}
+		decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF"))))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(&s.options.Signature); err != nil {
+			return fmt.Errorf("%s is not a signature: %w", displayName(s.signature), err)
+		}
+	}
+	return nil
+}
+
+// lower returns what the output file should hold.
+func (s *session) lower(ctx context.Context, path string) ([]byte, error) {
+	input, err := s.read(path)
+	if err != nil {
+		return nil, err
+	}
+	s.options.Filename = displayName(path)
+	result, err := s.engine.Lower(ctx, input, s.options)
+	if err != nil {
+		return nil, err
+	}
+	if s.options.Emit == "json" {
+		return encode(result)
+	}
+	s.logTrace(result.Trace)
+	s.logDiagnostics(result.Diagnostics)
+	if result.Binary != nil {
+		return result.Binary, nil
+	}
+	return []byte(result.IR), nil
+}
+
+func (s *session) runJob(context.Context) error {
+	return errors.New("run is not built yet")
+}
+
+func encode(value any) ([]byte, error) {
+	var b bytes.Buffer
+	encoder := json.NewEncoder(&b)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(value)
+	return b.Bytes(), err
+}
+
+func displayName(path string) string {
+	if path == stdio {
+		return "<stdin>"
+	}
+	return path
+}
+
+func (s *session) read(path string) ([]byte, error) {
+	data, err := s.system.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", displayName(path), err)
+	}
+	return data, nil
+}
+
+func (s *session) write(path string, data []byte) error {
+	err := s.system.WriteFile(path, data)
+	if err != nil && path == stdio {
+		return fmt.Errorf("cannot write standard output: %w", err)
+	} else if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return nil
+}
+
+// report prints err, if there is one, and returns the exit status.
+func (s *session) report(err error) int {
+	if err == nil {
+		return success
+	}
+	if failure, ok := errors.AsType[*passes.Error](err); ok {
+		s.logDiagnostics(failure.Diagnostics)
+	} else {
+		s.log("gpulower: error: " + err.Error() + "\n")
+	}
+	if errors.Is(err, passes.ErrUsage) {
+		return badUsage
+	}
+	return badInput
+}
+
+func (s *session) logDiagnostics(list []passes.Diagnostic) {
+	for _, d := range list {
+		if d.File == "" {
+			d.File = "gpulower"
+		}
+		s.log(d.String() + "\n")
+	}
+}
+
+func (s *session) logTrace(steps []passes.Step) {
+	for _, step := range steps {
+		note := ""
+		if !step.Changed {
+			note = ", no change"
+		}
+		s.log(fmt.Sprintf("; *** IR after %s (%.3f ms%s) ***\n%s", step.Pass, step.Milliseconds, note, step.IR))
+	}
+}
+
+func (s *session) log(text string) {
+	if s.progressShown {
+		text, s.progressShown = "\r\x1b[K"+text, false
+	}
+	if text != "" {
+		s.system.Log(text)
+	}
+}
+
+// showProgress draws a line that the next message erases. It is kept short, since a wrapped line cannot be erased.
+func (s *session) showProgress(done, total int, path string) {
+	const longest = 56
+	if name := []rune(strings.ToValidUTF8(path, "?")); len(name) > longest {
+		path = "..." + string(name[len(name)-longest:])
+	}
+	s.log(fmt.Sprintf("[%d/%d] %s", done+1, total, path))
+	s.progressShown = true
+}

@@ -1,0 +1,199 @@
+package command
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gpulower/gpulower/internal/diag"
+	"github.com/gpulower/gpulower/passes"
+)
+
+// arguments is a command line, understood.
+type arguments struct {
+	run                       bool
+	inputs                    []string
+	output, outdir            string
+	engine, check, signature  string
+	options                   passes.Options
+	help, version, listPasses bool
+}
+
+// flag is one row of the help text. It takes a value if it has a placeholder.
+type flag struct {
+	name, placeholder, help string
+	// inRun says that "gpulower run" takes the flag too.
+	inRun bool
+	set   func(a *arguments, value string) error
+}
+
+func text(field func(*arguments) *string) func(*arguments, string) error {
+	return func(a *arguments, value string) error {
+		*field(a) = value
+		return nil
+	}
+}
+
+func toggle(field func(*arguments) *bool) func(*arguments, string) error {
+	return func(a *arguments, value string) (err error) {
+		if *field(a), err = strconv.ParseBool(value); err != nil {
+			return fmt.Errorf("takes true or false, not %q", value)
+		}
+		return nil
+	}
+}
+
+func choice(field func(*arguments) *string, choices ...string) func(*arguments, string) error {
+	return func(a *arguments, value string) error {
+		if !slices.Contains(choices, value) {
+			return fmt.Errorf("takes one of %s, not %q", strings.Join(choices, ", "), value)
+		}
+		*field(a) = value
+		return nil
+	}
+}
+
+func flags() []flag {
+	return []flag{
+		{"passes", "A,B<K=V>", "run these passes, not the triple's pipeline", false, setPasses},
+		{"emit", "FORMAT", "ll (the default), dxil, spirv, or json for the result object", false,
+			choice(func(a *arguments) *string { return &a.options.Emit }, "ll", "dxil", "spirv", "json")},
+		{"S", "", "accepted as in opt; text is the default", false, func(*arguments, string) error { return nil }},
+		{"o", "OUT", "write to OUT, not to standard output", true, text(func(a *arguments) *string { return &a.output })},
+		{"outdir", "DIR", "write one file for each input below DIR", false, text(func(a *arguments) *string { return &a.outdir })},
+		{"trace", "", "print the IR and the time after each pass to standard error", false, toggle(func(a *arguments) *bool { return &a.options.Trace })},
+		{"verify-each", "", "verify after each pass", false, toggle(func(a *arguments) *bool { return &a.options.VerifyEach })},
+		{"check", "JOB.json", "run the job after each pass, and name the first that changes a result", false, text(func(a *arguments) *string { return &a.check })},
+		{"signature", "FILE.json", "the semantics of a DirectX vertex or pixel shader", false, text(func(a *arguments) *string { return &a.signature })},
+		{"limits", "NAME=N,...", "set " + strings.Join(limitNames(), ", "), true, setLimits},
+		{"engine", "ENGINE", "native, or wasm for the sandboxed module", true, choice(func(a *arguments) *string { return &a.engine }, "native", "wasm")},
+		{"list-passes", "", "list the passes and pipelines", false, toggle(func(a *arguments) *bool { return &a.listPasses })},
+		{"version", "", "print the version", true, toggle(func(a *arguments) *bool { return &a.version })},
+		{"help", "", "print this text", true, toggle(func(a *arguments) *bool { return &a.help })},
+	}
+}
+
+// parse reads flags as opt does: anywhere, with one dash or two, the value after "=" or in the next word.
+func parse(words []string) (*arguments, error) {
+	a, known := new(arguments), flags()
+	lowerOnly := ""
+	for len(words) > 0 {
+		word := words[0]
+		words = words[1:]
+		switch {
+		case word == "--":
+			a.inputs, words = append(a.inputs, words...), nil
+		case word == "run" && !a.run && a.inputs == nil:
+			a.run = true
+		case word == "-" || !strings.HasPrefix(word, "-"):
+			a.inputs = append(a.inputs, word)
+		default:
+			name, value, hasValue := strings.Cut(strings.TrimPrefix(word[1:], "-"), "=")
+			f, err := findFlag(known, name)
+			if err != nil {
+				return nil, err
+			}
+			if !hasValue && f.placeholder == "" {
+				value = "true"
+			} else if !hasValue && len(words) > 0 {
+				value, words = words[0], words[1:]
+			}
+			if value == "" {
+				return nil, fmt.Errorf("-%s needs a value", name)
+			}
+			if err := f.set(a, value); err != nil {
+				return nil, fmt.Errorf("-%s %w", name, err)
+			}
+			if !f.inRun {
+				lowerOnly = name
+			}
+		}
+	}
+	if a.help || a.version || a.listPasses {
+		return a, nil
+	}
+	if a.run && lowerOnly != "" {
+		return nil, fmt.Errorf("run does not take -%s", lowerOnly)
+	}
+	return a, a.checkFiles()
+}
+
+func findFlag(known []flag, name string) (flag, error) {
+	var names []string
+	for _, f := range known {
+		if f.name == name || f.name == "help" && name == "h" {
+			return f, nil
+		}
+		if len(f.name) > 1 {
+			names = append(names, "-"+f.name)
+		}
+	}
+	if slices.ContainsFunc(passes.List(), func(p passes.Info) bool { return p.Name == name }) {
+		return flag{}, fmt.Errorf("unknown flag -%s; to run that pass, write -passes=%[1]s", name)
+	}
+	return flag{}, fmt.Errorf("unknown flag -%s%s", name, diag.Suggest("-"+name, names))
+}
+
+func (a *arguments) checkFiles() error {
+	if !a.run && a.inputs == nil {
+		a.inputs = []string{stdio}
+	}
+	read := append([]string{a.check, a.signature}, a.inputs...)
+	fromStdin := slices.Index(read, stdio)
+	switch {
+	case a.run && len(a.inputs) != 2:
+		return errors.New("run takes a shader and a job: gpulower run SHADER JOB.json")
+	case fromStdin >= 0 && slices.Contains(read[fromStdin+1:], stdio):
+		return errors.New("only one file can come from standard input")
+	case a.outdir != "" && a.output != "":
+		return errors.New("give -o or -outdir, not both")
+	case a.outdir != "" && slices.Contains(a.inputs, stdio):
+		return errors.New("-outdir needs input files to name its outputs after")
+	case !a.run && len(a.inputs) > 1 && a.outdir == "":
+		return errors.New("several inputs need -outdir=DIR")
+	}
+	return nil
+}
+
+// setPasses splits at commas, except those inside a pass's <options>.
+func setPasses(a *arguments, list string) error {
+	depth, start := 0, 0
+	for i, c := range []byte(list + ",") {
+		switch {
+		case c == '<':
+			depth++
+		case c == '>':
+			depth--
+		case c == ',' && (depth <= 0 || i == len(list)):
+			a.options.Passes, start = append(a.options.Passes, list[start:i]), i+1
+		}
+	}
+	return nil
+}
+
+func limitNames() (names []string) {
+	for field := range reflect.TypeFor[passes.Limits]().Fields() {
+		names = append(names, field.Tag.Get("js"))
+	}
+	return names
+}
+
+func setLimits(a *arguments, list string) error {
+	names := limitNames()
+	for setting := range strings.SplitSeq(list, ",") {
+		name, value, _ := strings.Cut(setting, "=")
+		at := slices.Index(names, name)
+		if at < 0 {
+			return fmt.Errorf("has no limit %q%s", name, diag.Suggest(name, names))
+		}
+		n, err := strconv.Atoi(value)
+		if err != nil {
+			return fmt.Errorf("takes an integer for %s, not %q", name, value)
+		}
+		reflect.ValueOf(&a.options.Limits).Elem().Field(at).SetInt(int64(n))
+	}
+	return nil
+}

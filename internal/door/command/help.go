@@ -1,0 +1,53 @@
+package command
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/gpulower/gpulower/passes"
+)
+
+const synopsis = `gpulower lowers GPU resource access in LLVM IR, and writes IR, DXIL or SPIR-V.
+
+Usage:
+  gpulower [flags] [IN|-] [-o OUT]     lower LLVM text, bitcode or DXIL
+  gpulower [flags] IN... -outdir=DIR   lower many
+  gpulower run SHADER JOB.json         run a compute shader and print its buffers
+
+Flags stand before or after the input, with one dash or two:
+`
+
+func helpText() string {
+	var b strings.Builder
+	b.WriteString(synopsis)
+	for _, f := range flags() {
+		fmt.Fprintf(&b, "  -%-20s %s\n", strings.TrimSuffix(f.name+"="+f.placeholder, "="), f.help)
+	}
+	b.WriteString("\nThe exit status is 0, 1 for bad input, or 2 for bad usage.\n")
+	return b.String()
+}
+
+func passList() string {
+	var b strings.Builder
+	list, width := passes.List(), 0
+	for _, p := range list {
+		width = max(width, len(p.Name))
+	}
+	b.WriteString("Passes:\n")
+	for _, p := range list {
+		fmt.Fprintf(&b, "  %-*s  %s\n", width, p.Name, p.Description)
+		for _, o := range p.Options {
+			fmt.Fprintf(&b, "      <%s=%s>  %s", o.Name, cmp.Or(strings.Join(o.Values, "|"), "N"), o.Description)
+			if o.Default != "" {
+				fmt.Fprintf(&b, " (default %s)", o.Default)
+			}
+			b.WriteByte('\n')
+		}
+	}
+	b.WriteString("\nPipelines:\n")
+	for _, p := range passes.Pipelines() {
+		fmt.Fprintf(&b, "  %s: %s\n", p.Name, strings.Join(p.Passes, ","))
+	}
+	return b.String()
+}
