@@ -1,0 +1,241 @@
+package intel
+
+import (
+	"slices"
+
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/irtext"
+	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/report"
+)
+
+// promoteToBindless makes a kernel reach its buffers by handle and offset.
+//
+//	%p = getelementptr i32, ptr addrspace(1) %a, i64 %i
+//	%v = load i32, ptr addrspace(1) %p
+//
+// becomes
+//
+//	%p = getelementptr i32, ptr addrspace(1) null, i64 %i
+//	%offset = ptrtoint ptr addrspace(1) %p to i32
+//	%handle = addrspacecast ptr addrspace(1) %a to ptr addrspace(2490368)
+//	%v = call i32 @llvm.genx.GenISA.ldraw.indexed.i32.p2490368(ptr addrspace(2490368) %handle, i32 %offset, i32 4, i1 false)
+//
+// In legacy mode the runtime then passes the handle in place of the address, so
+// nothing may need the address. In advanced mode the handle is another argument.
+func promoteToBindless(c *pass.Context) {
+	m := c.Module
+	root, infos := moduleMD(m), describeFunctions(m)
+	legacy := intField(field(root, "compOpt"), "UseLegacyBindlessMode", 1) != 0
+	if mode := c.Option("mode"); mode != "auto" && legacy != (mode == "legacy") {
+		if legacy = !legacy; root != nil {
+			setField(editField(m, root, "compOpt"), newField(m, "UseLegacyBindlessMode", m.MDValue(m.Bool(legacy))))
+		}
+	}
+	c.Arguments = nil
+	for _, f := range m.Definitions() {
+		p := promotion{Context: c, f: f, info: infos[f.ID], legacy: legacy}
+		p.run()
+	}
+}
+
+// promotion is the work on one function.
+type promotion struct {
+	*pass.Context
+	*origins
+	f      *ir.Function
+	info   functionInfo
+	legacy bool
+	// buffers is indexed by parameter, and nil for those that are no buffer.
+	buffers []*buffer
+}
+
+// buffer is a global or constant pointer argument.
+type buffer struct {
+	param *ir.Value
+	// handle is the argument that holds the bindless handle, if there is one.
+	handle   *ir.Value
+	isPrintf bool
+	// uses are the accesses and comparisons that can do with an offset.
+	uses []*ir.Value
+	// obstacle is the first instruction that needs the address.
+	obstacle *ir.Value
+	// reason says why the buffer is not promoted.
+	reason string
+	ranked bool
+	index  int
+}
+
+func (p *promotion) run() {
+	p.buffers = make([]*buffer, len(p.f.Params))
+	var params []*ir.Value
+	for i, param := range p.f.Params {
+		if isBuffer(param.Type) {
+			p.buffers[i], params = &buffer{param: param, index: -1}, append(params, param)
+		}
+	}
+	if reason := p.whyNotFunction(); reason != "" || params == nil {
+		for _, param := range params {
+			p.buffers[param.ID].reason = reason
+		}
+		p.report()
+		return
+	}
+	p.findHandles()
+	p.origins = traceOrigins(p.f, params)
+	ranked := p.rank(p.classifyUses())
+	promoted := slices.DeleteFunc(slices.Clone(ranked), func(b *buffer) bool { return b.handle == nil })
+	p.report()
+	p.rewrite(promoted)
+	if p.info.settings != nil && len(ranked) > 0 {
+		p.info.recordAllocation(p.Module, promoted, p.info.firstFreeUAV()+len(ranked), p.legacy)
+	}
+}
+
+// whyNotFunction rules out the functions whose arguments do not come from the runtime alone.
+func (p *promotion) whyNotFunction() string {
+	switch {
+	case p.f.Attrs.Function().Has("visaStackCall"):
+		return "the function uses stack calls"
+	case !p.info.isKernel(p.f):
+		return "the function is not a kernel"
+	case len(p.f.Calls()) > 0:
+		return "the kernel is called, and its callers pass addresses"
+	case p.info.settings == nil && moduleMD(p.Module) != nil:
+		return "the kernel is missing from FuncMD"
+	}
+	return ""
+}
+
+// findHandles reads the implicit arguments. Their ids move between versions of IGC, but
+// where versions give one id two meanings, the parameter's type and owner tell them apart.
+func (p *promotion) findHandles() {
+	hasID := func(arg implicitArgument, option string, known ...int) bool {
+		if id, given := p.IntOption(option); given {
+			return int64(arg.id) == id
+		}
+		return slices.Contains(known, arg.id)
+	}
+	for _, arg := range p.info.implicitArguments(p.f) {
+		switch t := arg.param.Type; {
+		case t.IsPointer() && t.AddrSpace == globalSpace && hasID(arg, "printf-buffer-id", 13, 14):
+			p.buffers[arg.param.ID].isPrintf = !p.BoolOption("bindless-printf")
+		case t == ir.I32 && arg.owner != nil && isBuffer(arg.owner.Type) && hasID(arg, "bindless-offset-id", 54, 57, 59):
+			p.buffers[arg.owner.ID].handle = arg.param
+		}
+	}
+	for _, b := range p.buffers {
+		if b != nil && p.legacy {
+			b.handle = b.param
+		}
+	}
+}
+
+// accessedOperand returns which operand is the address of an access that has a bindless form, or -1.
+func accessedOperand(v *ir.Value) int {
+	at := -1
+	switch name := genISAName(v); {
+	case v.Ordering != ir.NotAtomic:
+	case v.Op == ir.OpStore:
+		at = 1
+	case v.Op == ir.OpLoad,
+		name == "simdBlockRead" && v.NumOperands() == 2 && v.Type != ir.Void,
+		name == "simdBlockWrite" && v.NumOperands() == 3 && v.Type == ir.Void:
+		at = 0
+	}
+	if at < 0 || !isBuffer(v.Operand(at).Type) {
+		return -1
+	}
+	return at
+}
+
+// classifyUses gives each buffer its uses and its obstacle. It returns the accesses
+// that ask for promotion, in layout order.
+func (p *promotion) classifyUses() (wanted []*ir.Value) {
+	full := p.Option("trace") == "full"
+	for v := range p.f.Instructions() {
+		accessed := accessedOperand(v)
+		for i, operand := range v.Operands() {
+			param := p.of(operand)
+			if param == nil {
+				continue
+			}
+			b := p.buffers[param.ID]
+			first, end := p.addressOperands(v)
+			switch {
+			case i == accessed && (full || p.igcFollows(operand)):
+				b.uses, wanted = append(b.uses, v), append(wanted, v)
+			case i == accessed && p.legacy, i == 0 && p.comparesOffsets(v):
+				b.uses = append(b.uses, v)
+			case i >= first && i < end && p.of(v) != nil, p.comparesOffsets(v):
+			case b.obstacle == nil:
+				b.obstacle = v
+			}
+		}
+	}
+	return wanted
+}
+
+// comparesOffsets accepts a test for equality within one buffer, such as ends a loop.
+// In advanced mode it may as well keep the addresses.
+func (p *promotion) comparesOffsets(v *ir.Value) bool {
+	return p.legacy && v.Op == ir.OpICmp && (v.Pred == ir.EQ || v.Pred == ir.NE) &&
+		v.Operand(0).Type.IsPointer() && p.of(v.Operand(0)) == p.of(v.Operand(1))
+}
+
+// rank numbers the buffers by their first access. As in IGC, one that lacks a handle still uses up its index.
+func (p *promotion) rank(wanted []*ir.Value) (ranked []*buffer) {
+	firstFree := p.info.firstFreeUAV()
+	for _, access := range wanted {
+		b := p.buffers[p.of(access.Operand(accessedOperand(access))).ID]
+		if b.ranked || b.isPrintf || p.legacy && b.obstacle != nil {
+			continue
+		}
+		if b.ranked = true; b.handle != nil {
+			b.index = firstFree + len(ranked)
+		}
+		ranked = append(ranked, b)
+	}
+	return ranked
+}
+
+func (p *promotion) report() {
+	for _, b := range p.buffers {
+		if b == nil {
+			continue
+		}
+		entry := report.Argument{
+			Function: p.f.Name, Position: int(b.param.ID), Name: b.param.Name,
+			Promoted: b.ranked && b.handle != nil, Index: b.index,
+		}
+		if !entry.Promoted {
+			var stop *ir.Value
+			if entry.Reason, stop = p.explain(b); stop != nil {
+				entry.Instruction, entry.Line = irtext.Instruction(stop), int(stop.Pos.Line)
+			}
+		}
+		p.Arguments = append(p.Arguments, entry)
+	}
+}
+
+func (p *promotion) explain(b *buffer) (reason string, stop *ir.Value) {
+	const untraced = "IGC does not trace this access to the argument; trace=full does"
+	switch stop = b.obstacle; {
+	case b.reason != "":
+		return b.reason, nil
+	case b.isPrintf:
+		return "the printf buffer stays stateless", nil
+	case b.ranked:
+		return "the argument has no BINDLESS_OFFSET", nil
+	case stop == nil:
+		if at := slices.IndexFunc(b.uses, func(v *ir.Value) bool { return v.Op != ir.OpICmp }); at >= 0 {
+			return untraced, b.uses[at]
+		}
+		return "nothing reads or writes through it", nil
+	case stop.Op == ir.OpPhi || stop.Op == ir.OpSelect:
+		return "its address merges with another", stop
+	case !p.legacy && accessedOperand(stop) >= 0 && p.of(stop.Operand(accessedOperand(stop))) == b.param && !p.igcFollows(stop.Operand(accessedOperand(stop))):
+		return untraced, stop
+	}
+	return "an instruction needs its address", stop
+}
