@@ -2,8 +2,23 @@
 package generic
 
 import (
+	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 )
 
 // Passes is this package's part of the pass table.
-var Passes = []pass.Pass{}
+var Passes = []pass.Pass{
+	{Name: "strip-debug", Description: "Drop debug info, with a note", Run: stripDebug},
+	{Name: "strip-hints", Description: "Drop lifetime markers, assumptions, alias scopes and convergence tokens", Run: stripHints},
+	{Name: "internalize", Description: "Make every definition internal but the entry points", Run: internalize},
+	{Name: "inline", Description: "Inline every call to a defined function", Run: inlineAll},
+	{Name: "mem2reg", Description: "Turn stack slots that are loaded and stored whole into values", Run: pass.EachFunction(func(f *ir.Function) { promoteSlots(f) })},
+	{Name: "sroa", Description: "Split stack slots and an entry point's own globals, and turn them into values", Run: replaceAggregates},
+	{Name: "instsimplify", Description: "Fold constants and simple identities", Run: pass.EachFunction(simplifyFunction)},
+	{Name: "simplifycfg", Description: "Fold constant branches, drop unreachable blocks and join chains of blocks", Run: pass.EachFunction(simplifyCFG)},
+	{Name: "dce", Description: "Erase instructions that no side effect depends on", Run: pass.EachFunction(RemoveDeadCode)},
+	{Name: "dse", Description: "Erase stores to variables that nothing reads", Run: removeDeadStores},
+	{Name: "globaldce", Description: "Erase functions and globals that nothing reaches", Run: func(c *pass.Context) { RemoveDeadSymbols(c.Module) }},
+	{Name: "lower-mem-intrinsics", Description: "Turn memset, memcpy and memmove into typed loads and stores", Run: lowerTransfers},
+	{Name: "dxil-mem-intrinsics", Description: "The same as lower-mem-intrinsics, under upstream's name", Run: lowerTransfers},
+}

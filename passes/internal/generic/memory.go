@@ -1,0 +1,205 @@
+package generic
+
+import "github.com/gpulower/gpulower/internal/ir"
+
+// isDerived reports whether v is its first operand, moved or retyped.
+func isDerived(v *ir.Value) bool {
+	return v.Type.IsPointer() && (v.Op == ir.OpGEP || v.Op == ir.OpBitCast || v.Op == ir.OpAddrSpaceCast) && v.Operand(0).Type.IsPointer()
+}
+
+// location is an address as a base, a constant and run-time terms.
+type location struct {
+	base   *ir.Value
+	offset int64
+	terms  []ir.ScaledIndex
+}
+
+// longestChain bounds a walk to a base, which unreachable code can make endless.
+const longestChain = 1 << 10
+
+func locate(layout *ir.Layout, pointer *ir.Value) location {
+	at := location{base: pointer}
+	for steps := 0; isDerived(at.base) && steps < longestChain; steps++ {
+		if at.base.Op == ir.OpGEP {
+			var offset int64
+			offset, at.terms = layout.GEPOffset(at.base, at.terms)
+			at.offset += offset
+		}
+		at.base = at.base.Operand(0)
+	}
+	return at
+}
+
+// distance computes how many bytes the location lies past its base.
+func (at location) distance(b *ir.Builder) *ir.Value {
+	sum := b.Module.I32(int(at.offset))
+	for _, term := range at.terms {
+		sum = b.Add(b.Scale(b.Resize(term.Index, ir.I32, true), term.Stride), sum)
+	}
+	return sum
+}
+
+// castPointer retypes a typed pointer, and leaves an opaque one alone.
+func castPointer(b *ir.Builder, pointer *ir.Value, to *ir.Type) *ir.Value {
+	return b.Cast(ir.OpBitCast, pointer, b.Module.PointerTo(to, pointer.Type.AddrSpace))
+}
+
+// pointerAt addresses a t that lies offset bytes past pointer.
+func pointerAt(b *ir.Builder, pointer *ir.Value, offset int, t *ir.Type) *ir.Value {
+	if offset != 0 {
+		pointer = b.GEP(ir.I8, castPointer(b, pointer, ir.I8), b.Module.I32(offset))
+	}
+	return castPointer(b, pointer, t)
+}
+
+// AlignAt returns the alignment of what lies offset bytes past an address aligned to align.
+func AlignAt(align, offset int) int {
+	both := align | offset
+	return both & -both
+}
+
+// access is one use of an object's memory: a load, a store, a lifetime marker, or one side of a memory intrinsic.
+type access struct {
+	user    *ir.Value
+	operand int
+	offset  int
+	dynamic bool
+}
+
+func (a access) reads() bool {
+	return a.user.Op == ir.OpLoad || a.user.Op == ir.OpCall && a.operand == 1 && isTransfer(a.user)
+}
+
+func isLifetimeMarker(v *ir.Value) bool {
+	name := v.Intrinsic()
+	return name == "llvm.lifetime.start" || name == "llvm.lifetime.end"
+}
+
+// accessesOf appends the accesses of a stack slot or global to list. ok is
+// false if its address escapes, or an access is volatile or atomic.
+func accessesOf(layout *ir.Layout, object *ir.Value, list []access) (_ []access, ok bool) {
+	var buffer [8]access
+	var terms [4]ir.ScaledIndex
+	for work := append(buffer[:0], access{user: object}); len(work) > 0; {
+		pointer := work[len(work)-1]
+		work = work[:len(work)-1]
+		for use := range pointer.user.Uses() {
+			a := access{use.User, use.Index(), pointer.offset, pointer.dynamic}
+			switch user := a.user; {
+			case user.Flags&ir.Volatile != 0 || user.Ordering != ir.NotAtomic:
+				return list, false
+			case user.Op == ir.OpLoad, user.Op == ir.OpStore && a.operand == 1, isLifetimeMarker(user),
+				isTransfer(user) && a.operand < 2 && !isVolatileTransfer(user):
+				list = append(list, a)
+			case !isDerived(user):
+				return list, false
+			case user.Op == ir.OpGEP:
+				offset, dynamic := layout.GEPOffset(user, terms[:0])
+				a.offset, a.dynamic = a.offset+int(offset), a.dynamic || len(dynamic) > 0
+				fallthrough
+			default:
+				work = append(work, a)
+			}
+		}
+	}
+	return list, true
+}
+
+// piece is a typed run of bytes.
+type piece struct {
+	offset int
+	t      *ir.Type
+}
+
+// memberAt returns the member of an aggregate or vector that starts last at or before offset.
+func memberAt(layout *ir.Layout, t *ir.Type, offset int) int {
+	if t.Kind != ir.StructKind {
+		return offset / max(1, layout.Size(t.Elem))
+	}
+	low, high := 0, len(t.Fields)
+	for high-low > 1 {
+		if middle := (low + high) / 2; layout.Offset(t, middle) <= offset {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	return low
+}
+
+// isByteAddressable is false for a vector whose lanes are packed more tightly than an array's.
+func isByteAddressable(layout *ir.Layout, t *ir.Type) bool {
+	return !t.IsVector() || t.Elem.IsPointer() || t.Elem.Bits == 8*layout.Size(t.Elem)
+}
+
+// ConstantAt returns what a load of t finds offset bytes into a constant, or nil if that is not known.
+func ConstantAt(m *ir.Module, whole *ir.Value, offset int, t *ir.Type) *ir.Value {
+	layout := m.Layout()
+	size := layout.StoreSize(t)
+	if offset < 0 || !isByteAddressable(layout, t) {
+		return nil
+	}
+	for {
+		switch {
+		case offset == 0 && whole.Type == t:
+			return whole
+		case whole.IsUndefined():
+			return m.Undef(t)
+		case whole.IsZero() && t.Kind != ir.TargetKind:
+			return m.Zero(t)
+		}
+		member, start := constantMemberAt(m, whole, offset)
+		if member == nil || offset-start+size > layout.StoreSize(member.Type) {
+			break
+		}
+		whole, offset = member, offset-start
+	}
+	if t.NumMembers() > 0 {
+		m.Meter.Expand(t.NumMembers())
+		members := make([]*ir.Value, t.NumMembers())
+		for i := range members {
+			if members[i] = ConstantAt(m, whole, offset+layout.Offset(t, i), t.Member(i)); members[i] == nil {
+				return nil
+			}
+		}
+		return m.Aggregate(t, members)
+	}
+	if t.Bits == 0 || t.Bits > 64 {
+		return nil
+	}
+	var pattern uint64
+	for i := range size {
+		b, ok := constantByte(m, whole, offset+i)
+		if !ok {
+			return nil
+		}
+		pattern |= uint64(b) << (8 * i)
+	}
+	return fromBits(m, t, pattern)
+}
+
+func constantMemberAt(m *ir.Module, whole *ir.Value, offset int) (member *ir.Value, start int) {
+	layout := m.Layout()
+	if whole.Type.NumMembers() == 0 || !isByteAddressable(layout, whole.Type) {
+		return nil, 0
+	}
+	i := min(memberAt(layout, whole.Type, offset), whole.Type.NumMembers()-1)
+	return m.Member(whole, i), layout.Offset(whole.Type, i)
+}
+
+// constantByte reads padding and undefined bytes as zero.
+func constantByte(m *ir.Module, whole *ir.Value, offset int) (b byte, ok bool) {
+	for whole != nil {
+		switch {
+		case offset >= m.Layout().StoreSize(whole.Type) || whole.IsZero() || whole.IsUndefined():
+			return 0, true
+		case whole.Words() != nil:
+			return byte(whole.Words()[offset/8] >> (offset % 8 * 8)), true
+		case whole.Op == ir.OpInt || whole.Op == ir.OpFloat:
+			return byte(whole.Bits >> (8 * offset)), true
+		}
+		member, start := constantMemberAt(m, whole, offset)
+		whole, offset = member, offset-start
+	}
+	return 0, false
+}

@@ -1,0 +1,101 @@
+package generic
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/pass"
+)
+
+func isDebugIntrinsic(name string) bool { return strings.HasPrefix(name, "llvm.dbg.") }
+
+func isConvergenceIntrinsic(name string) bool {
+	return strings.HasPrefix(name, "llvm.experimental.convergence.")
+}
+
+// stripDebug drops debug info, and says so once.
+func stripDebug(c *pass.Context) {
+	m := c.Module
+	found := m.Named("llvm.dbg.cu") != nil
+	m.SetNamed("llvm.dbg.cu")
+	m.SetNamed("llvm.module.flags", slices.DeleteFunc(slices.Clone(m.Named("llvm.module.flags")), func(flag *ir.Metadata) bool {
+		key := flag.At(1).Str()
+		return key == "Debug Info Version" || key == "Dwarf Version" || key == "CodeView" || key == "debug-info-assignment-tracking"
+	})...)
+	for _, g := range m.Globals() {
+		stripDebugAttachments(m, &g.Value)
+	}
+	for _, f := range m.Functions() {
+		stripDebugAttachments(m, &f.Value)
+		if isDebugIntrinsic(f.Intrinsic) {
+			eraseWithCalls(f)
+		}
+		for v := range f.Instructions() {
+			v.SetDebugRecords(nil)
+			stripDebugAttachments(m, v)
+		}
+	}
+	if found {
+		c.Notef(nil, "debug info was dropped")
+	}
+}
+
+func isDebugNode(md *ir.Metadata) bool { return md != nil && md.Form == ir.MDSpecial }
+
+func stripDebugAttachments(m *ir.Module, v *ir.Value) {
+	if len(v.Attached) == 1 && isDebugNode(v.Attached[0].Node) {
+		v.Attached = nil
+	}
+	for _, attached := range v.Attached {
+		switch {
+		case isDebugNode(attached.Node):
+			v.SetMetadata(attached.Kind, nil)
+		case attached.Kind == "llvm.loop" && slices.ContainsFunc(attached.Node.Ops, isDebugNode):
+			loop := m.MDTuple(slices.DeleteFunc(slices.Clone(attached.Node.Ops), isDebugNode)...)
+			if loop.Len() < 2 {
+				loop = nil
+			} else {
+				loop.Ops[0], loop.Distinct = loop, true
+			}
+			v.SetMetadata(attached.Kind, loop)
+		}
+	}
+}
+
+// stripHints drops the calls that only advise an optimiser.
+func stripHints(c *pass.Context) {
+	for _, f := range c.Module.Functions() {
+		switch f.Intrinsic {
+		case "llvm.experimental.convergence.entry", "llvm.experimental.convergence.loop", "llvm.experimental.convergence.anchor":
+			for _, token := range f.Calls() {
+				for _, user := range token.Users() {
+					if !user.IsErased() {
+						user.DropBundles()
+					}
+				}
+			}
+			eraseWithCalls(f)
+		case "llvm.lifetime.start", "llvm.lifetime.end", "llvm.invariant.start", "llvm.invariant.end", "llvm.assume",
+			"llvm.experimental.noalias.scope.decl", "llvm.donothing", "llvm.sideeffect", "llvm.fake.use", "llvm.prefetch", "llvm.var.annotation":
+			eraseWithCalls(f)
+		}
+	}
+}
+
+func eraseWithCalls(f *ir.Function) {
+	var operands []*ir.Value
+	for _, call := range f.Calls() {
+		if call.HasUses() {
+			call.ReplaceUses(f.Module.Poison(call.Type))
+		}
+		operands = call.AppendOperands(operands)
+		call.Erase()
+	}
+	for _, operand := range operands {
+		operand.EraseIfDead()
+	}
+	if !f.HasUses() {
+		f.Erase()
+	}
+}
