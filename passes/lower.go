@@ -47,7 +47,7 @@ func (l *lowering) run(input []byte) {
 		// Nothing has changed since reading, which verifies.
 		if s.Name != "verify" || unverified {
 			s.Run(&l.Context)
-			unverified = s.Name != "verify"
+			unverified, m.Untouched = s.Name != "verify", false
 		}
 		l.trace(s.Name, started)
 		if unverified && (l.options.VerifyEach || recheck != nil) {

@@ -161,6 +161,13 @@ func (m *Module) ConstString(bytes string) *Value {
 // InlineAsm returns a callee of pointer type t. text is what follows the keyword asm.
 func (m *Module) InlineAsm(t *Type, text string) *Value { return m.textConstant(OpInlineAsm, t, text) }
 
+// BlockAddress returns the address of a block, for use within its own function.
+func (m *Module) BlockAddress(b *Block) *Value {
+	v := m.asConstant(m.newValue(OpBlockAddress, m.PointerTo(I8, 0)), 0)
+	v.more().owner = b
+	return v
+}
+
 // Aggregate returns a constant vector, array or struct. Members that are all
 // zero, all undef or all poison give that constant instead.
 func (m *Module) Aggregate(t *Type, members []*Value) *Value {

@@ -141,6 +141,9 @@ func (v *Value) IncomingBlock(i int) *Block { return v.rare.incoming[i] }
 // SetIncomingBlock changes the predecessor that operand i of a phi comes from.
 func (v *Value) SetIncomingBlock(i int, from *Block) { v.rare.incoming[i] = from }
 
+// SetIncomingBlocks gives each operand of a phi its predecessor, and keeps the slice.
+func (v *Value) SetIncomingBlocks(from []*Block) { v.more().incoming = from }
+
 // AddIncoming adds an entry to a phi.
 func (v *Value) AddIncoming(value *Value, from *Block) {
 	v.AddOperand(value)

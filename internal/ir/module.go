@@ -21,7 +21,9 @@ type Module struct {
 	// Splats lets the printer write splat (T x), which LLVM reads from version 18.
 	Splats bool
 	// Structs lists the named structs in the order in which they are printed.
-	Structs       []*Type
+	Structs []*Type
+	// Untouched says that no pass has run, so the printer keeps unused structs.
+	Untouched     bool
 	Comdats       []Comdat
 	NamedMetadata []*NamedMetadata
 	Meter         *limit.Meter
@@ -34,7 +36,7 @@ type Module struct {
 	types        map[string]*Type
 	pointers     [16]*Type
 	vectors      [16][5]*Type
-	numTypes     int32
+	allTypes     []*Type
 	scalars      scalarTable
 	aggregates   map[string]*Value
 	numConstants int32
@@ -57,7 +59,7 @@ func NewModule(meter *limit.Meter) *Module {
 		meter = limit.NewMeter(limit.Limits{}, nil)
 	}
 	m := &Module{
-		Meter: meter, numTypes: int32(len(builtinTypes)),
+		Meter: meter, allTypes: append(make([]*Type, 0, 64), builtinTypes...),
 		symbols: map[string]*Value{}, types: map[string]*Type{}, aggregates: map[string]*Value{},
 	}
 	m.valueSlab.pool, m.useSlab.pool, m.blockSlab.pool, m.metadataSlab.pool = &valuePool, &usePool, &blockPool, &metadataPool

@@ -15,15 +15,16 @@ const (
 	OpFunction // AsFunction
 	OpGlobal   // AsGlobal; the initializer or aliasee, if any
 
-	OpInt       // Bits, zero-extended; Words past 64 bits
-	OpFloat     // Bits, in the type's own format; Words past 64 bits
-	OpNull      // a null pointer, or the token none
-	OpZero      // zeroinitializer of a vector, aggregate or target type
-	OpUndef     //
-	OpPoison    //
-	OpString    // an i8 array; Bytes
-	OpAggregate // the members of a constant vector, array or struct
-	OpInlineAsm // Bytes is the text after the keyword asm
+	OpInt          // Bits, zero-extended; Words past 64 bits
+	OpFloat        // Bits, in the type's own format; Words past 64 bits
+	OpNull         // a null pointer, or the token none
+	OpZero         // zeroinitializer of a vector, aggregate or target type
+	OpUndef        //
+	OpPoison       //
+	OpString       // an i8 array; Bytes
+	OpAggregate    // the members of a constant vector, array or struct
+	OpInlineAsm    // Bytes is the text after the keyword asm
+	OpBlockAddress // AsBlock; it is no use of that block
 
 	OpRet         // [value]
 	OpBr          // target | condition, ifTrue, ifFalse
@@ -92,7 +93,7 @@ const (
 var opNames = [NumOps]string{
 	OpInvalid: "invalid", OpParam: "parameter", OpBlock: "label", OpMetadata: "metadata", OpForward: "forward reference",
 	OpFunction: "function", OpGlobal: "global", OpInt: "integer", OpFloat: "float", OpNull: "null", OpZero: "zeroinitializer",
-	OpUndef: "undef", OpPoison: "poison", OpString: "string", OpAggregate: "aggregate", OpInlineAsm: "asm",
+	OpUndef: "undef", OpPoison: "poison", OpString: "string", OpAggregate: "aggregate", OpInlineAsm: "asm", OpBlockAddress: "blockaddress",
 	OpRet: "ret", OpBr: "br", OpSwitch: "switch", OpUnreachable: "unreachable",
 	OpAdd: "add", OpSub: "sub", OpMul: "mul", OpUDiv: "udiv", OpSDiv: "sdiv", OpURem: "urem", OpSRem: "srem",
 	OpShl: "shl", OpLShr: "lshr", OpAShr: "ashr", OpAnd: "and", OpOr: "or", OpXor: "xor",

@@ -1,6 +1,10 @@
 package ir
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/gpulower/gpulower/internal/diag"
+)
 
 // TypeKind tells the families of Type apart.
 type TypeKind uint8
@@ -30,13 +34,14 @@ type Type struct {
 	Variadic bool // function
 	// ID is dense within a module; see Module.NumTypes.
 	ID        int32
-	Bits      int     // int, float
-	Len       int     // vector, array
-	AddrSpace int     // pointer
-	Elem      *Type   // element; pointee (nil for an opaque pointer); function result
-	Fields    []*Type // struct fields; function parameters; type parameters of a target type
-	Ints      []int   // integer parameters of a target type
-	Name      string  // named struct, target type
+	Bits      int      // int, float
+	Len       int      // vector, array
+	AddrSpace int      // pointer
+	Elem      *Type    // element; pointee (nil for an opaque pointer); function result
+	Fields    []*Type  // struct fields; function parameters; type parameters of a target type
+	Ints      []int    // integer parameters of a target type
+	Name      string   // named struct, target type
+	Pos       diag.Pos // where the input defines a named struct
 	text      string
 }
 

@@ -13,18 +13,21 @@ func (m *Module) intern(shape *Type) *Type {
 	}
 	m.Meter.Expand(1 + len(m.scratch)/64)
 	t := &Type{
-		Kind: shape.Kind, Packed: shape.Packed, Variadic: shape.Variadic, ID: m.numTypes,
+		Kind: shape.Kind, Packed: shape.Packed, Variadic: shape.Variadic, ID: int32(len(m.allTypes)),
 		Bits: shape.Bits, Len: shape.Len, AddrSpace: shape.AddrSpace, Elem: shape.Elem,
 		Fields: slices.Clone(shape.Fields), Ints: slices.Clone(shape.Ints), Name: shape.Name,
 		text: string(m.scratch),
 	}
-	m.numTypes++
+	m.allTypes = append(m.allTypes, t)
 	m.types[t.text] = t
 	return t
 }
 
 // NumTypes is one more than the highest Type.ID so far.
-func (m *Module) NumTypes() int { return int(m.numTypes) }
+func (m *Module) NumTypes() int { return len(m.allTypes) }
+
+// Types returns every type made so far, by ID.
+func (m *Module) Types() []*Type { return m.allTypes }
 
 // IntType returns the integer type of the given width.
 func (m *Module) IntType(bits int) *Type {
@@ -127,8 +130,8 @@ func (m *Module) NamedStruct(name string) *Type {
 	t := m.types[string(m.scratch)]
 	if t == nil {
 		m.Meter.Expand(1)
-		t = &Type{Kind: StructKind, Opaque: true, Name: name, ID: m.numTypes, text: string(m.scratch)}
-		m.numTypes++
+		t = &Type{Kind: StructKind, Opaque: true, Name: name, ID: int32(len(m.allTypes)), text: string(m.scratch)}
+		m.allTypes = append(m.allTypes, t)
 		m.types[t.text] = t
 		m.Structs = append(m.Structs, t)
 	}

@@ -231,8 +231,19 @@ func (v *Value) ReplaceUses(with *Value) {
 	if v == with {
 		return
 	}
-	for v.uses != nil {
+	for v.uses != nil && with.IsLiteral() {
 		v.uses.Set(with)
+	}
+	if first := v.uses; first != nil {
+		// The whole list moves at once, which keeps its order.
+		last := first
+		for u := first; u != nil; u = u.next {
+			u.value, last = with, u
+		}
+		if last.next = with.uses; last.next != nil {
+			last.next.link = &last.next
+		}
+		first.link, with.uses, v.uses = &with.uses, first, nil
 	}
 	if v.rare != nil && v.rare.wrappers != nil {
 		v.moveWrappers(with)
