@@ -21,4 +21,20 @@ var Passes = []pass.Pass{
 	{Name: "globaldce", Description: "Erase functions and globals that nothing reaches", Run: func(c *pass.Context) { RemoveDeadSymbols(c.Module) }},
 	{Name: "lower-mem-intrinsics", Description: "Turn memset, memcpy and memmove into typed loads and stores", Run: lowerTransfers},
 	{Name: "dxil-mem-intrinsics", Description: "The same as lower-mem-intrinsics, under upstream's name", Run: lowerTransfers},
+	{Name: "expand-intrinsics", Description: "Rewrite the intrinsics that an optimiser makes and GPUs lack", Run: expandIntrinsics},
+	{
+		Name: "scalarizer", Description: "Split operations on vectors and aggregates into scalars", Run: scalarize,
+		Options: []pass.Option{
+			{Name: "load-store", Description: "Split loads and stores too", Default: "false", Values: pass.Switch},
+			{Name: "keep-lanes", Description: "Leave vectors of two to this many lanes whole", Default: "0"},
+		},
+	},
+	{
+		Name: "legalize-integers", Description: "Compute integers of odd widths, and i8, in i32", Run: legalizeIntegers,
+		After: []pass.Rule{{Pass: "expand-intrinsics", Why: "an intrinsic that is not expanded keeps its width"}},
+		Options: []pass.Option{
+			{Name: "keep-i8", Description: "Leave i8 alone", Default: "false", Values: pass.Switch},
+			{Name: "narrow", Description: "Also replace i16 and i64 if only plain arithmetic has them", Default: "false", Values: pass.Switch},
+		},
+	},
 }

@@ -1,0 +1,353 @@
+package generic
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/gpulower/gpulower/internal/cfg"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/pass"
+)
+
+// scalarize splits operations on vectors and aggregates into operations on scalars.
+//
+//	%s = fadd <2 x float> %a, %b   =>   %s.i0 = fadd float %a.i0, %b.i0
+//	                                    %s.i1 = fadd float %a.i1, %b.i1
+//
+// What cannot be split, such as a buffer access, gets its operands put together
+// just in front of it, and its result taken apart just behind it.
+func scalarize(c *pass.Context) {
+	memory := c.BoolOption("load-store")
+	kept, _ := c.IntOption("keep-lanes")
+	mustSplit := func(t *ir.Type) bool { return t.IsAggregate() || t.IsVector() && (t.Len < 2 || int64(t.Len) > kept) }
+	for _, f := range c.Module.Definitions() {
+		Scalarize(f, func(v *ir.Value) bool {
+			return (memory || v.Op != ir.OpLoad && v.Op != ir.OpStore) && touches(v, mustSplit)
+		})
+	}
+}
+
+// touches reports whether the result or an operand of v has a type that matches.
+func touches(v *ir.Value, matches func(*ir.Type) bool) bool {
+	for _, operand := range v.Operands() {
+		if matches(operand.Type) {
+			return true
+		}
+	}
+	return matches(v.Type)
+}
+
+func isComposite(t *ir.Type) bool { return t.IsVector() || t.IsAggregate() }
+
+// Scalarize splits those instructions on vectors and aggregates that wanted picks.
+func Scalarize(f *ir.Function, wanted func(*ir.Value) bool) {
+	var work []*ir.Value
+	for _, block := range cfg.RemoveUnreachable(f).Order {
+		for v := range block.Instructions() {
+			if touches(v, isComposite) && wanted(v) {
+				work = append(work, v)
+			}
+		}
+	}
+	if work == nil {
+		return
+	}
+	known := f.NumValues()
+	s := scalarizer{m: f.Module, leaves: make([][]*ir.Value, known), split: make([]bool, known)}
+	work = slices.DeleteFunc(work, func(v *ir.Value) bool { return !s.visit(v) })
+	for _, v := range work {
+		if v.Op == ir.OpPhi {
+			fillPhis(v, s.leaves[v.ID], s.leavesOf)
+		}
+	}
+	for _, v := range work {
+		v.TruncateOperands(0)
+	}
+	for _, v := range work {
+		s.serveWholeUsers(v)
+	}
+	for _, v := range work {
+		v.Erase()
+	}
+	removeUnneeded(f, func(v *ir.Value) bool { return int(v.ID) < known || v.HasSideEffects() })
+}
+
+type scalarizer struct {
+	m *ir.Module
+	// leaves holds the scalars of each composite value, in memory order, by ID.
+	leaves [][]*ir.Value
+	split  []bool
+	// counts holds one more than the number of leaves, by type ID.
+	counts []int
+}
+
+// fillPhis gives the phis that stand for the parts of a phi their entries.
+func fillPhis(phi *ir.Value, phis []*ir.Value, partsOf func(*ir.Value) []*ir.Value) {
+	for i, incoming := range phi.Operands() {
+		for j, part := range partsOf(incoming) {
+			phis[j].AddIncoming(part, phi.IncomingBlock(i))
+		}
+	}
+}
+
+func (s *scalarizer) count(t *ir.Type) int {
+	if !t.IsAggregate() {
+		return t.Lanes()
+	}
+	if int(t.ID) >= len(s.counts) {
+		s.counts = append(s.counts, make([]int, s.m.NumTypes()-len(s.counts))...)
+	}
+	if s.counts[t.ID] == 0 {
+		n := s.leavesBefore(t, t.NumMembers())
+		s.m.Meter.Expand(n)
+		s.counts[t.ID] = n + 1
+	}
+	return s.counts[t.ID] - 1
+}
+
+func (s *scalarizer) leavesBefore(t *ir.Type, member int) (n int) {
+	if t.Kind == ir.ArrayKind {
+		s.m.Meter.Expand(member / 64)
+		return member * s.count(t.Elem)
+	}
+	for _, field := range t.Fields[:member] {
+		n += s.count(field)
+	}
+	return n
+}
+
+// eachLeaf visits the scalars of a type with their offsets.
+func eachLeaf(m *ir.Module, t *ir.Type, offset int, visit func(t *ir.Type, offset int)) {
+	if !isComposite(t) {
+		visit(t, offset)
+		return
+	}
+	m.Meter.Expand(t.NumMembers())
+	for i := range t.NumMembers() {
+		eachLeaf(m, t.Member(i), offset+m.Layout().Offset(t, i), visit)
+	}
+}
+
+func (s *scalarizer) leavesOf(v *ir.Value) []*ir.Value {
+	switch {
+	case !isComposite(v.Type):
+		return []*ir.Value{v}
+	case !v.IsLocal():
+		return s.takeApart(nil, v, nil)
+	case s.leaves[v.ID] != nil || s.split[v.ID]:
+	case v.Op == ir.OpParam:
+		s.leaves[v.ID] = s.takeApart(ir.AtStart(v.Parent().Entry()), v, nil)
+	default:
+		s.leaves[v.ID] = s.takeApart(ir.After(v), v, nil)
+	}
+	return s.leaves[v.ID]
+}
+
+func (s *scalarizer) takeApart(b *ir.Builder, v *ir.Value, leaves []*ir.Value) []*ir.Value {
+	if !isComposite(v.Type) {
+		return append(leaves, v)
+	}
+	s.m.Meter.Expand(v.Type.NumMembers())
+	leaves = slices.Grow(leaves, v.Type.NumMembers())
+	for i := range v.Type.NumMembers() {
+		member := s.m.Member(v, i)
+		if member == nil && b == nil {
+			ir.Failf(v, "a constant expression of type %s cannot be split into scalars", v.Type)
+		} else if member == nil {
+			member = b.Extract(v, i)
+		}
+		leaves = s.takeApart(b, member, leaves)
+	}
+	return leaves
+}
+
+func (s *scalarizer) putTogether(b *ir.Builder, t *ir.Type, leaves []*ir.Value) *ir.Value {
+	if !t.IsAggregate() {
+		return composeLanes(b, t, leaves[:t.Lanes()])
+	}
+	s.m.Meter.Expand(t.NumMembers())
+	members := make([]*ir.Value, t.NumMembers())
+	for i := range members {
+		members[i], leaves = s.putTogether(b, t.Member(i), leaves), leaves[s.count(t.Member(i)):]
+	}
+	return b.Compose(t, members)
+}
+
+// serveWholeUsers rebuilds a value that was split for the users that were not.
+func (s *scalarizer) serveWholeUsers(v *ir.Value) {
+	if v.HasUses() {
+		v.ReplaceUses(ir.Named(v.Name, s.putTogether(ir.After(v), v.Type, s.leaves[v.ID])))
+	}
+}
+
+// visit makes the scalar instructions that stand for v, if it can.
+func (s *scalarizer) visit(v *ir.Value) bool {
+	b := ir.Before(v)
+	var leaves []*ir.Value
+	switch v.Op {
+	case ir.OpPhi:
+		eachLeaf(s.m, v.Type, 0, func(t *ir.Type, _ int) { leaves = append(leaves, b.Phi(t)) })
+	case ir.OpLoad, ir.OpStore:
+		if v.Ordering != ir.NotAtomic {
+			return false
+		}
+		leaves = s.access(b, v)
+	case ir.OpExtractElement, ir.OpInsertElement:
+		leaves = s.element(b, v)
+	case ir.OpShuffleVector:
+		leaves = s.shuffle(v)
+	case ir.OpExtractValue, ir.OpInsertValue:
+		leaves = s.member(v)
+	case ir.OpBitCast:
+		leaves = s.bitcast(b, s.leavesOf(v.Operand(0)), v.Type)
+	case ir.OpCall:
+		if leaves = s.call(b, v); leaves == nil {
+			return false
+		}
+	case ir.OpRet, ir.OpAtomicRMW, ir.OpCmpXchg, ir.OpVAArg:
+		return false
+	default:
+		leaves = s.lanewise(b, v)
+	}
+	if isComposite(v.Type) {
+		s.leaves[v.ID], s.split[v.ID] = leaves, true
+		s.nameLeaves(v, leaves)
+	} else if v.Type != ir.Void {
+		v.ReplaceUses(leaves[0])
+	}
+	return true
+}
+
+func (s *scalarizer) nameLeaves(v *ir.Value, leaves []*ir.Value) {
+	for i := 0; v.Name != "" && i < len(leaves); i++ {
+		if leaf := leaves[i]; leaf.Name == "" && int(leaf.ID) >= len(s.split) && leaf.IsInstruction() {
+			leaf.Name = v.Name + ".i" + strconv.Itoa(i)
+		}
+	}
+}
+
+func (s *scalarizer) lanewise(b *ir.Builder, v *ir.Value) []*ir.Value {
+	var buffer [4][]*ir.Value
+	operands := buffer[:0]
+	for _, operand := range v.Operands() {
+		operands = append(operands, s.leavesOf(operand))
+	}
+	leaves := make([]*ir.Value, s.count(v.Type))
+	for i := range leaves {
+		lane := s.m.Clone(v)
+		for j, operand := range operands {
+			lane.SetOperand(j, operand[min(i, len(operand)-1)])
+		}
+		if lane.Name, lane.Type = "", v.Type.Scalar(); v.Type.IsAggregate() {
+			lane.Type = lane.Operand(lane.NumOperands() - 1).Type
+		}
+		leaves[i] = b.Insert(lane)
+	}
+	return leaves
+}
+
+func (s *scalarizer) access(b *ir.Builder, v *ir.Value) (leaves []*ir.Value) {
+	t, pointer, align := v.AccessType(), v.Pointer(), max(1, v.Align)
+	if v.Align == 0 {
+		align = s.m.Layout().Align(t)
+	}
+	if v.Op == ir.OpStore {
+		leaves = s.leavesOf(v.Operand(0))
+	}
+	var transfer func(t *ir.Type, offset int)
+	transfer = func(t *ir.Type, offset int) {
+		packed := !isByteAddressable(s.m.Layout(), t)
+		if isComposite(t) && !packed {
+			s.m.Meter.Expand(t.NumMembers())
+			for i := range t.NumMembers() {
+				transfer(t.Member(i), offset+s.m.Layout().Offset(t, i))
+			}
+			return
+		}
+		moved := t
+		if packed {
+			moved = s.m.IntType(t.Len * t.Elem.Bits)
+		}
+		switch {
+		case v.Op == ir.OpLoad && t.IsPadding():
+			leaves = append(leaves, s.m.Poison(t))
+		case v.Op == ir.OpLoad:
+			load := b.Load(moved, pointerAt(b, pointer, offset, moved), AlignAt(align, offset))
+			load.Flags, leaves = v.Flags, append(leaves, load)
+			if packed {
+				leaves = append(leaves[:len(leaves)-1], s.bitcast(b, []*ir.Value{load}, t)...)
+			}
+		case !t.IsPadding():
+			b.Store(SliceBits(b, leaves[:t.Lanes()], 0, moved), pointerAt(b, pointer, offset, moved), AlignAt(align, offset)).Flags = v.Flags
+			fallthrough
+		default:
+			leaves = leaves[t.Lanes():]
+		}
+	}
+	transfer(t, 0)
+	return leaves
+}
+
+// element reads or writes one lane. A run-time index becomes selects, which keep the vector in registers.
+func (s *scalarizer) element(b *ir.Builder, v *ir.Value) []*ir.Value {
+	lanes, index := s.leavesOf(v.Operand(0)), v.Operand(v.NumOperands()-1)
+	// A narrow index cannot name every lane.
+	reach := min(len(lanes), 1<<min(index.Type.Bits, 30))
+	is := func(i int) *ir.Value { return b.Compare(ir.EQ, index, s.m.Int(index.Type, int64(i))) }
+	if index.Type.Bits > 32 {
+		index = b.Resize(index, ir.I32, false)
+	}
+	if v.Op == ir.OpInsertElement {
+		lanes = slices.Clone(lanes)
+		s.m.Meter.Expand(len(lanes) / 16)
+		for i := range reach {
+			lanes[i] = b.Select(is(i), v.Operand(1), lanes[i])
+		}
+		return lanes
+	}
+	if index.Op == ir.OpInt && index.Bits < uint64(len(lanes)) {
+		return lanes[index.Bits:][:1]
+	}
+	chosen := lanes[0]
+	for i := 1; i < reach; i++ {
+		chosen = b.Select(is(i), lanes[i], chosen)
+	}
+	return []*ir.Value{chosen}
+}
+
+func (s *scalarizer) shuffle(v *ir.Value) []*ir.Value {
+	s.m.Meter.Expand(v.Type.Len)
+	sides, lanes := [...][]*ir.Value{s.leavesOf(v.Operand(0)), s.leavesOf(v.Operand(1))}, make([]*ir.Value, v.Type.Len)
+	for i := range lanes {
+		if side, at := shuffledLane(s.m, v, i); side >= 0 {
+			lanes[i] = sides[side][at]
+		} else {
+			lanes[i] = s.m.Poison(v.Type.Elem)
+		}
+	}
+	return lanes
+}
+
+func (s *scalarizer) member(v *ir.Value) []*ir.Value {
+	leaves, t, start := s.leavesOf(v.Operand(0)), v.Operand(0).Type, 0
+	for _, i := range v.Indices() {
+		start, t = start+s.leavesBefore(t, i), t.Member(i)
+	}
+	if v.Op == ir.OpExtractValue {
+		return leaves[start : start+s.count(t)]
+	}
+	s.m.Meter.Expand(len(leaves) / 16)
+	leaves = slices.Clone(leaves)
+	copy(leaves[start:], s.leavesOf(v.Operand(1)))
+	return leaves
+}
+
+func (s *scalarizer) bitcast(b *ir.Builder, from []*ir.Value, to *ir.Type) []*ir.Value {
+	s.m.Meter.Expand(to.Lanes())
+	lanes, size := make([]*ir.Value, to.Lanes()), widthOf(s.m, from[0].Type)
+	for i := range lanes {
+		start := i * widthOf(s.m, to.Scalar())
+		lanes[i] = SliceBits(b, from[start/size:], start%size, to.Scalar())
+	}
+	return lanes
+}
