@@ -13,6 +13,8 @@ func (c *call) read(input []byte) *ir.Module {
 	c.meter.CheckInput(len(input))
 	c.source = string(bytes.TrimPrefix(input, []byte("\uFEFF")))
 	c.Module = irtext.Parse(c.source, c.meter)
-	verify.Module(c.Module)
+	for _, call := range verify.Module(c.Module) {
+		c.Warnf(call, "%s", verify.DescribeMistyped(call))
+	}
 	return c.Module
 }

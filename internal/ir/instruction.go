@@ -231,9 +231,9 @@ func (v *Value) Args() []*Value {
 // Callee returns what a call calls.
 func (v *Value) Callee() *Value { return v.operands[len(v.operands)-1].value }
 
-// CalledFunction returns the target of a direct call, and nil for any other value.
+// CalledFunction returns the target of a direct call of the right type, and nil for any other value.
 func (v *Value) CalledFunction() *Function {
-	if v.Op != OpCall || len(v.operands) == 0 {
+	if v.Op != OpCall || len(v.operands) == 0 || v.Callee().ElemType != v.ElemType {
 		return nil
 	}
 	return v.Callee().AsFunction()

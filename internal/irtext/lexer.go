@@ -42,6 +42,8 @@ type lexer struct {
 	// word is all zero unless the token is a keyword.
 	word     *keyword
 	keywords *table[keyword]
+	// longString is the first string that spans lines: the likely cause of any later error.
+	longString diag.Pos
 }
 
 var notKeyword keyword
@@ -201,7 +203,7 @@ func (l *lexer) scanNumber() {
 	l.tok = tInteger
 	for ; at < len(source); at++ {
 		if c := source[at]; c-'0' > 9 {
-			if !ir.NameBytes[c] && (c != '+' || source[at-1]|0x20 != 'e') {
+			if c == 'x' && source[l.start] != '0' || !ir.NameBytes[c] && (c != '+' || source[at-1]|0x20 != 'e') {
 				break
 			}
 			l.tok = tReal
@@ -269,7 +271,11 @@ func (l *lexer) scanString(quote int) {
 	l.end = quote + length + 2
 	text := l.source[quote+1 : l.end-1]
 	if strings.IndexByte(text, '\n') >= 0 {
-		l.failf("the string has no closing quote on its line")
+		if l.longString.Line == 0 {
+			l.longString = l.pos()
+		}
+		l.countLines(quote, l.end)
+		text, l.start = strings.ReplaceAll(text, "\r\n", "\n"), l.lineStart
 	}
 	l.key = nameKey(unescape(text))
 }

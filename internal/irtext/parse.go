@@ -83,7 +83,9 @@ func (p *parser) attempt() (done bool) {
 		}
 		p.m.Release()
 		cause := recover()
-		if err, ok := cause.(*diag.Error); ok && err.Pos.Line == 0 {
+		if err, ok := cause.(*diag.Error); ok && err.Class == diag.BadInput && p.longString.Line != 0 {
+			err.Pos, err.Message = p.longString, "the string has no closing quote on its line, and then: "+err.Message
+		} else if ok && err.Pos.Line == 0 {
 			err.Pos = p.pos()
 		}
 		if cause != (restart{}) {
