@@ -1,6 +1,7 @@
 package intel
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/ir"
@@ -56,6 +57,8 @@ type buffer struct {
 	// handle is the argument that holds the bindless handle, if there is one.
 	handle   *ir.Value
 	isPrintf bool
+	// untraced is the first access that only trace=full would promote.
+	untraced *ir.Value
 	// uses are the accesses and comparisons that can do with an offset.
 	uses []*ir.Value
 	// obstacle is the first instruction that needs the address.
@@ -67,6 +70,7 @@ type buffer struct {
 }
 
 func (p *promotion) run() {
+	p.fetchPrintfBuffer()
 	p.buffers = make([]*buffer, len(p.f.Params))
 	var params []*ir.Value
 	for i, param := range p.f.Params {
@@ -92,10 +96,29 @@ func (p *promotion) run() {
 	}
 }
 
+func (p *promotion) usesStackCalls() bool { return p.f.Attrs.Function().Has("visaStackCall") }
+
+// fetchPrintfBuffer starts a subroutine with a call for the printf buffer, as IGC does, unless it has that as an argument.
+func (p *promotion) fetchPrintfBuffer() {
+	if p.info.properties == nil || p.info.isKernel(p.f) || p.usesStackCalls() || p.BoolOption("bindless-printf") ||
+		slices.ContainsFunc(p.info.implicitArguments(p.f), p.isPrintfBuffer) {
+		return
+	}
+	entry := p.f.Entry()
+	for v := range p.f.Instructions() {
+		if genISAName(v) == getPrintfBuffer.name && v.NumOperands() == 1 {
+			v.MoveBefore(entry.First())
+			return
+		}
+	}
+	pointer := p.Module.PointerTo(ir.I8, globalSpace)
+	getPrintfBuffer.call(ir.AtStart(entry), []*ir.Type{pointer}, pointer)
+}
+
 // whyNotFunction rules out the functions whose arguments do not come from the runtime alone.
 func (p *promotion) whyNotFunction() string {
 	switch {
-	case p.f.Attrs.Function().Has("visaStackCall"):
+	case p.usesStackCalls():
 		return "the function uses stack calls"
 	case !p.info.isKernel(p.f):
 		return "the function is not a kernel"
@@ -107,20 +130,28 @@ func (p *promotion) whyNotFunction() string {
 	return ""
 }
 
-// findHandles reads the implicit arguments. Their ids move between versions of IGC, but
-// where versions give one id two meanings, the parameter's type and owner tell them apart.
-func (p *promotion) findHandles() {
-	hasID := func(arg implicitArgument, option string, known ...int) bool {
-		if id, given := p.IntOption(option); given {
-			return int64(arg.id) == id
-		}
-		return slices.Contains(known, arg.id)
+// hasID accepts the id that an option gives, or else those of the known versions of IGC.
+// Where versions give one id two meanings, the parameter's type and owner tell them apart.
+func (p *promotion) hasID(arg implicitArgument, option string, known ...int) bool {
+	if id, given := p.IntOption(option); given {
+		return int64(arg.id) == id
 	}
+	return slices.Contains(known, arg.id)
+}
+
+func (p *promotion) isPrintfBuffer(arg implicitArgument) bool {
+	return isBuffer(arg.param.Type) && arg.param.Type.AddrSpace == globalSpace && p.hasID(arg, "printf-buffer-id", 13, 14)
+}
+
+func (p *promotion) isBindlessOffset(arg implicitArgument) bool {
+	return arg.param.Type == ir.I32 && arg.owner != nil && isBuffer(arg.owner.Type) && p.hasID(arg, "bindless-offset-id", 54, 57, 59)
+}
+
+func (p *promotion) findHandles() {
 	for _, arg := range p.info.implicitArguments(p.f) {
-		switch t := arg.param.Type; {
-		case t.IsPointer() && t.AddrSpace == globalSpace && hasID(arg, "printf-buffer-id", 13, 14):
+		if p.isPrintfBuffer(arg) {
 			p.buffers[arg.param.ID].isPrintf = !p.BoolOption("bindless-printf")
-		case t == ir.I32 && arg.owner != nil && isBuffer(arg.owner.Type) && hasID(arg, "bindless-offset-id", 54, 57, 59):
+		} else if p.isBindlessOffset(arg) {
 			p.buffers[arg.owner.ID].handle = arg.param
 		}
 	}
@@ -161,13 +192,17 @@ func (p *promotion) classifyUses() (wanted []*ir.Value) {
 				continue
 			}
 			b := p.buffers[param.ID]
-			first, end := p.addressOperands(v)
 			switch {
 			case i == accessed && (full || p.igcFollows(operand)):
 				b.uses, wanted = append(b.uses, v), append(wanted, v)
-			case i == accessed && p.legacy, i == 0 && p.comparesOffsets(v):
+			case i == accessed:
+				// Legacy mode moves all accesses or none.
+				if b.untraced = cmp.Or(b.untraced, v); p.legacy {
+					b.uses = append(b.uses, v)
+				}
+			case i == 0 && p.comparesOffsets(v):
 				b.uses = append(b.uses, v)
-			case i >= first && i < end && p.of(v) != nil, p.comparesOffsets(v):
+			case p.passesOn(v, i), p.comparesOffsets(v):
 			case b.obstacle == nil:
 				b.obstacle = v
 			}
@@ -210,7 +245,7 @@ func (p *promotion) report() {
 		}
 		if !entry.Promoted {
 			var stop *ir.Value
-			if entry.Reason, stop = p.explain(b); stop != nil {
+			if entry.Reason, stop = b.explain(); stop != nil {
 				entry.Instruction, entry.Line = irtext.Instruction(stop), int(stop.Pos.Line)
 			}
 		}
@@ -218,24 +253,20 @@ func (p *promotion) report() {
 	}
 }
 
-func (p *promotion) explain(b *buffer) (reason string, stop *ir.Value) {
-	const untraced = "IGC does not trace this access to the argument; trace=full does"
-	switch stop = b.obstacle; {
+func (b *buffer) explain() (reason string, stop *ir.Value) {
+	switch {
 	case b.reason != "":
 		return b.reason, nil
 	case b.isPrintf:
 		return "the printf buffer stays stateless", nil
 	case b.ranked:
 		return "the argument has no BINDLESS_OFFSET", nil
-	case stop == nil:
-		if at := slices.IndexFunc(b.uses, func(v *ir.Value) bool { return v.Op != ir.OpICmp }); at >= 0 {
-			return untraced, b.uses[at]
-		}
-		return "nothing reads or writes through it", nil
-	case stop.Op == ir.OpPhi || stop.Op == ir.OpSelect:
-		return "its address merges with another", stop
-	case !p.legacy && accessedOperand(stop) >= 0 && p.of(stop.Operand(accessedOperand(stop))) == b.param && !p.igcFollows(stop.Operand(accessedOperand(stop))):
-		return untraced, stop
+	case b.obstacle != nil && (b.obstacle.Op == ir.OpPhi || b.obstacle.Op == ir.OpSelect):
+		return "its address merges with another", b.obstacle
+	case b.obstacle != nil:
+		return "an instruction needs its address", b.obstacle
+	case b.untraced != nil:
+		return "IGC does not trace this access to the argument; trace=full does", b.untraced
 	}
-	return "an instruction needs its address", stop
+	return "nothing reads or writes through it", nil
 }

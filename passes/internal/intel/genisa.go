@@ -37,7 +37,18 @@ var (
 	blockWriteBindless  = intrinsic{"simdBlockWriteBindless", "convergent nounwind", "writeonly", "write"}
 	runtimeValue        = intrinsic{"RuntimeValue", "nounwind willreturn", "readnone", "none"}
 	globalBufferPointer = intrinsic{"GlobalBufferPointer", "nounwind willreturn", "readnone", "none"}
+	getPrintfBuffer     = intrinsic{name: "getPrintfBuffer", attrs: "nounwind"}
 )
+
+func (in *intrinsic) attributes(m *ir.Module) *ir.Attributes {
+	keywords := strings.Fields(in.attrs)
+	if m.TypedPointers {
+		keywords = append(keywords, strings.Fields(in.typedMemory)...)
+	} else if in.opaqueMemory != "" {
+		keywords = append(keywords, "memory("+in.opaqueMemory+")")
+	}
+	return ir.FunctionAttrs(keywords...)
+}
 
 func (in *intrinsic) call(b *ir.Builder, overloads []*ir.Type, result *ir.Type, args ...*ir.Value) *ir.Value {
 	var buffer [128]byte
@@ -47,10 +58,7 @@ func (in *intrinsic) call(b *ir.Builder, overloads []*ir.Type, result *ir.Type, 
 	}
 	var attrs *ir.Attributes
 	if b.Module.Lookup(string(name)) == nil {
-		attrs = ir.FunctionAttrs(append(strings.Fields(in.attrs), "memory("+in.opaqueMemory+")")...)
-		if b.Module.TypedPointers {
-			attrs = ir.FunctionAttrs(strings.Fields(in.attrs + " " + in.typedMemory)...)
-		}
+		attrs = in.attributes(b.Module)
 	}
 	return b.Intrinsic(string(name), nil, attrs, result, args...)
 }

@@ -87,20 +87,11 @@ func (p *promotion) computeOffsets(promoted []*buffer) []*ir.Value {
 // remainingAddresses lists the addresses that something other than a moved use consumes.
 func (p *promotion) remainingAddresses(moved []bool) (addresses []*ir.Value) {
 	for v := range p.f.Instructions() {
-		first, end := 0, 0
-		switch {
-		case p.of(v) != nil:
-			first, end = p.addressOperands(v)
-		case moved[v.ID] && v.Op == ir.OpICmp:
-			end = 2
-		case moved[v.ID]:
-			first = accessedOperand(v)
-			end = first + 1
-		}
 		for i, operand := range v.Operands() {
-			if (i < first || i >= end) && p.of(operand) != nil {
-				addresses = append(addresses, operand)
+			if p.of(operand) == nil || p.passesOn(v, i) || moved[v.ID] && (v.Op == ir.OpICmp || i == accessedOperand(v)) {
+				continue
 			}
+			addresses = append(addresses, operand)
 		}
 	}
 	return addresses

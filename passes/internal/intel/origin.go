@@ -130,6 +130,12 @@ func (o *origins) takesAddress(user, operand *ir.Value) bool {
 	return end > first && (user.Op == ir.OpPhi || user.Operand(first) == operand || user.Operand(end-1) == operand)
 }
 
+// passesOn reports whether v only makes another address in the same buffer from its operand i.
+func (o *origins) passesOn(v *ir.Value, i int) bool {
+	first, end := o.addressOperands(v)
+	return o.of(v) != nil && first <= i && i < end
+}
+
 func (o *origins) inputsAgree(v *ir.Value) bool {
 	for i, end := o.addressOperands(v); i < end; i++ {
 		if input := v.Operand(i); o.of(input) != o.of(v) && !input.IsUndefined() {
