@@ -18,6 +18,9 @@ type Module struct {
 	Asm        []string
 	// TypedPointers says that pointers are spelled T*, not ptr.
 	TypedPointers bool
+	// Spellings holds the T* with which a file that mixes both styles wrote a
+	// value's type. Such a module is opaque, as in LLVM; only the printer looks here.
+	Spellings map[*Value]*Type
 	// Splats lets the printer write splat (T x), which LLVM reads from version 18.
 	Splats bool
 	// Structs lists the named structs in the order in which they are printed.

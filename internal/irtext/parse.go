@@ -34,7 +34,9 @@ type parser struct {
 	lexer
 	m     *ir.Module
 	style pointerStyle
-	depth int
+	// spelled is the last type read, as written, if that was T* in an opaque module.
+	spelled *ir.Type
+	depth   int
 
 	structs     table[binding[*ir.Type]]
 	structOrder []*ir.Type
@@ -219,7 +221,7 @@ func (p *parser) bind(b *binding[*ir.Value], name key, sigil byte, v *ir.Value, 
 		if b.to.Type != v.Type {
 			mismatch(b.firstUse, name.spell(sigil), v.Type, b.to.Type)
 		}
-		b.to.ReplaceUses(v)
+		b.to.ReplaceUses(p.keepSpelling(v, p.m.Spellings[b.to]))
 	}
 	b.to, b.defined, v.Pos = v, true, at
 }

@@ -307,10 +307,11 @@ func (p *parser) parseCall() *ir.Value {
 	p.expect('(')
 	for i := 0; p.more(i, ')'); i++ {
 		t := p.parseType()
+		spelled := p.spelled
 		if p.word.attr != notAttr || p.tok == tString {
 			p.parseAttrs(i)
 		}
-		arg := p.parseValue(t)
+		arg := p.keepSpelling(p.parseValue(t), spelled)
 		p.values = append(p.values, arg)
 	}
 	numArgs := len(p.values) - base

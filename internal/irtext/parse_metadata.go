@@ -105,7 +105,9 @@ func (p *parser) parseMetadata() *ir.Metadata {
 	case !p.atType() || p.word.typ == ir.MetadataType:
 		p.expected("metadata")
 	}
-	return p.m.MDValue(p.parseConstant(p.parseType()))
+	t := p.parseType()
+	spelled := p.spelled
+	return p.m.MDValue(p.keepSpelling(p.parseConstant(t), spelled))
 }
 
 // parseArgumentMetadata also takes local values, as calls and debug records do.

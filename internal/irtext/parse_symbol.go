@@ -136,9 +136,10 @@ func (p *parser) parseAlias(name string) *ir.Global {
 
 // parameter is a name in the head of a function; given is false if there was none.
 type parameter struct {
-	name  key
-	given bool
-	pos   diag.Pos
+	name    key
+	given   bool
+	pos     diag.Pos
+	spelled *ir.Type
 }
 
 func (p *parser) parseFunction() {
@@ -163,6 +164,7 @@ func (p *parser) parseFunction() {
 	p.parseFunctionTail(f)
 	for i, param := range params {
 		f.Params[i].Name, f.Params[i].Pos = param.name.name, param.pos
+		p.keepSpelling(f.Params[i], param.spelled)
 	}
 	if defines {
 		for p.tok == tMetadata {
@@ -183,9 +185,9 @@ func (p *parser) parseParameters(result *ir.Type) (*ir.Type, []parameter) {
 		}
 		param := parameter{pos: p.pos()}
 		t := p.parseType()
-		p.types = append(p.types, t)
+		p.types, param.spelled = append(p.types, t), p.spelled
 		if p.parseAttrs(i); p.tok == tLocal {
-			param = parameter{p.key, true, p.pos()}
+			param.name, param.given, param.pos = p.key, true, p.pos()
 			p.next()
 		}
 		params = append(params, param)

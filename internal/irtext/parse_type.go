@@ -1,6 +1,7 @@
 package irtext
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/gpulower/gpulower/internal/diag"
@@ -22,7 +23,7 @@ func (p *parser) parseType() *ir.Type {
 	} else {
 		t = p.parseCompoundType()
 	}
-	if p.tok == '*' || p.tok == '(' || p.isWord("addrspace") {
+	if p.spelled = nil; p.tok == '*' || p.tok == '(' || p.isWord("addrspace") {
 		return p.parseTypeSuffixes(t)
 	}
 	return t
@@ -96,6 +97,7 @@ func (p *parser) parseTypeSuffixes(t *ir.Type) *ir.Type {
 	for ; p.tok == '*' || p.tok == '(' || p.isWord("addrspace"); p.enter() {
 		if p.tok == '(' {
 			t = p.parseFunctionType(t)
+			p.spelled = nil
 			continue
 		}
 		if t.Kind <= ir.TokenKind || t.IsPointer() && p.source[p.previousEnd-1] == 'r' {
@@ -105,7 +107,11 @@ func (p *parser) parseTypeSuffixes(t *ir.Type) *ir.Type {
 			p.style = typed
 			panic(restart{})
 		}
-		t = p.m.PointerTo(t, p.parseAddrSpace())
+		space := p.parseAddrSpace()
+		if p.style == opaque {
+			p.spelled = p.m.TypedPointer(cmp.Or(p.spelled, t), space)
+		}
+		t = p.m.PointerTo(t, space)
 		p.expect('*')
 	}
 	p.depth = outer

@@ -5,7 +5,23 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
-func (p *parser) parseTypedValue() *ir.Value { return p.parseValue(p.parseType()) }
+func (p *parser) parseTypedValue() *ir.Value {
+	t := p.parseType()
+	if spelled := p.spelled; spelled != nil {
+		return p.keepSpelling(p.parseValue(t), spelled)
+	}
+	return p.parseValue(t)
+}
+
+func (p *parser) keepSpelling(v *ir.Value, spelled *ir.Type) *ir.Value {
+	if spelled != nil && !v.IsLiteral() {
+		if p.m.Spellings == nil {
+			p.m.Spellings = map[*ir.Value]*ir.Type{}
+		}
+		p.m.Spellings[v] = spelled
+	}
+	return v
+}
 
 func (p *parser) parseValue(t *ir.Type) *ir.Value {
 	if p.tok != tLocal || t == ir.MetadataType {

@@ -94,6 +94,17 @@ func (p *printer) putType(t *ir.Type) {
 	p.put(t.String())
 }
 
+// putTypeOf prints the type of v as the input spelled it.
+func (p *printer) putTypeOf(v *ir.Value) {
+	t := v.Type
+	if p.m.Spellings != nil && t.IsPointer() && t.Elem == nil {
+		if spelled := p.m.Spellings[v]; spelled != nil && spelled.AddrSpace == t.AddrSpace {
+			t = spelled
+		}
+	}
+	p.putType(t)
+}
+
 // separate prints a comma before every item of a list but the first.
 func (p *printer) separate(i int) {
 	if i > 0 {
@@ -287,7 +298,7 @@ func (p *printer) printParameters(f *ir.Function) {
 	p.putByte('(')
 	for i, param := range f.Params {
 		p.separate(i)
-		p.putType(param.Type)
+		p.putTypeOf(param)
 		p.printParamAttrs(f.Attrs.Param(i))
 		if !f.IsDeclaration() {
 			p.putByte(' ')

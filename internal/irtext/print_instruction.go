@@ -7,7 +7,7 @@ import (
 )
 
 func (p *printer) printTyped(v *ir.Value) {
-	p.putType(v.Type)
+	p.putTypeOf(v)
 	p.putByte(' ')
 	p.printValue(v)
 }
@@ -246,7 +246,7 @@ func (p *printer) printCall(v *ir.Value) {
 	next := v.NumArgs()
 	for i := range next {
 		p.separate(i)
-		p.putType(v.Operand(i).Type)
+		p.putTypeOf(v.Operand(i))
 		p.printParamAttrs(v.Attrs.Param(i))
 		p.putByte(' ')
 		p.printValue(v.Operand(i))
