@@ -64,7 +64,7 @@ func TestSaysWhatLLIRLacks(t *testing.T) {
 		"@\"a ptr\" = global i8 0\ndeclare void @f(ptr)": "no opaque pointers, as in: declare void @f(ptr)",
 		`declare target("dx.Sampler", 0) @f()`:           "no target types",
 		"declare void @f() memory(none)":                 "no memory(...) attributes",
-		"declare void @f() unheard_of":                   "syntax error",
+		"declare void @f() nounwind(1, 2)":               "syntax error",
 	} {
 		_, err := llir.LowerWith(t.Context(), text, copyKernel(), promote)
 		if !errors.Is(err, llir.ErrInexpressible) || !strings.Contains(err.Error(), want) {

@@ -64,7 +64,15 @@ func TestPlainKernelsCountFromZero(t *testing.T) {
 }
 
 // igcIsWrong lists the kernels whose output must differ from IGC's, with the reason.
-var igcIsWrong = map[string]string{}
+var igcIsWrong = map[string]string{
+	"end-pointer-advanced": "the loop compares an offset with an address",
+	"end-pointer-legacy":   "the loop compares an offset with a handle",
+	"lock-legacy":          "an atomic uses the handle as an address",
+	"null-check-legacy":    "the handle is compared with null",
+	"subroutine-legacy":    "the subroutine takes an address for a handle",
+	"two-arms-advanced":    "one arm of the phi is an address, not an offset",
+	"two-arms-legacy":      "one arm of the phi is a handle, not an offset",
+}
 
 func TestOwnKernelsAgainstIGC(t *testing.T) {
 	if testing.Short() {

@@ -31,14 +31,14 @@ define spir_kernel void @escapes(ptr addrspace(1) %called, ptr addrspace(1) %tes
 ; ARGUMENT: helper 0 p: the function is not a kernel
 define void @helper(ptr addrspace(1) %p) {
   store i32 0, ptr addrspace(1) %p
-  call spir_kernel void @inner(ptr addrspace(1) %p)
+  call void @inner(ptr addrspace(1) %p)
   ret void
 }
 
-; CHECK-LABEL: define spir_kernel void @inner(
+; CHECK-LABEL: define void @inner(
 ; CHECK-NEXT: store i32 0, ptr addrspace(1) %p
 ; ARGUMENT: inner 0 p: the kernel is called, and its callers pass addresses
-define spir_kernel void @inner(ptr addrspace(1) %p) {
+define void @inner(ptr addrspace(1) %p) {
   store i32 0, ptr addrspace(1) %p
   ret void
 }
@@ -90,3 +90,6 @@ define spir_kernel void @nested(ptr addrspace(1) %a, ptr addrspace(1) %b, i1 %c)
   store i32 3, ptr addrspace(1) %b
   ret void
 }
+
+!igc.functions = !{!0}
+!0 = !{ptr @inner, !{!{!"function_type", i32 0}}}
