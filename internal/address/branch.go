@@ -43,10 +43,7 @@ func (s *splitter) branchAtUsers() {
 
 // specialize copies user for the first merge that it uses, and appends the copies to work.
 func (s *splitter) specialize(user *ir.Value, work []*ir.Value) []*ir.Value {
-	var at *merge
-	for i := 0; at == nil && i < user.NumOperands(); i++ {
-		at = mergeOf(s.byID, Root(user.Operand(i)))
-	}
+	at := s.mergeUsedBy(user)
 	switch {
 	case at == nil:
 		return work

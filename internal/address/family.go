@@ -240,12 +240,10 @@ func (f *family) make(b *ir.Builder, t *ir.Type, slots []slot, values []*ir.Valu
 		if a.Root != nil {
 			call.SetOperand(0, a.Root)
 		}
-		switch variable, s, _ := remakeable(model); {
-		case variable < 0:
-		case s == elementSlot:
-			call.SetOperand(variable, element)
-		default:
-			call.SetOperand(variable, nonUniform(b, model, array))
+		if handle.IsBinding(model) {
+			call.SetOperand(handle.IndexOperand, nonUniform(b, model, array))
+		} else if element != nil && handle.IsGetPointer(model) {
+			call.SetOperand(1, element)
 		}
 		a.Root = b.Insert(call)
 	}
@@ -259,7 +257,7 @@ func (f *family) make(b *ir.Builder, t *ir.Type, slots []slot, values []*ir.Valu
 // nonUniform marks a merged index into an array of resources. Each path may
 // have had a uniform index, but the threads of a wave can take different paths.
 func nonUniform(b *ir.Builder, binding, index *ir.Value) *ir.Value {
-	if index.Op != ir.OpPhi && index.Op != ir.OpSelect {
+	if index.Op == ir.OpInt || soleInput(index) != nil {
 		return index
 	}
 	name := "llvm.dx.resource.nonuniformindex"

@@ -76,16 +76,13 @@ func (s *splitter) run(choose func(*ir.Value) bool) {
 		s.byID[merges[i].value.ID] = &merges[i]
 	}
 	webs := slices.DeleteFunc(findWebs(s.f.Module, merges, s.byID), func(w *web) bool { return !s.accepts(w, choose) })
+	s.again = s.again && len(webs) > 0
 	for _, w := range webs {
 		w.buildSlots()
 	}
-	var unused []*ir.Value
-	for _, w := range webs {
-		unused = w.finishSlots(unused)
-	}
 	s.rewrite(webs)
-	for _, v := range unused {
-		v.EraseIfDead()
+	for _, w := range webs {
+		w.tidy()
 	}
 }
 
@@ -95,6 +92,10 @@ func (s *splitter) accepts(w *web, choose func(*ir.Value) bool) bool {
 		return false
 	}
 	w.classify()
+	if slices.ContainsFunc(w.families, s.awaitsMerge) {
+		s.again = true
+		return false
+	}
 	w.spread()
 	return w.canSplit(func() *cfg.Tree {
 		if s.tree == nil {
@@ -102,6 +103,23 @@ func (s *splitter) accepts(w *web, choose func(*ir.Value) bool) bool {
 		}
 		return s.tree
 	})
+}
+
+// awaitsMerge reports whether this round may replace the source of a family.
+func (s *splitter) awaitsMerge(f *family) bool {
+	if f.source == nil || !f.source.IsInstruction() {
+		return false
+	}
+	return mergeOf(s.byID, f.source) != nil || s.mergeUsedBy(f.source) != nil
+}
+
+func (s *splitter) mergeUsedBy(user *ir.Value) *merge {
+	for _, operand := range user.Operands() {
+		if at := mergeOf(s.byID, Root(operand)); at != nil {
+			return at
+		}
+	}
+	return nil
 }
 
 func isReturned(v *ir.Value) bool {
@@ -186,26 +204,29 @@ func (w *web) buildInput(in *input) {
 	}
 }
 
-// finishSlots drops the twins that merge one value only, and appends to unused
-// what may be dead once the merges are gone.
-func (w *web) finishSlots(unused []*ir.Value) []*ir.Value {
+// tidy drops the twins that merge one value only, and what is now dead.
+func (w *web) tidy() {
 	for _, at := range w.merges {
-		for n, twin := range at.values {
-			// A twin that another uses stays, so that no list of values goes stale.
-			if only := soleInput(twin); only != nil && len(at.feeds) == 0 {
-				at.values[n] = only
+		for _, twin := range at.values {
+			if only := soleInput(twin); only != nil {
 				twin.ReplaceUses(only)
 			}
-			unused = append(unused, twin)
+		}
+	}
+	for _, at := range w.merges {
+		for _, twin := range at.values {
+			twin.EraseIfDead()
 		}
 	}
 	for _, in := range w.inputs {
-		unused = append(unused, in.value)
+		in.value.EraseIfDead()
 	}
-	return unused
 }
 
 func soleInput(twin *ir.Value) *ir.Value {
+	if twin.IsErased() {
+		return nil
+	}
 	only := twin.Operand(firstInput(twin))
 	for i := firstInput(twin) + 1; i < twin.NumOperands(); i++ {
 		if twin.Operand(i) != only {

@@ -1,9 +1,248 @@
 package resource
 
 import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/gpulower/gpulower/internal/handle"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/report"
 )
 
-// List describes the resources of a module at any stage of lowering.
-func List(*ir.Module) []report.Resource { return nil }
+const pushConstantKind = "PushConstant"
+
+// List describes the resources of a module at any stage of lowering. It never fails.
+func List(m *ir.Module) []report.Resource {
+	l := lister{structured: handle.Packing{Rule: handle.Structured}, explicit: handle.Packing{Rule: handle.Explicit}}
+	var list []report.Resource
+	if all := declarations(m); len(all) > 0 {
+		l.readCBuffers(m)
+		for _, d := range all {
+			list = append(list, l.describe(d))
+		}
+	} else if nodes := m.Named("dx.resources"); len(nodes) > 0 {
+		list = fromMetadata(nodes[0])
+	}
+	for _, g := range m.Globals() {
+		if g.Type.AddrSpace == pushConstantSpace && !g.Alias && isVulkan(m) {
+			list = append(list, l.pushConstant(g))
+		}
+	}
+	return list
+}
+
+func isVulkan(m *ir.Module) bool { return m.Triple == "" || strings.HasPrefix(m.Triple, "spirv") }
+
+// Refresh lists the resources again, once more of their bindings are known.
+// It keeps what lowering has removed from the module, such as member names.
+func Refresh(c *pass.Context) {
+	type identity struct{ name, kind string }
+	earlier := map[identity][]report.Resource{}
+	id := func(r report.Resource) identity {
+		if r.Kind == pushConstantKind {
+			return identity{kind: r.Kind}
+		}
+		return identity{r.Name, r.Kind}
+	}
+	for _, r := range c.Resources {
+		earlier[id(r)] = append(earlier[id(r)], r)
+	}
+	c.Resources = List(c.Module)
+	for i := range c.Resources {
+		r := &c.Resources[i]
+		for _, old := range earlier[id(*r)] {
+			if old.Size == r.Size && len(old.Members) == len(r.Members) && (old.Binding < 0 || r.Binding < 0 || old.Binding == r.Binding && old.Space == r.Space) {
+				r.Name, r.Members, r.Binding = old.Name, old.Members, max(old.Binding, r.Binding)
+				break
+			}
+		}
+	}
+}
+
+func isUntraced(r report.Resource) bool { return r.Binding < 0 && r.Kind != pushConstantKind }
+
+type lister struct {
+	structured, explicit handle.Packing
+	// cbuffers has the nodes of !hlsl.cbs by handle type.
+	cbuffers map[*ir.Type][]cbuffer
+}
+
+func (l *lister) readCBuffers(m *ir.Module) {
+	l.cbuffers = map[*ir.Type][]cbuffer{}
+	for _, node := range m.Named(cbufferList) {
+		if buffer, _ := readCBuffer(node); buffer.layout != nil {
+			l.cbuffers[buffer.handle.ElemType] = append(l.cbuffers[buffer.handle.ElemType], buffer)
+		}
+	}
+}
+
+func (l *lister) describe(d declared) report.Resource {
+	t, _ := handle.Describe(d.typ)
+	r := report.Resource{Name: d.Name, Kind: t.Name(), Space: d.Space, Binding: d.Register, Count: d.Count}
+	if !t.Vulkan {
+		r.Class = t.Class.String()
+	}
+	switch {
+	case t.Kind == handle.CBuffer:
+		r.Size, r.Members = l.explicit.Size(t.Elem), membersOf(&l.explicit, t.Elem)
+		l.nameMembers(&r, l.cbuffers[d.typ])
+	case t.Elem != nil && t.Kind != handle.RawBuffer:
+		r.Size = l.structured.Size(t.Elem)
+	}
+	return r
+}
+
+// nameMembers takes names from the cbuffer of that type, or the one of that name among several.
+func (l *lister) nameMembers(r *report.Resource, candidates []cbuffer) {
+	for _, buffer := range candidates {
+		name := strings.TrimSuffix(buffer.handle.Name, ".cb")
+		if len(candidates) > 1 && name != r.Name {
+			continue
+		}
+		r.Name = cmp.Or(r.Name, name)
+		for i, at := range buffer.members {
+			if at.global != nil && i < len(r.Members) {
+				r.Members[i].Name = demangle(at.global.Name)
+			}
+		}
+		return
+	}
+}
+
+func (l *lister) pushConstant(g *ir.Global) report.Resource {
+	t := g.ElemType
+	if t.IsTarget("spirv.PushConstant") && len(t.Fields) == 1 {
+		t = t.Fields[0]
+	}
+	return report.Resource{
+		Name: demangle(g.Name), Kind: pushConstantKind, Binding: -1, Count: 1,
+		Size: l.structured.Size(t), Members: membersOf(&l.structured, t),
+	}
+}
+
+func membersOf(packing *handle.Packing, layout *ir.Type) []report.Member {
+	var members []report.Member
+	fields := fieldsOf(layout)
+	if fields.Kind != ir.StructKind {
+		return nil
+	}
+	if layout != fields {
+		packing = &handle.Packing{Rule: handle.Rows}
+	}
+	for i, field := range fields.Fields {
+		if field.IsPadding() {
+			continue
+		}
+		member := report.Member{Type: typeName(field), Size: packing.Size(field)}
+		if layout != fields {
+			member.Offset = layout.Ints[1+i]
+		} else {
+			member.Offset = packing.Offset(fields, i)
+		}
+		members = append(members, member)
+	}
+	return members
+}
+
+// typeName spells a type as LLVM does, but a padded array as the array that it stands for.
+func typeName(t *ir.Type) string {
+	array := func(n int, elem *ir.Type) string { return "[" + strconv.Itoa(n) + " x " + typeName(elem) + "]" }
+	switch {
+	case t.Kind == ir.ArrayKind:
+		return array(t.Len, t.Elem)
+	case handle.IsLayout(t):
+		return t.Fields[0].String()
+	case t.Kind == ir.StructKind && t.Name == "" && len(t.Fields) == 2 && t.Fields[0].Kind == ir.ArrayKind:
+		// Clang pads each element but the last: <{ [n x <{ T, padding }>], T }>.
+		if padded := t.Fields[0].Elem.Fields; len(padded) == 2 && padded[0] == t.Fields[1] && padded[1].IsPadding() {
+			return array(t.Fields[0].Len+1, t.Fields[1])
+		}
+	}
+	return t.String()
+}
+
+// demangle turns the symbol of a variable in a namespace, _ZN1a1bE, into a::b.
+func demangle(symbol string) string {
+	rest, mangled := strings.CutPrefix(symbol, "_ZN")
+	var path []string
+	for mangled && rest != "E" {
+		name := strings.TrimLeft(rest, "0123456789")
+		length, err := strconv.Atoi(rest[:len(rest)-len(name)])
+		if mangled = err == nil && length < len(name); mangled {
+			path, rest = append(path, name[:length]), name[length:]
+		}
+	}
+	if !mangled {
+		return symbol
+	}
+	return strings.Join(path, "::")
+}
+
+// fromMetadata reads the !dx.resources of finished DXIL.
+func fromMetadata(lists *ir.Metadata) []report.Resource {
+	var list []report.Resource
+	for _, class := range [...]handle.Class{handle.CBV, handle.Sampler, handle.SRV, handle.UAV} {
+		for records, i := lists.At(int(class)), 0; i < records.Len(); i++ {
+			list = append(list, fromRecord(class, records.At(i)))
+		}
+	}
+	return list
+}
+
+func fromRecord(class handle.Class, record *ir.Metadata) report.Resource {
+	// The fields of a record. What detail is depends on the class.
+	const name, space, register, count, detail, isROV = 2, 3, 4, 5, 6, 9
+	const strideTag = 1
+	number := func(node *ir.Metadata, i int) int {
+		n, _ := node.At(i).Int()
+		return int(uint32(n))
+	}
+	r := report.Resource{
+		Name: record.At(name).Str(), Class: class.String(),
+		Space: number(record, space), Binding: number(record, register), Count: max(-1, int(int32(number(record, count)))),
+	}
+	t := handle.Type{Class: class}
+	switch n := number(record, detail); {
+	case class == handle.CBV:
+		t.Kind, r.Size = handle.CBuffer, n
+	case class == handle.Sampler:
+		t.Kind, t.Comparison = handle.SamplerState, n == 1
+	case n < int(handle.NumKinds):
+		t.Kind, t.ROV = handle.Kind(n), class == handle.UAV && number(record, isROV) != 0
+		for tags, i := record.At(record.Len()-1), 0; i < tags.Len(); i += 2 {
+			if number(tags, i) == strideTag {
+				r.Size = number(tags, i+1)
+			}
+		}
+	}
+	r.Kind = t.Name()
+	return r
+}
+
+// printResources is print<dxil-resources>.
+func printResources(c *pass.Context) {
+	var text strings.Builder
+	line := func(label string, n int) { text.WriteString(";   " + label + ": " + strconv.Itoa(n) + "\n") }
+	for i, r := range c.Resources {
+		text.WriteString("; Resource " + strconv.Itoa(i) + ":\n;   Name: " + printable(r.Name) + "\n")
+		text.WriteString(";   Class: " + strings.ToUpper(r.Class) + "\n;   Kind: " + r.Kind + "\n")
+		line("Space", r.Space)
+		line("Lower Bound", r.Binding)
+		line("Size", r.Count)
+		if r.Size > 0 {
+			line("Bytes", r.Size)
+		}
+		for _, member := range r.Members {
+			line("Offset of "+printable(strings.TrimSpace(member.Type+" "+member.Name)), member.Offset)
+		}
+	}
+	c.Preamble += text.String()
+}
+
+// printable escapes what would end a comment.
+func printable(text string) string {
+	quoted := ir.AppendQuoted(nil, text)
+	return string(quoted[1 : len(quoted)-1])
+}

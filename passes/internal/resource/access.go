@@ -1,0 +1,168 @@
+package resource
+
+import (
+	"slices"
+
+	"github.com/gpulower/gpulower/internal/address"
+	"github.com/gpulower/gpulower/internal/cfg"
+	"github.com/gpulower/gpulower/internal/handle"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/pass"
+)
+
+const getPointer = "llvm.dx.resource.getpointer"
+
+// lowerResourceAccesses is dxil-resource-access. DXIL has no pointers into
+// resources, so each access through one becomes an operation on the handle:
+//
+//	%p = getpointer(%buffer, %i)
+//	%q = getelementptr i8, ptr %p, i32 8
+//	store float %x, ptr %q
+//	->  store.rawbuffer(%buffer, %i, 8, %x)
+func lowerResourceAccesses(c *pass.Context) {
+	m := c.Module
+	buffers := bufferViews{module: m, packing: handle.Packing{Rule: handle.Structured}}
+	for _, f := range m.Definitions() {
+		address.SplitMerges(f, func(root *ir.Value) bool { return root.Intrinsic() == getPointer || handle.Is(root.Type) })
+		var roots []*ir.Value
+		for v := range f.Instructions() {
+			if v.Intrinsic() == getPointer {
+				roots = append(roots, v)
+			}
+		}
+		lowerAccesses(f, roots, buffers.view)
+	}
+	eraseUnusedIntrinsic(m, getPointer)
+}
+
+func eraseUnusedIntrinsic(m *ir.Module, name string) {
+	for _, f := range m.Functions() {
+		if f.Intrinsic == name && !f.HasUses() {
+			f.Erase()
+		}
+	}
+}
+
+// bufferViews resolves the pointers that getpointer returns.
+type bufferViews struct {
+	module  *ir.Module
+	packing handle.Packing
+	// contents is indexed by the ID of a handle type.
+	contents []*contents
+}
+
+// view returns nil for a pointer that leads into no buffer.
+func (views *bufferViews) view(access *ir.Value, a address.Address) *view {
+	call := a.Root
+	if call.Intrinsic() != getPointer {
+		return nil
+	}
+	if !handle.IsGetPointer(call) {
+		ir.Failf(call, "getpointer takes a resource handle and an integer, and returns a pointer")
+	}
+	kind, _ := handle.Describe(call.Operand(0).Type)
+	v := &view{
+		contents: views.contentsOf(call, kind), Builder: ir.Before(access), access: access,
+		kind: kind, handle: call.Operand(0), start: a.Offset, terms: a.Terms,
+	}
+	switch index := call.Operand(1); {
+	case kind.Kind != handle.CBuffer:
+		if v.index = v.Resize(index, ir.I32, false); v.root != nil {
+			v.stepElements()
+		}
+	case index.Op == ir.OpInt:
+		v.start += index.Signed()
+	default:
+		v.terms = append(v.terms, ir.ScaledIndex{Index: index, Stride: 1})
+	}
+	return v
+}
+
+func (views *bufferViews) contentsOf(call *ir.Value, kind handle.Type) *contents {
+	m, id := views.module, int(call.Operand(0).Type.ID)
+	if id >= len(views.contents) {
+		views.contents = append(views.contents, make([]*contents, id+1-len(views.contents))...)
+	}
+	switch {
+	case kind.Vulkan || !call.Operand(1).Type.IsInt() || kind.Kind < handle.TypedBuffer || kind.Kind > handle.CBuffer:
+		ir.Failf(call, "only DirectX buffers and cbuffers can be reached through a pointer, not a %s", kind.Name())
+	case views.contents[id] != nil:
+	case kind.Kind == handle.TypedBuffer && (!isCellType(kind.Elem.Scalar()) || kind.Elem.Lanes() > maxLanes):
+		ir.Failf(call, "a typed buffer holds up to four scalars of 16, 32 or 64 bits, not %s", kind.Elem)
+	case kind.Kind == handle.StructuredBuffer:
+		views.contents[id] = newContents(m, &views.packing, kind.Elem)
+	case kind.Kind == handle.RawBuffer || handle.IsLayout(kind.Elem):
+		views.contents[id] = newContents(m, nil, nil)
+	default:
+		views.contents[id] = newContents(m, nil, kind.Elem)
+	}
+	return views.contents[id]
+}
+
+// lowerAccesses replaces all that f does through the pointers roots, and erases them.
+func lowerAccesses(f *ir.Function, roots []*ir.Value, resolve func(*ir.Value, address.Address) *view) {
+	if len(roots) == 0 {
+		return
+	}
+	cfg.RemoveUnreachable(f)
+	pointers, isAccess := roots, make([]bool, f.NumValues())
+	for i := 0; i < len(pointers); i++ {
+		for use := range pointers[i].Uses() {
+			if address.IsStep(use.User) {
+				pointers = append(pointers, use.User)
+			} else {
+				checkAccess(use)
+				isAccess[use.User.ID] = true
+			}
+		}
+	}
+	for v := range f.Instructions() {
+		if int(v.ID) < len(isAccess) && isAccess[v.ID] {
+			lowerAccess(v, func(pointer *ir.Value) *view { return resolve(v, address.Of(f.Module, pointer)) })
+		}
+	}
+	for _, pointer := range slices.Backward(pointers) {
+		pointer.Erase()
+	}
+}
+
+// isHint reports whether v only tells the optimiser about a pointer.
+func isHint(v *ir.Value) bool {
+	name := v.Intrinsic()
+	return name == "llvm.assume" || name == "llvm.lifetime.start" || name == "llvm.lifetime.end"
+}
+
+func checkAccess(use *ir.Use) {
+	switch user := use.User; user.Op {
+	case ir.OpLoad, ir.OpStore, ir.OpAtomicRMW, ir.OpCmpXchg:
+		if user.Pointer() != use.Value() || user.AccessType().IsPointer() {
+			ir.Failf(user, "a pointer into a resource cannot be kept in memory; promote stack slots first")
+		}
+	case ir.OpPhi, ir.OpSelect:
+		ir.Failf(user, "this merges a pointer into a resource with one that cannot be traced to a binding or variable")
+	case ir.OpCall, ir.OpRet:
+		if !isTransfer(user) && !isHint(user) {
+			ir.Failf(user, "a pointer into a resource cannot pass between functions; inline them first")
+		}
+	default:
+		ir.Failf(user, "a pointer into a resource has no address in DXIL, so %s cannot use it", user.Op)
+	}
+}
+
+func lowerAccess(access *ir.Value, resolve func(pointer *ir.Value) *view) {
+	switch {
+	case access.Op == ir.OpLoad:
+		access.ReplaceWith(resolve(access.Pointer()).load(access.Type, 0))
+	case access.Op == ir.OpStore:
+		resolve(access.Pointer()).store(access.Operand(0), 0)
+	case access.Op != ir.OpCall:
+		access.ReplaceWith(resolve(access.Pointer()).atomic())
+	case isTransfer(access):
+		var from *view
+		if access.Operand(1).Type.IsPointer() {
+			from = resolve(access.Operand(1))
+		}
+		transfer(access, resolve(access.Operand(0)), from)
+	}
+	access.Erase()
+}

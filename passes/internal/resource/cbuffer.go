@@ -1,0 +1,217 @@
+package resource
+
+import (
+	"slices"
+
+	"github.com/gpulower/gpulower/internal/address"
+	"github.com/gpulower/gpulower/internal/handle"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/pass"
+)
+
+const cbufferList = "hlsl.cbs"
+
+// cbuffer is one node of !hlsl.cbs.
+type cbuffer struct {
+	// handle is the global that holds the buffer's handle.
+	handle *ir.Global
+	// layout is the struct of the members and their padding, or a dx.Layout.
+	layout  *ir.Type
+	members []member
+}
+
+// member is a field of a cbuffer's layout that is no padding.
+type member struct {
+	field int
+	// global is nil where the optimiser removed it.
+	global *ir.Global
+}
+
+// fieldsOf returns the struct of a cbuffer layout.
+func fieldsOf(layout *ir.Type) *ir.Type {
+	if handle.IsLayout(layout) {
+		return layout.Fields[0]
+	}
+	return layout
+}
+
+func globalIn(md *ir.Metadata) *ir.Global {
+	if v := md.Value(); v != nil {
+		return v.AsGlobal()
+	}
+	return nil
+}
+
+// readCBuffer reads a node. A misfit is a member that the node gives no place.
+func readCBuffer(node *ir.Metadata) (buffer cbuffer, misfit *ir.Global) {
+	fields := &ir.Type{}
+	if buffer.handle = globalIn(node.At(0)); buffer.handle != nil {
+		if t, ok := handle.Describe(buffer.handle.ElemType); ok && t.Kind == handle.CBuffer && fieldsOf(t.Elem).Kind == ir.StructKind {
+			buffer.layout, fields = t.Elem, fieldsOf(t.Elem)
+		}
+	}
+	for i, field := range fields.Fields {
+		if !field.IsPadding() {
+			buffer.members = append(buffer.members, member{i, globalIn(node.At(1 + len(buffer.members)))})
+		}
+	}
+	for i := 1 + len(buffer.members); i < node.Len() && misfit == nil; i++ {
+		misfit = globalIn(node.At(i))
+	}
+	return buffer, misfit
+}
+
+// takeCBuffers reads and removes !hlsl.cbs, whose buffers must be of the given target.
+func takeCBuffers(m *ir.Module, vulkan bool) []cbuffer {
+	var buffers []cbuffer
+	for _, node := range m.Named(cbufferList) {
+		buffer, misfit := readCBuffer(node)
+		if misfit != nil {
+			ir.Failf(&misfit.Value, "!hlsl.cbs lists @%s without a cbuffer handle that has a field for it", misfit.Name)
+		}
+		if buffer.layout == nil {
+			continue
+		}
+		if t, _ := handle.Describe(buffer.handle.ElemType); t.Vulkan != vulkan {
+			ir.Failf(&buffer.handle.Value, "the cbuffer @%s is of another target than this pass", buffer.handle.Name)
+		}
+		buffers = append(buffers, buffer)
+	}
+	m.SetNamed(cbufferList)
+	return buffers
+}
+
+// loadHandle builds a load of the buffer's handle.
+func (buffer cbuffer) loadHandle(b *ir.Builder) *ir.Value {
+	return ir.Named(buffer.handle.Name, b.Load(buffer.handle.ElemType, &buffer.handle.Value, 0))
+}
+
+// getPointer builds the pointer to a member from its place, an offset or a field.
+func (buffer cbuffer) getPointer(b *ir.Builder, intrinsic string, g *ir.Global, place int) *ir.Value {
+	overloads := []*ir.Type{g.Type, buffer.handle.ElemType}
+	return b.Intrinsic(intrinsic, overloads, ir.PureAttrs, g.Type, buffer.loadHandle(b), b.Module.I32(place))
+}
+
+// replaceGlobal erases g, giving each instruction that uses it a pointer of its own.
+func replaceGlobal(g *ir.Global, pointer func(*ir.Builder) *ir.Value) {
+	m := g.Module
+	dropFromUsedLists(g)
+	m.ExpandConstantUsers(&g.Value)
+	for _, user := range g.Users() {
+		if !user.IsInstruction() {
+			ir.Failf(&g.Value, "the address of @%s is not a constant, so no initializer can hold it", g.Name)
+		}
+		var made *ir.Value
+		// Entries of a phi for one predecessor must stay equal.
+		var byBlock map[*ir.Block]*ir.Value
+		for i, operand := range user.Operands() {
+			switch {
+			case operand != &g.Value:
+				continue
+			case user.Op == ir.OpPhi:
+				from := user.IncomingBlock(i)
+				if byBlock == nil {
+					byBlock = map[*ir.Block]*ir.Value{}
+				}
+				if byBlock[from] == nil {
+					byBlock[from] = pointer(ir.Before(from.Terminator()))
+				}
+				made = byBlock[from]
+			case made == nil:
+				made = pointer(ir.Before(user))
+			}
+			user.SetOperand(i, made)
+		}
+	}
+	g.Erase()
+}
+
+// dropFromUsedLists takes g out of llvm.used and llvm.compiler.used.
+func dropFromUsedLists(g *ir.Global) {
+	m := g.Module
+	for _, name := range [...]string{"llvm.used", "llvm.compiler.used"} {
+		list := m.Lookup(name)
+		if list == nil || list.Op != ir.OpGlobal || list.NumOperands() == 0 || list.Operand(0).Op != ir.OpAggregate {
+			continue
+		}
+		entries := list.Operand(0).AppendOperands(nil)
+		kept := slices.DeleteFunc(slices.Clone(entries), func(entry *ir.Value) bool { return address.Root(entry) == &g.Value })
+		if len(kept) == 0 {
+			list.AsGlobal().Erase()
+		} else if len(kept) < len(entries) {
+			list.ElemType = m.ArrayOf(kept[0].Type, len(kept))
+			list.Type = m.PointerTo(list.ElemType, list.Type.AddrSpace)
+			list.AsGlobal().SetInitializer(m.Aggregate(list.ElemType, kept))
+		}
+	}
+}
+
+// lowerDirectXCBuffers is dxil-cbuffer-access. Clang makes each member of a
+// cbuffer a global; this reaches it through the buffer instead:
+//
+//	load float, ptr addrspace(2) @scale
+//	->  %p = getpointer(load @Constants.cb, 20)
+//	    load float, ptr addrspace(2) %p
+func lowerDirectXCBuffers(c *pass.Context) {
+	m := c.Module
+	var older rowLayouts
+	for _, buffer := range takeCBuffers(m, false) {
+		for _, at := range buffer.members {
+			switch {
+			case at.global == nil || at.global.IsErased():
+			case handle.IsLayout(buffer.layout):
+				older.add(buffer, at)
+			default:
+				offset := m.Layout().Offset(buffer.layout, at.field)
+				replaceGlobal(at.global, func(b *ir.Builder) *ir.Value { return buffer.getPointer(b, getPointer, at.global, offset) })
+			}
+		}
+	}
+	older.lower(m)
+}
+
+// lowerVulkanCBuffers is spirv-cbuffer-access, which does the same with the number of the field:
+//
+//	load float, ptr addrspace(12) @scale
+//	->  %p = getpointer(handlefrombinding(...), 2)
+//	    load float, ptr addrspace(12) %p
+func lowerVulkanCBuffers(c *pass.Context) {
+	for _, buffer := range takeCBuffers(c.Module, true) {
+		for _, at := range buffer.members {
+			if at.global != nil && !at.global.IsErased() {
+				replaceGlobal(at.global, func(b *ir.Builder) *ir.Value {
+					return buffer.getPointer(b, "llvm.spv.resource.getpointer", at.global, at.field)
+				})
+			}
+		}
+	}
+	forward(c.Module, func(g *ir.Global) bool {
+		t, _ := handle.Describe(g.ElemType)
+		return t.Kind == handle.CBuffer
+	})
+}
+
+const pushConstantSpace = 13
+
+// lowerPushConstants is spirv-pushconstant-access:
+//
+//	@block = external addrspace(13) global %S
+//	load i32, ptr addrspace(13) @block
+//	->  @block.1 = external addrspace(13) global target("spirv.PushConstant", %S)
+//	    %p = pushconstant.getpointer(@block.1)
+//	    load i32, ptr addrspace(13) %p
+func lowerPushConstants(c *pass.Context) {
+	m := c.Module
+	for _, g := range m.Globals() {
+		if g.Type.AddrSpace != pushConstantSpace || g.Alias || g.ElemType.IsTarget("spirv.PushConstant") {
+			continue
+		}
+		block := m.NewGlobal(g.Name, m.TargetType("spirv.PushConstant", []*ir.Type{g.ElemType}, nil), pushConstantSpace)
+		block.Pos, block.ReadOnly, block.ExternallyInitialized = g.Pos, g.ReadOnly, g.ExternallyInitialized
+		block.ThreadLocal, block.Visibility = g.ThreadLocal, g.Visibility
+		block.MoveBefore(g)
+		replaceGlobal(g, func(b *ir.Builder) *ir.Value {
+			return b.Intrinsic("llvm.spv.pushconstant.getpointer", []*ir.Type{g.Type, block.Type}, ir.PureAttrs, g.Type, &block.Value)
+		})
+	}
+}
