@@ -3,6 +3,7 @@ package passes
 import (
 	"bytes"
 
+	"github.com/gpulower/gpulower/internal/bitcode"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/irtext"
 	"github.com/gpulower/gpulower/internal/verify"
@@ -11,8 +12,12 @@ import (
 // read makes the call's module from its input, and verifies it.
 func (c *call) read(input []byte) *ir.Module {
 	c.meter.CheckInput(len(input))
-	c.source = string(bytes.TrimPrefix(input, []byte("\uFEFF")))
-	c.Module = irtext.Parse(c.source, c.meter)
+	if bitcode.Is(input) {
+		c.Module = bitcode.Read(input, c.meter)
+	} else {
+		c.source = string(bytes.TrimPrefix(input, []byte("\uFEFF")))
+		c.Module = irtext.Parse(c.source, c.meter)
+	}
 	for _, call := range verify.Module(c.Module) {
 		c.Warnf(call, "%s", verify.DescribeMistyped(call))
 	}
