@@ -7,8 +7,8 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
-// fromBits returns the integer or float of at most 64 bits that has the low bits of pattern.
-func fromBits(m *ir.Module, t *ir.Type, pattern uint64) *ir.Value {
+// FromBits returns the integer or float of at most 64 bits that has the low bits of pattern.
+func FromBits(m *ir.Module, t *ir.Type, pattern uint64) *ir.Value {
 	if t.IsFloat() {
 		return m.FloatFromBits(t, pattern&(math.MaxUint64>>(64-t.Bits)))
 	}
@@ -34,7 +34,7 @@ func Reinterpret(b *ir.Builder, v *ir.Value, to *ir.Type) *ir.Value {
 	case v.Type == to:
 		return v
 	case (v.Op == ir.OpInt || v.Op == ir.OpFloat) && from.Bits <= 64 && to.Bits > 0:
-		return fromBits(b.Module, to, v.Bits)
+		return FromBits(b.Module, to, v.Bits)
 	case from.IsPointer() && to.IsPointer() && from.AddrSpace == to.AddrSpace:
 	case from.IsPointer():
 		return Reinterpret(b, b.Cast(ir.OpPtrToInt, v, intLike(b.Module, v.Type)), to)

@@ -18,7 +18,7 @@ type Expansion struct {
 	//	T  the overloaded type: the same wherever it stands, and a scalar or vector of Lane
 	//	S  a lane of T
 	//	i, f, b  integers, floats or i1, with the lanes of T
-	//	n  a scalar integer
+	//	n, B  a scalar integer or i1
 	//	c  a constant integer
 	//	P  the pair { T, T }
 	//	O  the pair { T, b }
@@ -27,6 +27,9 @@ type Expansion struct {
 	Lane      ir.TypeKind
 	Expand    func(Call) *ir.Value
 }
+
+// AnyNumber is the Lane of an intrinsic that takes integers and floats alike.
+const AnyNumber = ir.VoidKind
 
 // Call is an intrinsic call whose signature has been checked, and a builder in front of it.
 type Call struct {
@@ -54,8 +57,8 @@ func Expand(m *ir.Module, table []Expansion) {
 			for _, call := range f.Calls() {
 				if result := table[at].Expand(table[at].check(call)); result != nil {
 					call.ReplaceWith(result)
-					again = true
 				}
+				again = again || call.IsErased()
 			}
 			if !f.HasUses() {
 				f.Erase()
@@ -71,7 +74,7 @@ func (e *Expansion) check(v *ir.Value) Call {
 	}
 	c := Call{Builder: ir.Before(v), Name: e.Name, Value: v, Result: v.Type, T: v.Operand(strings.IndexByte(letters, 'T')).Type}
 	args := [...]**ir.Value{&c.X, &c.Y, &c.Z}
-	ok := c.T.Scalar().Kind == e.Lane && c.fits(e.Signature[0], v.Type)
+	ok := (c.T.Scalar().Kind == e.Lane || e.Lane == AnyNumber && c.Width() > 0) && c.fits(e.Signature[0], v.Type)
 	for i := range len(letters) {
 		*args[i] = v.Operand(i)
 		ok = ok && c.fits(letters[i], v.Operand(i).Type) && (letters[i] != 'c' || v.Operand(i).Op == ir.OpInt)
@@ -95,6 +98,8 @@ func (c Call) fits(letter byte, t *ir.Type) bool {
 		return alike && t.Scalar().IsFloat()
 	case 'b':
 		return alike && t.Scalar() == ir.I1
+	case 'B':
+		return t == ir.I1
 	case 'n', 'c':
 		return t.IsInt()
 	}
@@ -151,27 +156,33 @@ func (c Call) Operator(op ir.Op) func(x, y *ir.Value) *ir.Value {
 	return func(x, y *ir.Value) *ir.Value { return c.Binary(op, x, y) }
 }
 
-// pair makes the result of an intrinsic that has two, and hands them straight to those who extract them.
+// pair ends the expansion of an intrinsic that has two results.
 func (c Call) pair(first, second *ir.Value) *ir.Value {
-	both := []*ir.Value{first, second}
-	for _, user := range c.Value.Users() {
+	ReplaceWithMembers(c.Builder, c.Value, first, second)
+	return nil
+}
+
+// ReplaceWithMembers replaces a flat struct, and hands its members straight to those who extract them.
+func ReplaceWithMembers(b *ir.Builder, v *ir.Value, members ...*ir.Value) {
+	for _, user := range v.Users() {
 		if user.Op == ir.OpExtractValue {
-			user.ReplaceWith(both[user.Indices()[0]])
+			user.ReplaceWith(members[user.Indices()[0]])
 		}
 	}
-	if !c.Value.HasUses() {
-		return c.Module.Poison(c.Result)
+	if v.HasUses() {
+		v.ReplaceUses(b.Compose(v.Type, members))
 	}
-	return c.Compose(c.Result, both)
+	v.Erase()
 }
 
 // expandIntrinsics rewrites the intrinsics that an optimiser makes and that neither DXIL nor SPIR-V has.
 //
 //	%s = call i32 @llvm.usub.sat.i32(i32 %a, i32 %b)
 //	  =>  select (icmp ult %a, %b), 0, (sub %a, %b)
-func expandIntrinsics(c *pass.Context) { Expand(c.Module, expansions) }
+func expandIntrinsics(c *pass.Context) { Expand(c.Module, Expansions) }
 
-var expansions = []Expansion{
+// Expansions is the table of expand-intrinsics.
+var Expansions = []Expansion{
 	{"uadd.sat", "T:TT", ir.IntKind, saturate},
 	{"usub.sat", "T:TT", ir.IntKind, saturate},
 	{"sadd.sat", "T:TT", ir.IntKind, saturate},

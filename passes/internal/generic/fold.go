@@ -47,7 +47,7 @@ func foldScalar(m *ir.Module, v, x, y *ir.Value) *ir.Value {
 	case v.Op == ir.OpFCmp:
 		return m.Bool(v.Pred&floatRelation(x.Float64(), y.Float64()) != 0)
 	case v.Op == ir.OpFNeg:
-		return fromBits(m, t, x.Bits^1<<(t.Bits-1))
+		return FromBits(m, t, x.Bits^1<<(t.Bits-1))
 	}
 	return foldCast(m, v.Op, x, t)
 }
@@ -90,7 +90,7 @@ func foldCast(m *ir.Module, op ir.Op, x *ir.Value, to *ir.Type) *ir.Value {
 	const exact = 1 << 53
 	switch op {
 	case ir.OpTrunc, ir.OpZExt, ir.OpBitCast:
-		return fromBits(m, to, x.Bits)
+		return FromBits(m, to, x.Bits)
 	case ir.OpSExt:
 		return m.Int(to, x.Signed())
 	case ir.OpFPTrunc, ir.OpFPExt:

@@ -1,43 +1,9 @@
 package generic
 
-import "github.com/gpulower/gpulower/internal/ir"
-
-// isDerived reports whether v is its first operand, moved or retyped.
-func isDerived(v *ir.Value) bool {
-	return v.Type.IsPointer() && (v.Op == ir.OpGEP || v.Op == ir.OpBitCast || v.Op == ir.OpAddrSpaceCast) && v.Operand(0).Type.IsPointer()
-}
-
-// location is an address as a base, a constant and run-time terms.
-type location struct {
-	base   *ir.Value
-	offset int64
-	terms  []ir.ScaledIndex
-}
-
-// longestChain bounds a walk to a base, which unreachable code can make endless.
-const longestChain = 1 << 10
-
-func locate(layout *ir.Layout, pointer *ir.Value) location {
-	at := location{base: pointer}
-	for steps := 0; isDerived(at.base) && steps < longestChain; steps++ {
-		if at.base.Op == ir.OpGEP {
-			var offset int64
-			offset, at.terms = layout.GEPOffset(at.base, at.terms)
-			at.offset += offset
-		}
-		at.base = at.base.Operand(0)
-	}
-	return at
-}
-
-// distance computes how many bytes the location lies past its base.
-func (at location) distance(b *ir.Builder) *ir.Value {
-	sum := b.Module.I32(int(at.offset))
-	for _, term := range at.terms {
-		sum = b.Add(b.Scale(b.Resize(term.Index, ir.I32, true), term.Stride), sum)
-	}
-	return sum
-}
+import (
+	"github.com/gpulower/gpulower/internal/address"
+	"github.com/gpulower/gpulower/internal/ir"
+)
 
 // castPointer retypes a typed pointer, and leaves an opaque one alone.
 func castPointer(b *ir.Builder, pointer *ir.Value, to *ir.Type) *ir.Value {
@@ -91,7 +57,7 @@ func accessesOf(layout *ir.Layout, object *ir.Value, list []access) (_ []access,
 			case user.Op == ir.OpLoad, user.Op == ir.OpStore && a.operand == 1, isLifetimeMarker(user),
 				isTransfer(user) && a.operand < 2 && !isVolatileTransfer(user):
 				list = append(list, a)
-			case !isDerived(user):
+			case !address.IsStep(user):
 				return list, false
 			case user.Op == ir.OpGEP:
 				offset, dynamic := layout.GEPOffset(user, terms[:0])
@@ -116,15 +82,7 @@ func memberAt(layout *ir.Layout, t *ir.Type, offset int) int {
 	if t.Kind != ir.StructKind {
 		return offset / max(1, layout.Size(t.Elem))
 	}
-	low, high := 0, len(t.Fields)
-	for high-low > 1 {
-		if middle := (low + high) / 2; layout.Offset(t, middle) <= offset {
-			low = middle
-		} else {
-			high = middle
-		}
-	}
-	return low
+	return max(0, address.FieldAt(layout, t, int64(offset)))
 }
 
 // isByteAddressable is false for a vector whose lanes are packed more tightly than an array's.
@@ -175,7 +133,7 @@ func ConstantAt(m *ir.Module, whole *ir.Value, offset int, t *ir.Type) *ir.Value
 		}
 		pattern |= uint64(b) << (8 * i)
 	}
-	return fromBits(m, t, pattern)
+	return FromBits(m, t, pattern)
 }
 
 func constantMemberAt(m *ir.Module, whole *ir.Value, offset int) (member *ir.Value, start int) {

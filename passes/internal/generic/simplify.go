@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/gpulower/gpulower/internal/address"
 	"github.com/gpulower/gpulower/internal/cfg"
 	"github.com/gpulower/gpulower/internal/ir"
 )
@@ -141,15 +142,15 @@ func isSplatOf(v *ir.Value, n int64) bool {
 }
 
 func (s *simplifier) load(load *ir.Value) *ir.Value {
-	at := locate(s.m.Layout(), load.Pointer())
-	if at.base.Op != ir.OpGlobal || at.terms != nil || load.HasSideEffects() {
+	at := address.Of(s.m, load.Pointer())
+	if at.Root.Op != ir.OpGlobal || len(at.Terms) > 0 || load.HasSideEffects() {
 		return nil
 	}
-	g := at.base.AsGlobal()
+	g := at.Root.AsGlobal()
 	if !g.ReadOnly || g.Initializer() == nil || g.Alias || g.ExternallyInitialized || g.Linkage == "weak" || g.Linkage == "linkonce" {
 		return nil
 	}
-	return ConstantAt(s.m, g.Initializer(), int(at.offset), load.Type)
+	return ConstantAt(s.m, g.Initializer(), int(at.Offset), load.Type)
 }
 
 // longestSearch bounds a walk back through inserts.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gpulower/gpulower/internal/address"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 )
@@ -96,7 +97,7 @@ func (s *splitter) split(object *ir.Value) bool {
 		s.redirect(a)
 	}
 	if !dynamic {
-		eraseDerived(object)
+		EraseAddresses(object)
 	}
 	return true
 }
@@ -130,8 +131,8 @@ func holdsHandles(t *ir.Type) bool {
 	return false
 }
 
-// eraseDerived erases a slot that has no accesses left, with the addresses made from it.
-func eraseDerived(object *ir.Value) {
+// EraseAddresses erases a slot that has no accesses left, with the addresses made from it.
+func EraseAddresses(object *ir.Value) {
 	for work := []*ir.Value{object}; len(work) > 0; {
 		v := work[len(work)-1]
 		if work = append(work[:len(work)-1], v.Users()...); v.IsInstruction() {
@@ -195,7 +196,7 @@ func (s *splitter) selectHandle(a access) bool {
 	b, t := ir.Before(v), v.AccessType()
 	c := cutter{layout: s.layout, length: s.layout.Size(s.object.ElemType), limit: math.MaxInt, word: 4}
 	c.visit(s.m, s.object.ElemType, 0)
-	distance := locate(s.layout, v.Pointer()).distance(b)
+	distance := address.Of(s.m, v.Pointer()).Index(b, ir.I32, 1)
 	var chosen *ir.Value
 	for _, p := range c.pieces {
 		if p.t != t {

@@ -4,8 +4,9 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
+	"github.com/gpulower/gpulower/internal/address"
+	"github.com/gpulower/gpulower/internal/handle"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 )
@@ -71,10 +72,10 @@ func newTransfer(call *ir.Value) *transfer {
 		}
 		align, _ := strconv.Atoi(call.Attrs.Param(i).Get("align"))
 		t.align = min(t.align, AlignAt(max(align, 1), 0))
-		at := locate(layout, pointer)
-		if shape, rank := shapeOf(at.base, pointer); rank > bestRank && layout.Size(shape) > 0 && innermost(shape) != ir.I8 {
+		at := address.Of(t.m, pointer)
+		if shape, rank := shapeOf(at.Root, pointer); rank > bestRank && layout.Size(shape) > 0 && innermost(shape) != ir.I8 {
 			size := int64(layout.Size(shape))
-			t.shape, t.start, bestRank = shape, int((at.offset%size+size)%size), rank
+			t.shape, t.start, bestRank = shape, int((at.Offset%size+size)%size), rank
 		}
 	}
 	return t
@@ -92,12 +93,9 @@ func shapeOf(base, pointer *ir.Value) (shape *ir.Type, rank int) {
 	switch {
 	case base.Op == ir.OpAlloca || base.Op == ir.OpGlobal:
 		return base.ElemType, 2
-	case strings.HasSuffix(base.Intrinsic(), ".resource.getpointer") && base.NumArgs() > 0:
-		if handle := base.Operand(0).Type; handle.Kind == ir.TargetKind && len(handle.Fields) > 0 && handle.Name != "dx.CBuffer" {
-			if shape = handle.Fields[0]; shape.Kind == ir.ArrayKind && shape.Len == 0 {
-				shape = shape.Elem
-			}
-			return shape, 3
+	case handle.IsGetPointer(base):
+		if resource, _ := handle.Describe(base.Operand(0).Type); resource.Elem != nil && resource.Kind != handle.CBuffer {
+			return resource.Elem, 3
 		}
 	case pointer.Op == ir.OpGEP && pointer.Operand(0) == base:
 		return pointer.ElemType, 1
@@ -323,12 +321,12 @@ func (t *transfer) runsBackward(b *ir.Builder) *ir.Value {
 	if t.call.Intrinsic() != "llvm.memmove" {
 		return t.m.Bool(false)
 	}
-	to, from := locate(t.m.Layout(), t.to), locate(t.m.Layout(), t.from)
+	to, from := address.Of(t.m, t.to), address.Of(t.m, t.from)
 	isObject := func(v *ir.Value) bool { return v.Op == ir.OpAlloca || v.Op == ir.OpGlobal }
 	switch {
-	case to.base == from.base:
-		return b.Compare(ir.SGT, to.distance(b), from.distance(b))
-	case isObject(to.base) && isObject(from.base):
+	case to.Root == from.Root:
+		return b.Compare(ir.SGT, to.Index(b, ir.I32, 1), from.Index(b, ir.I32, 1))
+	case isObject(to.Root) && isObject(from.Root):
 		return t.m.Bool(false)
 	}
 	return b.Compare(ir.UGT, t.to, b.Cast(ir.OpAddrSpaceCast, t.from, t.to.Type))
