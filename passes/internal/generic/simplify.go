@@ -60,8 +60,11 @@ func (s *simplifier) simplify(v *ir.Value) *ir.Value {
 	case ir.OpLoad:
 		return s.load(v)
 	case ir.OpGEP:
-		if v.HasZeroIndices() && v.Type == v.Operand(0).Type {
-			return v.Operand(0)
+		// A step into a variable's own type stays, as DXIL and SPIR-V need it.
+		base := v.Operand(0)
+		entersVariable := (base.Op == ir.OpAlloca || base.Op == ir.OpGlobal) && base.ElemType == v.ElemType && v.NumOperands() > 2
+		if v.HasZeroIndices() && v.Type == base.Type && !entersVariable {
+			return base
 		}
 	case ir.OpExtractElement:
 		if index := v.Operand(1); index.Op == ir.OpInt && index.Bits < uint64(v.Operand(0).Type.Len) {

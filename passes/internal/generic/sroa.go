@@ -7,13 +7,12 @@ import (
 
 	"github.com/gpulower/gpulower/internal/address"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/pass"
 )
 
 // mostCells bounds the values that one copy into or out of a variable may become.
 const mostCells = 1024
 
-// replaceAggregates splits variables into the cells that their accesses use, and
+// ReplaceAggregates splits variables into the cells that their accesses use, and
 // promotes those. Promoting a pointer may free the variable that it points to,
 // so it goes on until nothing changes.
 //
@@ -22,22 +21,20 @@ const mostCells = 1024
 //	%w = load float, ptr (%s + 4)   =>   %w = bitcast i32 %v to float
 //
 // A variable with a run-time index stays in memory, but for its handles.
-func replaceAggregates(c *pass.Context) {
-	for _, f := range c.Module.Definitions() {
-		s := splitter{f: f, m: c.Module, layout: c.Module.Layout()}
-		for {
-			promoted := promoteSlots(f)
-			objects := append(allocasOf(f), privateGlobals(f)...)
-			if promoted && len(objects) > 0 {
-				simplifyFunction(f)
-			}
-			split := false
-			for _, object := range objects {
-				split = !object.IsErased() && s.split(object) || split
-			}
-			if !split && !promoted || len(objects) == 0 {
-				break
-			}
+func ReplaceAggregates(f *ir.Function) {
+	s := splitter{f: f, m: f.Module, layout: f.Module.Layout()}
+	for {
+		promoted := promoteSlots(f)
+		objects := append(allocasOf(f), privateGlobals(f)...)
+		if promoted && len(objects) > 0 {
+			simplifyFunction(f)
+		}
+		split := false
+		for _, object := range objects {
+			split = !object.IsErased() && s.split(object) || split
+		}
+		if !split && !promoted || len(objects) == 0 {
+			return
 		}
 	}
 }

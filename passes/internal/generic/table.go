@@ -13,7 +13,7 @@ var Passes = []pass.Pass{
 	{Name: "internalize", Description: "Make every definition internal but the entry points", Run: internalize},
 	{Name: "inline", Description: "Inline every call to a defined function", Run: inlineAll},
 	{Name: "mem2reg", Description: "Turn stack slots that are loaded and stored whole into values", Run: pass.EachFunction(func(f *ir.Function) { promoteSlots(f) })},
-	{Name: "sroa", Description: "Split stack slots and an entry point's own globals, and turn them into values", Run: replaceAggregates},
+	{Name: "sroa", Description: "Split stack slots and an entry point's own globals, and turn them into values", Run: pass.EachFunction(ReplaceAggregates)},
 	{Name: "instsimplify", Description: "Fold constants and simple identities", Run: pass.EachFunction(simplifyFunction)},
 	{Name: "simplifycfg", Description: "Fold constant branches, drop unreachable blocks and join chains of blocks", Run: pass.EachFunction(simplifyCFG)},
 	{Name: "dce", Description: "Erase instructions that no side effect depends on", Run: pass.EachFunction(RemoveDeadCode)},
