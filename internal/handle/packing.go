@@ -124,6 +124,9 @@ func (p *Packing) measureStruct(t *ir.Type) shape {
 			inner.align = 1
 		case isFourthLane(t, i):
 			inner.size = 0
+		case field.IsInt() && inner.size%2 != 0:
+			// HLSL has no such integer: clang has cut the word of some bit fields short.
+			inner.size, inner.align = ir.AlignUp(inner.size, 4), 4
 		case p.Rule == Rows && ir.AlignUp(s.size, inner.align)%RowBytes+inner.size > RowBytes:
 			inner.align = RowBytes
 		}

@@ -2,6 +2,7 @@ package resource
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -40,25 +41,30 @@ func isVulkan(m *ir.Module) bool { return m.Triple == "" || strings.HasPrefix(m.
 func Refresh(c *pass.Context) {
 	type identity struct{ name, kind string }
 	earlier := map[identity][]report.Resource{}
-	id := func(r report.Resource) identity {
-		if r.Kind == pushConstantKind {
-			return identity{kind: r.Kind}
-		}
-		return identity{r.Name, r.Kind}
-	}
 	for _, r := range c.Resources {
-		earlier[id(r)] = append(earlier[id(r)], r)
+		// Lowering renames a push-constant block, and may take a cbuffer's name.
+		if r.Name != "" && r.Members != nil {
+			earlier[identity{"", r.Kind}] = append(earlier[identity{"", r.Kind}], r)
+		}
+		earlier[identity{r.Name, r.Kind}] = append(earlier[identity{r.Name, r.Kind}], r)
 	}
 	c.Resources = List(c.Module)
 	for i := range c.Resources {
 		r := &c.Resources[i]
-		for _, old := range earlier[id(*r)] {
-			if old.Size == r.Size && len(old.Members) == len(r.Members) && (old.Binding < 0 || r.Binding < 0 || old.Binding == r.Binding && old.Space == r.Space) {
-				r.Name, r.Members, r.Binding = old.Name, old.Members, max(old.Binding, r.Binding)
-				break
-			}
+		id := identity{r.Name, r.Kind}
+		if r.Kind == pushConstantKind {
+			id.name = ""
+		}
+		if at := slices.IndexFunc(earlier[id], func(old report.Resource) bool { return mayBeSame(old, *r) }); at >= 0 {
+			old := earlier[id][at]
+			r.Name, r.Members, r.Binding = old.Name, old.Members, max(old.Binding, r.Binding)
 		}
 	}
+}
+
+func mayBeSame(x, y report.Resource) bool {
+	samePlace := x.Binding < 0 || y.Binding < 0 || x.Binding == y.Binding && x.Space == y.Space
+	return samePlace && x.Size == y.Size && len(x.Members) == len(y.Members)
 }
 
 func isUntraced(r report.Resource) bool { return r.Binding < 0 && r.Kind != pushConstantKind }
@@ -178,71 +184,4 @@ func demangle(symbol string) string {
 		return symbol
 	}
 	return strings.Join(path, "::")
-}
-
-// fromMetadata reads the !dx.resources of finished DXIL.
-func fromMetadata(lists *ir.Metadata) []report.Resource {
-	var list []report.Resource
-	for _, class := range [...]handle.Class{handle.CBV, handle.Sampler, handle.SRV, handle.UAV} {
-		for records, i := lists.At(int(class)), 0; i < records.Len(); i++ {
-			list = append(list, fromRecord(class, records.At(i)))
-		}
-	}
-	return list
-}
-
-func fromRecord(class handle.Class, record *ir.Metadata) report.Resource {
-	// The fields of a record. What detail is depends on the class.
-	const name, space, register, count, detail, isROV = 2, 3, 4, 5, 6, 9
-	const strideTag = 1
-	number := func(node *ir.Metadata, i int) int {
-		n, _ := node.At(i).Int()
-		return int(uint32(n))
-	}
-	r := report.Resource{
-		Name: record.At(name).Str(), Class: class.String(),
-		Space: number(record, space), Binding: number(record, register), Count: max(-1, int(int32(number(record, count)))),
-	}
-	t := handle.Type{Class: class}
-	switch n := number(record, detail); {
-	case class == handle.CBV:
-		t.Kind, r.Size = handle.CBuffer, n
-	case class == handle.Sampler:
-		t.Kind, t.Comparison = handle.SamplerState, n == 1
-	case n < int(handle.NumKinds):
-		t.Kind, t.ROV = handle.Kind(n), class == handle.UAV && number(record, isROV) != 0
-		for tags, i := record.At(record.Len()-1), 0; i < tags.Len(); i += 2 {
-			if number(tags, i) == strideTag {
-				r.Size = number(tags, i+1)
-			}
-		}
-	}
-	r.Kind = t.Name()
-	return r
-}
-
-// printResources is print<dxil-resources>.
-func printResources(c *pass.Context) {
-	var text strings.Builder
-	line := func(label string, n int) { text.WriteString(";   " + label + ": " + strconv.Itoa(n) + "\n") }
-	for i, r := range c.Resources {
-		text.WriteString("; Resource " + strconv.Itoa(i) + ":\n;   Name: " + printable(r.Name) + "\n")
-		text.WriteString(";   Class: " + strings.ToUpper(r.Class) + "\n;   Kind: " + r.Kind + "\n")
-		line("Space", r.Space)
-		line("Lower Bound", r.Binding)
-		line("Size", r.Count)
-		if r.Size > 0 {
-			line("Bytes", r.Size)
-		}
-		for _, member := range r.Members {
-			line("Offset of "+printable(strings.TrimSpace(member.Type+" "+member.Name)), member.Offset)
-		}
-	}
-	c.Preamble += text.String()
-}
-
-// printable escapes what would end a comment.
-func printable(text string) string {
-	quoted := ir.AppendQuoted(nil, text)
-	return string(quoted[1 : len(quoted)-1])
 }
