@@ -1,0 +1,164 @@
+package dxcheck
+
+import (
+	"math"
+
+	"github.com/gpulower/gpulower/internal/dxil"
+	"github.com/gpulower/gpulower/internal/handle"
+	"github.com/gpulower/gpulower/internal/ir"
+)
+
+const needsNative16 = "needs native 16-bit types: shader model 6.2 and the module flag dx.nativelowprec"
+
+func (c *checker) body(f *ir.Function) {
+	for v := range f.Instructions() {
+		if v.Op == ir.OpCall {
+			c.operation(v)
+			continue
+		}
+		c.types(v)
+		c.instruction(v)
+	}
+	c.flow(f)
+	c.outputs(f)
+}
+
+func (c *checker) types(v *ir.Value) {
+	switch t := v.Type; {
+	case t.IsPointer() && t.Elem != nil && !isStorable(t.Elem):
+		ir.Failf(v, "memory in DXIL is scalars and flat arrays, not %s", t.Elem)
+	case t.IsPointer() && (v.Op == ir.OpPhi || v.Op == ir.OpSelect) && t.AddrSpace == groupSharedSpace, t.IsPointer() && v.Op == ir.OpLoad:
+		ir.Failf(v, "this pointer must come straight from one variable")
+	case !t.IsPointer() && !isScalar(t) && t != ir.Void && v.Op != ir.OpCmpXchg:
+		ir.Failf(v, "DXIL has no values of type %s", t)
+	}
+	for i := range v.NumOperands() {
+		switch operand := v.Operand(i); {
+		case operand.IsUndefined() && v.Op != ir.OpPhi:
+			ir.Failf(v, "DXIL does not allow an undefined operand here")
+		case operand.IsConstantExpr() && (operand.Op == ir.OpGEP || operand.Op == ir.OpBitCast):
+			c.address(v, operand)
+		case operand.IsConstantExpr():
+			ir.Failf(v, "DXIL has no constant %s", operand.Op)
+		case operand.IsLiteral() && !isScalar(operand.Type):
+			ir.Failf(v, "DXIL has no values of type %s", operand.Type)
+		}
+	}
+}
+
+func (c *checker) instruction(v *ir.Value) {
+	switch v.Op {
+	case ir.OpUnreachable, ir.OpPtrToInt, ir.OpPtrToAddr, ir.OpIntToPtr, ir.OpAddrSpaceCast, ir.OpFNeg, ir.OpFreeze, ir.OpVAArg,
+		ir.OpExtractElement, ir.OpInsertElement, ir.OpShuffleVector, ir.OpInsertValue:
+		ir.Failf(v, "DXIL has no %s instruction", v.Op)
+	case ir.OpSDiv, ir.OpUDiv:
+		if v.Operand(1).IsZero() {
+			ir.Failf(v, "DXIL does not allow a division by the constant zero")
+		}
+	case ir.OpGEP:
+		c.address(v, v)
+	case ir.OpBitCast:
+		if c.address(v, v); v.Type.Bits == 16 && !c.Native16 {
+			ir.Failf(v, "a bitcast to %s %s", v.Type, needsNative16)
+		}
+	case ir.OpAtomicRMW, ir.OpCmpXchg:
+		if v.Pointer().Type.AddrSpace != groupSharedSpace {
+			ir.Failf(v, "an atomic operation needs groupshared memory or a resource")
+		}
+		if t := v.AccessType(); t != ir.I32 && t != ir.I64 || v.Op == ir.OpAtomicRMW && v.RMW > ir.RMWUMin {
+			ir.Failf(v, "DXIL has atomic arithmetic only on i32 and i64")
+		}
+		c.atomicWidth(v, v.AccessType())
+	}
+}
+
+// address checks a GEP or bitcast, which is v or a constant that it uses.
+func (c *checker) address(v, pointer *ir.Value) {
+	from, layout := pointer.Operand(0).Type.Elem, c.m.Layout()
+	switch {
+	case from == nil || pointer.Type.Elem == nil:
+	case pointer.Op == ir.OpBitCast:
+		if layout.Size(from) != layout.Size(pointer.Type.Elem) {
+			ir.Failf(v, "DXIL cannot access %s as %s, which has another size", from, pointer.Type.Elem)
+		}
+	case pointer.IsInstruction():
+		offset, terms := layout.GEPOffset(pointer, nil)
+		if len(terms) == 0 && (offset < 0 || int(offset)+layout.Size(pointer.Type.Elem) > layout.Size(from)) {
+			ir.Failf(v, "this address lies outside its %s", from)
+		}
+	}
+}
+
+func (c *checker) atomicWidth(v *ir.Value, t *ir.Type) {
+	if t == ir.I64 && c.Model < 6 {
+		ir.Failf(v, "a 64-bit atomic operation is not available in a %s shader of model %s; it needs shader model 6.6", c.Stage, c.Model)
+	}
+}
+
+func (c *checker) operation(v *ir.Value) {
+	op := dxil.Called(v)
+	if op == nil {
+		ir.Failf(v, "a shader can call only DXIL operations, so every function needs a body, and none may call itself")
+	}
+	if why := op.Missing(c.Model, c.Stage); why != "" {
+		ir.Failf(v, "%s", why)
+	}
+	if op.Traits&dxil.Derivative != 0 {
+		c.derivative(v, op)
+	}
+	switch op.Code {
+	case dxil.Asin, dxil.Acos, dxil.Log:
+		finiteOperand(v, op)
+	case dxil.AtomicBinOp, dxil.AtomicCompareExchange:
+		c.atomicWidth(v, v.Type)
+		if r := c.ResourceOf(v.Operand(1)); r != nil && r.IsTyped() && (r.Lanes > 1 || !r.Type.Elem.IsInt()) {
+			ir.Failf(v, "an atomic operation on %s needs elements that are one integer", r)
+		}
+	case dxil.Barrier:
+		const deviceMemory = 2
+		if v.Operand(1).Bits != deviceMemory && !c.Stage.HasThreadGroups() {
+			ir.Failf(v, "a barrier for the group is not available in a %s shader of model %s", c.Stage, c.Model)
+		}
+	case dxil.CBufferLoadLegacy, dxil.BufferLoad, dxil.RawBufferLoad:
+		c.access(v, op, v.Type.Member(0))
+	case dxil.BufferStore, dxil.RawBufferStore:
+		c.access(v, op, v.Operand(4).Type)
+	}
+}
+
+func finiteOperand(v *ir.Value, op *dxil.Op) {
+	if x := v.Operand(1); x.Op == ir.OpFloat && math.IsInf(x.Float64(), 0) {
+		ir.Failf(v, "DXIL does not allow %s of an infinite constant", op.Name)
+	}
+}
+
+func (c *checker) derivative(v *ir.Value, op *dxil.Op) {
+	finiteOperand(v, op)
+	x, y, z := c.entry.Threads[0], c.entry.Threads[1], c.entry.Threads[2]
+	if formsQuads := x%2 == 0 && y%2 == 0 || x%4 == 0 && y*z == 1; c.Stage.HasThreadGroups() && !formsQuads {
+		ir.Failf(v, "%s needs a group that divides into quads: a row of a multiple of four threads, or even sizes along x and y", op.Name)
+	}
+}
+
+func (c *checker) access(v *ir.Value, op *dxil.Op, scalar *ir.Type) {
+	r := c.ResourceOf(v.Operand(1))
+	switch row := v.Operand(2); {
+	case r == nil:
+		ir.Failf(v, "the handle must come straight from a binding")
+	case scalar.Bits == 16 && !c.Native16 && !r.IsTyped():
+		ir.Failf(v, "16-bit data in %s %s", r, needsNative16)
+	case scalar.Bits == 64 && c.Model < 3 && op.Code != dxil.CBufferLoadLegacy:
+		ir.Failf(v, "%s of 64-bit data is not available in a %s shader of model %s; it needs shader model 6.3", op.Name, c.Stage, c.Model)
+	case op.Code == dxil.CBufferLoadLegacy && row.Op == ir.OpInt && r.Size > 0 && row.Bits*handle.RowBytes >= uint64(r.Size):
+		ir.Failf(v, "row %d lies outside %s, which has %d bytes", row.Bits, r, r.Size)
+	}
+}
+
+// outputs demands every column of each system value but a render target.
+func (c *checker) outputs(f *ir.Function) {
+	for _, e := range c.entry.Outputs {
+		if kind := e.Semantic.Kind; kind != dxil.Arbitrary && kind != dxil.Target && e.Used != 1<<e.Columns-1 {
+			ir.Failf(&f.Value, "the shader does not write all of the output %s", e)
+		}
+	}
+}

@@ -1,0 +1,132 @@
+// Package dxcheck holds the rules of Microsoft's validator that an input can make
+// a lowered module break. It reports them with the place in the input, which the validator cannot.
+package dxcheck
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gpulower/gpulower/internal/diag"
+	"github.com/gpulower/gpulower/internal/dxil"
+	"github.com/gpulower/gpulower/internal/handle"
+	"github.com/gpulower/gpulower/internal/ir"
+)
+
+// Direct3D 12's limits.
+const (
+	maxThreads       = 1024
+	maxThreadsZ      = 64
+	maxSharedBytes   = 32768
+	maxCBufferBytes  = 65536
+	maxStride        = 2048
+	newestValidator  = 9
+	groupSharedSpace = 3
+)
+
+type checker struct {
+	*dxil.Shader
+	m     *ir.Module
+	entry *dxil.Entry
+}
+
+// Module stops the job at the first rule that m breaks. s and entry describe it.
+func Module(m *ir.Module, s *dxil.Shader, entry *dxil.Entry) {
+	c := checker{s, m, entry}
+	c.versions()
+	c.entryPoint()
+	c.resources()
+	c.globals()
+	for _, f := range m.Functions() {
+		switch {
+		case f == entry.Function:
+			c.body(f)
+		case !strings.HasPrefix(f.Intrinsic, "dx.op.") && f.HasUses():
+			ir.Failf(f.Users()[0], "@%s is not inlined: a shader can call only DXIL operations", f.Name)
+		case !f.HasUses():
+			ir.Failf(&f.Value, "@%s is unused, and only a library may export functions", f.Name)
+		}
+	}
+}
+
+func (c *checker) versions() {
+	if v := c.Validator; v != (dxil.Version{}) && (v.Major != 1 || v.Minor < int(c.Model) || v.Minor > newestValidator) {
+		diag.Failf(diag.Pos{}, "!dx.valver is %s, but shader model %s needs a validator from 1.%d to 1.%d", v, c.Model, int(c.Model), newestValidator)
+	}
+	for _, named := range c.m.NamedMetadata {
+		if !strings.HasPrefix(named.Name, "dx.") && named.Name != "llvm.ident" && named.Name != "llvm.module.flags" {
+			diag.Failf(diag.Pos{}, "DXIL cannot hold !%s", named.Name)
+		}
+	}
+}
+
+func (c *checker) entryPoint() {
+	f, threads := &c.entry.Function.Value, c.entry.Threads
+	switch {
+	case c.Stage != dxil.Compute && c.Stage != dxil.Vertex && c.Stage != dxil.Pixel:
+		ir.Failf(f, "the IR does not hold what DXIL needs to know of a %s shader; compute, vertex and pixel shaders are supported", c.Stage)
+	case c.entry.Function.Result() != ir.Void || len(c.entry.Function.Params) > 0:
+		ir.Failf(f, "an entry point takes no parameters and returns void")
+	case c.Stage != dxil.Compute && c.entry.Wave != dxil.WaveSize{}:
+		ir.Failf(f, "a %s shader cannot have a wave size", c.Stage)
+	case c.Stage != dxil.Compute:
+		return
+	case slices.Min(threads[:]) == 0:
+		ir.Failf(f, "a compute shader needs hlsl.numthreads, with three numbers above 0")
+	case slices.Max(threads[:]) > maxThreads || threads[2] > maxThreadsZ || threads[0]*threads[1]*threads[2] > maxThreads:
+		ir.Failf(f, "a group has at most %d threads, and %d along z; this one has %d x %d x %d", maxThreads, maxThreadsZ, threads[0], threads[1], threads[2])
+	}
+	if wave := c.entry.Wave; !isWaveSize(wave) {
+		ir.Failf(f, "hlsl.wavesize is %d,%d,%d, but must be powers of two from 4 to 128: a size, or a least and a greater one and perhaps one between", wave.Min, wave.Max, wave.Preferred)
+	}
+}
+
+func isWaveSize(w dxil.WaveSize) bool {
+	isSize := func(n int) bool { return n >= 4 && n <= 128 && n&(n-1) == 0 }
+	if w.Max == 0 {
+		return w.Preferred == 0 && (w.Min == 0 || isSize(w.Min))
+	}
+	return isSize(w.Min) && isSize(w.Max) && w.Min < w.Max &&
+		(w.Preferred == 0 || isSize(w.Preferred) && w.Preferred >= w.Min && w.Preferred <= w.Max)
+}
+
+func (c *checker) resources() {
+	for _, r := range c.Resources {
+		switch isStructured := r.Type.Kind == handle.StructuredBuffer; {
+		case r.Class == handle.CBV && r.Size > maxCBufferBytes:
+			ir.Failf(r.Site, "%s has %d bytes, but a cbuffer holds at most %d", r, r.Size, maxCBufferBytes)
+		case isStructured && r.Size > maxStride:
+			ir.Failf(r.Site, "an element of %s has %d bytes, but the limit is %d", r, r.Size, maxStride)
+		case isStructured && r.Size%4 != 0 && !c.Native16:
+			ir.Failf(r.Site, "an element of %s has %d bytes, which %s", r, r.Size, needsNative16)
+		case r.Type.ROV && c.Stage != dxil.Pixel:
+			ir.Failf(r.Site, "%s is rasterizer-ordered, which only a pixel shader can use, not a %s shader", r, c.Stage)
+		}
+	}
+}
+
+func (c *checker) globals() {
+	shared := 0
+	for _, g := range c.m.Globals() {
+		space := g.Type.AddrSpace
+		switch {
+		case !g.HasUses():
+			ir.Failf(&g.Value, "@%s is unused, which DXIL does not allow", g.Name)
+		case !isStorable(g.ElemType):
+			ir.Failf(&g.Value, "a variable in DXIL is a scalar or a flat array, not %s", g.ElemType)
+		case space == groupSharedSpace && !c.Stage.HasThreadGroups():
+			ir.Failf(&g.Value, "a %s shader has no groupshared memory", c.Stage)
+		case space == groupSharedSpace:
+			if shared += c.m.Layout().Size(g.ElemType); shared > maxSharedBytes {
+				ir.Failf(&g.Value, "with @%s the shader has %d bytes of groupshared memory, but the limit is %d", g.Name, shared, maxSharedBytes)
+			}
+		case space != 0:
+			ir.Failf(&g.Value, "DXIL has no variables in address space %d", space)
+		case !g.IsInternal() || g.Initializer() == nil:
+			ir.Failf(&g.Value, "@%s is external, but a shader can reach outside data only through resources", g.Name)
+		}
+	}
+}
+
+func isScalar(t *ir.Type) bool { return t == ir.I1 || dxil.ComponentOf(t, true) != dxil.NoComponent }
+
+func isStorable(t *ir.Type) bool { return isScalar(t) || t.Kind == ir.ArrayKind && isScalar(t.Elem) }

@@ -1,0 +1,95 @@
+package dxil
+
+// Flags are the shader flags, at their places in an entry's metadata.
+type Flags uint64
+
+// The flags that the operations and semantics of this package can call for.
+const (
+	DisableOptimizations    Flags = 1 << 0
+	Doubles                 Flags = 1 << 2
+	RawAndStructuredBuffers Flags = 1 << 4
+	LowPrecisionPresent     Flags = 1 << 5
+	DoubleExtensions        Flags = 1 << 6
+	AllResourcesBound       Flags = 1 << 8
+	ArrayIndexFromAnyStage  Flags = 1 << 9
+	StencilRef              Flags = 1 << 11
+	TiledResources          Flags = 1 << 12
+	TypedUAVLoadFormats     Flags = 1 << 13
+	Max64UAVs               Flags = 1 << 15
+	UAVsAtEveryStage        Flags = 1 << 16
+	ROVs                    Flags = 1 << 18
+	WaveOps                 Flags = 1 << 19
+	Int64Ops                Flags = 1 << 20
+	UseNativeLowPrecision   Flags = 1 << 23
+	ShadingRate             Flags = 1 << 24
+	Atomic64OnTyped         Flags = 1 << 27
+	Atomic64OnGroupShared   Flags = 1 << 28
+	Atomic64OnHeap          Flags = 1 << 32
+	ResourcesMayNotAlias    Flags = 1 << 33
+)
+
+// Feature is an optional ability of a device.
+type Feature struct {
+	// Name is spelled as in LLVM's description of the SFI0 part.
+	Name string
+	// Description is the line in a listing.
+	Description string
+	// Bit is its place in the SFI0 part.
+	Bit          uint
+	when, unless Flags
+}
+
+var features = [...]Feature{
+	{"Doubles", "Double-precision floating point", 0, Doubles, 0},
+	{"UAVsAtEveryStage", "UAVs at every shader stage", 2, UAVsAtEveryStage, 0},
+	{"Max64UAVs", "64 UAV slots", 3, Max64UAVs, 0},
+	{"MinimumPrecision", "Minimum-precision data types", 4, LowPrecisionPresent, UseNativeLowPrecision},
+	{"DX11_1_DoubleExtensions", "Double-precision extensions for 11.1", 5, DoubleExtensions, 0},
+	{"TiledResources", "Tiled resources", 8, TiledResources, 0},
+	{"StencilRef", "PS Output Stencil Ref", 9, StencilRef, 0},
+	{"TypedUAVLoadAdditionalFormats", "Typed UAV Load Additional Formats", 11, TypedUAVLoadFormats, 0},
+	{"ROVs", "Raster Ordered UAVs", 12, ROVs, 0},
+	{
+		"ViewportAndRTArrayIndexFromAnyShaderFeedingRasterizer",
+		"SV_RenderTargetArrayIndex or SV_ViewportArrayIndex from any shader feeding rasterizer", 13, ArrayIndexFromAnyStage, 0,
+	},
+	{"WaveOps", "Wave level operations", 14, WaveOps, 0},
+	{"Int64Ops", "64-Bit integer", 15, Int64Ops, 0},
+	{"NativeLowPrecision", "Use native low precision", 18, LowPrecisionPresent | UseNativeLowPrecision, 0},
+	{"ShadingRate", "Shading Rate", 19, ShadingRate, 0},
+	{"AtomicInt64OnTypedResource", "64-bit Atomics on Typed Resources", 22, Atomic64OnTyped, 0},
+	{"AtomicInt64OnGroupShared", "64-bit Atomics on Group Shared", 23, Atomic64OnGroupShared, 0},
+	{"AtomicInt64OnHeapResource", "64-bit Atomics on Heap Resources", 28, Atomic64OnHeap, 0},
+}
+
+// Features returns what a device needs in order to run a shader with these flags.
+func (f Flags) Features() []Feature {
+	var needed []Feature
+	for _, feature := range features {
+		if f&feature.when == feature.when && f&feature.unless == 0 {
+			needed = append(needed, feature)
+		}
+	}
+	return needed
+}
+
+// Modes describes the flags that are set and ask nothing of a device.
+func (f Flags) Modes() []string {
+	var modes []string
+	for _, mode := range [...]struct {
+		flag Flags
+		text string
+	}{
+		{DisableOptimizations, "Disable shader optimizations"},
+		{RawAndStructuredBuffers, "Raw and structured buffers"},
+		{LowPrecisionPresent, "Low-precision data types present"},
+		{AllResourcesBound, "All resources bound for the duration of shader execution"},
+		{UseNativeLowPrecision, "Enable native low-precision data types"},
+		{ResourcesMayNotAlias, "Any UAV may not alias any other UAV"},
+	} {
+		if f&mode.flag != 0 {
+			modes = append(modes, mode.text)
+		}
+	}
+	return modes
+}

@@ -1,0 +1,109 @@
+// Package dxil holds the facts of Microsoft's DXIL: its operations, and what a
+// container says about a shader's stage, resources, signatures and features.
+package dxil
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/gpulower/gpulower/internal/ir"
+)
+
+// Stage is a kind of shader, numbered as in DXIL.
+type Stage uint8
+
+// The stages that the code tells apart.
+const (
+	Pixel         Stage = 0
+	Vertex        Stage = 1
+	Compute       Stage = 5
+	Library       Stage = 6
+	Mesh          Stage = 13
+	Amplification Stage = 14
+)
+
+var stageNames = [...]string{
+	"pixel", "vertex", "geometry", "hull", "domain", "compute", "library",
+	"raygeneration", "intersection", "anyhit", "closesthit", "miss", "callable", "mesh", "amplification",
+}
+
+// ParseStage reads the environment of a triple, or an hlsl.shader attribute.
+func ParseStage(name string) (Stage, bool) {
+	at := slices.Index(stageNames[:], name)
+	return Stage(at), at >= 0
+}
+
+func (s Stage) String() string { return stageNames[s] }
+
+// Profile returns the stage as in "cs_6_0". Ray-tracing stages exist only in libraries.
+func (s Stage) Profile() string {
+	if s >= Library && s < Mesh {
+		return "lib"
+	}
+	return stageNames[s][:1] + "s"
+}
+
+// HasThreadGroups reports whether the stage is dispatched in groups.
+func (s Stage) HasThreadGroups() bool { return s == Compute || s == Mesh || s == Amplification }
+
+// Model is the minor number of a shader model 6.x, and of its DXIL version 1.x.
+type Model int
+
+// NewestModel is the last shader model that this package knows.
+const NewestModel Model = 8
+
+func (m Model) String() string { return "6." + strconv.Itoa(int(m)) }
+
+// Version is that of a validator. It picks the layout of some container parts.
+type Version struct{ Major, Minor int }
+
+// Before reports whether v is older than 1.minor. Version 0.0 asks for no validation, and counts as new.
+func (v Version) Before(minor int) bool { return v.Major == 1 && v.Minor < minor }
+
+func (v Version) String() string { return strconv.Itoa(v.Major) + "." + strconv.Itoa(v.Minor) }
+
+// Shader is what metadata and container parts say about a module.
+type Shader struct {
+	Stage     Stage
+	Model     Model
+	Validator Version
+	// Native16 says that 16-bit types are exact. Otherwise they are a minimum precision.
+	Native16 bool
+	Flags    Flags
+	// Resources are sorted by class, space and register.
+	Resources []*Resource
+	// Entries has at most one member, except in a library.
+	Entries []*Entry
+}
+
+// Entry is an entry point.
+type Entry struct {
+	Function        *ir.Function
+	Stage           Stage
+	Threads         [3]int
+	Wave            WaveSize
+	Inputs, Outputs Signature
+	// Dependencies has, for each input component, the output components that it can affect.
+	Dependencies []ComponentSet
+}
+
+// WaveSize is the lane counts that an entry accepts. Min alone is one exact size, and all zero is any.
+type WaveSize struct{ Min, Max, Preferred int }
+
+// ComponentSet holds components of a signature, each numbered 4*row+column.
+type ComponentSet [MaxRows * 4 / 32]uint32
+
+// Add puts a component in the set.
+func (s *ComponentSet) Add(component int) { s[component/32] |= 1 << (component % 32) }
+
+// Has reports whether a component is in the set.
+func (s *ComponentSet) Has(component int) bool { return s[component/32]>>(component%32)&1 != 0 }
+
+// Join adds all of other, and reports whether s grew.
+func (s *ComponentSet) Join(other *ComponentSet) bool {
+	before := *s
+	for i := range s {
+		s[i] |= other[i]
+	}
+	return *s != before
+}

@@ -1,0 +1,139 @@
+package dxil
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// MaxRows is the number of registers in a signature.
+const MaxRows = 32
+
+// Signature is the elements of one side of an entry. An element's place in it is its ID.
+type Signature []*Element
+
+// Rows counts the registers in use.
+func (s Signature) Rows() int {
+	rows := 0
+	for _, e := range s {
+		if e.Row >= 0 {
+			rows = max(rows, e.Row+e.Rows)
+		}
+	}
+	return rows
+}
+
+// Components is one more than the highest component in use, as ComponentSet numbers them.
+func (s Signature) Components() int {
+	count := 0
+	for _, e := range s {
+		if e.Row >= 0 {
+			count = max(count, 4*(e.Row+e.Rows-1)+e.Column+e.Columns)
+		}
+	}
+	return count
+}
+
+// Has reports whether an element has that kind of semantic.
+func (s Signature) Has(kind int) bool {
+	return slices.ContainsFunc(s, func(e *Element) bool { return e.Semantic.Kind == kind })
+}
+
+// Pack gives the elements their registers. Like DXC, it puts each at the first
+// place that it fits, so that two stages agree on a common start of their signatures.
+func (s Signature) Pack(side Side) error {
+	var registers grid
+	distances := distanceRows{main: &registers}
+	for i, e := range s {
+		if at := slices.IndexFunc(s[:i], e.clashes); at >= 0 {
+			return fmt.Errorf("the %ss %s and %s have the same meaning", side, s[at], e)
+		}
+		fits := true
+		switch {
+		case e.role == unpacked:
+		case e.role == target:
+			e.Row, e.Column = e.Index, 0
+		case side == VertexIn:
+			e.Row, e.Column = s[:i].Rows(), 0
+			fits = e.Row+e.Rows <= MaxRows
+		case e.role == clipCull:
+			fits = distances.place(e)
+		default:
+			fits = registers.place(e, 0, MaxRows)
+		}
+		if !fits {
+			return fmt.Errorf("there is no room for the %s %s: a signature has %d registers, 2 of them for clip and cull distances", side, e, MaxRows)
+		}
+	}
+	return nil
+}
+
+func (e *Element) clashes(other *Element) bool {
+	return e.IsDepth() && other.IsDepth() ||
+		strings.EqualFold(e.Name, other.Name) && e.Index < other.Index+other.Rows && other.Index < e.Index+e.Rows
+}
+
+// grid holds the element in each column of each register.
+type grid [MaxRows][4]*Element
+
+// place puts e at the first place that it fits within the given rows.
+func (g *grid) place(e *Element, firstRow, endRow int) bool {
+	for row := firstRow; row+e.Rows <= min(endRow, MaxRows); row++ {
+		for column := 0; column+e.Columns <= 4; column++ {
+			if !g.accepts(e, row, column) {
+				continue
+			}
+			e.Row, e.Column = row, column
+			for i := range e.Rows * e.Columns {
+				g[row+i/e.Columns][column+i%e.Columns] = e
+			}
+			return true
+		}
+	}
+	return false
+}
+
+func (g *grid) accepts(e *Element, row, column int) bool {
+	for _, register := range g[row : row+e.Rows] {
+		for at, other := range register {
+			switch {
+			case other == nil:
+			case at >= column && at < column+e.Columns,
+				other.Interpolation != e.Interpolation || other.Scalar.Bits != e.Scalar.Bits,
+				at < column && other.role > e.role, at > column && other.role < e.role,
+				// Arrays can be indexed at run time, and system values cannot.
+				other.Rows > 1 && e.role >= system, e.Rows > 1 && other.role >= system:
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// distanceRows packs clip and cull distances, which get up to two whole registers to themselves.
+type distanceRows struct {
+	main     *grid
+	own      grid
+	reserved []int
+}
+
+func (d *distanceRows) place(e *Element) bool {
+	if !d.own.place(e, 0, 2) {
+		return false
+	}
+	if missing := e.Row + e.Rows - len(d.reserved); missing > 0 {
+		filler, first, end := *e, 0, MaxRows
+		filler.Rows, filler.Columns = missing, 4
+		if e.Rows > missing {
+			first, end = d.reserved[0]+1, d.reserved[0]+2
+		}
+		if !d.main.place(&filler, first, end) {
+			return false
+		}
+		for i := range missing {
+			d.reserved = append(d.reserved, filler.Row+i)
+		}
+	}
+	e.Row = d.reserved[e.Row]
+	return e.Rows == 1 || d.reserved[1] == d.reserved[0]+1
+}

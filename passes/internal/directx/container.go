@@ -1,0 +1,81 @@
+package directx
+
+import (
+	"strings"
+
+	"github.com/gpulower/gpulower/internal/bitcode"
+	"github.com/gpulower/gpulower/internal/container"
+	"github.com/gpulower/gpulower/internal/dxil"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/rootsig"
+)
+
+// partOrder is that of DXC. Until it is written, each part is a global whose section is the part's name.
+var partOrder = [...]string{"SFI0", "ISG1", "OSG1", "PSV0", "RTS0", "HASH", "DXIL"}
+
+func partGlobal(name string) string { return "dx." + strings.ToLower(name) }
+
+func setPart(m *ir.Module, name string, data []byte) {
+	if taken := m.Lookup(partGlobal(name)); taken != nil {
+		ir.Failf(taken, "@%s is the name of the container's %s part", taken.Name, name)
+	}
+	contents := m.ConstString(string(data))
+	g := m.NewGlobal(partGlobal(name), contents.Type, 0)
+	g.Linkage, g.ReadOnly, g.Section, g.Align = "private", true, name, 4
+	g.SetInitializer(contents)
+}
+
+// part returns what setPart stored, or nil.
+func part(m *ir.Module, name string) []byte {
+	v := m.Lookup(partGlobal(name))
+	if v == nil || v.Op != ir.OpGlobal || v.AsGlobal().Initializer() == nil {
+		return nil
+	}
+	return []byte(v.AsGlobal().Initializer().Bytes())
+}
+
+// embed is dxil-embed.
+func embed(c *pass.Context) {
+	if !c.Module.TypedPointers {
+		prepare(c)
+	}
+	setPart(c.Module, "DXIL", bitcode.WriteDXIL(c.Module))
+}
+
+// addParts is dxil-globals.
+func addParts(c *pass.Context) {
+	m, s := c.Module, keep(c)
+	entry := s.soleEntry()
+	setPart(m, "SFI0", s.FeaturePart())
+	setPart(m, "ISG1", s.SignaturePart(entry.Inputs, false))
+	setPart(m, "OSG1", s.SignaturePart(entry.Outputs, true))
+	setPart(m, "PSV0", s.PipelinePart(entry))
+	if signature := s.rootSignature(entry); signature != nil {
+		if signature.WrittenVersion() == rootsig.Version12 {
+			c.Warnf(&entry.Function.Value, "the flags of a static sampler need root signature 1.2, which Microsoft's validator does not read")
+		}
+		setPart(m, "RTS0", signature.Bytes())
+	}
+	if program := part(m, "DXIL"); program != nil {
+		const excludesSource = 0
+		digest := container.MD5(program)
+		setPart(m, "HASH", append(dxil.AppendWords(nil, excludesSource), digest[:]...))
+	}
+}
+
+func writeContainer(c *pass.Context) []byte {
+	s := keep(c)
+	var parts []container.Part
+	for _, name := range partOrder {
+		switch data := part(c.Module, name); {
+		case name == "DXIL":
+			parts = append(parts, container.Program{
+				Stage: int(s.Stage), ModelMajor: 6, ModelMinor: int(s.Model), DXILMajor: 1, DXILMinor: int(s.Model), Bitcode: data,
+			}.Part(name))
+		case data != nil:
+			parts = append(parts, container.Part{Name: name, Data: data})
+		}
+	}
+	return container.Write(parts)
+}

@@ -1,0 +1,142 @@
+package directx
+
+import (
+	"slices"
+
+	"github.com/gpulower/gpulower/internal/dxil"
+	"github.com/gpulower/gpulower/internal/handle"
+	"github.com/gpulower/gpulower/internal/ir"
+)
+
+// updateFlags works out the shader flags, before or after lowering. The
+// validator does the same on the finished module, and demands the same bits.
+func (s *shader) updateFlags(m *ir.Module) {
+	s.Flags = s.requested | s.resourceFlags()
+	if s.Native16 {
+		s.Flags |= dxil.UseNativeLowPrecision
+	}
+	for _, entry := range s.Entries {
+		s.Flags |= signatureFlags(entry)
+	}
+	for _, f := range m.Functions() {
+		for v := range f.Instructions() {
+			s.Flags |= instructionFlags(v)
+		}
+		if f.Intrinsic == "" {
+			continue
+		}
+		intended := intrinsicOp(f.Intrinsic)
+		for use := range f.Uses() {
+			if call := use.User; intended != nil && call.Op == ir.OpCall {
+				s.Flags |= s.operationFlags(intended, call, 0)
+			} else if op := dxil.Called(call); op != nil {
+				s.Flags |= s.operationFlags(op, call, 1)
+			}
+		}
+	}
+}
+
+func (s *shader) resourceFlags() (flags dxil.Flags) {
+	const baseSlots = 8
+	var slots uint64
+	for _, r := range s.Resources {
+		if r.Type.Kind == handle.RawBuffer || r.Type.Kind == handle.StructuredBuffer {
+			flags |= dxil.RawAndStructuredBuffers
+		}
+		if r.Type.ROV {
+			flags |= dxil.ROVs
+		}
+		if r.Class == handle.UAV && s.Validator.Before(6) {
+			slots++
+		} else if r.Class == handle.UAV {
+			slots += uint64(r.Count)
+		}
+	}
+	if slots > baseSlots {
+		flags |= dxil.Max64UAVs
+	}
+	feedsRasterizer := s.Stage > dxil.Pixel && s.Stage < dxil.Compute
+	if slots > 0 && (feedsRasterizer || s.Validator.Before(8) && s.Stage > dxil.Compute) {
+		flags |= dxil.UAVsAtEveryStage
+	}
+	if slots > 0 && s.Model >= 7 && !s.mayAlias {
+		flags |= dxil.ResourcesMayNotAlias
+	}
+	return flags
+}
+
+func signatureFlags(entry *dxil.Entry) (flags dxil.Flags) {
+	if entry.Outputs.Has(dxil.RenderTargetArrayIndex) || entry.Outputs.Has(dxil.ViewportArrayIndex) {
+		flags |= dxil.ArrayIndexFromAnyStage
+	}
+	if entry.Outputs.Has(dxil.StencilRefKind) {
+		flags |= dxil.StencilRef
+	}
+	if entry.Inputs.Has(dxil.ShadingRateKind) || entry.Outputs.Has(dxil.ShadingRateKind) {
+		flags |= dxil.ShadingRate
+	}
+	return flags
+}
+
+func typeFlags(t *ir.Type) dxil.Flags {
+	switch t.Scalar() {
+	case ir.Double:
+		return dxil.Doubles
+	case ir.I64:
+		return dxil.Int64Ops
+	case ir.Half, ir.I16:
+		return dxil.LowPrecisionPresent
+	}
+	return 0
+}
+
+func instructionFlags(v *ir.Value) dxil.Flags {
+	if v.Op == ir.OpExtractElement || v.Op == ir.OpInsertElement || v.Op == ir.OpCall && isHint(v.Intrinsic()) {
+		return 0
+	}
+	flags := typeFlags(v.Type)
+	for i := range v.NumOperands() {
+		flags |= typeFlags(v.Operand(i).Type)
+	}
+	switch v.Op {
+	case ir.OpFDiv, ir.OpUIToFP, ir.OpSIToFP, ir.OpFPToUI, ir.OpFPToSI:
+		if flags&dxil.Doubles != 0 {
+			flags |= dxil.DoubleExtensions
+		}
+	case ir.OpAtomicRMW, ir.OpCmpXchg:
+		if flags&dxil.Int64Ops != 0 {
+			flags |= dxil.Atomic64OnGroupShared
+		}
+	}
+	return flags
+}
+
+// operationFlags returns the flags of a call whose handle, if it has one, is operand first.
+func (s *shader) operationFlags(op *dxil.Op, call *ir.Value, first int) (flags dxil.Flags) {
+	switch op.Code {
+	case dxil.Fma:
+		flags = dxil.DoubleExtensions
+	case dxil.CheckAccessFullyMapped:
+		flags = dxil.TiledResources
+	case dxil.BufferLoad, dxil.RawBufferLoad:
+		r := s.ResourceOf(call.Operand(first))
+		if r != nil && r.Class == handle.UAV && (r.Lanes > 1 || op.Code == dxil.BufferLoad && s.Validator.Before(1)) {
+			flags = dxil.TypedUAVLoadFormats
+		}
+		if first == 0 && slices.ContainsFunc(call.Users(), readsStatus) {
+			flags |= dxil.TiledResources
+		}
+	case dxil.AtomicBinOp, dxil.AtomicCompareExchange:
+		if r := s.ResourceOf(call.Operand(first)); r != nil && call.Type == ir.I64 {
+			if r.Atomic64 = true; r.IsTyped() {
+				flags = dxil.Atomic64OnTyped
+			}
+		}
+	}
+	if op.Traits&dxil.Wave != 0 {
+		flags |= dxil.WaveOps
+	}
+	return flags
+}
+
+func readsStatus(user *ir.Value) bool { return user.Op == ir.OpExtractValue && user.Indices()[0] == 1 }

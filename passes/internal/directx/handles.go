@@ -1,0 +1,128 @@
+package directx
+
+import (
+	"slices"
+
+	"github.com/gpulower/gpulower/internal/dxil"
+	"github.com/gpulower/gpulower/internal/handle"
+	"github.com/gpulower/gpulower/internal/ir"
+)
+
+const nonUniformIndex = "llvm.dx.resource.nonuniformindex"
+
+// boundHandle is the DXIL handle that stands for a binding call.
+type boundHandle struct {
+	value    *ir.Value
+	resource *dxil.Resource
+}
+
+// removeUnusedHandles erases the globals that only receive handles, and then the bindings that nothing uses.
+func removeUnusedHandles(m *ir.Module) {
+	for _, g := range m.Globals() {
+		holds := g.ElemType
+		for holds.Kind == ir.StructKind && len(holds.Fields) == 1 && holds.Fields[0] != g.ElemType {
+			holds = holds.Fields[0]
+			m.Meter.Step(1)
+		}
+		if !handle.Is(holds) {
+			continue
+		}
+		users := g.Users()
+		if !slices.ContainsFunc(users, func(user *ir.Value) bool { return user.Op != ir.OpStore || user.Operand(0) == &g.Value }) {
+			for _, store := range users {
+				store.Erase()
+			}
+			g.Erase()
+		}
+	}
+	for _, call := range handle.Calls(m) {
+		if !call.HasUses() {
+			call.Erase()
+		}
+	}
+}
+
+// createHandles puts the operations that make a DXIL handle in front of each binding call of f, and returns those calls.
+func (l *lowerer) createHandles(f *ir.Function) (bindings []*ir.Value) {
+	var marks []*ir.Value
+	for v := range f.Instructions() {
+		if handle.IsBinding(v) {
+			bindings = append(bindings, v)
+		} else if v.Intrinsic() == nonUniformIndex {
+			marks = append(marks, v)
+		}
+	}
+	l.handles, l.nonUniform = make([]boundHandle, f.NumValues()), derivedFrom(f, marks)
+	for _, call := range bindings {
+		l.start(call)
+		r := l.ResourceOf(call)
+		if r == nil {
+			ir.Failf(call, "this resource has no register yet; run dxil-resource-implicit-binding first")
+		}
+		l.handles[call.ID] = boundHandle{ir.Named(call.Name, l.createHandle(r, call.Operand(handle.IndexOperand))), r}
+	}
+	return bindings
+}
+
+// derivedFrom marks, by ID, the values that are computed from any of work, also by way of a stack array.
+func derivedFrom(f *ir.Function, work []*ir.Value) []bool {
+	marked := make([]bool, f.NumValues())
+	for len(work) > 0 {
+		v := work[len(work)-1]
+		if work = work[:len(work)-1]; !v.IsInstruction() || marked[v.ID] {
+			continue
+		}
+		marked[v.ID] = true
+		if v.Op == ir.OpStore || v.Op == ir.OpGEP {
+			work = append(work, v.Pointer())
+		}
+		for use := range v.Uses() {
+			work = append(work, use.User)
+		}
+	}
+	return marked
+}
+
+func (l *lowerer) createHandle(r *dxil.Resource, index *ir.Value) *ir.Value {
+	m := l.m
+	if index.IsUndefined() || r.Count == 1 && index.Op != ir.OpInt {
+		index = m.I32(0)
+	}
+	if index.Op == ir.OpInt && index.Bits > uint64(r.Last()-r.First) {
+		ir.Failf(l.call, "%s has no element %d", r, index.Bits)
+	}
+	divergent := m.Bool(index.IsInstruction() && l.nonUniform[index.ID])
+	register, class := l.b.Add(index, m.I32(int(r.First))), m.Int(ir.I8, int64(r.Class))
+	if l.Model < 6 {
+		return l.emit(dxil.CreateHandle, nil, class, m.I32(r.ID), register, divergent)
+	}
+	constant := func(code dxil.Code, operand int, fields ...*ir.Value) *ir.Value {
+		return m.Aggregate(l.declare(dxil.Lookup(code), nil).ElemType.Fields[operand], fields)
+	}
+	binding := constant(dxil.CreateHandleFromBinding, 1, m.I32(int(r.First)), m.I32(int(r.Last())), m.I32(int(r.Space)), class)
+	bare := l.emit(dxil.CreateHandleFromBinding, nil, binding, register, divergent)
+	basic, detail := r.Properties()
+	return l.emit(dxil.AnnotateHandle, nil, bare, constant(dxil.AnnotateHandle, 2, m.I32(basic), m.I32(detail)))
+}
+
+// handle returns what the first argument of the current call stands for, which must be of one of the given kinds.
+func (l *lowerer) handle(kinds ...handle.Kind) boundHandle {
+	v := l.call.Operand(0)
+	if !handle.IsBinding(v) {
+		ir.Failf(l.call, "the handle must come straight from a binding; run the passes that forward handles first")
+	}
+	h := l.handles[v.ID]
+	if !slices.Contains(kinds, h.resource.Type.Kind) {
+		ir.Failf(l.call, "%s does not apply to %s, which is a %s", l.call.Intrinsic(), h.resource, h.resource.Type.Name())
+	}
+	return h
+}
+
+// writableHandle is handle for an operation that writes.
+func (l *lowerer) writableHandle(kinds ...handle.Kind) boundHandle {
+	h := l.handle(kinds...)
+	if h.resource.Class != handle.UAV {
+		ir.Failf(l.call, "%s is read-only", h.resource)
+	}
+	return h
+}

@@ -1,0 +1,120 @@
+package directx
+
+import (
+	"slices"
+
+	"github.com/gpulower/gpulower/internal/dxil"
+	"github.com/gpulower/gpulower/internal/handle"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/pass"
+)
+
+const updateCounter = "llvm.dx.resource.updatecounter"
+
+// callsTo returns the calls of every overload of an intrinsic.
+func callsTo(m *ir.Module, intrinsic string) []*ir.Value {
+	var calls []*ir.Value
+	for _, f := range m.Functions() {
+		if f.Intrinsic == intrinsic {
+			calls = append(calls, f.Calls()...)
+		}
+	}
+	return calls
+}
+
+// readResources lists what the binding calls name, and numbers each class in order of registers.
+func (s *shader) readResources(m *ir.Module) {
+	type identity struct {
+		dxil.Range
+		handle *ir.Type
+		name   string
+	}
+	seen := map[identity]bool{}
+	for _, call := range handle.Calls(m) {
+		binding, known := handle.BindingOf(call)
+		registers, placed := dxil.RangeOf(call)
+		if !known {
+			ir.Failf(call, "the space, register and count of a binding must be constants")
+		}
+		if key := (identity{registers, call.Type, binding.Name}); placed && !seen[key] {
+			seen[key] = true
+			s.Resources = append(s.Resources, newResource(call, registers, binding.Name))
+		}
+	}
+	slices.SortStableFunc(s.Resources, func(a, b *dxil.Resource) int { return a.Compare(b.Range) })
+	var counts [handle.Sampler + 1]int
+	for _, r := range s.Resources {
+		r.ID = counts[r.Class]
+		counts[r.Class]++
+	}
+	for _, call := range callsTo(m, updateCounter) {
+		if r := s.ResourceOf(call.Operand(0)); r != nil {
+			r.HasCounter = true
+		}
+	}
+}
+
+func newResource(call *ir.Value, registers dxil.Range, name string) *dxil.Resource {
+	t, _ := handle.Describe(call.Type)
+	r := &dxil.Resource{Range: registers, Name: name, Type: t, Site: call}
+	switch {
+	case t.Vulkan || t.Kind > handle.SamplerState:
+		ir.Failf(call, "%s has the type %s, which cannot be lowered to DXIL", r, call.Type)
+	case t.Kind == handle.StructuredBuffer:
+		r.Size = handle.Stride(t.Elem)
+	case t.Kind == handle.CBuffer:
+		r.Size = (&handle.Packing{Rule: handle.Explicit}).Size(t.Elem)
+	case r.IsTyped():
+		scalar := t.Elem.Scalar()
+		r.Component, r.Lanes = dxil.ComponentOf(scalar, t.Signed), t.Elem.Lanes()
+		if scalar == ir.I1 {
+			r.Component = dxil.U32
+		}
+		if r.Component == dxil.NoComponent || r.Lanes > 4 || r.Lanes*scalar.Bits > 128 {
+			ir.Failf(call, "%s cannot hold %s: an element is at most four numbers in 16 bytes", r, t.Elem)
+		}
+		if scalar.Bits == 64 {
+			// No format has 64-bit channels, so they are stored as pairs of words.
+			r.Component = dxil.U32
+		}
+	}
+	return r
+}
+
+// validateBindings is dxil-post-optimization-validation. It changes nothing.
+func validateBindings(c *pass.Context) {
+	s := describe(c)
+	s.checkOverlaps()
+	s.checkCounters(c.Module)
+	for _, entry := range s.Entries {
+		if signature := s.rootSignature(entry); signature != nil && s.Stage != dxil.Library {
+			signature.CheckResources(entry.Stage, s.Resources)
+		}
+	}
+}
+
+func (s *shader) checkOverlaps() {
+	for i, r := range s.Resources {
+		if !r.Fits() {
+			ir.Failf(r.Site, "the array %s runs past the last register", r.Name)
+		}
+		if i > 0 && r.Overlaps(s.Resources[i-1].Range) {
+			ir.Failf(r.Site, "%s overlaps %s", r, s.Resources[i-1])
+		}
+	}
+}
+
+func (s *shader) checkCounters(m *ir.Module) {
+	steps := map[*dxil.Resource]int64{}
+	for _, call := range callsTo(m, updateCounter) {
+		r := s.ResourceOf(call.Operand(0))
+		if r == nil || call.Operand(1).Op != ir.OpInt {
+			continue // dxil-op-lower reports these
+		}
+		step := call.Operand(1).Signed()
+		if steps[r]*step < 0 {
+			ir.Failf(call, "the counter of %s is both incremented and decremented", r)
+		}
+		steps[r] = step
+	}
+}

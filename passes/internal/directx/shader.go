@@ -1,0 +1,156 @@
+package directx
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gpulower/gpulower/internal/diag"
+	"github.com/gpulower/gpulower/internal/dxil"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/rootsig"
+)
+
+// shader is the description of the module that the passes share. They erase
+// what it was read from, so the first pass that changes the module keeps it.
+type shader struct {
+	dxil.Shader
+	rootSignatures []*rootsig.Signature
+	// requested are the flags that come from options of the compiler, not from code.
+	requested dxil.Flags
+	mayAlias  bool
+	isKept    bool
+	isLowered bool
+}
+
+// describe returns the kept description, or else reads a new one, without signatures.
+func describe(c *pass.Context) *shader {
+	s := pass.Shared[shader](c)
+	if s.isKept {
+		return s
+	}
+	m := c.Module
+	*s = shader{Shader: readTarget(m), rootSignatures: rootsig.Read(m), mayAlias: moduleFlag(m, "dx.resmayalias")}
+	s.Native16 = moduleFlag(m, "dx.nativelowprec") && s.Model >= 2
+	if moduleFlag(m, "dx.allresourcesbound") {
+		s.requested |= dxil.AllResourcesBound
+	}
+	for _, f := range m.Definitions() {
+		if attrs := f.Attrs.Function(); attrs.Has("hlsl.shader") {
+			s.Entries = append(s.Entries, readEntry(f))
+			if attrs.Has("optnone") {
+				s.requested |= dxil.DisableOptimizations
+			}
+		}
+	}
+	s.readResources(m)
+	return s
+}
+
+// keep returns the whole description, and makes it the one that later passes get.
+func keep(c *pass.Context) *shader {
+	s := describe(c)
+	if !s.isKept {
+		for _, entry := range s.Entries {
+			s.readSignatures(c, entry)
+		}
+		s.isKept = true
+		s.updateFlags(c.Module)
+	}
+	return s
+}
+
+// defaultValidator is what clang assumes.
+var defaultValidator = dxil.Version{Major: 1, Minor: 8}
+
+// readTarget reads a triple such as dxilv1.5-unknown-shadermodel6.5-compute, and !dx.valver.
+func readTarget(m *ir.Module) dxil.Shader {
+	if m.Triple == finishedTriple {
+		diag.Failf(diag.Pos{}, "the module is DXIL already; to print it, run only the pass verify")
+	}
+	_, rest, _ := strings.Cut(m.Triple, "-shadermodel")
+	version, environment, _ := strings.Cut(rest, "-")
+	stage, isStage := dxil.ParseStage(environment)
+	if !strings.HasPrefix(m.Triple, "dxil") || !isStage {
+		diag.Failf(diag.Pos{}, "the triple %q must name a shader model and a stage, as dxil-pc-shadermodel6.5-compute does", m.Triple)
+	}
+	s := dxil.Shader{Stage: stage, Validator: defaultValidator}
+	for s.Model.String() != version && version != "6" {
+		if s.Model++; s.Model > dxil.NewestModel {
+			diag.Failf(diag.Pos{}, "shader model %s is not supported; the models are 6.0 to %s", version, dxil.NewestModel)
+		}
+	}
+	if nodes := m.Named("dx.valver"); nodes != nil {
+		major, hasMajor := nodes[0].At(0).Int()
+		minor, hasMinor := nodes[0].At(1).Int()
+		if !hasMajor || !hasMinor {
+			diag.Failf(diag.Pos{}, "!dx.valver must hold a major and a minor version")
+		}
+		s.Validator = dxil.Version{Major: int(major), Minor: int(minor)}
+	}
+	return s
+}
+
+func moduleFlag(m *ir.Module, name string) bool {
+	return slices.ContainsFunc(m.Named("llvm.module.flags"), func(flag *ir.Metadata) bool {
+		value, _ := flag.At(2).Int()
+		return flag.At(1).Str() == name && value != 0
+	})
+}
+
+func readEntry(f *ir.Function) *dxil.Entry {
+	name := f.Attrs.Function().Get("hlsl.shader")
+	stage, ok := dxil.ParseStage(name)
+	if !ok || stage == dxil.Library {
+		ir.Failf(&f.Value, "hlsl.shader names the unknown stage %q", name)
+	}
+	wave := threeNumbers(f, "hlsl.wavesize")
+	return &dxil.Entry{
+		Function: f, Stage: stage, Threads: threeNumbers(f, "hlsl.numthreads"),
+		Wave: dxil.WaveSize{Min: wave[0], Max: wave[1], Preferred: wave[2]},
+	}
+}
+
+// threeNumbers reads an attribute such as "8,8,1". One that is absent gives zeros.
+func threeNumbers(f *ir.Function, key string) (numbers [3]int) {
+	attr := f.Attrs.Function().Find(key)
+	if attr == nil {
+		return numbers
+	}
+	fields := strings.Split(attr.Value, ",")
+	for i, field := range fields {
+		n, err := strconv.ParseUint(strings.TrimSpace(field), 10, 31)
+		if err != nil || len(fields) != len(numbers) {
+			ir.Failf(&f.Value, "%s must be three numbers between commas, not %q", key, attr.Value)
+		}
+		numbers[i] = int(n)
+	}
+	return numbers
+}
+
+// soleEntry returns the entry of a module that is not a library.
+func (s *shader) soleEntry() *dxil.Entry {
+	switch {
+	case s.Stage == dxil.Library:
+		diag.Failf(diag.Pos{}, "a library cannot be written as a container; compile each entry point for its own stage")
+	case len(s.Entries) == 0:
+		diag.Failf(diag.Pos{}, "a %s shader needs an entry point: a function with the attribute \"hlsl.shader\"=\"%[1]s\"", s.Stage)
+	case len(s.Entries) > 1:
+		ir.Failf(&s.Entries[1].Function.Value, "only a library may have several entry points, and @%s is one already", s.Entries[0].Function.Name)
+	case s.Entries[0].Stage != s.Stage:
+		ir.Failf(&s.Entries[0].Function.Value, "the entry point is a %s shader, but the triple says %s", s.Entries[0].Stage, s.Stage)
+	}
+	return s.Entries[0]
+}
+
+// rootSignature returns that of an entry, checked, or nil.
+func (s *shader) rootSignature(entry *dxil.Entry) *rootsig.Signature {
+	for _, signature := range s.rootSignatures {
+		if signature.Entry == entry.Function {
+			signature.Check()
+			return signature
+		}
+	}
+	return nil
+}

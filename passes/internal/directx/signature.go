@@ -1,0 +1,228 @@
+package directx
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gpulower/gpulower/internal/cfg"
+	"github.com/gpulower/gpulower/internal/dxil"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/report"
+)
+
+const (
+	loadInput   = "llvm.dx.load.input"
+	storeOutput = "llvm.dx.store.output"
+)
+
+// The operands of load.input and store.output.
+const (
+	elementOperand = 1 + iota
+	rowOperand
+	columnOperand
+	_
+	outputValueOperand
+)
+
+// transfer is one load.input or store.output.
+type transfer struct {
+	call *ir.Value
+	// shape is that of the value, which starts at row and column of the element.
+	shape                dxil.Shape
+	element, row, column int
+}
+
+// transfers returns the calls of one of the two intrinsics in f. Clang gives
+// them all the same operands, and then each is a whole element, numbered by how
+// many calls come before it. Operands that differ are believed.
+func transfers(f *ir.Function, intrinsic string) []transfer {
+	if !slices.ContainsFunc(f.Module.Functions(), func(g *ir.Function) bool { return g.Intrinsic == intrinsic }) {
+		return nil
+	}
+	var all []transfer
+	var ordinals []int
+	var ambiguous *ir.Value
+	graph := cfg.New(f)
+	before := slices.Repeat([]int{-1}, len(graph.Order))
+	for i, block := range graph.Order {
+		count := max(before[i], 0)
+		for v := range block.Instructions() {
+			if v.Intrinsic() == intrinsic {
+				all, ordinals = append(all, readTransfer(v)), append(ordinals, count)
+				count++
+			}
+		}
+		for _, next := range graph.Succs(i) {
+			if before[next] >= 0 && before[next] != count {
+				ambiguous = block.Terminator()
+			}
+			before[next] = count
+		}
+	}
+	if slices.ContainsFunc(all, func(t transfer) bool { return t.element+t.row+t.column > 0 }) || len(all) == 1 {
+		return all
+	}
+	if ambiguous != nil {
+		ir.Failf(ambiguous, "only their order tells the calls of %s apart, so each path must make all of them once", intrinsic)
+	}
+	for i := range all {
+		all[i].element = ordinals[i]
+	}
+	return all
+}
+
+func readTransfer(call *ir.Value) transfer {
+	t, arguments := call.Type, outputValueOperand
+	if call.Intrinsic() == storeOutput {
+		t, arguments = call.Operand(max(call.NumArgs()-1, 0)).Type, outputValueOperand+1
+	}
+	if call.NumArgs() != arguments {
+		ir.Failf(call, "%s takes %d arguments", call.Intrinsic(), arguments)
+	}
+	number := func(operand, limit int) int {
+		v := call.Operand(operand)
+		if v.Op != ir.OpInt || v.Bits >= uint64(limit) {
+			ir.Failf(call, "argument %d of %s must be a constant below %d", operand+1, call.Intrinsic(), limit)
+		}
+		return int(v.Bits)
+	}
+	x := transfer{call, dxil.Shape{Rows: 1}, number(elementOperand, 4*dxil.MaxRows), number(rowOperand, dxil.MaxRows), number(columnOperand, 4)}
+	for ; t.Kind == ir.ArrayKind && x.shape.Rows*min(t.Len, 1<<16) <= 4*dxil.MaxRows; t = t.Elem {
+		x.shape.Rows *= t.Len
+	}
+	x.shape.Scalar, x.shape.Columns = t.Scalar(), t.Lanes()
+	if x.shape.Scalar == ir.I1 {
+		x.shape.Scalar = ir.I32
+	}
+	if dxil.ComponentOf(x.shape.Scalar, true) == dxil.NoComponent || x.shape.Rows == 0 || x.column+x.shape.Columns > 4 {
+		ir.Failf(call, "a signature cannot hold this value: it takes rows of up to four numbers")
+	}
+	return x
+}
+
+// readSignatures builds the signatures of an entry from its transfers and the caller's semantics.
+func (s *shader) readSignatures(c *pass.Context, entry *dxil.Entry) {
+	if entry.Stage != dxil.Vertex && entry.Stage != dxil.Pixel {
+		return
+	}
+	var given report.Signature
+	if c.Signature != nil && s.Stage != dxil.Library {
+		given = *c.Signature
+	}
+	in, out := dxil.VertexIn, dxil.VertexOut
+	if entry.Stage == dxil.Pixel {
+		in, out = dxil.PixelIn, dxil.PixelOut
+	}
+	entry.Inputs = s.readSignature(c, entry.Function, loadInput, in, given.Inputs)
+	entry.Outputs = s.readSignature(c, entry.Function, storeOutput, out, given.Outputs)
+}
+
+func (s *shader) readSignature(c *pass.Context, f *ir.Function, intrinsic string, side dxil.Side, declarations []string) dxil.Signature {
+	elements := mergeTransfers(transfers(f, intrinsic))
+	if len(declarations) == 0 && len(elements) > 0 {
+		declarations = defaultSemantics(elements, side)
+		c.Warnf(&f.Value, "the IR does not hold the semantics of the %ss, so they are taken to be %s; give them in the signature option",
+			side, strings.Join(declarations, ", "))
+	}
+	if len(declarations) != len(elements) {
+		ir.Failf(&f.Value, "the signature option has %d %ss, but the shader has %d", len(declarations), side, len(elements))
+	}
+	signature := make(dxil.Signature, len(elements))
+	for i, x := range elements {
+		var err error
+		if signature[i], err = dxil.NewElement(declarations[i], x.shape, side, s.Model); err != nil {
+			ir.Failf(x.call, "%s %q: %v", side, declarations[i], err)
+		}
+	}
+	if err := signature.Pack(side); err != nil {
+		ir.Failf(&f.Value, "%v", err)
+	}
+	return signature
+}
+
+// mergeTransfers returns one transfer for each element, whose shape covers all accesses to it.
+func mergeTransfers(all []transfer) []transfer {
+	var elements []transfer
+	slices.SortStableFunc(all, func(a, b transfer) int { return a.element - b.element })
+	for _, x := range all {
+		if x.element > len(elements) {
+			ir.Failf(x.call, "nothing uses element %d, which comes before this one, so its type is unknown", len(elements))
+		} else if x.element == len(elements) {
+			elements = append(elements, x)
+		}
+		whole := &elements[x.element].shape
+		if whole.Scalar != x.shape.Scalar {
+			ir.Failf(x.call, "element %d holds both %s and %s", x.element, whole.Scalar, x.shape.Scalar)
+		}
+		whole.Rows, whole.Columns = max(whole.Rows, x.row+x.shape.Rows), max(whole.Columns, x.column+x.shape.Columns)
+	}
+	return elements
+}
+
+// defaultSemantics guesses. Clang names the value of each input after its semantic and index.
+func defaultSemantics(elements []transfer, side dxil.Side) []string {
+	names := make([]string, len(elements))
+	isNamed := side == dxil.VertexIn || side == dxil.PixelIn
+	for i, x := range elements {
+		names[i] = x.call.Name
+		isNamed = isNamed && dxil.IsSemantic(names[i]) && ir.IsNumber(names[i][len(names[i])-1:])
+	}
+	if isNamed {
+		return names
+	}
+	needsPosition, next := side == dxil.VertexOut || side == dxil.PixelIn, 0
+	for i, x := range elements {
+		switch {
+		case side == dxil.PixelOut:
+			names[i] = "SV_Target" + strconv.Itoa(i)
+		case needsPosition && x.shape == dxil.Shape{Scalar: ir.Float, Rows: 1, Columns: 4}:
+			names[i], needsPosition = "SV_Position", false
+		default:
+			names[i] = "TEXCOORD" + strconv.Itoa(next)
+			next += x.shape.Rows
+		}
+	}
+	return names
+}
+
+// lowerTransfers turns the inputs and outputs of an entry into an operation for each scalar.
+func (l *lowerer) lowerTransfers(entry *dxil.Entry) {
+	if len(entry.Inputs)+len(entry.Outputs) == 0 {
+		return
+	}
+	for _, x := range transfers(entry.Function, loadInput) {
+		l.start(x.call)
+		e := entry.Inputs[x.element]
+		l.replace(func(i int, t *ir.Type) *ir.Value {
+			var value *ir.Value
+			if e.Semantic.Kind == dxil.SampleIndexKind {
+				value = l.emit(dxil.SampleIndex, ir.I32)
+			} else {
+				value = l.emit(dxil.LoadInput, e.Scalar, append(l.locate(x, e, i), l.m.Undef(ir.I32))...)
+			}
+			if t == ir.I1 {
+				return l.b.Compare(ir.NE, value, l.m.I32(0))
+			}
+			return l.b.Resize(value, t, false)
+		})
+	}
+	for _, x := range transfers(entry.Function, storeOutput) {
+		l.start(x.call)
+		e := entry.Outputs[x.element]
+		for i, value := range l.scalars(x.call.Operand(outputValueOperand), nil) {
+			l.emit(dxil.StoreOutput, e.Scalar, append(l.locate(x, e, i), l.b.Resize(value, e.Scalar, false))...)
+		}
+		x.call.Erase()
+	}
+}
+
+// locate returns the element, row and column operands for scalar i of a transfer.
+func (l *lowerer) locate(x transfer, e *dxil.Element, i int) []*ir.Value {
+	columns := x.shape.Columns
+	if x.shape.Rows*columns == e.Rows*e.Columns {
+		columns = e.Columns // a matrix has other rows than its IR type
+	}
+	return []*ir.Value{l.m.I32(x.element), l.m.I32(x.row + i/columns), l.m.Int(ir.I8, int64(x.column+i%columns))}
+}
