@@ -172,7 +172,7 @@ func (w *widener) visit(v *ir.Value) bool {
 		return true
 	case op.IsIntBinary():
 		result = w.arithmetic(v, w.limbsOf(v.Operand(0)), w.limbsOf(v.Operand(1)))
-	case op >= ir.OpTrunc && op <= ir.OpSExt:
+	case op >= ir.OpTrunc && op <= ir.OpSExt, op == ir.OpBitCast && v.Type == v.Operand(0).Type:
 		from := v.Operand(0)
 		if result = w.limbsOf(from); op == ir.OpSExt {
 			result = w.signExtend(result, from.Type.Bits, limbCount(v.Type))
