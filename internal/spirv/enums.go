@@ -4,115 +4,172 @@ package spirv
 
 // Opcodes.
 const (
-	OpUndef                  Op = 1
-	OpName                   Op = 5
-	OpExtension              Op = 10
-	OpExtInstImport          Op = 11
-	OpExtInst                Op = 12
-	OpMemoryModel            Op = 14
-	OpEntryPoint             Op = 15
-	OpCapability             Op = 17
-	OpTypeVoid               Op = 19
-	OpTypeBool               Op = 20
-	OpTypeInt                Op = 21
-	OpTypeFloat              Op = 22
-	OpTypeVector             Op = 23
-	OpTypeArray              Op = 28
-	OpTypeStruct             Op = 30
-	OpTypePointer            Op = 32
-	OpTypeFunction           Op = 33
-	OpConstantTrue           Op = 41
-	OpConstantFalse          Op = 42
-	OpConstant               Op = 43
-	OpConstantComposite      Op = 44
-	OpConstantNull           Op = 46
-	OpFunction               Op = 54
-	OpFunctionParameter      Op = 55
-	OpFunctionEnd            Op = 56
-	OpDecorate               Op = 71
-	OpMemberDecorate         Op = 72
-	OpVectorExtractDynamic   Op = 77
-	OpVectorInsertDynamic    Op = 78
-	OpVectorShuffle          Op = 79
-	OpCompositeConstruct     Op = 80
-	OpCompositeExtract       Op = 81
-	OpCompositeInsert        Op = 82
-	OpConvertFToU            Op = 109
-	OpConvertFToS            Op = 110
-	OpConvertSToF            Op = 111
-	OpConvertUToF            Op = 112
-	OpUConvert               Op = 113
-	OpSConvert               Op = 114
-	OpFConvert               Op = 115
-	OpBitcast                Op = 124
-	OpFNegate                Op = 127
-	OpIAdd                   Op = 128
-	OpFAdd                   Op = 129
-	OpISub                   Op = 130
-	OpFSub                   Op = 131
-	OpIMul                   Op = 132
-	OpFMul                   Op = 133
-	OpUDiv                   Op = 134
-	OpSDiv                   Op = 135
-	OpFDiv                   Op = 136
-	OpUMod                   Op = 137
-	OpSRem                   Op = 138
-	OpFRem                   Op = 140
-	OpIsNan                  Op = 156
-	OpLogicalEqual           Op = 164
-	OpLogicalNotEqual        Op = 165
-	OpLogicalOr              Op = 166
-	OpLogicalAnd             Op = 167
-	OpLogicalNot             Op = 168
-	OpSelect                 Op = 169
-	OpIEqual                 Op = 170
-	OpINotEqual              Op = 171
-	OpUGreaterThan           Op = 172
-	OpSGreaterThan           Op = 173
-	OpUGreaterThanEqual      Op = 174
-	OpSGreaterThanEqual      Op = 175
-	OpULessThan              Op = 176
-	OpSLessThan              Op = 177
-	OpULessThanEqual         Op = 178
-	OpSLessThanEqual         Op = 179
-	OpFOrdEqual              Op = 180
-	OpFUnordEqual            Op = 181
-	OpFOrdNotEqual           Op = 182
-	OpFUnordNotEqual         Op = 183
-	OpFOrdLessThan           Op = 184
-	OpFUnordLessThan         Op = 185
-	OpFOrdGreaterThan        Op = 186
-	OpFUnordGreaterThan      Op = 187
-	OpFOrdLessThanEqual      Op = 188
-	OpFUnordLessThanEqual    Op = 189
-	OpFOrdGreaterThanEqual   Op = 190
-	OpFUnordGreaterThanEqual Op = 191
-	OpShiftRightLogical      Op = 194
-	OpShiftRightArithmetic   Op = 195
-	OpShiftLeftLogical       Op = 196
-	OpBitwiseOr              Op = 197
-	OpBitwiseXor             Op = 198
-	OpBitwiseAnd             Op = 199
-	OpAtomicExchange         Op = 229
-	OpAtomicIAdd             Op = 234
-	OpAtomicISub             Op = 235
-	OpAtomicSMin             Op = 236
-	OpAtomicUMin             Op = 237
-	OpAtomicSMax             Op = 238
-	OpAtomicUMax             Op = 239
-	OpAtomicAnd              Op = 240
-	OpAtomicOr               Op = 241
-	OpAtomicXor              Op = 242
-	OpPhi                    Op = 245
-	OpLoopMerge              Op = 246
-	OpSelectionMerge         Op = 247
-	OpLabel                  Op = 248
-	OpBranch                 Op = 249
-	OpBranchConditional      Op = 250
-	OpSwitch                 Op = 251
-	OpReturn                 Op = 253
-	OpReturnValue            Op = 254
-	OpUnreachable            Op = 255
+	OpUndef                         Op = 1
+	OpName                          Op = 5
+	OpExtension                     Op = 10
+	OpExtInstImport                 Op = 11
+	OpExtInst                       Op = 12
+	OpMemoryModel                   Op = 14
+	OpEntryPoint                    Op = 15
+	OpExecutionMode                 Op = 16
+	OpCapability                    Op = 17
+	OpTypeVoid                      Op = 19
+	OpTypeBool                      Op = 20
+	OpTypeInt                       Op = 21
+	OpTypeFloat                     Op = 22
+	OpTypeVector                    Op = 23
+	OpTypeImage                     Op = 25
+	OpTypeArray                     Op = 28
+	OpTypeRuntimeArray              Op = 29
+	OpTypeStruct                    Op = 30
+	OpTypePointer                   Op = 32
+	OpTypeFunction                  Op = 33
+	OpConstantTrue                  Op = 41
+	OpConstantFalse                 Op = 42
+	OpConstant                      Op = 43
+	OpConstantComposite             Op = 44
+	OpConstantNull                  Op = 46
+	OpSpecConstantTrue              Op = 48
+	OpSpecConstantFalse             Op = 49
+	OpSpecConstant                  Op = 50
+	OpFunction                      Op = 54
+	OpFunctionParameter             Op = 55
+	OpFunctionEnd                   Op = 56
+	OpVariable                      Op = 59
+	OpImageTexelPointer             Op = 60
+	OpLoad                          Op = 61
+	OpStore                         Op = 62
+	OpAccessChain                   Op = 65
+	OpArrayLength                   Op = 68
+	OpDecorate                      Op = 71
+	OpMemberDecorate                Op = 72
+	OpVectorExtractDynamic          Op = 77
+	OpVectorInsertDynamic           Op = 78
+	OpVectorShuffle                 Op = 79
+	OpCompositeConstruct            Op = 80
+	OpCompositeExtract              Op = 81
+	OpCompositeInsert               Op = 82
+	OpCopyObject                    Op = 83
+	OpImageFetch                    Op = 95
+	OpImageRead                     Op = 98
+	OpImageWrite                    Op = 99
+	OpImageQuerySize                Op = 104
+	OpConvertFToU                   Op = 109
+	OpConvertFToS                   Op = 110
+	OpConvertSToF                   Op = 111
+	OpConvertUToF                   Op = 112
+	OpUConvert                      Op = 113
+	OpSConvert                      Op = 114
+	OpFConvert                      Op = 115
+	OpBitcast                       Op = 124
+	OpFNegate                       Op = 127
+	OpIAdd                          Op = 128
+	OpFAdd                          Op = 129
+	OpISub                          Op = 130
+	OpFSub                          Op = 131
+	OpIMul                          Op = 132
+	OpFMul                          Op = 133
+	OpUDiv                          Op = 134
+	OpSDiv                          Op = 135
+	OpFDiv                          Op = 136
+	OpUMod                          Op = 137
+	OpSRem                          Op = 138
+	OpFRem                          Op = 140
+	OpDot                           Op = 148
+	OpAny                           Op = 154
+	OpAll                           Op = 155
+	OpIsNan                         Op = 156
+	OpIsInf                         Op = 157
+	OpLogicalEqual                  Op = 164
+	OpLogicalNotEqual               Op = 165
+	OpLogicalOr                     Op = 166
+	OpLogicalAnd                    Op = 167
+	OpLogicalNot                    Op = 168
+	OpSelect                        Op = 169
+	OpIEqual                        Op = 170
+	OpINotEqual                     Op = 171
+	OpUGreaterThan                  Op = 172
+	OpSGreaterThan                  Op = 173
+	OpUGreaterThanEqual             Op = 174
+	OpSGreaterThanEqual             Op = 175
+	OpULessThan                     Op = 176
+	OpSLessThan                     Op = 177
+	OpULessThanEqual                Op = 178
+	OpSLessThanEqual                Op = 179
+	OpFOrdEqual                     Op = 180
+	OpFUnordEqual                   Op = 181
+	OpFOrdNotEqual                  Op = 182
+	OpFUnordNotEqual                Op = 183
+	OpFOrdLessThan                  Op = 184
+	OpFUnordLessThan                Op = 185
+	OpFOrdGreaterThan               Op = 186
+	OpFUnordGreaterThan             Op = 187
+	OpFOrdLessThanEqual             Op = 188
+	OpFUnordLessThanEqual           Op = 189
+	OpFOrdGreaterThanEqual          Op = 190
+	OpFUnordGreaterThanEqual        Op = 191
+	OpShiftRightLogical             Op = 194
+	OpShiftRightArithmetic          Op = 195
+	OpShiftLeftLogical              Op = 196
+	OpBitwiseOr                     Op = 197
+	OpBitwiseXor                    Op = 198
+	OpBitwiseAnd                    Op = 199
+	OpBitFieldSExtract              Op = 202
+	OpBitFieldUExtract              Op = 203
+	OpBitReverse                    Op = 204
+	OpBitCount                      Op = 205
+	OpDPdx                          Op = 207
+	OpDPdy                          Op = 208
+	OpFwidth                        Op = 209
+	OpDPdxFine                      Op = 210
+	OpDPdyFine                      Op = 211
+	OpDPdxCoarse                    Op = 213
+	OpDPdyCoarse                    Op = 214
+	OpControlBarrier                Op = 224
+	OpMemoryBarrier                 Op = 225
+	OpAtomicLoad                    Op = 227
+	OpAtomicStore                   Op = 228
+	OpAtomicExchange                Op = 229
+	OpAtomicCompareExchange         Op = 230
+	OpAtomicIAdd                    Op = 234
+	OpAtomicISub                    Op = 235
+	OpAtomicSMin                    Op = 236
+	OpAtomicUMin                    Op = 237
+	OpAtomicSMax                    Op = 238
+	OpAtomicUMax                    Op = 239
+	OpAtomicAnd                     Op = 240
+	OpAtomicOr                      Op = 241
+	OpAtomicXor                     Op = 242
+	OpPhi                           Op = 245
+	OpLoopMerge                     Op = 246
+	OpSelectionMerge                Op = 247
+	OpLabel                         Op = 248
+	OpBranch                        Op = 249
+	OpBranchConditional             Op = 250
+	OpSwitch                        Op = 251
+	OpReturn                        Op = 253
+	OpReturnValue                   Op = 254
+	OpUnreachable                   Op = 255
+	OpGroupNonUniformElect          Op = 333
+	OpGroupNonUniformAll            Op = 334
+	OpGroupNonUniformAny            Op = 335
+	OpGroupNonUniformBallot         Op = 339
+	OpGroupNonUniformBallotBitCount Op = 342
+	OpGroupNonUniformShuffle        Op = 345
+	OpGroupNonUniformIAdd           Op = 349
+	OpGroupNonUniformFAdd           Op = 350
+	OpGroupNonUniformSMin           Op = 353
+	OpGroupNonUniformUMin           Op = 354
+	OpGroupNonUniformFMin           Op = 355
+	OpGroupNonUniformSMax           Op = 356
+	OpGroupNonUniformUMax           Op = 357
+	OpGroupNonUniformFMax           Op = 358
+	OpSDot                          Op = 4450
+	OpUDot                          Op = 4451
+	OpDemoteToHelperInvocation      Op = 5380
+	OpAtomicFMinEXT                 Op = 5614
+	OpAtomicFMaxEXT                 Op = 5615
+	OpAtomicFAddEXT                 Op = 6035
 )
 
 // Values of SelectionControl.
@@ -130,6 +187,11 @@ const (
 	LoopControlPartialCount = 0x0100
 )
 
+// Values of FunctionControl.
+const (
+	FunctionControlNone = 0x0000
+)
+
 // Values of MemorySemantics.
 const (
 	MemorySemanticsAcquire                = 0x0002
@@ -142,19 +204,114 @@ const (
 	MemorySemanticsImageMemory            = 0x0800
 )
 
+// Values of MemoryAccess.
+const (
+	MemoryAccessVolatile = 0x0001
+)
+
+// Values of ExecutionModel.
+const (
+	ExecutionModelVertex    = 0
+	ExecutionModelFragment  = 4
+	ExecutionModelGLCompute = 5
+)
+
+// Values of AddressingModel.
+const (
+	AddressingModelLogical = 0
+)
+
+// Values of MemoryModel.
+const (
+	MemoryModelGLSL450 = 1
+)
+
+// Values of ExecutionMode.
+const (
+	ExecutionModeOriginUpperLeft         = 7
+	ExecutionModeDepthReplacing          = 12
+	ExecutionModeLocalSize               = 17
+	ExecutionModeDerivativeGroupQuadsNV  = 5289
+	ExecutionModeDerivativeGroupLinearNV = 5290
+)
+
 // Values of StorageClass.
 const (
-	StorageClassUniform        = 2
-	StorageClassWorkgroup      = 4
-	StorageClassCrossWorkgroup = 5
-	StorageClassImage          = 11
-	StorageClassStorageBuffer  = 12
+	StorageClassUniformConstant = 0
+	StorageClassInput           = 1
+	StorageClassUniform         = 2
+	StorageClassOutput          = 3
+	StorageClassWorkgroup       = 4
+	StorageClassCrossWorkgroup  = 5
+	StorageClassPrivate         = 6
+	StorageClassFunction        = 7
+	StorageClassPushConstant    = 9
+	StorageClassImage           = 11
+	StorageClassStorageBuffer   = 12
+)
+
+// Values of Dim.
+const (
+	DimBuffer = 5
+)
+
+// Values of ImageFormat.
+const (
+	ImageFormatUnknown   = 0
+	ImageFormatR32f      = 3
+	ImageFormatRg32f     = 6
+	ImageFormatR8Snorm   = 20
+	ImageFormatR32i      = 24
+	ImageFormatRg32i     = 25
+	ImageFormatR8i       = 29
+	ImageFormatR32ui     = 33
+	ImageFormatRgb10a2ui = 34
+	ImageFormatRg32ui    = 35
+	ImageFormatR8ui      = 39
+	ImageFormatR64ui     = 40
+	ImageFormatR64i      = 41
 )
 
 // Values of Decoration.
 const (
+	DecorationSpecId         = 1
+	DecorationBlock          = 2
+	DecorationArrayStride    = 6
+	DecorationBuiltIn        = 11
+	DecorationFlat           = 14
+	DecorationSample         = 17
+	DecorationNonWritable    = 24
+	DecorationLocation       = 30
+	DecorationBinding        = 33
+	DecorationDescriptorSet  = 34
+	DecorationOffset         = 35
 	DecorationFPFastMathMode = 40
 	DecorationNoContraction  = 42
+	DecorationNonUniform     = 5300
+)
+
+// Values of BuiltIn.
+const (
+	BuiltInClipDistance              = 3
+	BuiltInCullDistance              = 4
+	BuiltInPrimitiveId               = 7
+	BuiltInLayer                     = 9
+	BuiltInSampleId                  = 18
+	BuiltInSamplePosition            = 19
+	BuiltInFragDepth                 = 22
+	BuiltInNumWorkgroups             = 24
+	BuiltInWorkgroupId               = 26
+	BuiltInLocalInvocationId         = 27
+	BuiltInGlobalInvocationId        = 28
+	BuiltInLocalInvocationIndex      = 29
+	BuiltInSubgroupSize              = 36
+	BuiltInNumSubgroups              = 38
+	BuiltInSubgroupId                = 40
+	BuiltInSubgroupLocalInvocationId = 41
+	BuiltInBaseVertex                = 4424
+	BuiltInBaseInstance              = 4425
+	BuiltInDrawIndex                 = 4426
+	BuiltInViewIndex                 = 4440
 )
 
 // Values of Scope.
@@ -166,11 +323,125 @@ const (
 	ScopeInvocation  = 4
 )
 
+// Values of GroupOperation.
+const (
+	GroupOperationReduce        = 0
+	GroupOperationExclusiveScan = 2
+)
+
 // Values of Capability.
 const (
-	CapabilityFloat16 = 9
-	CapabilityFloat64 = 10
-	CapabilityInt64   = 11
-	CapabilityInt16   = 22
-	CapabilityInt8    = 39
+	CapabilityShader                                    = 1
+	CapabilityGeometry                                  = 2
+	CapabilityFloat16                                   = 9
+	CapabilityFloat64                                   = 10
+	CapabilityInt64                                     = 11
+	CapabilityInt64Atomics                              = 12
+	CapabilityInt16                                     = 22
+	CapabilityUniformBufferArrayDynamicIndexing         = 28
+	CapabilityStorageBufferArrayDynamicIndexing         = 30
+	CapabilityClipDistance                              = 32
+	CapabilityCullDistance                              = 33
+	CapabilitySampleRateShading                         = 35
+	CapabilityInt8                                      = 39
+	CapabilitySampledBuffer                             = 46
+	CapabilityImageBuffer                               = 47
+	CapabilityStorageImageExtendedFormats               = 49
+	CapabilityImageQuery                                = 50
+	CapabilityDerivativeControl                         = 51
+	CapabilityStorageImageReadWithoutFormat             = 55
+	CapabilityStorageImageWriteWithoutFormat            = 56
+	CapabilityGroupNonUniform                           = 61
+	CapabilityGroupNonUniformVote                       = 62
+	CapabilityGroupNonUniformArithmetic                 = 63
+	CapabilityGroupNonUniformBallot                     = 64
+	CapabilityGroupNonUniformShuffle                    = 65
+	CapabilityDrawParameters                            = 4427
+	CapabilityStorageBuffer16BitAccess                  = 4433
+	CapabilityUniformAndStorageBuffer16BitAccess        = 4434
+	CapabilityStoragePushConstant16                     = 4435
+	CapabilityStorageInputOutput16                      = 4436
+	CapabilityMultiView                                 = 4439
+	CapabilityStorageBuffer8BitAccess                   = 4448
+	CapabilityUniformAndStorageBuffer8BitAccess         = 4449
+	CapabilityStoragePushConstant8                      = 4450
+	CapabilityInt64ImageEXT                             = 5016
+	CapabilityComputeDerivativeGroupQuadsNV             = 5288
+	CapabilityShaderNonUniform                          = 5301
+	CapabilityRuntimeDescriptorArray                    = 5302
+	CapabilityUniformTexelBufferArrayDynamicIndexing    = 5304
+	CapabilityStorageTexelBufferArrayDynamicIndexing    = 5305
+	CapabilityUniformBufferArrayNonUniformIndexing      = 5306
+	CapabilityStorageBufferArrayNonUniformIndexing      = 5308
+	CapabilityUniformTexelBufferArrayNonUniformIndexing = 5311
+	CapabilityStorageTexelBufferArrayNonUniformIndexing = 5312
+	CapabilityComputeDerivativeGroupLinearNV            = 5350
+	CapabilityDemoteToHelperInvocation                  = 5379
+	CapabilityAtomicFloat32MinMaxEXT                    = 5612
+	CapabilityAtomicFloat64MinMaxEXT                    = 5613
+	CapabilityDotProductInput4x8BitPacked               = 6018
+	CapabilityDotProduct                                = 6019
+	CapabilityAtomicFloat32AddEXT                       = 6033
+	CapabilityAtomicFloat64AddEXT                       = 6034
+)
+
+// Values of PackedVectorFormat.
+const (
+	PackedVectorFormatPackedVectorFormat4x8Bit = 0
+)
+
+// Instructions of glsl.std.450.
+const (
+	GLSLRoundEven      = 2
+	GLSLTrunc          = 3
+	GLSLFAbs           = 4
+	GLSLSAbs           = 5
+	GLSLFSign          = 6
+	GLSLSSign          = 7
+	GLSLFloor          = 8
+	GLSLCeil           = 9
+	GLSLFract          = 10
+	GLSLRadians        = 11
+	GLSLDegrees        = 12
+	GLSLSin            = 13
+	GLSLCos            = 14
+	GLSLTan            = 15
+	GLSLAsin           = 16
+	GLSLAcos           = 17
+	GLSLAtan           = 18
+	GLSLSinh           = 19
+	GLSLCosh           = 20
+	GLSLTanh           = 21
+	GLSLAtan2          = 25
+	GLSLPow            = 26
+	GLSLExp            = 27
+	GLSLLog            = 28
+	GLSLExp2           = 29
+	GLSLLog2           = 30
+	GLSLSqrt           = 31
+	GLSLInverseSqrt    = 32
+	GLSLUMin           = 38
+	GLSLSMin           = 39
+	GLSLUMax           = 41
+	GLSLSMax           = 42
+	GLSLFMix           = 46
+	GLSLStep           = 48
+	GLSLSmoothStep     = 49
+	GLSLFma            = 50
+	GLSLLdexp          = 53
+	GLSLPackHalf2x16   = 58
+	GLSLUnpackHalf2x16 = 62
+	GLSLLength         = 66
+	GLSLDistance       = 67
+	GLSLCross          = 68
+	GLSLNormalize      = 69
+	GLSLFaceForward    = 70
+	GLSLReflect        = 71
+	GLSLRefract        = 72
+	GLSLFindILsb       = 73
+	GLSLFindSMsb       = 74
+	GLSLFindUMsb       = 75
+	GLSLNMin           = 79
+	GLSLNMax           = 80
+	GLSLNClamp         = 81
 )

@@ -1,0 +1,135 @@
+package spirv
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/spirv/vulkan"
+	"github.com/gpulower/gpulower/passes/internal/generic"
+)
+
+// usage is what the accesses to one variable ask of its type.
+type usage struct {
+	// indexed says that some offset is known only at run time, and flat that no path through the type can follow one.
+	indexed, flat bool
+	// atomic is the type of the atomics on it, or nil.
+	atomic *ir.Type
+}
+
+// reshapeVariables retypes the variables whose layout nobody else sees, where
+// that makes run-time offsets plain indices.
+//
+//	[2 x [3 x float]], indexed at run time           =>   [6 x float]
+//	{ i32, [2 x float] }, indexed inside the struct  =>   [3 x i32]
+//	[10 x i8]                                        =>   [3 x i32]
+func reshapeVariables(m *ir.Module, accesses []access) {
+	usages := map[*ir.Value]*usage{}
+	var variables []*ir.Value
+	for _, a := range accesses {
+		v := a.at.Root
+		if !isOwnVariable(v) {
+			continue
+		}
+		u := usages[v]
+		if u == nil {
+			absorbCount(m, v)
+			u = &usage{flat: anyLeaf(v.ElemType, isAwkward)}
+			usages[v], variables = u, append(variables, v)
+		}
+		u.note(m.Layout(), a)
+	}
+	for _, v := range variables {
+		if t := usages[v].shape(m, v.ElemType); t != v.ElemType {
+			retype(m, v, t)
+		}
+	}
+}
+
+func isOwnVariable(v *ir.Value) bool {
+	if v.Op != ir.OpGlobal {
+		return v.Op == ir.OpAlloca
+	}
+	space := v.Type.AddrSpace
+	return !v.AsGlobal().Alias && (space == 0 || space == vulkan.PrivateSpace || space == vulkan.WorkgroupSpace)
+}
+
+// absorbCount turns alloca T, N into alloca [N x T].
+func absorbCount(m *ir.Module, v *ir.Value) {
+	if v.Op != ir.OpAlloca || v.NumOperands() == 0 {
+		return
+	}
+	count := v.Operand(0)
+	if count.Op != ir.OpInt || count.Bits >= 1<<31 {
+		ir.Failf(v, "Vulkan needs the size of a stack slot to be a constant below 2^31")
+	}
+	if v.TruncateOperands(0); count.Bits != 1 {
+		v.ElemType = m.ArrayOf(v.ElemType, int(count.Bits))
+	}
+}
+
+func (u *usage) note(layout *ir.Layout, a access) {
+	holds := a.at.Root.ElemType
+	if a.Ordering != ir.NotAtomic {
+		u.atomic = a.AccessType()
+		u.flat = u.flat || !anyLeaf(holds, func(leaf *ir.Type) bool { return leaf.Scalar() == u.atomic })
+	}
+	if len(a.at.Terms) > 0 {
+		elem := innermost(holds)
+		u.indexed = true
+		u.flat = u.flat || elem.Kind == ir.StructKind && a.at.Step()%int64(max(1, layout.Size(elem))) != 0
+	}
+}
+
+func (u *usage) shape(m *ir.Module, t *ir.Type) *ir.Type {
+	layout, elem := m.Layout(), innermost(t)
+	switch {
+	case layout.Size(t) == 0 || anyLeaf(t, func(leaf *ir.Type) bool { return leaf.Scalar().Bits == 0 && !leaf.IsPadding() }):
+		return t
+	case u.flat:
+		elem = cmp.Or(u.atomic, commonScalar(t))
+	case !u.indexed || t.Kind != ir.ArrayKind:
+		return t
+	}
+	return m.ArrayOf(elem, ir.AlignUp(layout.Size(t), layout.Size(elem))/layout.Size(elem))
+}
+
+// commonScalar returns the one kind of number that t holds, or else i32.
+func commonScalar(t *ir.Type) *ir.Type {
+	var first *ir.Type
+	if anyLeaf(t, func(leaf *ir.Type) bool {
+		first = cmp.Or(first, leaf.Scalar())
+		return leaf.Scalar() != first || first == ir.I1 || isAwkward(leaf)
+	}) {
+		return ir.I32
+	}
+	return first
+}
+
+// isAwkward reports whether a variable cannot hold a scalar or vector, or only with a device feature that HLSL never asks for.
+func isAwkward(leaf *ir.Type) bool {
+	switch leaf.Scalar() {
+	case ir.I16, ir.I32, ir.I64, ir.Half, ir.Float, ir.Double:
+		return false
+	}
+	return leaf != ir.I1
+}
+
+// anyLeaf tests the types in t that are no array or struct.
+func anyLeaf(t *ir.Type, test func(*ir.Type) bool) bool {
+	if t = innermost(t); t.Kind == ir.StructKind {
+		return slices.ContainsFunc(t.Fields, func(field *ir.Type) bool { return anyLeaf(field, test) })
+	}
+	return test(t)
+}
+
+func retype(m *ir.Module, v *ir.Value, t *ir.Type) {
+	v.ElemType = t
+	if g := v.AsGlobal(); g != nil && g.Initializer() != nil {
+		initial := generic.ConstantAt(m, g.Initializer(), 0, t)
+		if initial == nil {
+			ir.Failf(v, "Vulkan needs the initial value of a variable to be plain numbers")
+		}
+		g.SetInitializer(initial)
+	}
+}

@@ -1,0 +1,245 @@
+package spirv
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/gpulower/gpulower/internal/address"
+	"github.com/gpulower/gpulower/internal/handle"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/spirv/vulkan"
+	"github.com/gpulower/gpulower/passes/internal/generic"
+)
+
+// offset is a distance in bytes, as the module's data layout counts them.
+type offset struct {
+	constant int64
+	terms    []ir.ScaledIndex
+	// align is what the access promises of the whole address.
+	align int
+}
+
+func (o offset) plus(bytes int) offset {
+	return offset{o.constant + int64(bytes), o.terms, generic.AlignAt(o.align, bytes)}
+}
+
+// knownAlign returns a power of two, up to 8, that divides the offset.
+func (o offset) knownAlign() int {
+	align := int64(generic.AlignAt(8, int(o.constant)))
+	for _, term := range o.terms {
+		align = address.Alignment(term, align)
+	}
+	return max(int(align), min(o.align, 8))
+}
+
+// sum builds the offset in units that divide its constant and strides.
+func (l *lowering) sum(constant int64, terms []ir.ScaledIndex, unit int64) *ir.Value {
+	return address.Address{Offset: constant, Terms: terms}.Index(l.Builder, ir.I32, unit)
+}
+
+// path leads from the root to a scalar or vector of type t, or to nothing if t is nil.
+type path struct {
+	// element is the index for getpointer, or nil.
+	element *ir.Value
+	// indices are valid until the next walk.
+	indices []*ir.Value
+	t       *ir.Type
+	// rest is how far the address lies inside t.
+	rest offset
+}
+
+func (p path) isWhole() bool { return p.t != nil && p.rest.constant == 0 && len(p.rest.terms) == 0 }
+
+// walk follows an offset down to a scalar, or to a vector that can stand for wanted.
+func (l *lowering) walk(at offset, wanted *ir.Type) path {
+	p := path{indices: append(l.indices[:0], l.Module.I32(0)), t: l.root.holds, rest: at}
+	if l.root.element {
+		p.element = l.intoElement(&p, p.t, p.t.NumMembers() == 0)
+	}
+	for p.t != nil && (p.t.IsAggregate() || p.t.IsVector()) && (!p.isWhole() || !l.reinterprets(p.t, wanted)) {
+		if p.t.Kind == ir.StructKind {
+			l.intoStruct(&p)
+		} else {
+			l.intoArray(&p, p.t.Elem, p.t.Len)
+		}
+	}
+	l.indices = p.indices
+	switch {
+	case p.t == nil:
+	case p.t.IsPadding() || len(p.rest.terms) == 0 && uint64(p.rest.constant) >= uint64(l.layout.StoreSize(p.t)):
+		p.t = nil
+	case p.t.Scalar().Bits == 0:
+		ir.Failf(l.old, "Vulkan cannot keep a %.80s in memory", p.t)
+	case len(p.rest.terms) > 0 && at.knownAlign() >= l.layout.Size(p.t):
+		p.rest = offset{}
+	}
+	return p
+}
+
+// reinterprets reports whether an access of wanted can move a t and cast it.
+func (l *lowering) reinterprets(t, wanted *ir.Type) bool {
+	if t.IsAggregate() || t.IsVector() && !vulkan.IsNativeVector(t) {
+		return false
+	}
+	width, wantedWidth := t.Scalar().Bits, wanted.Scalar().Bits
+	return t == wanted || width >= 16 && wantedWidth >= 16 && width*t.Lanes() == wantedWidth*wanted.Lanes() && wanted.Lanes() <= 4 && wanted != ir.I64 && !(wanted.IsVector() && wanted.Len == 1)
+}
+
+// innermost looks through arrays.
+func innermost(t *ir.Type) *ir.Type {
+	for t.Kind == ir.ArrayKind {
+		t = t.Elem
+	}
+	return t
+}
+
+// partition splits terms into those whose stride is a multiple of unit, and the others.
+func partition(terms []ir.ScaledIndex, unit int64) (multiples, others []ir.ScaledIndex) {
+	for i, term := range terms {
+		if term.Stride%unit != 0 {
+			misfit := func(term ir.ScaledIndex) bool { return term.Stride%unit != 0 }
+			fit := func(term ir.ScaledIndex) bool { return !misfit(term) }
+			return slices.DeleteFunc(slices.Clone(terms), misfit), slices.DeleteFunc(slices.Clone(terms[i:]), fit)
+		}
+	}
+	return terms, nil
+}
+
+func floorDiv(n, d int64) int64 {
+	if n < 0 {
+		n -= d - 1
+	}
+	return n / d
+}
+
+// intoElement takes from the offset what steps over whole elements, and returns their count.
+// With exact, finer terms may leave their element too, so they are divided at run time.
+func (l *lowering) intoElement(p *path, elem *ir.Type, exact bool) *ir.Value {
+	size := int64(l.layout.Size(elem))
+	if p.t = elem; size == 0 {
+		p.t = nil
+		return nil
+	}
+	grain := size
+	if inner := innermost(elem); exact && inner.Kind == ir.StructKind {
+		grain = int64(l.layout.Size(inner))
+	} else if exact {
+		grain = 1
+	}
+	mine, others := partition(p.rest.terms, grain)
+	constant := floorDiv(p.rest.constant, grain) * grain
+	if others != nil {
+		// A small negative constant belongs to an inner index, as in s[i].a[j-1].
+		constant = p.rest.constant / grain * grain
+	}
+	unit := address.Address{Terms: append(mine[:len(mine):len(mine)], ir.ScaledIndex{Stride: size})}.Step()
+	whole := floorDiv(constant, unit) * unit
+	p.rest.constant, p.rest.terms = p.rest.constant-whole, others
+	index := l.sum(whole, mine, unit)
+	if unit == size {
+		return index
+	}
+	count := l.Module.I32(int(size / unit))
+	p.rest.terms = append(others, ir.ScaledIndex{Index: l.Binary(ir.OpURem, index, count), Stride: unit})
+	return l.Binary(ir.OpUDiv, index, count)
+}
+
+func (l *lowering) intoArray(p *path, elem *ir.Type, length int) {
+	index := l.intoElement(p, elem, true)
+	if index == nil || index.Op == ir.OpInt && index.Bits >= uint64(length) {
+		p.t = nil
+	}
+	p.indices = append(p.indices, index)
+}
+
+func (l *lowering) intoStruct(p *path) {
+	t, field := p.t, l.fieldAt(p.t, p.rest)
+	switch {
+	case field < 0 || handle.IsFiller(t, field) && l.root.pointer.Op == ir.OpCall:
+		p.t = nil
+	case l.stepsThroughPeeled(t, p.rest):
+		p.indices = append(p.indices, l.Module.I32(0))
+		l.intoArray(p, t.Fields[0].Elem, t.Fields[0].Len+1)
+	default:
+		p.indices, p.t = append(p.indices, l.Module.I32(field)), t.Fields[field]
+		p.rest.constant -= int64(l.layout.Offset(t, field))
+	}
+}
+
+// stepsThroughPeeled reports whether a run-time index selects an element of a cbuffer array, perhaps the last.
+func (l *lowering) stepsThroughPeeled(t *ir.Type, at offset) bool {
+	array := vulkan.PeeledArray(t)
+	return array != nil && l.root.pointer.Op == ir.OpCall && slices.ContainsFunc(at.terms, func(term ir.ScaledIndex) bool {
+		return term.Stride%int64(max(1, l.layout.Size(array.Elem))) == 0
+	})
+}
+
+// fieldAt returns the field that an offset points into, or -1. With run-time
+// terms it is the nearest one in which they can be indices.
+func (l *lowering) fieldAt(t *ir.Type, at offset) int {
+	if l.stepsThroughPeeled(t, at) {
+		return 0
+	}
+	field := sort.Search(len(t.Fields), func(i int) bool { return int64(l.layout.Offset(t, i)) > at.constant }) - 1
+	if len(at.terms) == 0 {
+		return field
+	}
+	for i := max(field, 0); i < len(t.Fields); i++ {
+		if l.absorbs(t.Fields[i], at.terms) {
+			return i
+		}
+	}
+	for field--; field >= 0 && !l.absorbs(t.Fields[field], at.terms); field-- {
+	}
+	return max(field, -1)
+}
+
+// absorbs reports whether each term can be an index into an array or vector on one path through t.
+func (l *lowering) absorbs(t *ir.Type, terms []ir.ScaledIndex) bool {
+	l.Module.Meter.Expand(1)
+	switch {
+	case len(terms) == 0:
+		return true
+	case t.Kind == ir.StructKind:
+		return slices.ContainsFunc(t.Fields, func(field *ir.Type) bool { return l.absorbs(field, terms) })
+	case t.Kind != ir.ArrayKind && !t.IsVector() || l.layout.Size(t.Elem) == 0:
+		return false
+	}
+	_, others := partition(terms, int64(l.layout.Size(t.Elem)))
+	return l.absorbs(t.Elem, others)
+}
+
+// canWalk reports whether the run-time terms of an offset can become indices.
+// They cannot if they choose among the fields of a struct.
+func (l *lowering) canWalk(at offset) bool {
+	terms, t := at.terms, l.root.holds
+	if len(terms) == 0 || l.root.bytes {
+		return true
+	}
+	if l.root.element {
+		if _, terms = partition(terms, int64(max(1, l.layout.Size(t)))); !t.IsAggregate() && !t.IsVector() {
+			return true
+		}
+	}
+	return innermost(t).Kind != ir.StructKind && t.NumMembers() > 0 || l.absorbs(t, terms)
+}
+
+// pointerTo builds the pointer for a path.
+func (l *lowering) pointerTo(p path) *ir.Value {
+	pointer := l.root.pointer
+	if l.root.bytes || p.element != nil && !p.element.IsZero() {
+		pointer = l.Module.Clone(pointer)
+		index := l.Resize(p.element, pointer.Operand(1).Type, true)
+		if l.root.bytes {
+			pointer.SetOperand(1, l.Scale(index, 4))
+		} else {
+			pointer.SetOperand(1, l.Add(pointer.Operand(1), index))
+		}
+		pointer.Attrs = nil
+		l.Insert(pointer)
+	}
+	if len(p.indices) == 1 {
+		return pointer
+	}
+	return l.GEP(l.root.holds, pointer, p.indices...)
+}
