@@ -5,12 +5,12 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
-// promoteSlots turns the stack slots that are only loaded and stored whole into
+// PromoteSlots turns the stack slots that are only loaded and stored whole into
 // SSA values, and reports whether there were any.
 //
 //	store i32 1, ptr %x
 //	%v = load i32, ptr %x   =>   %v is 1
-func promoteSlots(f *ir.Function) bool {
+func PromoteSlots(f *ir.Function) bool {
 	p := promoter{f: f}
 	for _, slot := range allocasOf(f) {
 		if isPromotable(slot) {

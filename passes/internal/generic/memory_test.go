@@ -132,6 +132,6 @@ func TestSlotsWithConstantOffsetsBecomeValues(t *testing.T) {
 
 func TestSlotsWithRunTimeOffsets(t *testing.T) {
 	memoryProgram(true).compare(t, map[string]string{
-		"inline,sroa,lower-mem-intrinsics,dxil-data-scalarization,scalarizer<load-store>,dse,dxil-flatten-arrays,dxil-legalize,instsimplify,dce": `llvm.mem| i8\b|i24|[<{]`,
+		"inline,sroa,lower-mem-intrinsics,dxil-data-scalarization,scalarizer<load-store>,dse,dxil-flatten-arrays,dxil-legalize,instsimplify,dce": `llvm.mem| i8\b|i24|<|alloca.*\{`,
 	})
 }

@@ -24,7 +24,7 @@ const mostCells = 1024
 func ReplaceAggregates(f *ir.Function) {
 	s := splitter{f: f, m: f.Module, layout: f.Module.Layout()}
 	for {
-		promoted := promoteSlots(f)
+		promoted := PromoteSlots(f)
 		objects := append(allocasOf(f), privateGlobals(f)...)
 		if promoted && len(objects) > 0 {
 			simplifyFunction(f)

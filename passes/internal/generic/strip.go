@@ -65,21 +65,30 @@ func stripDebugAttachments(m *ir.Module, v *ir.Value) {
 
 // stripHints drops the calls that only advise an optimiser.
 func stripHints(c *pass.Context) {
+	if !c.BoolOption("keep-convergence") {
+		StripConvergence(c.Module)
+	}
 	for _, f := range c.Module.Functions() {
 		switch f.Intrinsic {
-		case "llvm.experimental.convergence.entry", "llvm.experimental.convergence.loop", "llvm.experimental.convergence.anchor":
-			for _, token := range f.Calls() {
-				for _, user := range token.Users() {
-					if !user.IsErased() {
-						user.DropBundles()
-					}
-				}
-			}
-			eraseWithCalls(f)
 		case "llvm.lifetime.start", "llvm.lifetime.end", "llvm.invariant.start", "llvm.invariant.end", "llvm.assume",
 			"llvm.experimental.noalias.scope.decl", "llvm.donothing", "llvm.sideeffect", "llvm.fake.use", "llvm.prefetch", "llvm.var.annotation":
 			eraseWithCalls(f)
 		}
+	}
+}
+
+// StripConvergence drops convergence tokens and the bundles that carry them.
+func StripConvergence(m *ir.Module) {
+	for _, f := range m.Functions() {
+		if !isConvergenceIntrinsic(f.Intrinsic) {
+			continue
+		}
+		for _, token := range f.Calls() {
+			for _, user := range token.Users() {
+				user.DropBundles()
+			}
+		}
+		eraseWithCalls(f)
 	}
 }
 

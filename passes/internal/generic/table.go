@@ -9,10 +9,13 @@ import (
 // Passes is this package's part of the pass table.
 var Passes = []pass.Pass{
 	{Name: "strip-debug", Description: "Drop debug info, with a note", Run: stripDebug},
-	{Name: "strip-hints", Description: "Drop lifetime markers, assumptions, alias scopes and convergence tokens", Run: stripHints},
+	{
+		Name: "strip-hints", Description: "Drop lifetime markers, assumptions, alias scopes and convergence tokens", Run: stripHints,
+		Options: []pass.Option{{Name: "keep-convergence", Description: "Leave the tokens, for a structurizer to read", Default: "false", Values: pass.Switch}},
+	},
 	{Name: "internalize", Description: "Make every definition internal but the entry points", Run: internalize},
 	{Name: "inline", Description: "Inline every call to a defined function", Run: inlineAll},
-	{Name: "mem2reg", Description: "Turn stack slots that are loaded and stored whole into values", Run: pass.EachFunction(func(f *ir.Function) { promoteSlots(f) })},
+	{Name: "mem2reg", Description: "Turn stack slots that are loaded and stored whole into values", Run: pass.EachFunction(func(f *ir.Function) { PromoteSlots(f) })},
 	{Name: "sroa", Description: "Split stack slots and an entry point's own globals, and turn them into values", Run: pass.EachFunction(ReplaceAggregates)},
 	{Name: "instsimplify", Description: "Fold constants and simple identities", Run: pass.EachFunction(simplifyFunction)},
 	{Name: "simplifycfg", Description: "Fold constant branches, drop unreachable blocks and join chains of blocks", Run: pass.EachFunction(simplifyCFG)},
