@@ -72,7 +72,8 @@ func (t *tracer) trace(binder *ir.Function, args []*ir.Value, in *ir.Function, d
 			}
 			t.trace(binder, passed, call.Parent(), depth+1)
 		}
-		if len(calls) > 0 || in.IsInternal() || in.Linkage == "linkonce_odr" {
+		// A constructor that nothing calls declares no resource.
+		if len(calls) > 0 || args[len(args)-1].Op == ir.OpParam {
 			return
 		}
 	}
