@@ -51,9 +51,9 @@ type familyKey struct {
 const maxCalls = 3
 
 // splitRoot finds the family of a root, and the operands in which its members may differ.
-func splitRoot(root *ir.Value) (key familyKey, calls []*ir.Value, parts []part) {
+func (s *splitter) splitRoot(root *ir.Value) (key familyKey, calls []*ir.Value, parts []part) {
 	for v := root; ; v = v.Operand(0) {
-		variable, s, ok := remakeable(v)
+		variable, standIn, ok := s.remakeable(v)
 		if !ok || len(calls) == maxCalls {
 			key.source = v
 			return key, calls, parts
@@ -61,7 +61,7 @@ func splitRoot(root *ir.Value) (key familyKey, calls []*ir.Value, parts []part) 
 		last := v.Op == ir.OpLoad || handle.IsBinding(v)
 		for i, operand := range v.Operands() {
 			if i == variable {
-				parts = append(parts, part{slot: s, value: operand})
+				parts = append(parts, part{slot: standIn, value: operand})
 			} else if i > 0 || last {
 				key.calls[len(calls)][i] = operand
 			}
@@ -73,8 +73,8 @@ func splitRoot(root *ir.Value) (key familyKey, calls []*ir.Value, parts []part) 
 }
 
 // remakeable reports whether a copy of v may stand anywhere. variable is the
-// operand that slot s stands for, or -1.
-func remakeable(v *ir.Value) (variable int, s slot, ok bool) {
+// operand that the slot standIn stands for, or -1.
+func (s *splitter) remakeable(v *ir.Value) (variable int, standIn slot, ok bool) {
 	constantFrom := func(first, except int) bool {
 		for i := first; i < v.NumOperands(); i++ {
 			if i != except && !v.Operand(i).IsConstant() {
@@ -85,7 +85,7 @@ func remakeable(v *ir.Value) (variable int, s slot, ok bool) {
 	}
 	switch {
 	case v.Op == ir.OpLoad:
-		return -1, 0, handle.Is(v.Type) && isSetOnce(v.Pointer())
+		return -1, 0, handle.Is(v.Type) && s.isSetOnce(v.Pointer())
 	case v.Op != ir.OpCall || v.Bundles() != nil:
 		return -1, 0, false
 	case handle.IsBinding(v):
@@ -101,19 +101,20 @@ func isPushConstant(v *ir.Value) bool {
 }
 
 // isSetOnce reports whether pointer is a global that is only loaded, but for one store.
-func isSetOnce(pointer *ir.Value) bool {
-	if pointer.Op != ir.OpGlobal {
-		return false
+func (s *splitter) isSetOnce(pointer *ir.Value) bool {
+	if once, known := s.setOnce[pointer]; known || pointer.Op != ir.OpGlobal {
+		return once
 	}
-	stores := 0
+	stores, escapes := 0, false
 	for use := range pointer.Uses() {
 		if user := use.User; user.Op == ir.OpStore && user.Pointer() == pointer {
 			stores++
 		} else if user.Op != ir.OpLoad {
-			return false
+			escapes = true
 		}
 	}
-	return stores <= 1
+	s.setOnce[pointer] = stores <= 1 && !escapes
+	return s.setOnce[pointer]
 }
 
 // selectsMember reports whether the index of a getpointer is a constant place in a cbuffer.

@@ -57,6 +57,7 @@ type splitter struct {
 	pointers bool
 	byID     []*merge
 	tree     *cfg.Tree
+	setOnce  map[*ir.Value]bool
 	// again is set when the round made merges that another may remove.
 	again bool
 }
@@ -71,7 +72,7 @@ func (s *splitter) run(choose func(*ir.Value) bool) {
 	if len(merges) == 0 {
 		return
 	}
-	s.byID = make([]*merge, s.f.NumValues())
+	s.byID, s.setOnce = make([]*merge, s.f.NumValues()), map[*ir.Value]bool{}
 	for i := range merges {
 		s.byID[merges[i].value.ID] = &merges[i]
 	}
@@ -91,7 +92,7 @@ func (s *splitter) accepts(w *web, choose func(*ir.Value) bool) bool {
 	if !chosen || slices.ContainsFunc(w.merges, func(at *merge) bool { return isReturned(at.value) }) {
 		return false
 	}
-	w.classify()
+	w.classify(s)
 	if slices.ContainsFunc(w.families, s.awaitsMerge) {
 		s.again = true
 		return false

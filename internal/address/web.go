@@ -116,14 +116,14 @@ func flood(m *ir.Module, start *merge) *web {
 }
 
 // classify sorts the inputs into families and chooses the slots.
-func (w *web) classify() {
+func (w *web) classify(s *splitter) {
 	places := map[familyKey]int32{}
 	for _, in := range w.inputs {
 		for _, term := range in.address.Terms {
 			in.parts = append(in.parts, part{slot: term.Stride, value: term.Index})
 		}
 		if in.extra = in.address.Offset; in.from == nil {
-			w.assignFamily(in, places)
+			w.assignFamily(s, in, places)
 		}
 	}
 	w.placeExtras()
@@ -161,9 +161,9 @@ func (f *family) vary(slots []slot) {
 	}
 }
 
-func (w *web) assignFamily(in *input, places map[familyKey]int32) {
+func (w *web) assignFamily(s *splitter, in *input, places map[familyKey]int32) {
 	root := in.address.Root
-	key, calls, parts := splitRoot(root)
+	key, calls, parts := s.splitRoot(root)
 	in.parts = append(in.parts, parts...)
 	offset, t := in.extra, pointee(root)
 	switch {

@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/address"
-	"github.com/gpulower/gpulower/internal/cfg"
 	"github.com/gpulower/gpulower/internal/handle"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/passes/internal/generic"
 )
 
 const getPointer = "llvm.dx.resource.getpointer"
@@ -23,16 +23,38 @@ func lowerResourceAccesses(c *pass.Context) {
 	m := c.Module
 	buffers := bufferViews{module: m, packing: handle.Packing{Rule: handle.Structured}}
 	for _, f := range m.Definitions() {
-		address.SplitMerges(f, func(root *ir.Value) bool { return root.Intrinsic() == getPointer || handle.Is(root.Type) })
-		var roots []*ir.Value
-		for v := range f.Instructions() {
-			if v.Intrinsic() == getPointer {
-				roots = append(roots, v)
-			}
+		if slices.ContainsFunc(resourcePointers(f), isStored) {
+			generic.ReplaceAggregates(f)
 		}
-		lowerAccesses(f, roots, buffers.view)
+		address.SplitMerges(f, func(root *ir.Value) bool { return root.Intrinsic() == getPointer || handle.Is(root.Type) })
+		lowerAccesses(f, resourcePointers(f), buffers.view)
 	}
 	eraseUnusedIntrinsic(m, getPointer)
+}
+
+func resourcePointers(f *ir.Function) (calls []*ir.Value) {
+	for v := range f.Instructions() {
+		if v.Op == ir.OpCall && v.Intrinsic() == getPointer {
+			calls = append(calls, v)
+		}
+	}
+	return calls
+}
+
+// isStored reports whether a pointer, or one made from it, goes to memory, as it does in unoptimised code.
+func isStored(pointer *ir.Value) bool {
+	var buffer [8]*ir.Value
+	for work := append(buffer[:0], pointer); len(work) > 0; {
+		pointer, work = work[len(work)-1], work[:len(work)-1]
+		for use := range pointer.Uses() {
+			if user := use.User; user.Op == ir.OpStore && user.Operand(0) == pointer {
+				return true
+			} else if address.IsStep(user) {
+				work = append(work, user)
+			}
+		}
+	}
+	return false
 }
 
 func eraseUnusedIntrinsic(m *ir.Module, name string) {
@@ -104,25 +126,41 @@ func lowerAccesses(f *ir.Function, roots []*ir.Value, resolve func(*ir.Value, ad
 	if len(roots) == 0 {
 		return
 	}
-	cfg.RemoveUnreachable(f)
-	pointers, isAccess := roots, make([]bool, f.NumValues())
+	m, pointers, isAccess := f.Module, roots, make([]bool, f.NumValues())
 	for i := 0; i < len(pointers); i++ {
-		for use := range pointers[i].Uses() {
-			if address.IsStep(use.User) {
-				pointers = append(pointers, use.User)
+		for _, user := range pointers[i].Users() {
+			if address.IsStep(user) {
+				joinConstantSteps(m, user)
+				pointers = append(pointers, user)
 			} else {
-				checkAccess(use)
-				isAccess[use.User.ID] = true
+				checkAccess(user, pointers[i])
+				isAccess[user.ID] = true
 			}
 		}
 	}
 	for v := range f.Instructions() {
 		if int(v.ID) < len(isAccess) && isAccess[v.ID] {
-			lowerAccess(v, func(pointer *ir.Value) *view { return resolve(v, address.Of(f.Module, pointer)) })
+			lowerAccess(v, func(pointer *ir.Value) *view { return resolve(v, address.Of(m, pointer)) })
 		}
 	}
 	for _, pointer := range slices.Backward(pointers) {
 		pointer.Erase()
+	}
+}
+
+// joinConstantSteps makes a constant GEP skip the one before it, so that an
+// unrolled walk is not traced from its start at each access.
+func joinConstantSteps(m *ir.Module, step *ir.Value) {
+	before := step.Operand(0)
+	if step.Op != ir.OpGEP || before.Op != ir.OpGEP {
+		return
+	}
+	own, terms := m.Layout().GEPOffset(step, nil)
+	if earlier, terms := m.Layout().GEPOffset(before, terms); len(terms) == 0 {
+		step.TruncateOperands(0)
+		step.AddOperand(before.Operand(0))
+		step.AddOperand(m.Int(ir.I64, earlier+own))
+		step.ElemType = ir.I8
 	}
 }
 
@@ -132,11 +170,11 @@ func isHint(v *ir.Value) bool {
 	return name == "llvm.assume" || name == "llvm.lifetime.start" || name == "llvm.lifetime.end"
 }
 
-func checkAccess(use *ir.Use) {
-	switch user := use.User; user.Op {
+func checkAccess(user, pointer *ir.Value) {
+	switch user.Op {
 	case ir.OpLoad, ir.OpStore, ir.OpAtomicRMW, ir.OpCmpXchg:
-		if user.Pointer() != use.Value() || user.AccessType().IsPointer() {
-			ir.Failf(user, "a pointer into a resource cannot be kept in memory; promote stack slots first")
+		if user.Pointer() != pointer || user.AccessType().IsPointer() {
+			ir.Failf(user, "a pointer into a resource cannot be kept in memory")
 		}
 	case ir.OpPhi, ir.OpSelect:
 		ir.Failf(user, "this merges a pointer into a resource with one that cannot be traced to a binding or variable")

@@ -25,7 +25,7 @@ func forwardHandles(c *pass.Context) {
 	promoted := false
 	for _, f := range m.Definitions() {
 		if loadsHandles(f) {
-			promoteVariables(f)
+			generic.ReplaceAggregates(f)
 			promoted = true
 		}
 	}
@@ -35,10 +35,6 @@ func forwardHandles(c *pass.Context) {
 	if slices.ContainsFunc(c.Resources, isUntraced) {
 		Refresh(c)
 	}
-}
-
-func promoteVariables(f *ir.Function) {
-	generic.Passes[slices.IndexFunc(generic.Passes, func(p pass.Pass) bool { return p.Name == "sroa" })].Run(&pass.Context{Module: f.Module})
 }
 
 func loadsHandles(f *ir.Function) bool {
