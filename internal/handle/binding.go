@@ -1,6 +1,10 @@
 package handle
 
-import "github.com/gpulower/gpulower/internal/ir"
+import (
+	"strings"
+
+	"github.com/gpulower/gpulower/internal/ir"
+)
 
 // The operands of a binding call. An implicit one has its order first and its space second.
 const (
@@ -22,19 +26,14 @@ type Binding struct {
 // handlefromimplicitbinding of either target, with a signature that fits.
 func IsBindingFunction(f *ir.Function) bool {
 	switch f.Intrinsic {
-	case "llvm.dx.resource.handlefrombinding", "llvm.spv.resource.handlefrombinding":
+	case "llvm.dx.resource.handlefrombinding", "llvm.dx.resource.handlefromimplicitbinding":
+	case "llvm.spv.resource.handlefrombinding", "llvm.spv.resource.handlefromimplicitbinding":
 	default:
-		if !isImplicit(f) {
-			return false
-		}
+		return false
 	}
 	params := f.ElemType.Fields
 	return len(params) > IndexOperand && Is(f.Result()) &&
 		params[0] == ir.I32 && params[1] == ir.I32 && params[2] == ir.I32 && params[IndexOperand] == ir.I32
-}
-
-func isImplicit(f *ir.Function) bool {
-	return f.Intrinsic == "llvm.dx.resource.handlefromimplicitbinding" || f.Intrinsic == "llvm.spv.resource.handlefromimplicitbinding"
 }
 
 // IsBinding reports whether v is a binding call.
@@ -79,6 +78,13 @@ func BindingOf(call *ir.Value) (b Binding, known bool) {
 	return ReadBinding(call.CalledFunction(), call.Args())
 }
 
+// CounterBindingOf reads a counter binding whose buffer is a binding call. It has the buffer's count and name.
+func CounterBindingOf(call *ir.Value) (b Binding, known bool) {
+	args := call.Operand(0).Args()
+	args[0], args[1] = call.Operand(1), call.Operand(2)
+	return ReadBinding(call.CalledFunction(), args)
+}
+
 // ReadBinding is BindingOf for a call of f with other arguments.
 func ReadBinding(f *ir.Function, args []*ir.Value) (b Binding, known bool) {
 	known = true
@@ -89,7 +95,7 @@ func ReadBinding(f *ir.Function, args []*ir.Value) (b Binding, known bool) {
 		}
 		return int(v.Bits)
 	}
-	if b.Implicit = isImplicit(f); b.Implicit {
+	if b.Implicit = strings.HasSuffix(f.Intrinsic, "implicitbinding"); b.Implicit {
 		b.Order, b.Space, b.Register = number(args[0]), number(args[1]), -1
 	} else {
 		b.Space, b.Register = number(args[0]), number(args[1])

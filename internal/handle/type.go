@@ -72,9 +72,11 @@ type Type struct {
 	Counter bool
 }
 
-// Name returns the HLSL type, such as "RWStructuredBuffer".
+// Name returns the HLSL type, such as "RWStructuredBuffer", or "Counter".
 func (t Type) Name() string {
 	switch name := kindNames[t.Kind]; {
+	case t.Counter:
+		return "Counter"
 	case t.Comparison:
 		return "SamplerComparisonState"
 	case t.ROV:

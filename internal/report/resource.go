@@ -4,7 +4,8 @@ package report
 type Resource struct {
 	// Name is "" where the IR has none.
 	Name string `json:"name" js:"name"`
-	// Kind is the HLSL type, such as "RWStructuredBuffer" or "ConstantBuffer", or "PushConstant".
+	// Kind is the HLSL type, such as "RWStructuredBuffer" or "ConstantBuffer", or else
+	// "PushConstant", or "Counter" for the descriptor of a Vulkan buffer's counter.
 	Kind string `json:"kind" js:"kind"`
 	// Class is the DirectX register class: "cbv", "srv", "uav" or "sampler". It is "" for Vulkan.
 	Class string `json:"class,omitempty" js:"class"`

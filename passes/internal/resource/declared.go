@@ -28,6 +28,7 @@ func declarations(m *ir.Module) []declared {
 	for _, call := range calls {
 		t.trace(call.CalledFunction(), call.Args(), call.Parent(), 0)
 	}
+	t.findCounters(m)
 	slices.SortStableFunc(t.found, func(x, y declared) int {
 		xt, _ := handle.Describe(x.typ)
 		yt, _ := handle.Describe(y.typ)
@@ -78,8 +79,28 @@ func (t *tracer) trace(binder *ir.Function, args []*ir.Value, in *ir.Function, d
 		}
 	}
 	binding, _ := handle.ReadBinding(binder, args)
-	if d := (declared{binding, binder.Result()}); !t.seen[d] {
+	t.add(declared{binding, binder.Result()})
+}
+
+func (t *tracer) add(d declared) {
+	if !t.seen[d] {
 		t.seen[d], t.found = true, append(t.found, d)
+	}
+}
+
+// findCounters records the counters in use. In Vulkan each has a descriptor of its own.
+func (t *tracer) findCounters(m *ir.Module) {
+	isUse := func(user *ir.Value) bool { return user.Op != ir.OpStore }
+	for _, f := range m.Functions() {
+		if !handle.Is(f.Result()) || handle.IsBindingFunction(f) {
+			continue
+		}
+		for _, call := range f.Calls() {
+			if handle.IsCounterBinding(call) && handle.IsBinding(call.Operand(0)) && slices.ContainsFunc(call.Users(), isUse) {
+				binding, _ := handle.CounterBindingOf(call)
+				t.add(declared{binding, call.Type})
+			}
+		}
 	}
 }
 

@@ -76,6 +76,24 @@ define void @f() {
 	}
 }
 
+func TestListsVulkanCountersInUse(t *testing.T) {
+	result := lower(t, vulkan+strings.NewReplacer(
+		"BUFFER", `target("spirv.VulkanBuffer", [0 x <3 x float>], 12, 1)`, "COUNTER", `target("spirv.VulkanBuffer", i32, 12, 1)`,
+	).Replace(`@name = constant [2 x i8] c"Q\00"
+declare BUFFER @llvm.spv.resource.handlefrombinding.tspirv(i32, i32, i32, i32, ptr)
+declare COUNTER @llvm.spv.resource.counterhandlefrombinding.tspirv(BUFFER, i32, i32)
+declare i32 @llvm.spv.resource.updatecounter.tspirv(COUNTER, i8)
+define void @f() {
+  %h = call BUFFER @llvm.spv.resource.handlefrombinding.tspirv(i32 1, i32 2, i32 3, i32 0, ptr @name)
+  %unused = call COUNTER @llvm.spv.resource.counterhandlefrombinding.tspirv(BUFFER %h, i32 1, i32 9)
+  %c = call COUNTER @llvm.spv.resource.counterhandlefrombinding.tspirv(BUFFER %h, i32 1, i32 4)
+  %n = call i32 @llvm.spv.resource.updatecounter.tspirv(COUNTER %c, i8 1)
+  ret void
+}`), "verify")
+	checkResources(t, result.Resources, `[{"name":"Q","kind":"RWStructuredBuffer","space":1,"binding":2,"count":3,"size":12},
+		{"name":"Q","kind":"Counter","space":1,"binding":4,"count":3,"size":4}]`)
+}
+
 func TestListsMalformedModules(t *testing.T) {
 	result := lower(t, directX+`@g = global i32 0
 !hlsl.cbs = !{!0, !1}
