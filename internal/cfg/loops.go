@@ -59,7 +59,7 @@ func (t *Tree) appendTokenUsers(blocks []int32, header *ir.Block) []int32 {
 			continue
 		}
 		for use := range v.Uses() {
-			if at := t.Index(use.User.Block); at >= 0 {
+			if at := t.Index(use.User.Block); at >= 0 && t.Dominates(header, use.User.Block) {
 				blocks = append(blocks, int32(at))
 			}
 		}
