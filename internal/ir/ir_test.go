@@ -92,15 +92,16 @@ func TestLayoutAgreesWithLLVM(t *testing.T) {
 	for _, layout := range []string{"", "e-p:32:32-i1:32-i64:64-v48:16:16-v96:32:32", "e-p3:16:16-a:64-f16:32"} {
 		source := fmt.Sprintf("target datalayout = %q\n", layout)
 		for i, name := range types {
-			source += fmt.Sprintf("@g%d = global [2 x i64] [i64 ptrtoint (ptr getelementptr (%[2]s, ptr null, i32 1) to i64), "+
-				"i64 ptrtoint (ptr getelementptr ({ i8, %[2]s }, ptr null, i32 0, i32 1) to i64)]\n", i, name)
+			source += fmt.Sprintf("define [2 x i64] @f%d() {\nret [2 x i64] [i64 ptrtoint (ptr getelementptr (%[2]s, ptr null, i32 1) to i64), "+
+				"i64 ptrtoint (ptr getelementptr ({ i8, %[2]s }, ptr null, i32 0, i32 1) to i64)]\n}\n", i, name)
 		}
 		m := irtext.Parse(source, nil)
-		folded := irtext.Parse(string(testkit.Run(t, []byte(source), "opt-22", "-S", "-passes=globalopt")), nil)
-		for i, g := range m.Globals() {
-			typ, want := g.Initializer().Operand(0).Operand(0).ElemType, folded.Globals()[i].Initializer()
-			if size, align := m.Layout().Size(typ), m.Layout().Align(typ); size != int(want.Operand(0).Bits) || align != int(want.Operand(1).Bits) {
-				t.Errorf("%s in %q: size %d and alignment %d; LLVM has %d and %d", typ, layout, size, align, want.Operand(0).Bits, want.Operand(1).Bits)
+		folded := irtext.Parse(string(testkit.Run(t, []byte(source), "opt-22", "-S", "-passes=instcombine")), nil)
+		for i, f := range m.Functions() {
+			typ, want := f.Entry().First().Operand(0).Operand(0).Operand(0).ElemType, folded.Functions()[i].Entry().First().Operand(0)
+			llvm := [2]int{int(folded.Member(want, 0).Bits), int(folded.Member(want, 1).Bits)}
+			if ours := [2]int{m.Layout().Size(typ), m.Layout().Align(typ)}; ours != llvm {
+				t.Errorf("%s in %q has size and alignment %v; LLVM has %v", typ, layout, ours, llvm)
 			}
 		}
 	}
