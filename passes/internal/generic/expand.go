@@ -17,7 +17,8 @@ type Expansion struct {
 	//
 	//	T  the overloaded type: the same wherever it stands, and a scalar or vector of Lane
 	//	S  a lane of T
-	//	i, f, b  integers, floats or i1, with the lanes of T
+	//	V  a vector of any length, of the lanes of T
+	//	i, b  integers or i1, as many as T has lanes
 	//	n, B  a scalar integer or i1
 	//	c  a constant integer
 	//	P  the pair { T, T }
@@ -76,7 +77,9 @@ func (e *Expansion) check(v *ir.Value) Call {
 	args := [...]**ir.Value{&c.X, &c.Y, &c.Z}
 	ok := (c.T.Scalar().Kind == e.Lane || e.Lane == AnyNumber && c.Width() > 0) && c.fits(e.Signature[0], v.Type)
 	for i := range len(letters) {
-		*args[i] = v.Operand(i)
+		if i < len(args) {
+			*args[i] = v.Operand(i)
+		}
 		ok = ok && c.fits(letters[i], v.Operand(i).Type) && (letters[i] != 'c' || v.Operand(i).Op == ir.OpInt)
 	}
 	if lane := c.T.Scalar(); !ok || lane.IsFloat() && lane.Bits > 64 {
@@ -94,8 +97,8 @@ func (c Call) fits(letter byte, t *ir.Type) bool {
 		return t == c.T.Scalar()
 	case 'i':
 		return alike && t.Scalar().IsInt()
-	case 'f':
-		return alike && t.Scalar().IsFloat()
+	case 'V':
+		return t.IsVector() && t.Elem == c.T.Scalar()
 	case 'b':
 		return alike && t.Scalar() == ir.I1
 	case 'B':
@@ -216,6 +219,8 @@ var Expansions = []Expansion{
 	{"vector.reduce.fmin", "S:T", ir.FloatKind, reduceLanes},
 	{"vector.reduce.fmaximum", "S:T", ir.FloatKind, reduceLanes},
 	{"vector.reduce.fminimum", "S:T", ir.FloatKind, reduceLanes},
+	{"matrix.multiply", "V:TVccc", AnyNumber, multiplyMatrices},
+	{"matrix.transpose", "T:Tcc", AnyNumber, transpose},
 	{"copysign", "T:TT", ir.FloatKind, func(c Call) *ir.Value { return c.copySign(c.X, c.Y) }},
 	{"is.fpclass", "b:Tc", ir.FloatKind, func(c Call) *ir.Value { return c.IsClass(c.X, FloatClass(c.Y.Bits)) }},
 	{"powi", "T:Tn", ir.FloatKind, integerPower},

@@ -159,7 +159,7 @@ func (p *program) compare(t *testing.T, pipelines map[string]string) {
 	source := p.text.String() + "declare void @put(i32)\ndeclare i32 @word(i32, i32)\n"
 	// Intrinsics get their declarations from opt.
 	source = string(testkit.Run(t, []byte(source), "opt-22", "-S"))
-	want := p.execute(t, source)
+	want := p.execute(t, string(testkit.Run(t, []byte(source), "opt-22", "-S", "-passes=lower-matrix-intrinsics")))
 	for pipeline, gone := range pipelines {
 		lowered := lower(t, source, pipeline)
 		if left := regexp.MustCompile("(?m)^  .*(" + gone + ").*").FindString(lowered); left != "" {

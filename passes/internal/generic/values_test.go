@@ -111,6 +111,7 @@ func TestVectors(t *testing.T) {
 	cases := []string{
 		"add T $a, $b", "shufflevector T $a, T $b, <4 x i32> <i32 7, i32 0, i32 5, i32 2>", "insertelement T $a, i8 9, i32 $i",
 		"select <4 x i1> $m, T $a, T $b", "call T @llvm.sadd.sat(T $a, T $b)", "call T @llvm.fshl(T $a, T $b, T $b)", "call T @llvm.ctlz(T $a, i1 false)",
+		"call T @llvm.matrix.multiply(T $a, T $b, i32 2, i32 2, i32 2)", "call T @llvm.matrix.transpose(T $a, i32 2, i32 2)",
 		"bitcast T $a to <2 x i16>|<2 x i16>", "bitcast <4 x i1> $m to i4|i4", "extractelement T $a, i32 $i|i8",
 	}
 	for _, name := range []string{"add", "mul", "and", "or", "xor", "smax", "smin", "umax", "umin"} {
