@@ -92,13 +92,19 @@ func TestLayoutAgreesWithLLVM(t *testing.T) {
 	for _, layout := range []string{"", "e-p:32:32-i1:32-i64:64-v48:16:16-v96:32:32", "e-p3:16:16-a:64-f16:32"} {
 		source := fmt.Sprintf("target datalayout = %q\n", layout)
 		for i, name := range types {
-			source += fmt.Sprintf("define [2 x i64] @f%d() {\nret [2 x i64] [i64 ptrtoint (ptr getelementptr (%[2]s, ptr null, i32 1) to i64), "+
-				"i64 ptrtoint (ptr getelementptr ({ i8, %[2]s }, ptr null, i32 0, i32 1) to i64)]\n}\n", i, name)
+			source += fmt.Sprintf(`define <2 x i32> @f%d() {
+				%%second = getelementptr %[2]s, ptr null, i32 1
+				%%padded = getelementptr { i8, %[2]s }, ptr null, i32 0, i32 1
+				%%size = ptrtoint ptr %%second to i32
+				%%align = ptrtoint ptr %%padded to i32
+				%%half = insertelement <2 x i32> poison, i32 %%size, i32 0
+				%%both = insertelement <2 x i32> %%half, i32 %%align, i32 1
+				ret <2 x i32> %%both }`, i, name)
 		}
 		m := irtext.Parse(source, nil)
 		folded := irtext.Parse(string(testkit.Run(t, []byte(source), "opt-22", "-S", "-passes=instcombine")), nil)
 		for i, f := range m.Functions() {
-			typ, want := f.Entry().First().Operand(0).Operand(0).Operand(0).ElemType, folded.Functions()[i].Entry().First().Operand(0)
+			typ, want := f.Entry().First().ElemType, folded.Functions()[i].Entry().First().Operand(0)
 			llvm := [2]int{int(folded.Member(want, 0).Bits), int(folded.Member(want, 1).Bits)}
 			if ours := [2]int{m.Layout().Size(typ), m.Layout().Align(typ)}; ours != llvm {
 				t.Errorf("%s in %q has size and alignment %v; LLVM has %v", typ, layout, ours, llvm)

@@ -36,12 +36,12 @@ var Target = pass.Target{
 		return strings.HasPrefix(m.Triple, "spirv") && strings.Contains(m.Triple, "-vulkan")
 	},
 	Passes: []string{
-		"strip-debug", "strip-hints", "internalize", "globaldce", "inline",
+		"strip-debug", "strip-hints<keep-convergence>", "internalize", "globaldce", "inline",
 		"sroa", "instsimplify", "simplifycfg", "sroa", "lower-mem-intrinsics",
 		"forward-handles", "spirv-cbuffer-access", "spirv-pushconstant-access",
 		"expand-intrinsics", "scalarizer<load-store;keep-lanes=4>", "instsimplify", "split-pointer-merges", "dse", "dce",
 		"spirv-logical-addressing", "scalarizer<keep-lanes=4>", "legalize-integers<narrow>", "instsimplify", "simplifycfg", "dce",
-		"spirv-legalize-implicit-binding", "globaldce",
+		"spirv-legalize-implicit-binding", "spirv-structurizer", "globaldce",
 	},
 	Format: "spirv",
 	Write: func(c *pass.Context) (binary []byte) {
