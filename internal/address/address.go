@@ -54,14 +54,15 @@ func Of(m *ir.Module, pointer *ir.Value) Address {
 	m.Meter.Expand(steps / 64)
 	slices.Reverse(a.Terms)
 	for i := range a.Terms {
-		a.Terms[i] = exposeFactor(a.Terms[i])
+		a.Terms[i] = exposeFactor(a.Terms[i], layout.IndexBits(pointer.Type.AddrSpace))
 	}
 	a.Terms = slices.DeleteFunc(a.Terms, func(term ir.ScaledIndex) bool { return term.Stride == 0 })
 	return a
 }
 
-func exposeFactor(term ir.ScaledIndex) ir.ScaledIndex {
-	if factor := constantFactor(term.Index); factor > 1 && term.Index.Flags&ir.NSW != 0 && term.Stride < 1<<31 {
+func exposeFactor(term ir.ScaledIndex, indexBits int) ir.ScaledIndex {
+	exact := term.Index.Flags&ir.NSW != 0 || term.Index.Flags&ir.NUW != 0 && term.Index.Type.Bits >= indexBits
+	if factor := constantFactor(term.Index); factor > 1 && exact && term.Stride < 1<<31 {
 		return ir.ScaledIndex{Index: term.Index.Operand(0), Stride: term.Stride * factor}
 	}
 	return term

@@ -170,7 +170,7 @@ func (w *web) assignFamily(s *splitter, in *input, places map[familyKey]int32) {
 	case t != nil:
 		offset, in.parts = splitOffset(w.module.Layout(), t, offset, in.parts)
 		key.offset, in.extra = offset, offset
-	case len(calls) > 0 && handle.IsGetPointer(root) && selectsMember(root):
+	case root.Intrinsic() == "llvm.dx.resource.getpointer" && handle.IsGetPointer(root) && selectsMember(root):
 		// All members of a DirectX cbuffer are bytes from its start.
 		key.calls[0][1] = nil
 		in.extra += root.Operand(1).Signed()

@@ -104,7 +104,7 @@ func ReadBinding(f *ir.Function, args []*ir.Value) (b Binding, known bool) {
 		b.Count = -1
 	}
 	// Older IR has no name, or a flag before it.
-	if last := args[len(args)-1]; last.Type.IsPointer() {
+	if last := args[len(args)-1]; last.Type.IsPointer() && last.IsConstant() {
 		b.Name, _ = ir.CString(last)
 	}
 	return b, known

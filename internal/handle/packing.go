@@ -62,11 +62,15 @@ func isFourthLane(t *ir.Type, i int) bool {
 	if field := t.Fields[i]; i == 0 || field.Kind != ir.ArrayKind || field.Elem != ir.I8 {
 		return false
 	}
-	before := t.Fields[i-1]
-	for before.Kind == ir.ArrayKind {
-		before = before.Elem
+	return HasThreeLanes(t.Fields[i-1])
+}
+
+// HasThreeLanes reports whether t is a vector of three, or an array of such.
+func HasThreeLanes(t *ir.Type) bool {
+	for t.Kind == ir.ArrayKind {
+		t = t.Elem
 	}
-	return before.IsVector() && before.Len == 3
+	return t.IsVector() && t.Len == 3
 }
 
 // IsLayout reports whether t is the older target("dx.Layout", struct, size, offsets...).

@@ -80,6 +80,15 @@ func TestBufferAccess(t *testing.T) {
 			%2 = extractvalue { <4 x float>, i1 } %1, 0
 			%3 = insertelement <4 x float> %2, float 1.000000e+00, i32 %j
 			store.typedbuffer(%h, i32 %i, <4 x float> %3)`},
+		{"typed lane by its byte", typed("<4 x i32>"), `
+			%q = getelementptr i8, ptr %p, i32 %j
+			%r = getelementptr i8, ptr %q, i32 -4
+			%x = load i32, ptr %r, align 4`, `
+			%1 = load.typedbuffer(%h, i32 %i)
+			%2 = extractvalue { <4 x i32>, i1 } %1, 0
+			%3 = add i32 %j, -4
+			%4 = lshr i32 %3, 2
+			%x = extractelement <4 x i32> %2, i32 %4`},
 		{"atomic sub", structured("{ i32, i32 }"), `
 			%q = getelementptr i8, ptr %p, i32 4
 			%old = atomicrmw sub ptr %q, i32 3 monotonic`, `
@@ -105,6 +114,7 @@ func TestBufferAccessErrors(t *testing.T) {
 		{structured("i32"), `%n = ptrtoint ptr %p to i32`, "has no address"},
 		{structured("i32"), `call void @llvm.memset.p0.i32(ptr %p, i8 0, i32 %j, i1 false)`, "constant length"},
 		{structured("i32"), `%x = atomicrmw nand ptr %p, i32 1 monotonic`, "no atomic nand"},
+		{structured("i32"), `store <2 x i32> zeroinitializer, ptr %p`, "past the end of an element"},
 		{structured("i8"), `%x = load i8, ptr %p`, "aligned scalars"},
 		{typed("<2 x i32>"), `%x = atomicrmw add ptr %p, i32 1 monotonic`, "whole element"},
 		{typed("{ i32 }"), `store i32 0, ptr %p`, "up to four scalars"},

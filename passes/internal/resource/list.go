@@ -39,32 +39,26 @@ func isVulkan(m *ir.Module) bool { return m.Triple == "" || strings.HasPrefix(m.
 // Refresh lists the resources again, once more of their bindings are known.
 // It keeps what lowering has removed from the module, such as member names.
 func Refresh(c *pass.Context) {
-	type identity struct{ name, kind string }
-	earlier := map[identity][]report.Resource{}
-	for _, r := range c.Resources {
-		// Lowering renames a push-constant block, and may take a cbuffer's name.
-		if r.Name != "" && r.Members != nil {
-			earlier[identity{"", r.Kind}] = append(earlier[identity{"", r.Kind}], r)
-		}
-		earlier[identity{r.Name, r.Kind}] = append(earlier[identity{r.Name, r.Kind}], r)
-	}
+	earlier := slices.DeleteFunc(c.Resources, func(r report.Resource) bool { return r.Members == nil })
 	c.Resources = List(c.Module)
 	for i := range c.Resources {
 		r := &c.Resources[i]
-		id := identity{r.Name, r.Kind}
-		if r.Kind == pushConstantKind {
-			id.name = ""
+		if r.Members == nil {
+			continue
 		}
-		if at := slices.IndexFunc(earlier[id], func(old report.Resource) bool { return mayBeSame(old, *r) }); at >= 0 {
-			old := earlier[id][at]
-			r.Name, r.Members, r.Binding = old.Name, old.Members, max(old.Binding, r.Binding)
+		c.Module.Meter.Expand(len(earlier) / 64)
+		if at := slices.IndexFunc(earlier, func(old report.Resource) bool { return becomes(old, *r) }); at >= 0 {
+			r.Name, r.Members = earlier[at].Name, earlier[at].Members
 		}
 	}
 }
 
-func mayBeSame(x, y report.Resource) bool {
-	samePlace := x.Binding < 0 || y.Binding < 0 || x.Binding == y.Binding && x.Space == y.Space
-	return samePlace && x.Size == y.Size && len(x.Members) == len(y.Members)
+// becomes reports whether r is old after lowering, which binds a cbuffer, may
+// take its name, and renames a push-constant block.
+func becomes(old, r report.Resource) bool {
+	return old.Kind == r.Kind && old.Size == r.Size && len(old.Members) == len(r.Members) &&
+		(old.Name == r.Name || r.Name == "" || r.Kind == pushConstantKind) &&
+		(old.Binding < 0 || old.Binding == r.Binding && old.Space == r.Space)
 }
 
 func isUntraced(r report.Resource) bool { return r.Binding < 0 && r.Kind != pushConstantKind }

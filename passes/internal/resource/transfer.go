@@ -31,6 +31,7 @@ type chunk struct {
 // chunks divides the first size bytes at the pointer as the buffer's type does.
 func (v *view) chunks(size int64) []chunk {
 	v.Module.Meter.Expand(int(size))
+	v.checkRange(v.start + size)
 	var chunks []chunk
 	for at := int64(0); at < size; {
 		found, t := v.locate(v.start+at, v.terms), ir.I32

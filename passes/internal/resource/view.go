@@ -31,9 +31,8 @@ func (v *view) stepElements() {
 		return
 	}
 	var across address.Address
-	inside := v.locate(0, nil)
 	v.terms = slices.DeleteFunc(v.terms, func(term ir.ScaledIndex) bool {
-		leaves := term.Stride%size == 0 && (inside.scalar == v.root || !v.holdsArray(v.root, term, new(int)))
+		leaves := term.Stride%size == 0 && !v.holdsArray(v.root, term, new(int))
 		if leaves {
 			across.Terms = append(across.Terms, term)
 		}
@@ -51,6 +50,7 @@ func (v *view) site(offset, size int64, lane *ir.Type) *site {
 	v.Module.Meter.Expand(int(size / 16))
 	s := &site{Builder: v.Builder, access: v.access, kind: v.kind, handle: v.handle, index: v.index, terms: v.terms}
 	offset += v.start
+	v.checkRange(offset + size)
 	for at := int64(0); at < size; {
 		found := v.locate(offset+at, v.terms)
 		if !v.moves {
@@ -71,42 +71,68 @@ func (v *view) site(offset, size int64, lane *ir.Type) *site {
 	return s
 }
 
+// checkRange refuses an access that runs on into the next element. Clang counts a fourth lane behind three.
+func (v *view) checkRange(end int64) {
+	if v.index == nil || v.root == nil || len(v.terms) > 0 {
+		return
+	}
+	size := int64(v.layout.Size(v.root))
+	if end > size && (!handle.HasThreeLanes(v.root) || end > size+size/3) {
+		ir.Failf(v.access, "this reaches past the end of an element of %s", v.root)
+	}
+}
+
 // isPadding reports whether an access leaves a byte out. Where the offsets are
 // the buffer's own, whatever a cbuffer or a run-time offset names is taken as meant.
 func (v *view) isPadding(found spot) bool {
 	if found.scalar != nil || v.root == nil {
 		return false
 	}
-	return v.moves || v.kind.Kind != handle.CBuffer && (len(v.terms) == 0 || v.kind.Kind == handle.TypedBuffer)
+	return v.moves || v.kind.Kind != handle.CBuffer && len(v.terms) == 0
 }
 
 // cellAt chooses the cell for a byte: the scalar that the buffer declares there,
 // or failing that a lane or a 32-bit word.
 func (v *view) cellAt(s *site, found spot, lane *ir.Type) cell {
 	offset, typed := v.base+found.offset, v.kind.Kind == handle.TypedBuffer
-	fits := func(t *ir.Type, start int64) bool {
-		if t == nil || !isCellType(t) {
-			return false
-		}
-		align := bytesOf(t)
-		if v.kind.Kind != handle.CBuffer && !typed {
-			align = min(align, 4)
-		}
-		return start%align == 0 && (s.alignsTo(align) || t == lane && int64(v.access.Align) >= align)
-	}
 	c := cell{typ: found.scalar, start: -found.inner, offset: offset - found.inner}
+	if typed {
+		c.typ = v.root.Scalar()
+		c.offset = offset &^ (bytesOf(c.typ) - 1)
+		c.start = c.offset - offset
+	}
 	switch {
-	case fits(c.typ, c.offset):
+	case c.typ != nil && v.isAligned(s, c):
 		if c.typ.Bits == lane.Bits && isCellType(lane) && !typed {
 			c.typ = lane
 		}
 		return c
-	case !typed && fits(lane, offset):
+	case !typed && v.isAligned(s, cell{typ: lane, offset: offset}):
 		return cell{typ: lane, offset: offset}
-	case typed || !fits(ir.I32, 0) || v.kind.Kind == handle.RawBuffer && !isWordAligned(v.index):
+	case typed || !s.alignsTo(4) || v.kind.Kind == handle.RawBuffer && !isWordAligned(v.index):
 		ir.Failf(v.access, "a %s cannot be reached as %s at this offset: buffers move aligned scalars of 16, 32 or 64 bits", v.kind.Name(), lane)
 	}
 	return cell{typ: ir.I32, start: -(offset & 3), offset: offset &^ 3}
+}
+
+// isAligned reports whether one operation can move a cell.
+func (v *view) isAligned(s *site, c cell) bool {
+	if !isCellType(c.typ) {
+		return false
+	}
+	align, raw := bytesOf(c.typ), v.kind.Kind == handle.RawBuffer || v.kind.Kind == handle.StructuredBuffer
+	if raw {
+		align = min(align, 4)
+	}
+	if s.alignsTo(align) {
+		return c.offset%align == 0
+	}
+	// The terms do not show it, so the access must. HLSL's byte addresses are aligned for their type.
+	promised := int64(v.access.Align)
+	if t := v.access.AccessType(); v.kind.Kind == handle.RawBuffer && t.Scalar() == c.typ {
+		promised = align
+	}
+	return promised >= align && !v.moves && (c.offset-v.base-v.start)%align == 0
 }
 
 func isWordAligned(index *ir.Value) bool {
