@@ -22,7 +22,7 @@ import (
 func flattenArrays(c *pass.Context) {
 	m := c.Module
 	for _, f := range m.Definitions() {
-		address.SplitMerges(f, isVariable)
+		generic.UntanglePointers(f, isVariable)
 		generic.Scalarize(f, func(v *ir.Value) bool {
 			return (v.Op == ir.OpLoad || v.Op == ir.OpStore) && isVariable(address.Root(v.Pointer()))
 		})
@@ -88,7 +88,7 @@ func isAccess(v *ir.Value) bool {
 func (a access) isAtomic() bool { return a.Op == ir.OpAtomicRMW || a.Op == ir.OpCmpXchg }
 
 func (fl *flattener) note(v *ir.Value) {
-	if address.IsStep(v) || v.Op == ir.OpICmp && v.Operand(0).Type.IsPointer() && compareOffsets(fl.m, v) {
+	if address.IsStep(v) {
 		return
 	}
 	for _, operand := range v.Operands() {
@@ -111,25 +111,6 @@ func (fl *flattener) note(v *ir.Value) {
 			x.escapes = true
 		}
 	}
-}
-
-// compareOffsets rewrites a comparison of pointers into variables, if v is one.
-func compareOffsets(m *ir.Module, v *ir.Value) bool {
-	x, y := address.Of(m, v.Operand(0)), address.Of(m, v.Operand(1))
-	known := func(root *ir.Value) bool { return isVariable(root) || root.Op == ir.OpNull }
-	b, pred := ir.Before(v), v.Pred
-	if pred >= ir.UGT && pred <= ir.ULE {
-		pred += ir.SGT - ir.UGT
-	}
-	switch {
-	case x.Root == y.Root:
-		v.ReplaceWith(b.Compare(pred, x.Index(b, ir.I32, 1), y.Index(b, ir.I32, 1)))
-	case known(x.Root) && known(y.Root) && pred <= ir.NE:
-		v.ReplaceWith(m.Bool(pred == ir.NE))
-	default:
-		return false
-	}
-	return true
 }
 
 func isInInitializer(v *ir.Value) bool {

@@ -161,3 +161,31 @@ func constantByte(m *ir.Module, whole *ir.Value, offset int) (b byte, ok bool) {
 	}
 	return 0, false
 }
+
+func isObject(v *ir.Value) bool {
+	return v.Op == ir.OpAlloca || v.Op == ir.OpGlobal && !v.AsGlobal().Alias
+}
+
+// UntanglePointers turns the phis, selects and comparisons of pointers into the
+// chosen variables into those of offsets. Loops that walk an array have them.
+func UntanglePointers(f *ir.Function, choose func(root *ir.Value) bool) {
+	address.SplitMerges(f, choose)
+	for v := range f.Instructions() {
+		if v.Op != ir.OpICmp || !v.Operand(0).Type.IsPointer() {
+			continue
+		}
+		x, y := address.Of(f.Module, v.Operand(0)), address.Of(f.Module, v.Operand(1))
+		distinct := func(root *ir.Value) bool { return isObject(root) || root.Op == ir.OpNull }
+		b, pred := ir.Before(v), v.Pred
+		if pred >= ir.UGT && pred <= ir.ULE {
+			pred += ir.SGT - ir.UGT
+		}
+		switch {
+		case !choose(x.Root) && !choose(y.Root):
+		case x.Root == y.Root:
+			v.ReplaceWith(b.Compare(pred, x.Index(b, ir.I32, 1), y.Index(b, ir.I32, 1)))
+		case distinct(x.Root) && distinct(y.Root) && pred <= ir.NE:
+			v.ReplaceWith(f.Module.Bool(pred == ir.NE))
+		}
+	}
+}

@@ -62,7 +62,7 @@ func (s *simplifier) simplify(v *ir.Value) *ir.Value {
 	case ir.OpGEP:
 		// A step into a variable's own type stays, as DXIL and SPIR-V need it.
 		base := v.Operand(0)
-		entersVariable := (base.Op == ir.OpAlloca || base.Op == ir.OpGlobal) && base.ElemType == v.ElemType && v.NumOperands() > 2
+		entersVariable := isObject(base) && base.ElemType == v.ElemType && v.NumOperands() > 2
 		if v.HasZeroIndices() && v.Type == base.Type && !entersVariable {
 			return base
 		}

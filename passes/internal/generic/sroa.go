@@ -22,6 +22,16 @@ const mostCells = 1024
 //
 // A variable with a run-time index stays in memory, but for its handles.
 func ReplaceAggregates(f *ir.Function) {
+	hasHandles := func(root *ir.Value) bool { return isObject(root) && holdsHandles(root.ElemType) }
+	// Handles cannot stay in memory, so for them it is worth undoing a constructor's loop.
+	if left := splitAndPromote(f); slices.ContainsFunc(left, hasHandles) {
+		UntanglePointers(f, hasHandles)
+		splitAndPromote(f)
+	}
+}
+
+// splitAndPromote returns the variables that are left.
+func splitAndPromote(f *ir.Function) []*ir.Value {
 	s := splitter{f: f, m: f.Module, layout: f.Module.Layout()}
 	for {
 		promoted := PromoteSlots(f)
@@ -34,7 +44,7 @@ func ReplaceAggregates(f *ir.Function) {
 			split = !object.IsErased() && s.split(object) || split
 		}
 		if !split && !promoted || len(objects) == 0 {
-			return
+			return objects
 		}
 	}
 }
@@ -189,6 +199,10 @@ func (s *splitter) selectHandle(a access) bool {
 	v := a.user
 	if !a.dynamic || v.Op == ir.OpCall || v.AccessType().Kind != ir.TargetKind {
 		return false
+	}
+	if v.Op == ir.OpStore && v.Operand(0).IsUndefined() {
+		v.Erase()
+		return true
 	}
 	b, t := ir.Before(v), v.AccessType()
 	c := cutter{layout: s.layout, length: s.layout.Size(s.object.ElemType), limit: math.MaxInt, word: 4}

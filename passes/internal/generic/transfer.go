@@ -91,7 +91,7 @@ func innermost(t *ir.Type) *ir.Type {
 // shapeOf says what base points to. A resource ranks highest, as it can least afford another type.
 func shapeOf(base, pointer *ir.Value) (shape *ir.Type, rank int) {
 	switch {
-	case base.Op == ir.OpAlloca || base.Op == ir.OpGlobal:
+	case isObject(base):
 		return base.ElemType, 2
 	case handle.IsGetPointer(base):
 		if resource, _ := handle.Describe(base.Operand(0).Type); resource.Elem != nil && resource.Kind != handle.CBuffer {
@@ -322,7 +322,6 @@ func (t *transfer) runsBackward(b *ir.Builder) *ir.Value {
 		return t.m.Bool(false)
 	}
 	to, from := address.Of(t.m, t.to), address.Of(t.m, t.from)
-	isObject := func(v *ir.Value) bool { return v.Op == ir.OpAlloca || v.Op == ir.OpGlobal }
 	switch {
 	case to.Root == from.Root:
 		return b.Compare(ir.SGT, to.Index(b, ir.I32, 1), from.Index(b, ir.I32, 1))
