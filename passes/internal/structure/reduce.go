@@ -143,14 +143,24 @@ func (r *reducer) dispatch(entries []*ir.Block) {
 	selector := ir.Named("entry", b.Phi(ir.I32))
 	operands := []*ir.Value{selector, &entries[0].Value}
 	for i, entry := range entries {
-		via := f.NewBlock("enter")
+		// Edges from outside must not share a block with the new back edges: it would be a second entry.
+		var entering, repeating *ir.Block
+		lead := func(use *ir.Use, via **ir.Block, name string) {
+			if *via == nil {
+				*via = f.NewBlock(name)
+				ir.AtEnd(*via).Br(header)
+				selector.AddIncoming(f.Module.I32(i), *via)
+			}
+			use.Set(&(*via).Value)
+		}
 		for use := range entry.Uses() {
-			if from := use.User.Block; r.member(from) < 0 || !r.tree.Dominates(entry, from) {
-				use.Set(&via.Value)
+			if from := use.User.Block; r.member(from) < 0 {
+				lead(use, &entering, "enter")
+			} else if !r.tree.Dominates(entry, from) {
+				lead(use, &repeating, "repeat")
 			}
 		}
-		ir.AtEnd(via).Br(header)
-		if selector.AddIncoming(f.Module.I32(i), via); i > 0 {
+		if i > 0 {
 			operands = append(operands, f.Module.I32(i), &entry.Value)
 		}
 	}
