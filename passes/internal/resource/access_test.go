@@ -47,6 +47,18 @@ func TestBufferAccess(t *testing.T) {
 			%4 = or i32 %3, 768
 			store.rawbuffer(%h, i32 %i, i32 0, i32 %4)`},
 		{"bool", structured("i32"), `store i1 true, ptr %p`, `store.rawbuffer(%h, i32 %i, i32 0, i32 1)`},
+		{"packed bits", structured("<2 x i32>"), `store <64 x i1> splat (i1 true), ptr %p`, `
+			store.rawbuffer(%h, i32 %i, i32 0, <2 x i32> splat (i32 -1))`},
+		{"two bits", structured("i32"), `%x = load <2 x i1>, ptr %p`, `
+			%1 = load.rawbuffer(%h, i32 %i, i32 0)
+			%2 = extractvalue { i32, i1 } %1, 0
+			%3 = trunc i32 %2 to i8
+			%4 = and i8 %3, 1
+			%5 = icmp ne i8 %4, 0
+			%6 = and i8 %3, 2
+			%7 = icmp ne i8 %6, 0
+			%8 = insertelement <2 x i1> poison, i1 %5, i32 0
+			%x = insertelement <2 x i1> %8, i1 %7, i32 1`},
 		{"aggregate", structured("{ i16, double }"), `store { i16, double } { i16 1, double 2.0 }, ptr %p`, `
 			store.rawbuffer(%h, i32 %i, i32 0, i16 1)
 			store.rawbuffer(%h, i32 %i, i32 8, double 2.000000e+00)`},

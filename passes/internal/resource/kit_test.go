@@ -26,7 +26,7 @@ func lower(t *testing.T, source string, names ...string) *passes.Result {
 	t.Helper()
 	result, err := try(t, source, names...)
 	if err != nil {
-		t.Fatalf("%v\n%s", err, source)
+		t.Fatalf("%v\n%.3000s", err, source)
 	}
 	return result
 }

@@ -139,19 +139,6 @@ func isWordAligned(index *ir.Value) bool {
 	return index.Op == ir.OpInt && index.Bits%4 == 0 || address.Alignment(ir.ScaledIndex{Index: index, Stride: 1}, 4) == 4
 }
 
-// stored returns the type in which memory holds a scalar or vector: whole bytes, and 32 bits for a bool.
-func (v *view) stored(t *ir.Type) *ir.Type {
-	switch lane := t.Scalar(); {
-	case lane == ir.I1:
-		return v.Module.WithScalar(t, ir.I32)
-	case lane.IsInt() && !t.IsVector():
-		return v.Module.IntType(ir.AlignUp(lane.Bits, 8))
-	case !lane.IsInt() && !lane.IsFloat() || lane.Bits%8 != 0:
-		ir.Failf(v.access, "a buffer cannot hold a value of type %s", t)
-	}
-	return t
-}
-
 // load builds the value of type t at an offset from the pointer.
 func (v *view) load(t *ir.Type, offset int64) *ir.Value {
 	if t.IsPadding() {
@@ -167,7 +154,7 @@ func (v *view) load(t *ir.Type, offset int64) *ir.Value {
 		}
 		return whole
 	}
-	return v.Cast(ir.OpTrunc, v.loadLanes(v.stored(t), offset), t)
+	return fromStored(v.Builder, v.loadLanes(v.stored(t), offset), t)
 }
 
 func (v *view) loadLanes(t *ir.Type, offset int64) *ir.Value {
@@ -209,7 +196,7 @@ func (v *view) store(value *ir.Value, offset int64) {
 			}
 		}
 	default:
-		v.storeLanes(v.Cast(ir.OpZExt, value, v.stored(t)), offset)
+		v.storeLanes(toStored(v.Builder, value, v.stored(t)), offset)
 	}
 }
 
