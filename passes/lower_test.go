@@ -1,0 +1,148 @@
+package passes
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gpulower/gpulower/internal/diag"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/pass"
+)
+
+const withDeadCode = `define i32 @f(i32 %x) {
+  %dead = add i32 %x, 1
+  ret i32 %x
+}
+`
+
+// addPass puts a pass in the table for the length of a test.
+func addPass(t *testing.T, name string, run func(*pass.Context)) {
+	before := table
+	table = append(slices.Clone(table), pass.Pass{Name: name, Run: run})
+	t.Cleanup(func() { table = before })
+}
+
+func lastDiagnostic(t *testing.T, err error) Diagnostic {
+	t.Helper()
+	var failure *Error
+	if !errors.As(err, &failure) {
+		t.Fatalf("got %v, want an *Error", err)
+	}
+	return failure.Diagnostics[len(failure.Diagnostics)-1]
+}
+
+func TestTableIsConsistent(t *testing.T) {
+	for i, p := range table {
+		if findPass(p.Name) != &table[i] || p.Description == "" || p.Run == nil {
+			t.Errorf("%s is listed twice, or lacks a description or code", p.Name)
+		}
+		for _, rule := range p.After {
+			if findPass(rule.Pass) == nil || rule.Why == "" {
+				t.Errorf("%s must follow %s, which is unknown or has no reason", p.Name, rule.Pass)
+			}
+		}
+	}
+	for _, target := range targets {
+		if err := diag.Catch(func() { checkOrder(parseStages(slices.Concat(target.Passes, target.Finish))) }); err != nil {
+			t.Errorf("%s: %v", target.Name, err)
+		}
+	}
+}
+
+func TestUsageErrors(t *testing.T) {
+	for want, options := range map[string]Options{
+		`unknown pass "dxil-cbufer-access"; did you mean "dxil-cbuffer-access"?`: {Passes: []string{"dxil-cbufer-access"}},
+		`scalarizer has no option "load-stor"; did you mean "load-store"?`:       {Passes: []string{"scalarizer<load-stor>"}},
+		`takes one of false, true, not "2"`:                                      {Passes: []string{"scalarizer<load-store=2>"}},
+		`lack their closing >`:                                                   {Passes: []string{"scalarizer<load-store"}},
+		`dxil-resource-access must run after dxil-cbuffer-access, because`:       {Passes: []string{"dxil-resource-access", "dxil-cbuffer-access"}},
+		`emit must be ll, dxil, spirv or json, not "spv"`:                        {Emit: "spv"},
+		`a limit cannot be negative`:                                             {Limits: Limits{Steps: -1}},
+	} {
+		if _, err := Lower(t.Context(), []byte(withDeadCode), options); !errors.Is(err, ErrUsage) || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v\nwant %s", err, want)
+		}
+	}
+}
+
+func TestTripleMustSuitThePipeline(t *testing.T) {
+	for emit, want := range map[string]string{"": `no pipeline serves the triple "x86_64"`, "dxil": "cannot be written as dxil"} {
+		_, err := Lower(t.Context(), []byte(`target triple = "x86_64"`), Options{Emit: emit})
+		if !errors.Is(err, ErrInput) || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v\nwant %s", err, want)
+		}
+	}
+}
+
+func TestErrorShowsItsLine(t *testing.T) {
+	source := "\uFEFFdefine void @f() {\r\n\t%a = fadd i32 1, 2 ; \x1b[0m\r\n\tret void\r\n}"
+	_, err := Lower(t.Context(), []byte(source), Options{Passes: []string{"verify"}, Filename: "in.ll"})
+	want := "in.ll:2:2: error: fadd needs floating-point values, not i32 (in @f)\n\t%a = fadd i32 1, 2 ; \uFFFD[0m\n\t^"
+	if got := lastDiagnostic(t, err).String(); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestTrace(t *testing.T) {
+	result, err := Lower(t.Context(), []byte(withDeadCode), Options{Passes: []string{"verify", "dce", "dce"}, Trace: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var texts []string
+	for _, step := range result.Trace {
+		if texts = append(texts, step.Pass+":"+step.IR); step.Changed != (step.IR != "") {
+			t.Errorf("%s has Changed = %v", step.Pass, step.Changed)
+		}
+	}
+	if want := []string{"input:" + withDeadCode, "verify:", "dce:" + result.IR, "dce:"}; !slices.Equal(texts, want) || strings.Contains(result.IR, "dead") {
+		t.Errorf("got %q", texts)
+	}
+}
+
+func TestFaultyPassIsOurBug(t *testing.T) {
+	addPass(t, "mistype", func(c *pass.Context) { c.Module.Function("f").Entry().Last().SetOperand(0, c.Module.Int(ir.I8, 0)) })
+	addPass(t, "crash", func(c *pass.Context) { c.Module.Function("missing").Entry() })
+	for _, c := range []struct {
+		options Options
+		blamed  string
+	}{
+		{Options{Passes: []string{"mistype", "dce"}, VerifyEach: true}, "mistype"},
+		{Options{Passes: []string{"mistype", "dce"}}, ""},
+		{Options{Passes: []string{"dce", "crash"}}, "crash"},
+	} {
+		_, err := Lower(t.Context(), []byte(withDeadCode), c.options)
+		if !errors.Is(err, ErrInternal) || lastDiagnostic(t, err).Pass != c.blamed {
+			t.Errorf("%v: got %v", c.options.Passes, err)
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	for name, limits := range map[string]Limits{"inputBytes": {InputBytes: 10}, "values": {Values: 3}, "nesting": {Nesting: 1}} {
+		_, err := Lower(t.Context(), []byte(withDeadCode+"%t = type { { { i8 } } }"), Options{Passes: []string{"verify"}, Limits: limits})
+		if !errors.Is(err, ErrLimit) || !strings.Contains(err.Error(), "("+name+")") {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+func TestCancellingStopsBetweenPasses(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	addPass(t, "cancel", func(*pass.Context) { cancel() })
+	if _, err := Lower(ctx, []byte(withDeadCode), Options{Passes: []string{"cancel", "dce"}}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestNamedPassesJoinABinaryPipeline(t *testing.T) {
+	var got []string
+	for _, s := range merge(parseStages([]string{"mem2reg", "scalarizer<load-store>"}), parseStages([]string{"inline", "scalarizer", "dce"})) {
+		got = append(got, s.Name+s.settings["load-store"])
+	}
+	if want := []string{"mem2reg", "inline", "scalarizertrue", "dce"}; !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+}
