@@ -179,6 +179,7 @@ const (
 	mdLocation         = 7
 	mdNamedNode        = 10
 	mdAttachment       = 11
+	mdGeneric          = 12
 	mdSubrange         = 13
 	mdEnumerator       = 14
 	mdCompositeType    = 18

@@ -49,6 +49,8 @@ var nodeLayouts = [...]nodeLayout{
 		{"line", 1, number | always}, {"column", 2, number}, {"scope", 3, directRef | always}, {"inlinedAt", 4, ref},
 		{"isImplicitCode", 5, boolean}, {"atomGroup", 6, number}, {"atomRank", 7, number},
 	}},
+	// The other operands are added by hand.
+	mdGeneric:  {"GenericDINode", []field{{"tag", 1, tag | always}, {"header", 3, ref}}},
 	mdSubrange: {"DISubrange", []field{{"count", 1, bound}, {"lowerBound", 2, bound}, {"upperBound", 3, bound}, {"stride", 4, bound}}},
 	// The value is of any width, and is added by hand.
 	mdEnumerator: {"DIEnumerator", []field{{"name", 2, ref | always}, {"isUnsigned", 0, secondBit}}},

@@ -49,11 +49,13 @@ type reader struct {
 	allocaSpace  int
 	initializers []initializer
 	bodies       []*ir.Function
-	kept         recordList
-	constants    constantBlock
-	body         body
-	oldLinks     []oldLink
-	operands     []*ir.Value
+	// weights is indexed by the ID of a constant; see weigh.
+	weights   []int
+	kept      recordList
+	constants constantBlock
+	body      body
+	oldLinks  []oldLink
+	operands  []*ir.Value
 }
 
 // Read makes a module of input, for which Is holds. A nil meter has the default limits.
@@ -62,7 +64,7 @@ func Read(input []byte, meter *limit.Meter) *ir.Module {
 		m: ir.NewModule(meter), kinds: map[uint64]string{}, syncScopes: []string{"singlethread", ""},
 		attrGroups: map[uint64]attrGroupEntry{}, callAttrs: map[[2]uint64]*ir.Attributes{},
 	}
-	r.meter = r.m.Meter
+	r.meter, r.m.Untouched = r.m.Meter, true
 	r.unwrap(input)
 	r.nested = r.findModule()
 	r.readModule()

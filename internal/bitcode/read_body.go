@@ -106,6 +106,9 @@ func (r *reader) place(v *ir.Value) {
 	if b.bundles != nil {
 		r.failf("an operand bundle has no call")
 	}
+	if r.weights != nil {
+		r.weigh(v)
+	}
 	b.blocks[b.filled].Insert(v, nil)
 	b.instructions = append(b.instructions, v)
 	if v.Op.IsTerminator() {

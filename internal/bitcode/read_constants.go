@@ -57,9 +57,28 @@ func (r *reader) constantAt(id uint64) *ir.Value {
 	t := c.types[int(id)-c.first]
 	r.record = r.kept.records[int(id)-c.first]
 	v = r.ofType(r.readConstant(t), t)
+	r.weigh(v)
 	c.depth--
 	r.values[id], r.record = v, outer
 	return v
+}
+
+// weigh counts what v's constant operands spell out to. Bitcode shares them, so
+// a few records could otherwise stand for more than can be printed or walked.
+func (r *reader) weigh(v *ir.Value) {
+	weight := len(v.Bytes())
+	for i := range v.NumOperands() {
+		if operand := v.Operand(i); operand.IsConstant() {
+			weight += 1 + at(r.weights, uint64(operand.ID))
+		}
+	}
+	if weight >= 16 {
+		r.meter.Expand(weight / 16)
+	}
+	if weight > 0 && v.IsConstant() {
+		r.weights = append(r.weights, make([]int, r.m.NumConstants()-len(r.weights))...)
+		r.weights[v.ID] = weight
+	}
 }
 
 func (r *reader) takeConstant(t *ir.Type) *ir.Value { return r.ofType(r.constantAt(r.take()), t) }

@@ -46,6 +46,8 @@ func (r *reader) fillSpecial(node *ir.Metadata) {
 	switch {
 	case r.code == mdExpression:
 		r.fillExpression(node)
+	case r.code == mdGeneric && len(r.ops) > 4:
+		addField(node, "operands", r.m.MDTuple(r.operandsAt(r.ops[4:])...))
 	case r.isOld():
 		r.noteOldLinks(node)
 	case r.code == mdEnumerator:

@@ -77,13 +77,18 @@ func (r *reader) fillMetadata(node *ir.Metadata) {
 		}
 		r.attach(symbol)
 	case mdNode, mdDistinctNode:
-		node.Distinct, node.Ops = r.code == mdDistinctNode, make([]*ir.Metadata, len(r.ops))
-		for i, id := range r.ops {
-			node.Ops[i] = r.operandAt(id)
-		}
+		node.Distinct, node.Ops = r.code == mdDistinctNode, r.operandsAt(r.ops)
 	default:
 		r.fillSpecial(node)
 	}
+}
+
+func (r *reader) operandsAt(ids []uint64) []*ir.Metadata {
+	operands := make([]*ir.Metadata, len(ids))
+	for i, id := range ids {
+		operands[i] = r.operandAt(id)
+	}
+	return operands
 }
 
 // operandAt is metadataOrNull for the operand of a node, which outlives any function.
