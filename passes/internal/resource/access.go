@@ -128,8 +128,8 @@ func lowerAccesses(f *ir.Function, roots []*ir.Value, resolve func(*ir.Value, ad
 	}
 	m, pointers, isAccess := f.Module, roots, make([]bool, f.NumValues())
 	for i := 0; i < len(pointers); i++ {
-		for _, user := range pointers[i].Users() {
-			if address.IsStep(user) {
+		for use := range pointers[i].Uses() {
+			if user := use.User; address.IsStep(user) {
 				joinConstantSteps(m, user)
 				pointers = append(pointers, user)
 			} else {

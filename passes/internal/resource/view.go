@@ -22,6 +22,9 @@ type view struct {
 	// start and terms are the pointer's offset in the contents, as the IR counts it.
 	start int64
 	terms []ir.ScaledIndex
+	// current and its cells are reused from one site to the next.
+	current site
+	cells   [maxLanes]cell
 }
 
 // stepElements moves to the index what steps over whole elements.
@@ -48,7 +51,8 @@ func (v *view) stepElements() {
 // site resolves size bytes, at an offset from the pointer, that are wanted as lanes of the given type.
 func (v *view) site(offset, size int64, lane *ir.Type) *site {
 	v.Module.Meter.Expand(int(size / 16))
-	s := &site{Builder: v.Builder, access: v.access, kind: v.kind, handle: v.handle, index: v.index, terms: v.terms}
+	s := &v.current
+	*s = site{Builder: v.Builder, access: v.access, kind: v.kind, handle: v.handle, index: v.index, terms: v.terms, cells: v.cells[:0]}
 	offset += v.start
 	v.checkRange(offset + size)
 	for at := int64(0); at < size; {
