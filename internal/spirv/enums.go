@@ -4,172 +4,232 @@ package spirv
 
 // Opcodes.
 const (
-	OpUndef                         Op = 1
-	OpName                          Op = 5
-	OpExtension                     Op = 10
-	OpExtInstImport                 Op = 11
-	OpExtInst                       Op = 12
-	OpMemoryModel                   Op = 14
-	OpEntryPoint                    Op = 15
-	OpExecutionMode                 Op = 16
-	OpCapability                    Op = 17
-	OpTypeVoid                      Op = 19
-	OpTypeBool                      Op = 20
-	OpTypeInt                       Op = 21
-	OpTypeFloat                     Op = 22
-	OpTypeVector                    Op = 23
-	OpTypeImage                     Op = 25
-	OpTypeArray                     Op = 28
-	OpTypeRuntimeArray              Op = 29
-	OpTypeStruct                    Op = 30
-	OpTypePointer                   Op = 32
-	OpTypeFunction                  Op = 33
-	OpConstantTrue                  Op = 41
-	OpConstantFalse                 Op = 42
-	OpConstant                      Op = 43
-	OpConstantComposite             Op = 44
-	OpConstantNull                  Op = 46
-	OpSpecConstantTrue              Op = 48
-	OpSpecConstantFalse             Op = 49
-	OpSpecConstant                  Op = 50
-	OpFunction                      Op = 54
-	OpFunctionParameter             Op = 55
-	OpFunctionEnd                   Op = 56
-	OpVariable                      Op = 59
-	OpImageTexelPointer             Op = 60
-	OpLoad                          Op = 61
-	OpStore                         Op = 62
-	OpAccessChain                   Op = 65
-	OpArrayLength                   Op = 68
-	OpDecorate                      Op = 71
-	OpMemberDecorate                Op = 72
-	OpVectorExtractDynamic          Op = 77
-	OpVectorInsertDynamic           Op = 78
-	OpVectorShuffle                 Op = 79
-	OpCompositeConstruct            Op = 80
-	OpCompositeExtract              Op = 81
-	OpCompositeInsert               Op = 82
-	OpCopyObject                    Op = 83
-	OpImageFetch                    Op = 95
-	OpImageRead                     Op = 98
-	OpImageWrite                    Op = 99
-	OpImageQuerySize                Op = 104
-	OpConvertFToU                   Op = 109
-	OpConvertFToS                   Op = 110
-	OpConvertSToF                   Op = 111
-	OpConvertUToF                   Op = 112
-	OpUConvert                      Op = 113
-	OpSConvert                      Op = 114
-	OpFConvert                      Op = 115
-	OpBitcast                       Op = 124
-	OpFNegate                       Op = 127
-	OpIAdd                          Op = 128
-	OpFAdd                          Op = 129
-	OpISub                          Op = 130
-	OpFSub                          Op = 131
-	OpIMul                          Op = 132
-	OpFMul                          Op = 133
-	OpUDiv                          Op = 134
-	OpSDiv                          Op = 135
-	OpFDiv                          Op = 136
-	OpUMod                          Op = 137
-	OpSRem                          Op = 138
-	OpFRem                          Op = 140
-	OpDot                           Op = 148
-	OpAny                           Op = 154
-	OpAll                           Op = 155
-	OpIsNan                         Op = 156
-	OpIsInf                         Op = 157
-	OpLogicalEqual                  Op = 164
-	OpLogicalNotEqual               Op = 165
-	OpLogicalOr                     Op = 166
-	OpLogicalAnd                    Op = 167
-	OpLogicalNot                    Op = 168
-	OpSelect                        Op = 169
-	OpIEqual                        Op = 170
-	OpINotEqual                     Op = 171
-	OpUGreaterThan                  Op = 172
-	OpSGreaterThan                  Op = 173
-	OpUGreaterThanEqual             Op = 174
-	OpSGreaterThanEqual             Op = 175
-	OpULessThan                     Op = 176
-	OpSLessThan                     Op = 177
-	OpULessThanEqual                Op = 178
-	OpSLessThanEqual                Op = 179
-	OpFOrdEqual                     Op = 180
-	OpFUnordEqual                   Op = 181
-	OpFOrdNotEqual                  Op = 182
-	OpFUnordNotEqual                Op = 183
-	OpFOrdLessThan                  Op = 184
-	OpFUnordLessThan                Op = 185
-	OpFOrdGreaterThan               Op = 186
-	OpFUnordGreaterThan             Op = 187
-	OpFOrdLessThanEqual             Op = 188
-	OpFUnordLessThanEqual           Op = 189
-	OpFOrdGreaterThanEqual          Op = 190
-	OpFUnordGreaterThanEqual        Op = 191
-	OpShiftRightLogical             Op = 194
-	OpShiftRightArithmetic          Op = 195
-	OpShiftLeftLogical              Op = 196
-	OpBitwiseOr                     Op = 197
-	OpBitwiseXor                    Op = 198
-	OpBitwiseAnd                    Op = 199
-	OpBitFieldSExtract              Op = 202
-	OpBitFieldUExtract              Op = 203
-	OpBitReverse                    Op = 204
-	OpBitCount                      Op = 205
-	OpDPdx                          Op = 207
-	OpDPdy                          Op = 208
-	OpFwidth                        Op = 209
-	OpDPdxFine                      Op = 210
-	OpDPdyFine                      Op = 211
-	OpDPdxCoarse                    Op = 213
-	OpDPdyCoarse                    Op = 214
-	OpControlBarrier                Op = 224
-	OpMemoryBarrier                 Op = 225
-	OpAtomicLoad                    Op = 227
-	OpAtomicStore                   Op = 228
-	OpAtomicExchange                Op = 229
-	OpAtomicCompareExchange         Op = 230
-	OpAtomicIAdd                    Op = 234
-	OpAtomicISub                    Op = 235
-	OpAtomicSMin                    Op = 236
-	OpAtomicUMin                    Op = 237
-	OpAtomicSMax                    Op = 238
-	OpAtomicUMax                    Op = 239
-	OpAtomicAnd                     Op = 240
-	OpAtomicOr                      Op = 241
-	OpAtomicXor                     Op = 242
-	OpPhi                           Op = 245
-	OpLoopMerge                     Op = 246
-	OpSelectionMerge                Op = 247
-	OpLabel                         Op = 248
-	OpBranch                        Op = 249
-	OpBranchConditional             Op = 250
-	OpSwitch                        Op = 251
-	OpReturn                        Op = 253
-	OpReturnValue                   Op = 254
-	OpUnreachable                   Op = 255
-	OpGroupNonUniformElect          Op = 333
-	OpGroupNonUniformAll            Op = 334
-	OpGroupNonUniformAny            Op = 335
-	OpGroupNonUniformBallot         Op = 339
-	OpGroupNonUniformBallotBitCount Op = 342
-	OpGroupNonUniformShuffle        Op = 345
-	OpGroupNonUniformIAdd           Op = 349
-	OpGroupNonUniformFAdd           Op = 350
-	OpGroupNonUniformSMin           Op = 353
-	OpGroupNonUniformUMin           Op = 354
-	OpGroupNonUniformFMin           Op = 355
-	OpGroupNonUniformSMax           Op = 356
-	OpGroupNonUniformUMax           Op = 357
-	OpGroupNonUniformFMax           Op = 358
-	OpSDot                          Op = 4450
-	OpUDot                          Op = 4451
-	OpDemoteToHelperInvocation      Op = 5380
-	OpAtomicFMinEXT                 Op = 5614
-	OpAtomicFMaxEXT                 Op = 5615
-	OpAtomicFAddEXT                 Op = 6035
+	OpUndef                               Op = 1
+	OpName                                Op = 5
+	OpExtension                           Op = 10
+	OpExtInstImport                       Op = 11
+	OpExtInst                             Op = 12
+	OpMemoryModel                         Op = 14
+	OpEntryPoint                          Op = 15
+	OpExecutionMode                       Op = 16
+	OpCapability                          Op = 17
+	OpTypeVoid                            Op = 19
+	OpTypeBool                            Op = 20
+	OpTypeInt                             Op = 21
+	OpTypeFloat                           Op = 22
+	OpTypeVector                          Op = 23
+	OpTypeImage                           Op = 25
+	OpTypeSampler                         Op = 26
+	OpTypeSampledImage                    Op = 27
+	OpTypeArray                           Op = 28
+	OpTypeRuntimeArray                    Op = 29
+	OpTypeStruct                          Op = 30
+	OpTypePointer                         Op = 32
+	OpTypeFunction                        Op = 33
+	OpTypeEvent                           Op = 34
+	OpConstantTrue                        Op = 41
+	OpConstantFalse                       Op = 42
+	OpConstant                            Op = 43
+	OpConstantComposite                   Op = 44
+	OpConstantSampler                     Op = 45
+	OpConstantNull                        Op = 46
+	OpSpecConstantTrue                    Op = 48
+	OpSpecConstantFalse                   Op = 49
+	OpSpecConstant                        Op = 50
+	OpSpecConstantComposite               Op = 51
+	OpSpecConstantOp                      Op = 52
+	OpFunction                            Op = 54
+	OpFunctionParameter                   Op = 55
+	OpFunctionEnd                         Op = 56
+	OpFunctionCall                        Op = 57
+	OpVariable                            Op = 59
+	OpImageTexelPointer                   Op = 60
+	OpLoad                                Op = 61
+	OpStore                               Op = 62
+	OpAccessChain                         Op = 65
+	OpPtrAccessChain                      Op = 67
+	OpArrayLength                         Op = 68
+	OpGenericPtrMemSemantics              Op = 69
+	OpInBoundsPtrAccessChain              Op = 70
+	OpDecorate                            Op = 71
+	OpMemberDecorate                      Op = 72
+	OpVectorExtractDynamic                Op = 77
+	OpVectorInsertDynamic                 Op = 78
+	OpVectorShuffle                       Op = 79
+	OpCompositeConstruct                  Op = 80
+	OpCompositeExtract                    Op = 81
+	OpCompositeInsert                     Op = 82
+	OpCopyObject                          Op = 83
+	OpSampledImage                        Op = 86
+	OpImageSampleExplicitLod              Op = 88
+	OpImageFetch                          Op = 95
+	OpImageRead                           Op = 98
+	OpImageWrite                          Op = 99
+	OpImageQueryFormat                    Op = 101
+	OpImageQueryOrder                     Op = 102
+	OpImageQuerySizeLod                   Op = 103
+	OpImageQuerySize                      Op = 104
+	OpConvertFToU                         Op = 109
+	OpConvertFToS                         Op = 110
+	OpConvertSToF                         Op = 111
+	OpConvertUToF                         Op = 112
+	OpUConvert                            Op = 113
+	OpSConvert                            Op = 114
+	OpFConvert                            Op = 115
+	OpConvertPtrToU                       Op = 117
+	OpSatConvertSToU                      Op = 118
+	OpSatConvertUToS                      Op = 119
+	OpConvertUToPtr                       Op = 120
+	OpPtrCastToGeneric                    Op = 121
+	OpGenericCastToPtr                    Op = 122
+	OpGenericCastToPtrExplicit            Op = 123
+	OpBitcast                             Op = 124
+	OpFNegate                             Op = 127
+	OpIAdd                                Op = 128
+	OpFAdd                                Op = 129
+	OpISub                                Op = 130
+	OpFSub                                Op = 131
+	OpIMul                                Op = 132
+	OpFMul                                Op = 133
+	OpUDiv                                Op = 134
+	OpSDiv                                Op = 135
+	OpFDiv                                Op = 136
+	OpUMod                                Op = 137
+	OpSRem                                Op = 138
+	OpFRem                                Op = 140
+	OpDot                                 Op = 148
+	OpAny                                 Op = 154
+	OpAll                                 Op = 155
+	OpIsNan                               Op = 156
+	OpIsInf                               Op = 157
+	OpIsFinite                            Op = 158
+	OpIsNormal                            Op = 159
+	OpSignBitSet                          Op = 160
+	OpOrdered                             Op = 162
+	OpUnordered                           Op = 163
+	OpLogicalEqual                        Op = 164
+	OpLogicalNotEqual                     Op = 165
+	OpLogicalOr                           Op = 166
+	OpLogicalAnd                          Op = 167
+	OpLogicalNot                          Op = 168
+	OpSelect                              Op = 169
+	OpIEqual                              Op = 170
+	OpINotEqual                           Op = 171
+	OpUGreaterThan                        Op = 172
+	OpSGreaterThan                        Op = 173
+	OpUGreaterThanEqual                   Op = 174
+	OpSGreaterThanEqual                   Op = 175
+	OpULessThan                           Op = 176
+	OpSLessThan                           Op = 177
+	OpULessThanEqual                      Op = 178
+	OpSLessThanEqual                      Op = 179
+	OpFOrdEqual                           Op = 180
+	OpFUnordEqual                         Op = 181
+	OpFOrdNotEqual                        Op = 182
+	OpFUnordNotEqual                      Op = 183
+	OpFOrdLessThan                        Op = 184
+	OpFUnordLessThan                      Op = 185
+	OpFOrdGreaterThan                     Op = 186
+	OpFUnordGreaterThan                   Op = 187
+	OpFOrdLessThanEqual                   Op = 188
+	OpFUnordLessThanEqual                 Op = 189
+	OpFOrdGreaterThanEqual                Op = 190
+	OpFUnordGreaterThanEqual              Op = 191
+	OpShiftRightLogical                   Op = 194
+	OpShiftRightArithmetic                Op = 195
+	OpShiftLeftLogical                    Op = 196
+	OpBitwiseOr                           Op = 197
+	OpBitwiseXor                          Op = 198
+	OpBitwiseAnd                          Op = 199
+	OpBitFieldSExtract                    Op = 202
+	OpBitFieldUExtract                    Op = 203
+	OpBitReverse                          Op = 204
+	OpBitCount                            Op = 205
+	OpDPdx                                Op = 207
+	OpDPdy                                Op = 208
+	OpFwidth                              Op = 209
+	OpDPdxFine                            Op = 210
+	OpDPdyFine                            Op = 211
+	OpDPdxCoarse                          Op = 213
+	OpDPdyCoarse                          Op = 214
+	OpControlBarrier                      Op = 224
+	OpMemoryBarrier                       Op = 225
+	OpAtomicLoad                          Op = 227
+	OpAtomicStore                         Op = 228
+	OpAtomicExchange                      Op = 229
+	OpAtomicCompareExchange               Op = 230
+	OpAtomicIIncrement                    Op = 232
+	OpAtomicIDecrement                    Op = 233
+	OpAtomicIAdd                          Op = 234
+	OpAtomicISub                          Op = 235
+	OpAtomicSMin                          Op = 236
+	OpAtomicUMin                          Op = 237
+	OpAtomicSMax                          Op = 238
+	OpAtomicUMax                          Op = 239
+	OpAtomicAnd                           Op = 240
+	OpAtomicOr                            Op = 241
+	OpAtomicXor                           Op = 242
+	OpPhi                                 Op = 245
+	OpLoopMerge                           Op = 246
+	OpSelectionMerge                      Op = 247
+	OpLabel                               Op = 248
+	OpBranch                              Op = 249
+	OpBranchConditional                   Op = 250
+	OpSwitch                              Op = 251
+	OpReturn                              Op = 253
+	OpReturnValue                         Op = 254
+	OpUnreachable                         Op = 255
+	OpGroupAsyncCopy                      Op = 259
+	OpGroupWaitEvents                     Op = 260
+	OpGroupAll                            Op = 261
+	OpGroupAny                            Op = 262
+	OpGroupBroadcast                      Op = 263
+	OpGroupIAdd                           Op = 264
+	OpGroupFAdd                           Op = 265
+	OpGroupFMin                           Op = 266
+	OpGroupUMin                           Op = 267
+	OpGroupSMin                           Op = 268
+	OpGroupFMax                           Op = 269
+	OpGroupUMax                           Op = 270
+	OpGroupSMax                           Op = 271
+	OpAtomicFlagTestAndSet                Op = 318
+	OpAtomicFlagClear                     Op = 319
+	OpGroupNonUniformElect                Op = 333
+	OpGroupNonUniformAll                  Op = 334
+	OpGroupNonUniformAny                  Op = 335
+	OpGroupNonUniformBallot               Op = 339
+	OpGroupNonUniformBallotBitCount       Op = 342
+	OpGroupNonUniformShuffle              Op = 345
+	OpGroupNonUniformIAdd                 Op = 349
+	OpGroupNonUniformFAdd                 Op = 350
+	OpGroupNonUniformSMin                 Op = 353
+	OpGroupNonUniformUMin                 Op = 354
+	OpGroupNonUniformFMin                 Op = 355
+	OpGroupNonUniformSMax                 Op = 356
+	OpGroupNonUniformUMax                 Op = 357
+	OpGroupNonUniformFMax                 Op = 358
+	OpSDot                                Op = 4450
+	OpUDot                                Op = 4451
+	OpDemoteToHelperInvocation            Op = 5380
+	OpSubgroupShuffleINTEL                Op = 5571
+	OpSubgroupShuffleDownINTEL            Op = 5572
+	OpSubgroupShuffleUpINTEL              Op = 5573
+	OpSubgroupShuffleXorINTEL             Op = 5574
+	OpSubgroupBlockReadINTEL              Op = 5575
+	OpSubgroupBlockWriteINTEL             Op = 5576
+	OpAtomicFMinEXT                       Op = 5614
+	OpAtomicFMaxEXT                       Op = 5615
+	OpPtrCastToCrossWorkgroupINTEL        Op = 5934
+	OpCrossWorkgroupCastToPtrINTEL        Op = 5938
+	OpAtomicFAddEXT                       Op = 6035
+	OpTypeStructContinuedINTEL            Op = 6090
+	OpConstantCompositeContinuedINTEL     Op = 6091
+	OpSpecConstantCompositeContinuedINTEL Op = 6092
+)
+
+// Values of ImageOperands.
+const (
+	ImageOperandsLod = 0x0002
 )
 
 // Values of SelectionControl.
@@ -189,7 +249,9 @@ const (
 
 // Values of FunctionControl.
 const (
-	FunctionControlNone = 0x0000
+	FunctionControlNone       = 0x0000
+	FunctionControlInline     = 0x0001
+	FunctionControlDontInline = 0x0002
 )
 
 // Values of MemorySemantics.
@@ -207,6 +269,7 @@ const (
 // Values of MemoryAccess.
 const (
 	MemoryAccessVolatile = 0x0001
+	MemoryAccessAligned  = 0x0002
 )
 
 // Values of ExecutionModel.
@@ -214,16 +277,20 @@ const (
 	ExecutionModelVertex    = 0
 	ExecutionModelFragment  = 4
 	ExecutionModelGLCompute = 5
+	ExecutionModelKernel    = 6
 )
 
 // Values of AddressingModel.
 const (
-	AddressingModelLogical = 0
+	AddressingModelLogical    = 0
+	AddressingModelPhysical32 = 1
+	AddressingModelPhysical64 = 2
 )
 
 // Values of MemoryModel.
 const (
 	MemoryModelGLSL450 = 1
+	MemoryModelOpenCL  = 2
 )
 
 // Values of ExecutionMode.
@@ -231,6 +298,9 @@ const (
 	ExecutionModeOriginUpperLeft         = 7
 	ExecutionModeDepthReplacing          = 12
 	ExecutionModeLocalSize               = 17
+	ExecutionModeLocalSizeHint           = 18
+	ExecutionModeContractionOff          = 31
+	ExecutionModeSubgroupSize            = 35
 	ExecutionModeDerivativeGroupQuadsNV  = 5289
 	ExecutionModeDerivativeGroupLinearNV = 5290
 )
@@ -245,14 +315,24 @@ const (
 	StorageClassCrossWorkgroup  = 5
 	StorageClassPrivate         = 6
 	StorageClassFunction        = 7
+	StorageClassGeneric         = 8
 	StorageClassPushConstant    = 9
 	StorageClassImage           = 11
 	StorageClassStorageBuffer   = 12
+	StorageClassDeviceOnlyINTEL = 5936
+	StorageClassHostOnlyINTEL   = 5937
 )
 
 // Values of Dim.
 const (
+	Dim1D     = 0
+	Dim3D     = 2
 	DimBuffer = 5
+)
+
+// Values of SamplerAddressingMode.
+const (
+	SamplerAddressingModeRepeatMirrored = 4
 )
 
 // Values of ImageFormat.
@@ -272,22 +352,42 @@ const (
 	ImageFormatR64i      = 41
 )
 
+// Values of LinkageType.
+const (
+	LinkageTypeExport      = 0
+	LinkageTypeImport      = 1
+	LinkageTypeLinkOnceODR = 2
+)
+
+// Values of AccessQualifier.
+const (
+	AccessQualifierWriteOnly = 1
+	AccessQualifierReadWrite = 2
+)
+
 // Values of Decoration.
 const (
-	DecorationSpecId         = 1
-	DecorationBlock          = 2
-	DecorationArrayStride    = 6
-	DecorationBuiltIn        = 11
-	DecorationFlat           = 14
-	DecorationSample         = 17
-	DecorationNonWritable    = 24
-	DecorationLocation       = 30
-	DecorationBinding        = 33
-	DecorationDescriptorSet  = 34
-	DecorationOffset         = 35
-	DecorationFPFastMathMode = 40
-	DecorationNoContraction  = 42
-	DecorationNonUniform     = 5300
+	DecorationSpecId              = 1
+	DecorationBlock               = 2
+	DecorationArrayStride         = 6
+	DecorationCPacked             = 10
+	DecorationBuiltIn             = 11
+	DecorationFlat                = 14
+	DecorationSample              = 17
+	DecorationConstant            = 22
+	DecorationNonWritable         = 24
+	DecorationSaturatedConversion = 28
+	DecorationLocation            = 30
+	DecorationBinding             = 33
+	DecorationDescriptorSet       = 34
+	DecorationOffset              = 35
+	DecorationFuncParamAttr       = 38
+	DecorationFPRoundingMode      = 39
+	DecorationFPFastMathMode      = 40
+	DecorationLinkageAttributes   = 41
+	DecorationNoContraction       = 42
+	DecorationAlignment           = 44
+	DecorationNonUniform          = 5300
 )
 
 // Values of BuiltIn.
@@ -300,12 +400,20 @@ const (
 	BuiltInSamplePosition            = 19
 	BuiltInFragDepth                 = 22
 	BuiltInNumWorkgroups             = 24
+	BuiltInWorkgroupSize             = 25
 	BuiltInWorkgroupId               = 26
 	BuiltInLocalInvocationId         = 27
 	BuiltInGlobalInvocationId        = 28
 	BuiltInLocalInvocationIndex      = 29
+	BuiltInWorkDim                   = 30
+	BuiltInGlobalSize                = 31
+	BuiltInEnqueuedWorkgroupSize     = 32
+	BuiltInGlobalOffset              = 33
+	BuiltInGlobalLinearId            = 34
 	BuiltInSubgroupSize              = 36
+	BuiltInSubgroupMaxSize           = 37
 	BuiltInNumSubgroups              = 38
+	BuiltInNumEnqueuedSubgroups      = 39
 	BuiltInSubgroupId                = 40
 	BuiltInSubgroupLocalInvocationId = 41
 	BuiltInBaseVertex                = 4424
@@ -333,17 +441,28 @@ const (
 const (
 	CapabilityShader                                    = 1
 	CapabilityGeometry                                  = 2
+	CapabilityAddresses                                 = 4
+	CapabilityLinkage                                   = 5
+	CapabilityKernel                                    = 6
+	CapabilityVector16                                  = 7
+	CapabilityFloat16Buffer                             = 8
 	CapabilityFloat16                                   = 9
 	CapabilityFloat64                                   = 10
 	CapabilityInt64                                     = 11
 	CapabilityInt64Atomics                              = 12
+	CapabilityImageBasic                                = 13
+	CapabilityImageReadWrite                            = 14
+	CapabilityGroups                                    = 18
+	CapabilityLiteralSampler                            = 20
 	CapabilityInt16                                     = 22
 	CapabilityUniformBufferArrayDynamicIndexing         = 28
 	CapabilityStorageBufferArrayDynamicIndexing         = 30
 	CapabilityClipDistance                              = 32
 	CapabilityCullDistance                              = 33
 	CapabilitySampleRateShading                         = 35
+	CapabilityGenericPointer                            = 38
 	CapabilityInt8                                      = 39
+	CapabilitySampled1D                                 = 43
 	CapabilitySampledBuffer                             = 46
 	CapabilityImageBuffer                               = 47
 	CapabilityStorageImageExtendedFormats               = 49
@@ -351,6 +470,7 @@ const (
 	CapabilityDerivativeControl                         = 51
 	CapabilityStorageImageReadWithoutFormat             = 55
 	CapabilityStorageImageWriteWithoutFormat            = 56
+	CapabilitySubgroupDispatch                          = 58
 	CapabilityGroupNonUniform                           = 61
 	CapabilityGroupNonUniformVote                       = 62
 	CapabilityGroupNonUniformArithmetic                 = 63
@@ -377,8 +497,11 @@ const (
 	CapabilityStorageTexelBufferArrayNonUniformIndexing = 5312
 	CapabilityComputeDerivativeGroupLinearNV            = 5350
 	CapabilityDemoteToHelperInvocation                  = 5379
+	CapabilitySubgroupShuffleINTEL                      = 5568
+	CapabilitySubgroupBufferBlockIOINTEL                = 5569
 	CapabilityAtomicFloat32MinMaxEXT                    = 5612
 	CapabilityAtomicFloat64MinMaxEXT                    = 5613
+	CapabilityUSMStorageClassesINTEL                    = 5935
 	CapabilityDotProductInput4x8BitPacked               = 6018
 	CapabilityDotProduct                                = 6019
 	CapabilityAtomicFloat32AddEXT                       = 6033
@@ -444,4 +567,166 @@ const (
 	GLSLNMin           = 79
 	GLSLNMax           = 80
 	GLSLNClamp         = 81
+)
+
+// Instructions of opencl.std.100.
+const (
+	CLAcos          = 0
+	CLAcosh         = 1
+	CLAcospi        = 2
+	CLAsin          = 3
+	CLAsinh         = 4
+	CLAsinpi        = 5
+	CLAtan          = 6
+	CLAtan2         = 7
+	CLAtanh         = 8
+	CLAtanpi        = 9
+	CLAtan2pi       = 10
+	CLCbrt          = 11
+	CLCeil          = 12
+	CLCopysign      = 13
+	CLCos           = 14
+	CLCosh          = 15
+	CLCospi         = 16
+	CLErfc          = 17
+	CLErf           = 18
+	CLExp           = 19
+	CLExp2          = 20
+	CLExp10         = 21
+	CLExpm1         = 22
+	CLFabs          = 23
+	CLFdim          = 24
+	CLFloor         = 25
+	CLFma           = 26
+	CLFmax          = 27
+	CLFmin          = 28
+	CLFmod          = 29
+	CLFract         = 30
+	CLFrexp         = 31
+	CLHypot         = 32
+	CLIlogb         = 33
+	CLLdexp         = 34
+	CLLgamma        = 35
+	CLLgammaR       = 36
+	CLLog           = 37
+	CLLog2          = 38
+	CLLog10         = 39
+	CLLog1p         = 40
+	CLLogb          = 41
+	CLMad           = 42
+	CLMaxmag        = 43
+	CLMinmag        = 44
+	CLModf          = 45
+	CLNan           = 46
+	CLNextafter     = 47
+	CLPow           = 48
+	CLPown          = 49
+	CLPowr          = 50
+	CLRemainder     = 51
+	CLRemquo        = 52
+	CLRint          = 53
+	CLRootn         = 54
+	CLRound         = 55
+	CLRsqrt         = 56
+	CLSin           = 57
+	CLSincos        = 58
+	CLSinh          = 59
+	CLSinpi         = 60
+	CLSqrt          = 61
+	CLTan           = 62
+	CLTanh          = 63
+	CLTanpi         = 64
+	CLTgamma        = 65
+	CLTrunc         = 66
+	CLHalfCos       = 67
+	CLHalfDivide    = 68
+	CLHalfExp       = 69
+	CLHalfExp2      = 70
+	CLHalfExp10     = 71
+	CLHalfLog       = 72
+	CLHalfLog2      = 73
+	CLHalfLog10     = 74
+	CLHalfPowr      = 75
+	CLHalfRecip     = 76
+	CLHalfRsqrt     = 77
+	CLHalfSin       = 78
+	CLHalfSqrt      = 79
+	CLHalfTan       = 80
+	CLNativeCos     = 81
+	CLNativeDivide  = 82
+	CLNativeExp     = 83
+	CLNativeExp2    = 84
+	CLNativeExp10   = 85
+	CLNativeLog     = 86
+	CLNativeLog2    = 87
+	CLNativeLog10   = 88
+	CLNativePowr    = 89
+	CLNativeRecip   = 90
+	CLNativeRsqrt   = 91
+	CLNativeSin     = 92
+	CLNativeSqrt    = 93
+	CLNativeTan     = 94
+	CLSAbs          = 141
+	CLSAbsDiff      = 142
+	CLSAddSat       = 143
+	CLUAddSat       = 144
+	CLSHadd         = 145
+	CLUHadd         = 146
+	CLSRhadd        = 147
+	CLURhadd        = 148
+	CLSClamp        = 149
+	CLUClamp        = 150
+	CLClz           = 151
+	CLCtz           = 152
+	CLSMadHi        = 153
+	CLUMadSat       = 154
+	CLSMadSat       = 155
+	CLSMax          = 156
+	CLUMax          = 157
+	CLSMin          = 158
+	CLUMin          = 159
+	CLSMulHi        = 160
+	CLRotate        = 161
+	CLSSubSat       = 162
+	CLUSubSat       = 163
+	CLUUpsample     = 164
+	CLSUpsample     = 165
+	CLPopcount      = 166
+	CLSMad24        = 167
+	CLUMad24        = 168
+	CLSMul24        = 169
+	CLUMul24        = 170
+	CLUAbs          = 201
+	CLUAbsDiff      = 202
+	CLUMulHi        = 203
+	CLUMadHi        = 204
+	CLFclamp        = 95
+	CLDegrees       = 96
+	CLFmaxCommon    = 97
+	CLFminCommon    = 98
+	CLMix           = 99
+	CLRadians       = 100
+	CLStep          = 101
+	CLSmoothstep    = 102
+	CLSign          = 103
+	CLCross         = 104
+	CLDistance      = 105
+	CLLength        = 106
+	CLNormalize     = 107
+	CLFastDistance  = 108
+	CLFastLength    = 109
+	CLFastNormalize = 110
+	CLBitselect     = 186
+	CLSelect        = 187
+	CLVloadn        = 171
+	CLVstoren       = 172
+	CLVloadHalf     = 173
+	CLVloadHalfn    = 174
+	CLVstoreHalf    = 175
+	CLVstoreHalfn   = 177
+	CLVloadaHalfn   = 179
+	CLVstoreaHalfn  = 180
+	CLShuffle       = 182
+	CLShuffle2      = 183
+	CLPrintf        = 184
 )

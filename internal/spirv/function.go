@@ -14,12 +14,22 @@ type phiSlot struct {
 // write, each after those that dominate it, as cfg.Graph.Order does.
 func (w *Writer) Function(f *ir.Function, control uint32, blocks []*ir.Block) ID {
 	w.At(&f.Value)
-	id := w.Value(&f.Value)
+	return w.FunctionWithParams(f, w.typeList(nil, f.ElemType.Fields), control, blocks)
+}
+
+// FunctionType returns the type of a function.
+func (b *Builder) FunctionType(result ID, params []ID) ID {
+	return b.DeclareType(OpTypeFunction, append([]ID{result}, params...)...)
+}
+
+// FunctionWithParams is Function for a flavour that chooses the types of the parameters.
+func (w *Writer) FunctionWithParams(f *ir.Function, params []ID, control uint32, blocks []*ir.Block) ID {
+	id, result := w.Value(&f.Value), w.Type(f.Result())
 	w.locals, w.labels, w.lastPhi = make([]ID, f.NumValues()), make([]ID, f.NumBlocks()), make([]*ir.Value, f.NumBlocks())
 	w.Name(id, f.Name)
-	w.Code.AddResult(OpFunction, w.Type(f.Result()), id, control, w.Type(f.ElemType))
-	for _, param := range f.Params {
-		w.Bind(param, w.Emit(OpFunctionParameter, w.Type(param.Type)))
+	w.Code.AddResult(OpFunction, result, id, control, w.FunctionType(result, params))
+	for i, param := range f.Params {
+		w.Bind(param, w.Emit(OpFunctionParameter, params[i]))
 	}
 	for _, b := range blocks {
 		w.labels[b.ID] = w.NewID()

@@ -1,0 +1,15 @@
+// Generic pointers, pointers in memory, and arithmetic on addresses.
+__attribute__((noinline)) int first(const int *p) { return *p; }
+
+kernel void k(ARGUMENTS) {
+  BEGIN;
+  local int shared[8];
+  int own[4] = {i, 2 * i, 3 * i, 4 * i};
+  shared[get_local_id(0)] = -i;
+  const int *choices[] = {own + 1, shared + get_local_id(0), a + i};
+  I(first(choices[i % 3]));
+  global const int *p = i & 1 ? a : a + 100, *end = p + i;
+  int sum = 0;
+  while (p < end) sum ^= *p++;
+  I(sum); I(end - a); I(*(global const int *)((size_t)a + 4 * i));
+}
