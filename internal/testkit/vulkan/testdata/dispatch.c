@@ -1,0 +1,187 @@
+// Dispatches one compute shader on Vulkan's first device. vulkan.go writes the
+// job to stdin, as 32-bit words and blobs that start with their length in bytes:
+//
+//   code  entry  x y z  push  specEntries  specData  bindings  (set binding type format count  blob...)...
+//
+// Afterwards each buffer's bytes go to stdout, in the same order.
+// With any argument, it only checks that there is a device.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <vulkan/vulkan.h>
+
+#define INFO(kind, ...) {.sType = VK_STRUCTURE_TYPE_##kind, __VA_ARGS__}
+#define TRY(call) succeed(call, #call)
+
+typedef struct { uint32_t size; char *bytes; } Blob;
+typedef struct { uint32_t set, number, type, format, count; Blob *buffers; } Binding;
+
+static VkPhysicalDevice gpu;
+static VkDevice device;
+
+static void succeed(VkResult result, const char *call) {
+  if (result == VK_SUCCESS) return;
+  fprintf(stderr, "%.*s gave %d\n", (int)strcspn(call, "("), call, result);
+  exit(1);
+}
+
+static uint32_t word(void) {
+  uint32_t n;
+  if (fread(&n, 4, 1, stdin) != 1) exit(2);
+  return n;
+}
+
+static Blob blob(void) {
+  Blob b = {word()};
+  b.bytes = calloc(b.size + 1, 1);
+  if (fread(b.bytes, 1, b.size, stdin) != b.size) exit(2);
+  return b;
+}
+
+// Every core feature that the device has is turned on.
+static void start(void) {
+  VkApplicationInfo app = INFO(APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3);
+  VkInstanceCreateInfo instanceInfo = INFO(INSTANCE_CREATE_INFO, .pApplicationInfo = &app);
+  VkInstance instance;
+  TRY(vkCreateInstance(&instanceInfo, NULL, &instance));
+  uint32_t count = 1;
+  if (vkEnumeratePhysicalDevices(instance, &count, &gpu) < 0 || count == 0) succeed(VK_ERROR_INITIALIZATION_FAILED, "looking for a device");
+  VkPhysicalDeviceVulkan11Features v11 = INFO(PHYSICAL_DEVICE_VULKAN_1_1_FEATURES);
+  VkPhysicalDeviceVulkan12Features v12 = INFO(PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = &v11);
+  VkPhysicalDeviceVulkan13Features v13 = INFO(PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .pNext = &v12);
+  VkPhysicalDeviceFeatures2 all = INFO(PHYSICAL_DEVICE_FEATURES_2, .pNext = &v13);
+  vkGetPhysicalDeviceFeatures2(gpu, &all);
+  float priority = 1;
+  VkDeviceQueueCreateInfo queue = INFO(DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &priority);
+  VkDeviceCreateInfo info = INFO(DEVICE_CREATE_INFO, .pNext = &all, .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue);
+  TRY(vkCreateDevice(gpu, &info, NULL, &device));
+}
+
+// upload moves a blob into mapped memory, where it stays.
+static VkBuffer upload(Blob *b, VkDeviceSize size) {
+  VkBufferCreateInfo info = INFO(BUFFER_CREATE_INFO, .size = size,
+      .usage = VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
+               VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
+  VkBuffer buffer;
+  TRY(vkCreateBuffer(device, &info, NULL, &buffer));
+  VkMemoryRequirements needs;
+  vkGetBufferMemoryRequirements(device, buffer, &needs);
+  VkPhysicalDeviceMemoryProperties kinds;
+  vkGetPhysicalDeviceMemoryProperties(gpu, &kinds);
+  VkMemoryAllocateInfo allocation = INFO(MEMORY_ALLOCATE_INFO, .allocationSize = needs.size);
+  while (!(needs.memoryTypeBits >> allocation.memoryTypeIndex & 1) ||
+         !(kinds.memoryTypes[allocation.memoryTypeIndex].propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT))
+    allocation.memoryTypeIndex++;
+  VkDeviceMemory memory;
+  void *mapped;
+  TRY(vkAllocateMemory(device, &allocation, NULL, &memory));
+  TRY(vkBindBufferMemory(device, buffer, memory, 0));
+  TRY(vkMapMemory(device, memory, 0, size, 0, &mapped));
+  memset(mapped, 0, size);
+  b->bytes = memcpy(mapped, b->bytes, b->size);
+  return buffer;
+}
+
+static void attach(VkDescriptorSet set, Binding *b, uint32_t element) {
+  VkDescriptorBufferInfo whole = {.range = b->buffers[element].size};
+  if (b->type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER) whole.range = (whole.range + 15) / 16 * 16;
+  whole.buffer = upload(&b->buffers[element], whole.range);
+  VkBufferViewCreateInfo viewInfo = INFO(BUFFER_VIEW_CREATE_INFO, .buffer = whole.buffer, .format = b->format, .range = whole.range);
+  VkBufferView view = VK_NULL_HANDLE;
+  if (b->format) TRY(vkCreateBufferView(device, &viewInfo, NULL, &view));
+  VkWriteDescriptorSet write = INFO(WRITE_DESCRIPTOR_SET, .dstSet = set, .dstBinding = b->number, .dstArrayElement = element,
+      .descriptorCount = 1, .descriptorType = b->type, .pBufferInfo = &whole, .pTexelBufferView = &view);
+  vkUpdateDescriptorSets(device, 1, &write, 0, NULL);
+}
+
+// fill makes one descriptor set, from a pool of its own.
+static VkDescriptorSet fill(uint32_t number, Binding *bindings, uint32_t count, VkDescriptorSetLayout *layout) {
+  VkDescriptorSetLayoutBinding rows[count + 1];
+  VkDescriptorPoolSize sizes[count + 1];
+  uint32_t n = 0;
+  for (Binding *b = bindings; b < bindings + count; b++) {
+    if (b->set != number) continue;
+    rows[n] = (VkDescriptorSetLayoutBinding){b->number, b->type, b->count, VK_SHADER_STAGE_COMPUTE_BIT};
+    sizes[n++] = (VkDescriptorPoolSize){b->type, b->count};
+  }
+  VkDescriptorSetLayoutCreateInfo layoutInfo = INFO(DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = n, .pBindings = rows);
+  TRY(vkCreateDescriptorSetLayout(device, &layoutInfo, NULL, layout));
+  VkDescriptorPoolCreateInfo poolInfo = INFO(DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1, .poolSizeCount = n, .pPoolSizes = sizes);
+  VkDescriptorSetAllocateInfo allocation = INFO(DESCRIPTOR_SET_ALLOCATE_INFO, .descriptorSetCount = 1, .pSetLayouts = layout);
+  TRY(vkCreateDescriptorPool(device, &poolInfo, NULL, &allocation.descriptorPool));
+  VkDescriptorSet set;
+  TRY(vkAllocateDescriptorSets(device, &allocation, &set));
+  for (Binding *b = bindings; b < bindings + count; b++)
+    for (uint32_t i = 0; b->set == number && i < b->count; i++) attach(set, b, i);
+  return set;
+}
+
+static VkPipeline compile(Blob code, Blob entry, Blob specEntries, Blob specData, VkPipelineLayout layout) {
+  VkSpecializationInfo spec = {specEntries.size / sizeof(VkSpecializationMapEntry), (void *)specEntries.bytes, specData.size, specData.bytes};
+  VkShaderModuleCreateInfo moduleInfo = INFO(SHADER_MODULE_CREATE_INFO, .codeSize = code.size, .pCode = (void *)code.bytes);
+  VkComputePipelineCreateInfo info = INFO(COMPUTE_PIPELINE_CREATE_INFO, .layout = layout,
+      .stage = INFO(PIPELINE_SHADER_STAGE_CREATE_INFO, .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = entry.bytes, .pSpecializationInfo = &spec));
+  TRY(vkCreateShaderModule(device, &moduleInfo, NULL, &info.stage.module));
+  VkPipeline pipeline;
+  TRY(vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
+  return pipeline;
+}
+
+static VkCommandBuffer record(void) {
+  VkCommandPoolCreateInfo poolInfo = INFO(COMMAND_POOL_CREATE_INFO);
+  VkCommandBufferAllocateInfo allocation = INFO(COMMAND_BUFFER_ALLOCATE_INFO, .commandBufferCount = 1);
+  VkCommandBufferBeginInfo begin = INFO(COMMAND_BUFFER_BEGIN_INFO);
+  VkCommandBuffer commands;
+  TRY(vkCreateCommandPool(device, &poolInfo, NULL, &allocation.commandPool));
+  TRY(vkAllocateCommandBuffers(device, &allocation, &commands));
+  TRY(vkBeginCommandBuffer(commands, &begin));
+  return commands;
+}
+
+static void finish(VkCommandBuffer commands) {
+  VkMemoryBarrier toHost = INFO(MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT, .dstAccessMask = VK_ACCESS_HOST_READ_BIT);
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &toHost, 0, NULL, 0, NULL);
+  TRY(vkEndCommandBuffer(commands));
+  VkSubmitInfo submit = INFO(SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands);
+  VkQueue queue;
+  vkGetDeviceQueue(device, 0, 0, &queue);
+  TRY(vkQueueSubmit(queue, 1, &submit, VK_NULL_HANDLE));
+  TRY(vkDeviceWaitIdle(device));
+}
+
+int main(int argc, char **argv) {
+  start();
+  if (argc > 1) _Exit(0);
+  Blob code = blob(), entry = blob();
+  uint32_t x = word(), y = word(), z = word();
+  Blob push = blob(), specEntries = blob(), specData = blob();
+  uint32_t count = word(), numSets = 1;
+  Binding *bindings = calloc(count + 1, sizeof *bindings);
+  for (Binding *b = bindings; b < bindings + count; b++) {
+    b->set = word(), b->number = word(), b->type = word(), b->format = word(), b->count = word();
+    b->buffers = calloc(b->count, sizeof(Blob));
+    for (uint32_t i = 0; i < b->count; i++) b->buffers[i] = blob();
+    if (b->set >= numSets) numSets = b->set + 1;
+  }
+
+  VkDescriptorSetLayout setLayouts[numSets];
+  VkDescriptorSet sets[numSets];
+  for (uint32_t i = 0; i < numSets; i++) sets[i] = fill(i, bindings, count, &setLayouts[i]);
+  VkPushConstantRange range = {VK_SHADER_STAGE_COMPUTE_BIT, 0, 128};
+  VkPipelineLayoutCreateInfo layoutInfo = INFO(PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = numSets, .pSetLayouts = setLayouts,
+      .pushConstantRangeCount = 1, .pPushConstantRanges = &range);
+  VkPipelineLayout layout;
+  TRY(vkCreatePipelineLayout(device, &layoutInfo, NULL, &layout));
+
+  VkCommandBuffer commands = record();
+  vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, compile(code, entry, specEntries, specData, layout));
+  vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, numSets, sets, 0, NULL);
+  if (push.size) vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, push.size, push.bytes);
+  vkCmdDispatch(commands, x, y, z);
+  finish(commands);
+
+  for (Binding *b = bindings; b < bindings + count; b++)
+    for (uint32_t i = 0; i < b->count; i++) fwrite(b->buffers[i].bytes, 1, b->buffers[i].size, stdout);
+  // The driver's threads are still alive, so its exit handlers must not run.
+  _Exit(fflush(stdout) != 0);
+}
