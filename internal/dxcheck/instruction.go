@@ -98,13 +98,16 @@ func (c *checker) atomicWidth(v *ir.Value, t *ir.Type) {
 func (c *checker) operation(v *ir.Value) {
 	op := dxil.Called(v)
 	if op == nil {
-		ir.Failf(v, "a shader can call only DXIL operations, so every function needs a body, and none may call itself")
+		ir.Failf(v, "this call is not inlined, and a shader can call only DXIL operations")
 	}
 	if why := op.Missing(c.Model, c.Stage); why != "" {
 		ir.Failf(v, "%s", why)
 	}
 	if op.Traits&dxil.Derivative != 0 {
 		c.derivative(v, op)
+	}
+	if op.Traits&dxil.GroupsOnly != 0 && v.NumArgs() > 1 && (v.Operand(1).Op != ir.OpInt || v.Operand(1).Bits > 2) {
+		ir.Failf(v, "the axis of %s must be a constant 0, 1 or 2", op.Name)
 	}
 	switch op.Code {
 	case dxil.Asin, dxil.Acos, dxil.Log:
@@ -154,11 +157,14 @@ func (c *checker) access(v *ir.Value, op *dxil.Op, scalar *ir.Type) {
 	}
 }
 
-// outputs demands every column of each system value but a render target.
+// outputs demands every column of each system value but a render target, and a position that a depth bound can hold for.
 func (c *checker) outputs(f *ir.Function) {
 	for _, e := range c.entry.Outputs {
 		if kind := e.Semantic.Kind; kind != dxil.Arbitrary && kind != dxil.Target && e.Used != 1<<e.Columns-1 {
 			ir.Failf(&f.Value, "the shader does not write all of the output %s", e)
+		}
+		if e.IsDepth() && e.Semantic.Kind != dxil.Depth && c.entry.Inputs.HasPositionAtCenter() {
+			ir.Failf(&f.Value, "a shader that writes %s must read \"centroid SV_Position\", or run for each sample", e.Name)
 		}
 	}
 }

@@ -39,18 +39,20 @@ func Module(m *ir.Module, s *dxil.Shader, entry *dxil.Entry) {
 	for _, f := range m.Functions() {
 		switch {
 		case f == entry.Function:
-			c.body(f)
-		case !strings.HasPrefix(f.Intrinsic, "dx.op.") && f.HasUses():
-			ir.Failf(f.Users()[0], "@%s is not inlined: a shader can call only DXIL operations", f.Name)
 		case !f.HasUses():
 			ir.Failf(&f.Value, "@%s is unused, and only a library may export functions", f.Name)
+		case !f.IsDeclaration():
+			ir.Failf(f.Users()[0], "@%s is not inlined, and a shader can call only DXIL operations", f.Name)
+		case !strings.HasPrefix(f.Intrinsic, "dx.op."):
+			ir.Failf(f.Users()[0], "@%s has no body, and a shader can call only DXIL operations", f.Name)
 		}
 	}
+	c.body(entry.Function)
 }
 
 func (c *checker) versions() {
-	if v := c.Validator; v != (dxil.Version{}) && (v.Major != 1 || v.Minor < int(c.Model) || v.Minor > newestValidator) {
-		diag.Failf(diag.Pos{}, "!dx.valver is %s, but shader model %s needs a validator from 1.%d to 1.%d", v, c.Model, int(c.Model), newestValidator)
+	if v := c.Validator; v != (dxil.Version{}) && (v.Major != 1 || v.Minor > newestValidator) {
+		diag.Failf(diag.Pos{}, "!dx.valver is %s, but the newest validator known is 1.%d", v, newestValidator)
 	}
 	for _, named := range c.m.NamedMetadata {
 		if !strings.HasPrefix(named.Name, "dx.") && named.Name != "llvm.ident" && named.Name != "llvm.module.flags" {
@@ -115,6 +117,8 @@ func (c *checker) globals() {
 			ir.Failf(&g.Value, "a variable in DXIL is a scalar or a flat array, not %s", g.ElemType)
 		case space == groupSharedSpace && !c.Stage.HasThreadGroups():
 			ir.Failf(&g.Value, "a %s shader has no groupshared memory", c.Stage)
+		case space == groupSharedSpace && g.Initializer() != nil && !g.Initializer().IsUndefined() && !g.Initializer().IsZero():
+			ir.Failf(&g.Value, "groupshared memory starts undefined, so @%s cannot have an initial value", g.Name)
 		case space == groupSharedSpace:
 			if shared += c.m.Layout().Size(g.ElemType); shared > maxSharedBytes {
 				ir.Failf(&g.Value, "with @%s the shader has %d bytes of groupshared memory, but the limit is %d", g.Name, shared, maxSharedBytes)

@@ -40,9 +40,8 @@ func (s *Shader) SignaturePart(signature Signature, isOutput bool) []byte {
 	var records []record
 	var names []byte
 	for _, e := range signature {
-		// Before validator 1.7, only system values share their names.
-		name, shares := len(names), e.Semantic.Kind != Arbitrary || !s.Validator.Before(7)
-		if at := slices.IndexFunc(records, func(r record) bool { return r.Name == e.Name }); at >= 0 && shares {
+		name := len(names)
+		if at := slices.IndexFunc(records, func(r record) bool { return r.Name == e.Name }); at >= 0 {
 			name = records[at].name
 		} else {
 			names = append(append(names, e.Name...), 0)
@@ -51,32 +50,66 @@ func (s *Shader) SignaturePart(signature Signature, isOutput bool) []byte {
 			records = append(records, record{e, row, name})
 		}
 	}
-	slices.SortStableFunc(records, func(a, b record) int {
+	sortAsValidator(records, func(a, b record) int {
 		return cmp.Or(cmp.Compare(uint32(a.Row+a.row), uint32(b.Row+b.row)), a.name-b.name)
 	})
 	out := AppendWords(nil, len(records), headerSize)
 	for _, r := range records {
 		out = AppendWords(out, 0, headerSize+recordSize*len(records)+r.name, r.Index+r.row, int(r.Semantic.partKind),
-			partComponent(r.Component), r.Row+r.row, s.masks(r.Element, isOutput), s.minimumPrecision(r.Component))
+			partComponent(r.Component), r.Row+r.row, r.masks(isOutput), s.minimumPrecision(r.Component))
 	}
-	if out = append(out, names...); s.Validator.Before(7) {
-		return out
+	return padToWord(append(out, names...))
+}
+
+// sortAsValidator leaves equal records where std::sort of GNU's library does, because
+// the validator sorts them so and compares bytes. Their order means nothing to the runtime.
+func sortAsValidator[T any](list []T, compare func(a, b T) int) {
+	partitionCoarsely(list, compare)
+	slices.SortStableFunc(list, compare)
+}
+
+// partitionCoarsely is a quicksort on medians of three that leaves short runs unsorted.
+func partitionCoarsely[T any](list []T, compare func(a, b T) int) {
+	const shortRun = 16
+	if len(list) <= shortRun {
+		return
 	}
-	return padToWord(out)
+	less := func(i, j int) bool { return compare(list[i], list[j]) < 0 }
+	low, high, median := 1, len(list)/2, len(list)-1
+	if !less(low, high) {
+		low, high = high, low
+	}
+	if less(high, median) {
+		median = high
+	} else if !less(low, median) {
+		median = low
+	}
+	list[0], list[median] = list[median], list[0]
+	left, right := 1, len(list)-1
+	for {
+		switch {
+		case less(left, 0):
+			left++
+		case less(0, right):
+			right--
+		case left < right:
+			list[left], list[right] = list[right], list[left]
+			left, right = left+1, right-1
+		default:
+			partitionCoarsely(list[:left], compare)
+			partitionCoarsely(list[left:], compare)
+			return
+		}
+	}
 }
 
 // Mask has a bit for each column of its registers that e takes.
 func (e *Element) Mask() uint8 { return (1<<e.Columns - 1) << max(e.Column, 0) }
 
 // masks has the columns of e, and above them those that an input reads or an output never writes.
-func (s *Shader) masks(e *Element, isOutput bool) int {
+func (e *Element) masks(isOutput bool) int {
 	usage := e.Used << max(e.Column, 0)
-	switch old := s.Validator.Before(5); {
-	case old && isOutput:
-		usage = ^e.Mask()
-	case old:
-		usage = 0
-	case isOutput:
+	if isOutput {
 		usage ^= 15
 	}
 	return int(e.Mask()) | int(usage)<<8

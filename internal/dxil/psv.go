@@ -49,9 +49,7 @@ func (s *Shader) runtimeInfo(entry *Entry) []byte {
 		info[0] = byte(bit(entry.Outputs.Has(Position)))
 	case Pixel:
 		info[0] = byte(bit(slices.ContainsFunc(entry.Outputs, (*Element).IsDepth)))
-		info[1] = byte(bit(slices.ContainsFunc(entry.Inputs, func(e *Element) bool {
-			return e.Interpolation >= perSample || e.Semantic.Kind == SampleIndexKind
-		})))
+		info[1] = byte(bit(entry.Inputs.runsPerSample()))
 	}
 	if wave := entry.Wave; wave.Min == 0 {
 		info = AppendWords(info, 0, -1)

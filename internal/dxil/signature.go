@@ -39,6 +39,16 @@ func (s Signature) Has(kind int) bool {
 	return slices.ContainsFunc(s, func(e *Element) bool { return e.Semantic.Kind == kind })
 }
 
+// runsPerSample reports whether a pixel shader with these inputs runs once for each sample.
+func (s Signature) runsPerSample() bool {
+	return slices.ContainsFunc(s, func(e *Element) bool { return e.Interpolation >= perSample || e.Semantic.Kind == SampleIndexKind })
+}
+
+// HasPositionAtCenter reports whether a pixel shader with these inputs gets a position that may lie outside the primitive.
+func (s Signature) HasPositionAtCenter() bool {
+	return !s.runsPerSample() && slices.ContainsFunc(s, func(e *Element) bool { return e.Semantic.Kind == Position && e.Interpolation == noPerspective })
+}
+
 // Pack gives the elements their registers. Like DXC, it puts each at the first
 // place that it fits, so that two stages agree on a common start of their signatures.
 func (s Signature) Pack(side Side) error {

@@ -120,7 +120,7 @@ func (w metadataWriter) signature(signature dxil.Signature) *ir.Metadata {
 	var elements []*ir.Metadata
 	for id, e := range signature {
 		var extra *ir.Metadata
-		if e.Used != 0 && !w.Validator.Before(5) {
+		if e.Used != 0 {
 			extra = w.numbers(tagUsedColumns, int(e.Used))
 		}
 		elements = append(elements, m.MDTuple(

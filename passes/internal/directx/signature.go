@@ -117,6 +117,10 @@ func (s *shader) readSignatures(c *pass.Context, entry *dxil.Entry) {
 	}
 	entry.Inputs = s.readSignature(c, entry.Function, loadInput, in, given.Inputs)
 	entry.Outputs = s.readSignature(c, entry.Function, storeOutput, out, given.Outputs)
+	if s.Validator.Before(7) && len(entry.Inputs)+len(entry.Outputs) > 0 {
+		c.Notef(nil, "the validator version is raised from %s to 1.7, the first whose signature parts are aligned", s.Validator)
+		s.Validator.Minor = 7
+	}
 }
 
 func (s *shader) readSignature(c *pass.Context, f *ir.Function, intrinsic string, side dxil.Side, declarations []string) dxil.Signature {

@@ -1,0 +1,88 @@
+package directx_test
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/llir/llvm/asm"
+	"github.com/gpulower/gpulower/internal/dxil"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/testkit"
+	"github.com/gpulower/gpulower/passes"
+)
+
+func caseName(path string) string {
+	dir := filepath.Dir(path)
+	return filepath.Base(filepath.Dir(dir)) + "/" + filepath.Base(dir)
+}
+
+// readList reads lines of "case | what | evidence", and returns what for each case.
+func readList(t *testing.T, path string) map[string]string {
+	list := map[string]string{}
+	for line := range strings.Lines(string(testkit.Read(t, path))) {
+		if fields := strings.Split(line, " | "); len(fields) == 3 {
+			list[fields[0]] = fields[1]
+		} else if !strings.HasPrefix(line, "#") {
+			t.Fatalf("%s: bad line %q", path, line)
+		}
+	}
+	return list
+}
+
+// declarations gives the semantics and types of one of DXC's signatures, as a user would.
+func declarations(signature *ir.Metadata) (all []string) {
+	for i := range signature.Len() {
+		field := func(n int) int64 {
+			value, _ := signature.At(i).At(n).Int()
+			return value
+		}
+		index, _ := signature.At(i).At(4).At(0).Int()
+		text := signature.At(i).At(1).Str() + strconv.FormatInt(index, 10)
+		if dxil.Component(field(2)) == dxil.U32 {
+			text = "uint " + text
+		} else if rows, columns := field(6), field(7); rows > 1 && columns > 1 {
+			text = fmt.Sprintf("float%dx%d %s", columns, rows, text)
+		}
+		all = append(all, text)
+	}
+	return all
+}
+
+func TestCorpusAgreesWithDXC(t *testing.T) {
+	known := readList(t, "testdata/dxc-differences.txt")
+	for _, path := range testkit.Corpus(t, "*/*/dxc.dxil") {
+		t.Run(caseName(path), func(t *testing.T) {
+			theirs := testkit.Read(t, path)
+			signatures := entryOf(theirs).At(2)
+			ours := lower(t, string(testkit.Read(t, filepath.Join(filepath.Dir(path), "dx.ll"))), passes.Options{
+				Emit: "dxil", Signature: &passes.Signature{Inputs: declarations(signatures.At(0)), Outputs: declarations(signatures.At(1))},
+			})
+			found := differences(ours.Binary, theirs)
+			if got, want := strings.Join(slices.Sorted(maps.Keys(found)), " "), known[caseName(path)]; got != want {
+				t.Errorf("the differences are %q, and the list says %q: %v", got, want, found)
+			}
+		})
+	}
+}
+
+func TestValidatorAcceptsCorpus(t *testing.T) {
+	for _, path := range testkit.Corpus(t, "*/*/dx.ll") {
+		t.Run(caseName(path), func(t *testing.T) {
+			t.Parallel()
+			compile(t, string(testkit.Read(t, path)), nil)
+		})
+	}
+}
+
+func TestLLIRParsesCorpusText(t *testing.T) {
+	for _, path := range testkit.Corpus(t, "[hr]*/*/dx.ll") {
+		if _, err := asm.ParseString(path, lower(t, string(testkit.Read(t, path)), passes.Options{}).IR); err != nil {
+			t.Errorf("%s: %v", caseName(path), err)
+		}
+	}
+}
