@@ -3,7 +3,6 @@ package generic
 import (
 	"slices"
 
-	"github.com/gpulower/gpulower/internal/cfg"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 )
@@ -33,11 +32,12 @@ func LegalizeIntegers(m *ir.Module, keepI8, narrow bool) {
 			}
 		}
 	}
+	if !found {
+		return
+	}
 	for _, f := range m.Definitions() {
-		if found {
-			Scalarize(f, func(v *ir.Value) bool { return v.Op != ir.OpLoad && v.Op != ir.OpStore && touches(v, w.holdsIllegal) })
-			widenFunction(f, w)
-		}
+		Scalarize(f, w.hasIllegalLanes)
+		widenFunction(f, w)
 	}
 }
 
@@ -52,6 +52,16 @@ func (w *widths) isIllegal(t *ir.Type) bool {
 }
 
 func (w *widths) holdsIllegal(t *ir.Type) bool { return w.isIllegal(t.Scalar()) }
+
+func (w *widths) hasIllegalLanes(v *ir.Value) bool {
+	switch v.Op {
+	case ir.OpLoad, ir.OpStore:
+		return false
+	case ir.OpExtractElement, ir.OpInsertElement:
+		return w.holdsIllegal(v.Type)
+	}
+	return touches(v, w.holdsIllegal)
+}
 
 // keepWhatNeeds makes i16 or i64 legal if v cannot do without it.
 func (w *widths) keepWhatNeeds(v *ir.Value) {
@@ -85,19 +95,12 @@ type widener struct {
 }
 
 func widenFunction(f *ir.Function, legal widths) {
-	old := f.NumValues()
-	w := widener{widths: legal, known: make([]limbs, old)}
-	var work []*ir.Value
-	for _, block := range cfg.RemoveUnreachable(f).Order {
-		for v := range block.Instructions() {
-			if touches(v, w.isIllegal) {
-				work = append(work, v)
-			}
-		}
-	}
+	work := definitionsFirst(f, func(v *ir.Value) bool { return touches(v, legal.isIllegal) })
 	if work == nil {
 		return
 	}
+	old := f.NumValues()
+	w := widener{widths: legal, known: make([]limbs, old)}
 	work = slices.DeleteFunc(work, func(v *ir.Value) bool { return !w.visit(v) })
 	for _, v := range work {
 		if v.Op == ir.OpPhi {

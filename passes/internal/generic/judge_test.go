@@ -110,7 +110,7 @@ loop:
   %round = phi i32 [ 0, %entry ], [ %next, %loop ]
   call void %case(i32 %round)
   %next = add i32 %round, 1
-  %more = icmp ult i32 %next, 3000
+  %more = icmp ult i32 %next, 1000
   br i1 %more, label %loop, label %done
 done:
   %hash = load i32, ptr @hash

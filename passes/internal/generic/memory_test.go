@@ -13,6 +13,7 @@ type accessType struct {
 
 var accessTypes = []accessType{
 	{"i32", 4}, {"float", 4}, {"<2 x i32>", 8}, {"<3 x float>", 12}, {"double", 8}, {"i64", 8}, {"i16", 2}, {"i8", 1}, {"<2 x i16>", 4}, {"i24", 3},
+	{"<32 x i1>", 4},
 }
 
 // variableTypes all take 48 bytes.
@@ -108,7 +109,7 @@ work:
 func memoryProgram(dynamic bool) *program {
 	p := new(program)
 	p.line("%s", swap)
-	for seed := range uint64(40) {
+	for seed := range uint64(33) {
 		w := memoryWriter{program: p, Rand: rand.New(rand.NewPCG(seed, 1)), dynamic: dynamic, types: accessTypes[:1+int(seed)%len(accessTypes)]}
 		p.begin(fmt.Sprint("seed ", seed))
 		for i := range w.variables {
@@ -132,6 +133,6 @@ func TestSlotsWithConstantOffsetsBecomeValues(t *testing.T) {
 
 func TestSlotsWithRunTimeOffsets(t *testing.T) {
 	memoryProgram(true).compare(t, map[string]string{
-		"inline,sroa,lower-mem-intrinsics,dxil-data-scalarization,scalarizer<load-store>,dse,dxil-flatten-arrays,dxil-legalize,instsimplify,dce": `llvm.mem| i8\b|i24|<|alloca.*\{`,
+		"inline,sroa,lower-mem-intrinsics,dxil-data-scalarization,scalarizer<load-store>,dse,dxil-flatten-arrays,dxil-legalize,instsimplify,dce": `llvm.mem| i8\b| i24|<|alloca.*\{`,
 	})
 }

@@ -39,16 +39,45 @@ func touches(v *ir.Value, matches func(*ir.Type) bool) bool {
 
 func isComposite(t *ir.Type) bool { return t.IsVector() || t.IsAggregate() }
 
-// Scalarize splits those instructions on vectors and aggregates that wanted picks.
-func Scalarize(f *ir.Function, wanted func(*ir.Value) bool) {
-	var work []*ir.Value
-	for _, block := range cfg.RemoveUnreachable(f).Order {
-		for v := range block.Instructions() {
-			if touches(v, isComposite) && wanted(v) {
-				work = append(work, v)
-			}
+// touchesComposite is touches(v, isComposite), without a call for each operand.
+func touchesComposite(v *ir.Value) bool {
+	for i := range v.NumOperands() {
+		if isComposite(v.Operand(i).Type) {
+			return true
 		}
 	}
+	return isComposite(v.Type)
+}
+
+// definitionsFirst lists the instructions that match, each after those that it
+// uses unless it is a phi. If there are any, unreachable blocks are erased.
+func definitionsFirst(f *ir.Function, matches func(*ir.Value) bool) (list []*ir.Value) {
+	for v := range f.Instructions() {
+		if matches(v) {
+			list = append(list, v)
+		}
+	}
+	if list == nil || f.Entry().NextBlock() == nil {
+		return list
+	}
+	graph := cfg.RemoveUnreachable(f)
+	list = slices.DeleteFunc(list, (*ir.Value).IsErased)
+	// Each block's instructions are one run of the list.
+	starts, ordered := make([]int32, f.NumBlocks()), make([]*ir.Value, 0, len(list))
+	for i, v := range slices.Backward(list) {
+		starts[v.Block.ID] = int32(i)
+	}
+	for _, block := range graph.Order {
+		for i := int(starts[block.ID]); i < len(list) && list[i].Block == block; i++ {
+			ordered = append(ordered, list[i])
+		}
+	}
+	return ordered
+}
+
+// Scalarize splits those instructions on vectors and aggregates that wanted picks.
+func Scalarize(f *ir.Function, wanted func(*ir.Value) bool) {
+	work := definitionsFirst(f, func(v *ir.Value) bool { return touchesComposite(v) && wanted(v) })
 	if work == nil {
 		return
 	}
@@ -180,8 +209,18 @@ func (s *scalarizer) serveWholeUsers(v *ir.Value) {
 	}
 }
 
+// isPlainExtract reports whether v takes a fixed scalar out of something that stays whole.
+func (s *scalarizer) isPlainExtract(v *ir.Value) bool {
+	fixed := v.Op == ir.OpExtractValue && len(v.Indices()) == 1 && !isComposite(v.Type) ||
+		v.Op == ir.OpExtractElement && v.Operand(1).Op == ir.OpInt && v.Operand(1).Bits < uint64(v.Operand(0).Type.Len)
+	return fixed && v.Operand(0).IsLocal() && !s.split[v.Operand(0).ID]
+}
+
 // visit makes the scalar instructions that stand for v, if it can.
 func (s *scalarizer) visit(v *ir.Value) bool {
+	if s.isPlainExtract(v) {
+		return false
+	}
 	b := ir.Before(v)
 	var leaves []*ir.Value
 	switch v.Op {
@@ -300,6 +339,10 @@ func (s *scalarizer) element(b *ir.Builder, v *ir.Value) []*ir.Value {
 	if v.Op == ir.OpInsertElement {
 		lanes = slices.Clone(lanes)
 		s.m.Meter.Expand(len(lanes) / 16)
+		if index.Op == ir.OpInt && index.Bits < uint64(len(lanes)) {
+			lanes[index.Bits] = v.Operand(1)
+			return lanes
+		}
 		for i := range reach {
 			lanes[i] = b.Select(is(i), v.Operand(1), lanes[i])
 		}

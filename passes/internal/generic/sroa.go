@@ -157,6 +157,8 @@ func (s *splitter) unpack(a access) bool {
 		return true
 	case v.Op == ir.OpCall:
 		return newTransfer(v).unroll(mostCells)
+	case !isByteAddressable(s.layout, v.AccessType()):
+		accessAsInteger(v)
 	case !v.AccessType().IsAggregate() || s.layout.Size(v.AccessType()) > 4*mostCells:
 		return false
 	case v.Op == ir.OpLoad:
@@ -166,6 +168,18 @@ func (s *splitter) unpack(a access) bool {
 		v.Erase()
 	}
 	return true
+}
+
+// accessAsInteger moves a vector of bits as the integer that it is in memory.
+func accessAsInteger(v *ir.Value) {
+	b, t := ir.Before(v), v.AccessType()
+	integer := b.Module.IntType(t.Len * t.Elem.Bits)
+	if pointer := castPointer(b, v.Pointer(), integer); v.Op == ir.OpLoad {
+		v.ReplaceUses(b.Cast(ir.OpBitCast, b.Load(integer, pointer, v.Align), t))
+	} else {
+		b.Store(b.Cast(ir.OpBitCast, v.Operand(0), integer), pointer, v.Align)
+	}
+	v.Erase()
 }
 
 func loadMembers(b *ir.Builder, load *ir.Value, t *ir.Type, offset int) *ir.Value {

@@ -1,0 +1,45 @@
+package generic_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/gpulower/gpulower/passes"
+)
+
+// callChain has @f0 call @f1 a number of times, and so on down.
+func callChain(depth, calls int) []byte {
+	var p program
+	for i := range depth {
+		p.line("define %s i32 @f%d(i32 %%x) {", map[bool]string{true: "internal"}[i > 0], i)
+		v := p.value("add i32 %%x, 1")
+		for n := 0; n < calls && i+1 < depth; n++ {
+			v = p.value("call i32 @f%d(i32 %s)", i+1, v)
+		}
+		p.line("  ret i32 %s\n}", v)
+	}
+	return []byte(p.text.String())
+}
+
+func TestInliningADeepChainCopiesEachBodyOnce(t *testing.T) {
+	const depth = 5000
+	result, err := passes.Lower(t.Context(), callChain(depth, 1), passes.Options{Passes: []string{"inline"}, Limits: passes.Limits{Values: 20 * depth}})
+	if err != nil || strings.Count(result.IR, " = add ") != depth || strings.Count(result.IR, "define") != 1 {
+		t.Fatal(err)
+	}
+}
+
+func TestExpansionStopsAtTheLimit(t *testing.T) {
+	const huge = "[1000000 x [1000000 x i32]]"
+	for pipeline, source := range map[string]string{
+		"inline":                 string(callChain(40, 2)),
+		"scalarizer<load-store>": "define void @f(ptr %p) {\n store " + huge + " zeroinitializer, ptr %p\n ret void\n}",
+		"legalize-integers":      "define i1 @f(i32 %x) {\n %w = sext i32 %x to i800000\n %p = mul i800000 %w, %w\n %c = icmp eq i800000 %p, %w\n ret i1 %c\n}",
+	} {
+		_, err := passes.Lower(t.Context(), []byte(source), passes.Options{Passes: []string{pipeline}, Limits: passes.Limits{Values: 100_000}})
+		if !errors.Is(err, passes.ErrLimit) {
+			t.Errorf("%s: got %v", pipeline, err)
+		}
+	}
+}
