@@ -2,6 +2,7 @@ package dxlegal
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
@@ -60,7 +61,15 @@ func legalizeInstruction(m *ir.Module, v *ir.Value) {
 		v.ReplaceWith(frozen)
 	case ir.OpFNeg:
 		v.ReplaceWith(ir.Before(v).Binary(ir.OpFSub, m.Float(v.Type, math.Copysign(0, -1)), v.Operand(0)))
-	case ir.OpTrunc, ir.OpGEP:
+	case ir.OpGEP:
+		v.Flags &^= ir.NUW
+		// The validator refuses a constant index past the end, even on a path that is never taken.
+		if t := v.ElemType; t.Kind == ir.ArrayKind && v.NumOperands() == 3 && isVariable(v.Pointer()) && v.Pointer().ElemType == t {
+			if index := v.Operand(2); index.Op == ir.OpInt && index.Bits >= uint64(t.Len) && !slices.ContainsFunc(v.Users(), func(user *ir.Value) bool { return !isAccess(user) }) {
+				v.SetOperand(2, m.I32(0))
+			}
+		}
+	case ir.OpTrunc:
 		v.Flags &^= ir.NUW | ir.NSW
 	case ir.OpExtractElement, ir.OpInsertElement:
 		last := v.NumOperands() - 1

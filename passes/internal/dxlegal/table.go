@@ -47,7 +47,7 @@ var Pipeline = []string{
 	"dxil-cbuffer-access", "dxil-forward-handle-accesses", "split-pointer-merges", "dxil-mem-intrinsics", "sroa", "dce",
 	"dxil-resource-access", "dxil-intrinsic-expansion",
 	"dxil-data-scalarization", "scalarizer<load-store>", "instsimplify", "simplifycfg", "dse", "dce",
-	"dxil-flatten-arrays", "dxil-legalize", "instsimplify", "dce", "globaldce",
+	"dxil-flatten-arrays", "instsimplify", "dxil-legalize", "dce", "globaldce",
 	"dxil-resource-implicit-binding",
 }
 

@@ -123,6 +123,10 @@ func (in *inliner) inline(call *ir.Value) {
 	if call.ElemType != callee.ElemType || callee.ElemType.Variadic {
 		ir.Failf(call, "@%s cannot be inlined, because it is variadic or is called with another signature", callee.Name)
 	}
+	if callee == in.f {
+		// Only a call through a function pointer gets here.
+		failRecursion(call, []callFrame{{f: callee}})
+	}
 	in.values = slices.Grow(in.values[:0], callee.NumValues())[:callee.NumValues()]
 	in.blocks = slices.Grow(in.blocks[:0], callee.NumBlocks())[:callee.NumBlocks()]
 	in.copies = in.copies[:0]

@@ -36,6 +36,7 @@ func splitAndPromote(f *ir.Function) []*ir.Value {
 	for {
 		promoted := PromoteSlots(f)
 		objects := append(allocasOf(f), privateGlobals(f)...)
+		f.Module.Meter.Expand(len(objects))
 		if promoted && len(objects) > 0 {
 			simplifyFunction(f)
 		}
