@@ -1,0 +1,208 @@
+package exec
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gpulower/gpulower/internal/exec/layout"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/job"
+)
+
+// binding is a resource as the shader declares it.
+type binding struct {
+	job.Binding
+	class job.Class
+	name  string
+	// implicit says that Slot is only the order of declaration.
+	implicit bool
+	// view lacks its buffer.
+	view view
+	// lanes counts those of a typed buffer's element, if that is known.
+	lanes int
+}
+
+// bindingOf reads a call that makes a handle from a binding.
+func (d *decoder) bindingOf(call *ir.Value) (b binding, ok bool) {
+	name := call.Intrinsic()
+	b.implicit = strings.HasSuffix(name, ".resource.handlefromimplicitbinding")
+	if !b.implicit && !strings.HasSuffix(name, ".resource.handlefrombinding") {
+		return b, false
+	}
+	if call.NumArgs() < 4 || call.Operand(0).Op != ir.OpInt || call.Operand(1).Op != ir.OpInt {
+		ir.Failf(call, "a binding needs a constant space and register, a size and an index")
+	}
+	b.Space, b.Slot = uint32(call.Operand(0).Bits), uint32(call.Operand(1).Bits)
+	if b.implicit {
+		b.Space, b.Slot = b.Slot, b.Space
+	}
+	b.name, _ = ir.CString(call.Operand(call.NumArgs() - 1))
+	d.describeHandle(&b, call.Type)
+	return b, true
+}
+
+// describeHandle fills in what a handle's type says. The view of a texture or sampler stays absent.
+func (d *decoder) describeHandle(b *binding, t *ir.Type) {
+	const bufferDimension, uniformStorage = 5, 2
+	if t.Kind != ir.TargetKind || len(t.Fields) == 0 {
+		b.class = job.AnyClass
+		return
+	}
+	elem, flags := t.Fields[0], append(slices.Clone(t.Ints), 0)
+	if flags[0] != 0 {
+		b.class = job.UAV
+	}
+	switch {
+	case t.Name == "dx.CBuffer" || t.Name == "spirv.VulkanBuffer" && flags[0] == uniformStorage:
+		b.class, b.view = job.CBV, view{kind: plain, stride: 1}
+	case t.Name == "dx.RawBuffer" || t.Name == "spirv.VulkanBuffer":
+		b.view = view{kind: plain, stride: max(1, d.elementShape(t).Size)}
+	case t.Name == "dx.TypedBuffer" || strings.HasSuffix(t.Name, "Image") && flags[0] == bufferDimension:
+		b.view, b.lanes = view{kind: texels, stride: texelSpan}, elem.Lanes()
+	}
+}
+
+// elementShape returns the shape of the elements of a structured buffer, given its handle's type.
+func (d *decoder) elementShape(t *ir.Type) *layout.Shape {
+	elem := t.Fields[0]
+	if t.Name == "spirv.VulkanBuffer" && elem.Kind == ir.ArrayKind {
+		elem = elem.Elem
+	}
+	return d.layout.Shape(elem, layout.Structured)
+}
+
+// slotOf returns where the job binds a resource for this shader's API, or nil.
+func (m *machine) slotOf(res *job.Resource) *job.Binding {
+	if m.vulkan {
+		return res.VK
+	}
+	return res.DX
+}
+
+func (m *machine) fits(res *job.Resource, b binding) bool {
+	return m.vulkan || res.Class == b.class || res.Class == job.AnyClass
+}
+
+// find returns the resource of the job that a binding means, or -1, and the element at which the binding starts.
+func (m *machine) find(b binding) (resource, first int) {
+	if b.implicit {
+		return m.implicit[b.Slot] - 1, 0
+	}
+	resource = -1
+	for i := range m.job.Resources {
+		res := &m.job.Resources[i]
+		switch slot := m.slotOf(res); {
+		case slot == nil:
+			if resource < 0 && res.Name == b.name {
+				resource = i
+			}
+		case !m.fits(res, b) || slot.Space != b.Space:
+		case slot.Slot == b.Slot:
+			return i, 0
+		case !m.vulkan && b.Slot > slot.Slot && int(b.Slot-slot.Slot) < len(res.Data):
+			resource, first = i, int(b.Slot-slot.Slot)
+		}
+	}
+	return resource, first
+}
+
+// assignImplicitBindings matches each implicit binding by name. The others take,
+// in their order, the lowest registers of the job that nothing else has claimed.
+func (d *decoder) assignImplicitBindings() {
+	d.implicit = map[uint32]int{}
+	claimed := make([]bool, len(d.job.Resources))
+	var pending []binding
+	for _, f := range d.module.Functions() {
+		if !strings.Contains(f.Intrinsic, ".resource.handlefrom") {
+			continue
+		}
+		for _, call := range f.Calls() {
+			b, ok := d.bindingOf(call)
+			d.meter.Step(len(claimed))
+			i, _ := d.find(b)
+			if b.implicit {
+				i = slices.IndexFunc(d.job.Resources, func(res job.Resource) bool { return res.Name == b.name })
+				d.implicit[b.Slot], pending = i+1, append(pending, b)
+			}
+			if ok && i >= 0 {
+				claimed[i] = true
+			}
+		}
+	}
+	slices.SortStableFunc(pending, func(a, b binding) int { return cmp.Compare(a.Slot, b.Slot) })
+	for _, b := range pending {
+		if d.implicit[b.Slot] == 0 {
+			d.implicit[b.Slot] = d.claimLowest(b, claimed) + 1
+		}
+	}
+}
+
+func (m *machine) claimLowest(b binding, claimed []bool) int {
+	best := -1
+	for i := range m.job.Resources {
+		slot := m.slotOf(&m.job.Resources[i])
+		if !claimed[i] && slot != nil && slot.Space == b.Space && m.fits(&m.job.Resources[i], b) &&
+			(best < 0 || slot.Slot < m.slotOf(&m.job.Resources[best]).Slot) {
+			best = i
+		}
+	}
+	if best >= 0 {
+		claimed[best] = true
+	}
+	return best
+}
+
+// handles are those of the elements of a resource array, and of any index past them.
+type handles struct {
+	elements []uint64
+	beyond   uint64
+}
+
+func (h handles) at(index uint64) uint64 {
+	if index < uint64(len(h.elements)) {
+		return h.elements[index]
+	}
+	return h.beyond
+}
+
+// bind opens a binding. What the job lacks is an error only when a thread uses it.
+func (m *machine) bind(b binding) handles {
+	m.meter.Step(len(m.job.Resources))
+	resource, first := m.find(b)
+	switch {
+	case b.view.kind == absent:
+		return handles{beyond: m.absent("the executor has no textures or samplers")}
+	case resource < 0:
+		return handles{beyond: m.absent("the job has no resource for " + m.describe(b))}
+	case b.lanes > 1 && m.job.Resources[resource].Channels == 0:
+		return handles{beyond: m.absent(fmt.Sprintf(`the elements of %s have %d lanes; give its "channels" in the job`, m.describe(b), b.lanes))}
+	}
+	h := handles{beyond: m.void}
+	m.meter.Expand(len(m.buffers[resource]) / 4)
+	for i := first; i < len(m.buffers[resource]); i++ {
+		b.view.buffer = &m.buffers[resource][i]
+		h.elements = append(h.elements, m.open(b.view))
+	}
+	return h
+}
+
+func (m *machine) describe(b binding) string {
+	where := fmt.Sprintf("register %c%d, space %d", "tubs"[b.class], b.Slot, b.Space)
+	if b.implicit {
+		where = "an implicit binding"
+	} else if m.vulkan {
+		where = fmt.Sprintf("set %d, binding %d", b.Space, b.Slot)
+	}
+	if b.name == "" {
+		return where
+	}
+	return fmt.Sprintf("%.80q (%s)", b.name, where)
+}
+
+// handle returns element index of a binding.
+func (d *decoder) handle(b binding, index reg) []reg {
+	h := d.bind(b)
+	return []reg{d.apply(func(index, _, _ uint64) uint64 { return h.at(index) }, index)}
+}

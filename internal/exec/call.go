@@ -1,0 +1,186 @@
+package exec
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/gpulower/gpulower/internal/exec/arith"
+	"github.com/gpulower/gpulower/internal/ir"
+)
+
+// call is a call to an intrinsic or builtin. Its accessors check the operands,
+// since a module that verifies may still declare one with any signature.
+type call struct {
+	*decoder
+	name string
+	args []*ir.Value
+	// returns is the type of the result.
+	returns *ir.Type
+	// unsigned says that a builtin's mangled name has an unsigned first parameter.
+	unsigned bool
+}
+
+// intrinsic decodes a call, and returns the registers of its result.
+type intrinsic func(c *call) []reg
+
+// table finds intrinsics by name.
+type table map[string]intrinsic
+
+// alias lets further names mean the same as the first.
+func (t table) alias(name string, others ...string) {
+	for _, other := range others {
+		t[other] = t[name]
+	}
+}
+
+// intrinsics holds the tables, which the first run builds.
+var intrinsics struct {
+	once                        sync.Once
+	llvm, shader, intel, openCL table
+	dxil                        map[uint64]intrinsic
+}
+
+func buildTables() {
+	intrinsics.llvm, intrinsics.shader, intrinsics.intel = llvmIntrinsics(), shaderIntrinsics(), intelIntrinsics()
+	intrinsics.dxil, intrinsics.openCL = dxilOperations(), openCLBuiltins()
+}
+
+func (d *decoder) call(v *ir.Value) []reg {
+	f := callee(v)
+	if f == nil {
+		d.failf("the executor cannot run an indirect call or inline assembly")
+	}
+	c := &call{decoder: d, name: f.Name, args: v.Args(), returns: v.Type}
+	var result []reg
+	if !f.IsDeclaration() {
+		args := make([][]reg, len(c.args))
+		for i := range args {
+			args[i] = c.arg(i)
+		}
+		result = d.invoke(d.functions[f], args)
+	} else if decode := c.lookup(f); decode != nil {
+		result = decode(c)
+	} else {
+		d.failf("the executor does not know @%s", f.Name)
+	}
+	if len(result) != d.scalars(v.Type) {
+		c.malformed()
+	}
+	return result
+}
+
+func (c *call) lookup(f *ir.Function) intrinsic {
+	family, name, _ := strings.Cut(strings.TrimPrefix(f.Intrinsic, "llvm."), ".")
+	switch {
+	case f.Intrinsic == "":
+		return c.builtin(f.Name)
+	case strings.HasPrefix(f.Intrinsic, "dx.op."):
+		opcode := c.constant(0)
+		c.args = c.args[1:]
+		return intrinsics.dxil[opcode]
+	case family == "dx" || family == "spv":
+		return intrinsics.shader[name]
+	case family == "genx":
+		name, _, _ = strings.Cut(strings.TrimPrefix(name, "GenISA."), ".")
+		return intrinsics.intel[name]
+	case family == "dbg" || family == "lifetime" || family == "invariant":
+		return nothing
+	}
+	return intrinsics.llvm[strings.TrimPrefix(f.Intrinsic, "llvm.")]
+}
+
+func (c *call) malformed() { c.failf("@%s has a signature that the executor does not know", c.name) }
+
+func (c *call) operand(i int) *ir.Value {
+	if i < 0 || i >= len(c.args) {
+		c.malformed()
+	}
+	return c.args[i]
+}
+
+func (c *call) arg(i int) []reg { return c.value(c.operand(i)) }
+
+// vector returns the lanes of argument i, which is a scalar or a vector of at most 64 bits a lane.
+func (c *call) vector(i int) []reg {
+	regs := c.arg(i)
+	if len(regs) != c.operand(i).Type.Lanes() || len(regs) == 0 {
+		c.malformed()
+	}
+	return regs
+}
+
+// scalar returns argument i, which must take one register.
+func (c *call) scalar(i int) reg {
+	regs := c.arg(i)
+	if len(regs) != 1 {
+		c.malformed()
+	}
+	return regs[0]
+}
+
+func (c *call) constant(i int) uint64 { return c.constantBits(c.scalar(i)) }
+
+// laneType returns the scalar type of argument i.
+func (c *call) laneType(i int) *ir.Type { return c.operand(i).Type.Scalar() }
+
+// field returns the type of a field of the result.
+func (c *call) field(i int) *ir.Type {
+	if c.returns.Kind != ir.StructKind || i >= len(c.returns.Fields) {
+		c.malformed()
+	}
+	return c.returns.Fields[i]
+}
+
+// spread returns argument i with n lanes; a scalar is repeated.
+func (c *call) spread(i, n int) []reg {
+	regs := c.vector(i)
+	if len(regs) != 1 && len(regs) != n {
+		c.malformed()
+	}
+	return each(n, func(lane int) reg { return regs[lane%len(regs)] })
+}
+
+// lanes computes n lanes, each from the same lane of the first arity arguments.
+func (c *call) lanes(n, arity int, f laneFunc) []reg {
+	args := make([][]reg, arity)
+	for i := range args {
+		args[i] = c.spread(i, n)
+	}
+	return each(n, func(lane int) reg {
+		return f(c, c.laneType(0), each(arity, func(i int) reg { return args[i][lane] }))
+	})
+}
+
+// laneFunc decodes one lane. t is the scalar type of the first argument.
+type laneFunc func(c *call, t *ir.Type, x []reg) reg
+
+func lanewise(arity int, f laneFunc) intrinsic {
+	return func(c *call) []reg { return c.lanes(c.returns.Lanes(), arity, f) }
+}
+
+func unary(f func(x float64) float64) intrinsic {
+	return lanewise(1, func(c *call, t *ir.Type, x []reg) reg { return c.apply(arith.Unary(c.float(t), f), x...) })
+}
+
+func binaryFloat(f func(x, y float64) float64) intrinsic {
+	return lanewise(2, func(c *call, t *ir.Type, x []reg) reg { return c.apply(arith.Binary(c.float(t), f), x...) })
+}
+
+func intLane(f arith.IntFunc) laneFunc {
+	return func(c *call, t *ir.Type, x []reg) reg { return c.integer(f, t, c.returns.Scalar(), x...) }
+}
+
+func integer(arity int, f arith.IntFunc) intrinsic { return lanewise(arity, intLane(f)) }
+
+// nothing is a call that has no effect here. Any result is zero.
+func nothing(c *call) []reg { return make([]reg, c.scalars(c.returns)) }
+
+// identity returns the first argument.
+func identity(c *call) []reg { return c.arg(0) }
+
+func fixedReg(r reg) intrinsic { return func(*call) []reg { return []reg{r} } }
+
+func barrier(c *call) []reg {
+	c.meetGroup(nil)
+	return nil
+}

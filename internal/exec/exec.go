@@ -1,0 +1,257 @@
+// Package exec runs compute shaders and kernels on the CPU, at any stage of their
+// lowering. It judges the passes, so it shares none of their analyses, and it
+// never changes the module.
+//
+// A decoder turns the functions that the entry point reaches into ops on scalar
+// registers, with each intrinsic taken from a table. A machine then runs the
+// threads of each group in turn.
+package exec
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gpulower/gpulower/internal/cfg"
+	"github.com/gpulower/gpulower/internal/diag"
+	"github.com/gpulower/gpulower/internal/exec/arith"
+	"github.com/gpulower/gpulower/internal/exec/layout"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/job"
+	"github.com/gpulower/gpulower/internal/limit"
+)
+
+const defaultWaveSize = 32
+
+// machine is one run of a job.
+type machine struct {
+	module *ir.Module
+	job    *job.Job
+	meter  *limit.Meter
+	layout *layout.Layout
+	// vulkan and kernel tell the conventions that apply; with neither, they are those of Direct3D.
+	vulkan, kernel bool
+	groupSize      [3]uint32
+	waveSize       int
+	// squareQuads makes each four lanes a square of threads.
+	squareQuads bool
+
+	code []op
+	// sources holds the instruction behind each op.
+	sources  []*ir.Value
+	funcs    []arith.Func
+	natives  []func(*thread)
+	meetings []*meeting
+	places   []place
+
+	memory
+	reserved int
+	// buffers follows the job's resources.
+	buffers [][]buffer
+	// implicit gives the resource of each implicit binding, by its order.
+	implicit map[uint32]int
+	// surfaces gives the buffer behind each of Intel's bindless handles.
+	surfaces map[uint64]uint64
+	// spaces gives the buffer into which the pointers of an address space are offsets.
+	spaces map[int]uint64
+	shared []sharedBlock
+	output []byte
+
+	// first is the state in which each thread starts.
+	first        thread
+	idle, active []*thread
+}
+
+// Run runs a job on a verified module, counting its work on meter. It fails through diag.
+func Run(module *ir.Module, j *job.Job, meter *limit.Meter) *job.Outcome {
+	intrinsics.once.Do(buildTables)
+	entry := findEntry(module, j.Entry)
+	m := &machine{
+		module: module, job: j, meter: meter, layout: layout.New(module.DataLayout),
+		vulkan: strings.Contains(module.Triple, "-vulkan"),
+		memory: memory{views: map[view]uint64{}, strayIndex: map[uint64]uint64{}, nextNarrow: firstNarrow},
+	}
+	m.kernel = !m.vulkan && !strings.HasPrefix(module.Triple, "dxil") && !entry.Attrs.Function().Has("hlsl.shader")
+	m.setSizes(entry)
+	m.copyBuffers()
+	m.compile(entry)
+	m.dispatch()
+	return m.outcome()
+}
+
+func (m *machine) copyBuffers() {
+	m.addRegion(region{})
+	m.surfaces, m.spaces = map[uint64]uint64{}, map[int]uint64{}
+	for i := range m.job.Resources {
+		res := &m.job.Resources[i]
+		list := make([]buffer, len(res.Data))
+		for k, data := range res.Data {
+			m.reserve(len(data))
+			list[k] = buffer{res, slices.Clone(data), res.Counter}
+		}
+		m.buffers = append(m.buffers, list)
+		// This is the region that job.Address promises.
+		start := m.open(view{kind: plain, buffer: &list[0], stride: 1})
+		if res.Surface != nil {
+			m.surfaces[uint64(*res.Surface)] = start
+		}
+		if res.AddressSpace != nil {
+			m.spaces[int(*res.AddressSpace)] = start
+		}
+	}
+	m.void, _ = m.allocate(0)
+}
+
+// compile decodes the entry point, and the code that starts each thread.
+func (m *machine) compile(entry *ir.Function) {
+	d := &decoder{
+		machine: m, at: &entry.Value,
+		functions: map[*ir.Function]*function{}, literals: map[uint64]reg{0: zero}, addresses: map[*ir.Global]uint64{},
+	}
+	for range numFixedRegs {
+		d.newReg()
+	}
+	d.fixed[zero] = true
+	d.assignImplicitBindings()
+	d.bindCBufferMembers()
+	var starters []*function
+	for _, f := range constructors(m.module, entry) {
+		starters = append(starters, d.decode(f))
+	}
+	main := d.decode(entry)
+	d.body, d.at, m.first.pc = &body{function: new(function), graph: cfg.New(entry)}, &entry.Value, int32(len(m.code))
+	for _, fn := range starters {
+		d.invoke(fn, nil)
+	}
+	d.invoke(main, d.arguments(entry))
+	d.put(op{code: opReturn})
+}
+
+// constructors returns the functions of llvm.global_ctors that the entry point does not call itself.
+func constructors(module *ir.Module, entry *ir.Function) []*ir.Function {
+	table := module.Lookup("llvm.global_ctors")
+	if table == nil || table.Op != ir.OpGlobal || table.NumOperands() == 0 {
+		return nil
+	}
+	rows := slices.DeleteFunc(table.Operand(0).AppendOperands(nil), func(row *ir.Value) bool { return row.NumOperands() < 2 })
+	slices.SortStableFunc(rows, func(a, b *ir.Value) int { return cmp.Compare(a.Operand(0).Bits, b.Operand(0).Bits) })
+	var list []*ir.Function
+	for _, row := range rows {
+		f := row.Operand(1).AsFunction()
+		if f != nil && !f.IsDeclaration() && !slices.ContainsFunc(f.Calls(), func(call *ir.Value) bool { return call.Parent() == entry }) {
+			list = append(list, f)
+		}
+	}
+	return list
+}
+
+func (m *machine) outcome() *job.Outcome {
+	out := &job.Outcome{Output: string(m.output)}
+	for _, list := range m.buffers {
+		buffers, counters := make([][]byte, len(list)), make([]uint32, len(list))
+		for i, b := range list {
+			buffers[i], counters[i] = b.data, b.counter
+		}
+		out.Buffers, out.Counters = append(out.Buffers, buffers), append(out.Counters, counters)
+	}
+	return out
+}
+
+// dxilEntry returns the node of !dx.entryPoints for f, or nil.
+func dxilEntry(f *ir.Function) *ir.Metadata {
+	for _, node := range f.Module.Named("dx.entryPoints") {
+		if node.At(0).Value() == &f.Value {
+			return node
+		}
+	}
+	return nil
+}
+
+func isEntry(f *ir.Function) bool {
+	// IGC adds an empty kernel that only carries its symbol table.
+	return f.Attrs.Function().Has("hlsl.shader") || dxilEntry(f) != nil ||
+		f.Attrs.Convention() == "spir_kernel" && f.Name != "Intel_Symbol_Table_Void_Program"
+}
+
+func findEntry(module *ir.Module, name string) *ir.Function {
+	if f := module.Function(name); f != nil && !f.IsDeclaration() {
+		return f
+	}
+	candidates := module.Definitions()
+	if slices.ContainsFunc(candidates, isEntry) {
+		candidates = slices.DeleteFunc(candidates, func(f *ir.Function) bool { return !isEntry(f) })
+	}
+	var names []string
+	for _, f := range candidates {
+		names = append(names, f.Name)
+	}
+	switch {
+	case name != "":
+		diag.Raisef(diag.BadInput, "the job runs %.80q, which the shader does not define%s", name, diag.Suggest(name, names))
+	case len(candidates) == 0:
+		diag.Raisef(diag.BadInput, "the shader defines no function to run")
+	case len(candidates) > 1:
+		diag.Raisef(diag.BadInput, `the shader has several entry points (%.200s); name one as "entry" in the job`, strings.Join(names, ", "))
+	}
+	return candidates[0]
+}
+
+// The tags of a DXIL entry point's properties.
+const (
+	numThreadsTag    = 4
+	waveSizeTag      = 11
+	waveSizeRangeTag = 23
+)
+
+// tagged returns the value of a tag in a DXIL list of tags and values, or nil.
+func tagged(list *ir.Metadata, tag int64) *ir.Metadata {
+	for i := 0; i < list.Len(); i += 2 {
+		if n, ok := list.At(i).Int(); ok && n == tag {
+			return list.At(i + 1)
+		}
+	}
+	return nil
+}
+
+func integerAt(node *ir.Metadata, i int) uint32 {
+	n, _ := node.At(i).Int()
+	return uint32(n)
+}
+
+// stated returns up to three numbers from an attribute of the entry point, or else from the first of nodes that exists.
+func stated(entry *ir.Function, attribute string, nodes ...*ir.Metadata) (numbers [3]uint32) {
+	fields := strings.Split(entry.Attrs.Function().Get(attribute)+",,", ",")
+	for i := range numbers {
+		n, _ := strconv.ParseUint(fields[i], 10, 32)
+		numbers[i] = cmp.Or(uint32(n), integerAt(cmp.Or(nodes...), i))
+	}
+	return numbers
+}
+
+func (m *machine) setSizes(entry *ir.Function) {
+	stage := entry.Attrs.Function().Get("hlsl.shader")
+	if models := m.module.Named("dx.shaderModel"); stage == "" && len(models) > 0 {
+		stage = models[0].At(0).Str()
+	}
+	if !slices.Contains([]string{"", "compute", "cs", "lib"}, stage) {
+		ir.Failf(&entry.Value, "only compute shaders and kernels can run; the stage of @%s is %.20s", entry.Name, stage)
+	}
+	properties := dxilEntry(entry).At(4)
+	size := stated(entry, "hlsl.numthreads", tagged(properties, numThreadsTag), entry.Metadata("reqd_work_group_size"))
+	if given := m.job.LocalSize; given[0] != 0 && size[0] != 0 && given != size {
+		ir.Failf(&entry.Value, "@%s needs groups of %v threads, but those of the job have %v", entry.Name, size, given)
+	}
+	m.setGroupSize(entry, cmp.Or(size, m.job.LocalSize))
+
+	// The least, greatest and preferred sizes.
+	wave := stated(entry, "hlsl.wavesize", tagged(properties, waveSizeRangeTag), tagged(properties, waveSizeTag),
+		entry.Metadata("intel_reqd_sub_group_size"))
+	m.waveSize = cmp.Or(m.job.WaveSize, int(wave[2]), defaultWaveSize)
+	if wave[0] != 0 {
+		m.waveSize = min(max(m.waveSize, int(wave[0])), int(max(wave[0], wave[1])), maxWaveSize)
+		if m.job.WaveSize != 0 && m.job.WaveSize != m.waveSize {
+			ir.Failf(&entry.Value, "@%s does not allow the job's wave size of %d", entry.Name, m.job.WaveSize)
+		}
+	}
+}

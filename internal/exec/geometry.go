@@ -1,0 +1,110 @@
+package exec
+
+import (
+	"math"
+
+	"github.com/gpulower/gpulower/internal/exec/arith"
+	"github.com/gpulower/gpulower/internal/ir"
+)
+
+// geometry lists the functions that shaders and OpenCL share.
+func geometry() table {
+	return table{
+		"degrees": scaleBy(180 / math.Pi), "radians": scaleBy(math.Pi / 180), "rsqrt": unary(inverseRoot),
+		"mix": lanewise(3, func(c *call, t *ir.Type, x []reg) reg {
+			f := formula{c, t}
+			return f.add(x[0], f.mul(x[2], f.sub(x[1], x[0])))
+		}),
+		"step": lanewise(2, func(c *call, t *ir.Type, x []reg) reg {
+			return c.choose(c.compareFloats(ir.OLT, t, x[1], x[0]), zero, c.real(t, 1))
+		}),
+		"smoothstep": lanewise(3, func(c *call, t *ir.Type, x []reg) reg {
+			f := formula{c, t}
+			s := f.of(saturate, c.binary(ir.OpFDiv, t, f.sub(x[2], x[0]), f.sub(x[1], x[0])))
+			return f.mul(f.mul(s, s), f.sub(c.real(t, 3), f.mul(c.real(t, 2), s)))
+		}),
+		"length":    onVectors(1, func(f formula, v [][]reg) []reg { return f.length(v[0]) }),
+		"distance":  onVectors(2, func(f formula, v [][]reg) []reg { return f.length(f.minus(v[0], v[1])) }),
+		"normalize": onVectors(1, func(f formula, v [][]reg) []reg { return f.scale(f.of(inverseRoot, f.dot(v[0], v[0])), v[0]) }),
+		"cross":     onVectors(2, cross), "refract": onVectors(3, refract),
+		"reflect": onVectors(2, func(f formula, v [][]reg) []reg {
+			return f.minus(v[0], f.scale(f.mul(f.c.real(f.t, 2), f.dot(v[0], v[1])), v[1]))
+		}),
+		"faceforward": onVectors(3, func(f formula, v [][]reg) []reg {
+			facing := f.c.compareFloats(ir.OLT, f.t, f.dot(v[1], v[2]), zero)
+			return f.scale(f.c.choose(facing, f.c.real(f.t, 1), f.c.real(f.t, -1)), v[0])
+		}),
+	}
+}
+
+// formula writes arithmetic on one floating-point type.
+type formula struct {
+	c *call
+	t *ir.Type
+}
+
+func (f formula) add(a, b reg) reg   { return f.c.binary(ir.OpFAdd, f.t, a, b) }
+func (f formula) sub(a, b reg) reg   { return f.c.binary(ir.OpFSub, f.t, a, b) }
+func (f formula) mul(a, b reg) reg   { return f.c.binary(ir.OpFMul, f.t, a, b) }
+func (f formula) dot(a, b []reg) reg { return f.c.dot(f.t, a, b) }
+
+func (f formula) of(function func(float64) float64, a reg) reg {
+	return f.c.apply(arith.Unary(f.c.float(f.t), function), a)
+}
+
+func (f formula) length(v []reg) []reg { return []reg{f.of(math.Sqrt, f.dot(v, v))} }
+
+func (f formula) scale(factor reg, v []reg) []reg {
+	return each(len(v), func(i int) reg { return f.mul(v[i], factor) })
+}
+
+func (f formula) minus(a, b []reg) []reg {
+	return each(len(a), func(i int) reg { return f.sub(a[i], b[i]) })
+}
+
+func inverseRoot(x float64) float64 { return 1 / math.Sqrt(x) }
+
+func scaleBy(factor float64) intrinsic {
+	return lanewise(1, func(c *call, t *ir.Type, x []reg) reg { return formula{c, t}.mul(x[0], c.real(t, factor)) })
+}
+
+// onVectors gives work its arguments with as many lanes as the first has.
+func onVectors(arity int, work func(f formula, v [][]reg) []reg) intrinsic {
+	return func(c *call) []reg {
+		v := make([][]reg, arity)
+		for i := range v {
+			v[i] = c.spread(i, c.operand(0).Type.Lanes())
+		}
+		return work(formula{c, c.laneType(0)}, v)
+	}
+}
+
+func (c *call) dot(t *ir.Type, a, b []reg) reg {
+	return c.fold(combiner(adding(t)), t, each(len(a), func(i int) reg { return multiplier(c, t, []reg{a[i], b[i]}) }))
+}
+
+func dot(c *call) []reg {
+	return onVectors(2, func(f formula, v [][]reg) []reg { return []reg{f.dot(v[0], v[1])} })(c)
+}
+
+// cross gives a fourth lane, which OpenCL allows, the value zero.
+func cross(f formula, v [][]reg) []reg {
+	if len(v[0]) < 3 {
+		f.c.malformed()
+	}
+	result := make([]reg, len(v[0]))
+	for i := range 3 {
+		j, k := (i+1)%3, (i+2)%3
+		result[i] = f.sub(f.mul(v[0][j], v[1][k]), f.mul(v[0][k], v[1][j]))
+	}
+	return result
+}
+
+func refract(f formula, v [][]reg) []reg {
+	incident, normal, ratio, one := v[0], v[1], v[2][0], f.c.real(f.t, 1)
+	cosine := f.dot(normal, incident)
+	k := f.sub(one, f.mul(f.mul(ratio, ratio), f.sub(one, f.mul(cosine, cosine))))
+	bent := f.minus(f.scale(ratio, incident), f.scale(f.add(f.mul(ratio, cosine), f.of(math.Sqrt, k)), normal))
+	reflected := f.c.compareFloats(ir.OLT, f.t, k, zero)
+	return each(len(bent), func(i int) reg { return f.c.choose(reflected, zero, bent[i]) })
+}

@@ -1,0 +1,175 @@
+package exec
+
+import (
+	"slices"
+
+	"github.com/gpulower/gpulower/internal/exec/layout"
+	"github.com/gpulower/gpulower/internal/ir"
+)
+
+const cbufferRowSize = 16
+
+// resourceIntrinsics turn each access into an address, so that all stages of lowering share one kind of load and store.
+func resourceIntrinsics() table {
+	t := table{
+		"resource.handlefrombinding": func(c *call) []reg {
+			b, _ := c.bindingOf(c.at)
+			return c.handle(b, c.scalar(3))
+		},
+		// A buffer's handle reaches its counter too.
+		"resource.counterhandlefrombinding": identity,
+		"resource.getpointer":               getPointer,
+		"resource.load.rawbuffer":           func(c *call) []reg { return c.loadChecked(c.element(c.scalar(1), c.scalar(2))) },
+		"resource.load.typedbuffer":         func(c *call) []reg { return c.loadChecked(c.element(c.scalar(1), zero)) },
+		"resource.store.rawbuffer":          func(c *call) []reg { return c.storeArg(3, c.element(c.scalar(1), c.scalar(2))) },
+		"resource.store.typedbuffer":        func(c *call) []reg { return c.storeArg(2, c.element(c.scalar(1), zero)) },
+		"resource.load.cbufferrow.4":        loadRow,
+		"resource.updatecounter":            updateCounter,
+		"resource.getdimensions.x":          func(c *call) []reg { return []reg{c.elementCount()} },
+		"resource.atomic.binop": func(c *call) []reg {
+			return c.resourceAtomic(c.constant(3), c.element(c.scalar(1), c.scalar(2)), 4)
+		},
+		"resource.atomic.compare.exchange": func(c *call) []reg { return c.exchangeIfEqual(c.element(c.scalar(1), c.scalar(2)), 3) },
+	}
+	t.alias("resource.handlefrombinding", "resource.handlefromimplicitbinding")
+	t.alias("resource.load.cbufferrow.4", "resource.load.cbufferrow.2", "resource.load.cbufferrow.8")
+	t.alias("resource.counterhandlefrombinding", "resource.counterhandlefromimplicitbinding",
+		"resource.casthandle", "resource.nonuniformindex", "pushconstant.getpointer")
+	return t
+}
+
+// element returns the address of a byte in an element of the buffer whose handle is the first argument.
+func (c *call) element(index, offset reg) reg {
+	c.counted -= slowSteps
+	return c.emit(op{code: opElement, a: c.scalar(0), b: index, c: offset})
+}
+
+// getPointer starts the offsets that the IR computes by its data layout. Those
+// of the other intrinsics are already the buffer's own.
+func getPointer(c *call) []reg {
+	m, t, index := c.machine, c.operand(0).Type, zero
+	if t.Kind != ir.TargetKind || len(t.Fields) != 1 {
+		c.malformed()
+	}
+	if len(c.args) > 1 {
+		index = c.scalar(1)
+	}
+	if field := c.blockField(t, index); field >= 0 {
+		return []reg{c.apply(func(handle, _, _ uint64) uint64 { return m.cbufferField(handle, t, field) }, c.scalar(0))}
+	}
+	if t.Name != "dx.RawBuffer" && t.Name != "spirv.VulkanBuffer" || c.elementShape(t).Same {
+		return []reg{c.element(index, zero)}
+	}
+	shape := c.elementShape(t)
+	return []reg{c.apply(func(handle, index, _ uint64) uint64 {
+		if r := m.region(handle); r.buffer != nil {
+			handle = m.open(view{kind: shaped, buffer: r.buffer, stride: shape.Span, shape: shape})
+		}
+		return m.element(handle, index, 0)
+	}, c.scalar(0), index)}
+}
+
+// blockField returns the field of a cbuffer that needs a view of its own, or -1.
+// Vulkan picks it by its number, and DirectX by its offset.
+func (c *call) blockField(handleType *ir.Type, index reg) int {
+	block := handleType.Fields[0]
+	if handleType.Name == "spirv.VulkanBuffer" && layout.Plain(block).Kind == ir.StructKind {
+		return int(c.choice(1, uint64(len(layout.Plain(block).Fields))))
+	}
+	if offset, ok := c.known(index); ok && layout.Plain(block) != block {
+		return slices.Index(c.layout.Shape(block, layout.Rows).Offsets, int(offset))
+	}
+	return -1
+}
+
+// loadChecked returns a value, with the status that says it was mapped if the call has one.
+func (c *call) loadChecked(pointer reg) []reg {
+	if c.returns.Kind != ir.StructKind {
+		return c.loadValue(c.returns, pointer)
+	}
+	return append(c.loadValue(c.field(0), pointer), c.literal(1))
+}
+
+func (c *call) storeArg(i int, pointer reg) []reg {
+	c.storeValue(c.operand(i).Type, pointer, c.arg(i))
+	return nil
+}
+
+// loadLanes reads n scalars of type t that have no gaps between them.
+func (c *call) loadLanes(t *ir.Type, pointer reg, n int) []reg {
+	return each(n, func(i int) reg { return c.loadScalar(t, c.offset(pointer, int64(i*t.Bits/8))) })
+}
+
+func (c *call) loadScalar(t *ir.Type, pointer reg) reg {
+	if c.scalars(t) != 1 {
+		c.malformed()
+	}
+	return c.loadValue(t, pointer)[0]
+}
+
+func loadRow(c *call) []reg {
+	start := c.binary(ir.OpMul, ir.I64, c.scalar(1), c.literal(cbufferRowSize))
+	t, n := c.field(0), len(c.returns.Fields)
+	if t.Bits*n == 8*cbufferRowSize {
+		return c.loadLanes(t, c.element(start, zero), n)
+	}
+	// Values of minimum precision take 32 bits each.
+	wide, narrowing := ir.I32, ir.OpTrunc
+	if t.IsFloat() {
+		wide, narrowing = ir.Float, ir.OpFPTrunc
+	}
+	row := c.loadLanes(wide, c.element(start, zero), n)
+	return each(n, func(i int) reg { return c.cast(narrowing, wide, t, row[i]) })
+}
+
+// withBuffer computes from the view behind the handle in the first argument. A null descriptor gives zero.
+func (c *call) withBuffer(work func(t *thread, r *region) uint64) reg {
+	m, handle := c.machine, c.scalar(0)
+	return c.compute(func(t *thread) uint64 {
+		r := m.region(t.regs[handle])
+		if r.kind == absent {
+			m.failAccess(t, r, t.regs[handle])
+		}
+		if r.buffer == nil {
+			return 0
+		}
+		return work(t, r)
+	})
+}
+
+// updateCounter returns the count before an increment, or after a decrement.
+func updateCounter(c *call) []reg {
+	step := c.scalar(1)
+	return []reg{c.withBuffer(func(t *thread, r *region) uint64 {
+		old, delta := r.buffer.counter, int8(t.regs[step])
+		if r.buffer.counter += uint32(delta); delta < 0 {
+			return uint64(r.buffer.counter)
+		}
+		return uint64(old)
+	})}
+}
+
+func (c *call) elementCount() reg {
+	return c.withBuffer(func(_ *thread, r *region) uint64 {
+		size := r.stride
+		if r.kind == texels {
+			size = r.buffer.texelSize()
+		}
+		return uint64(len(r.data) / max(size, 1))
+	})
+}
+
+// resourceAtomic runs the atomic operation that DXIL numbers code, with argument i.
+func (c *call) resourceAtomic(code uint64, pointer reg, i int) []reg {
+	kinds := [...]ir.RMW{ir.RMWAdd, ir.RMWAnd, ir.RMWOr, ir.RMWXor, ir.RMWMin, ir.RMWMax, ir.RMWUMin, ir.RMWUMax, ir.RMWXchg}
+	if code >= uint64(len(kinds)) {
+		c.failf("DXIL has no atomic operation %d", code)
+	}
+	return c.atomic(kinds[code], c.operand(i).Type, pointer, c.vector(i))
+}
+
+// exchangeIfEqual compares with argument i, stores the one after it, and returns the old value.
+func (c *call) exchangeIfEqual(pointer reg, i int) []reg {
+	old, _ := c.compareExchange(c.operand(i).Type, pointer, []reg{c.scalar(i)}, []reg{c.scalar(i + 1)})
+	return old
+}

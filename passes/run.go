@@ -1,0 +1,77 @@
+package passes
+
+import (
+	"bytes"
+	"context"
+	"encoding/hex"
+	"slices"
+
+	"github.com/gpulower/gpulower/internal/exec"
+	"github.com/gpulower/gpulower/internal/job"
+	"github.com/gpulower/gpulower/internal/limit"
+)
+
+// RunOptions are the settings of Run.
+type RunOptions struct {
+	// Filename and JobFilename name the two inputs in diagnostics.
+	Filename    string `json:"filename,omitempty" js:"filename"`
+	JobFilename string `json:"jobFilename,omitempty" js:"jobFilename"`
+	Limits      Limits `json:"limits,omitzero" js:"limits"`
+}
+
+// RunResult is what Run gives. Each list has one entry for each element of a resource array.
+type RunResult struct {
+	// Buffers holds the final bytes of every resource of the job, in hex.
+	Buffers map[string][]string `json:"buffers" js:"buffers"`
+	// Counters holds those that the job declares or the shader changes.
+	Counters map[string][]uint32 `json:"counters" js:"counters"`
+	// Output is what a kernel printed.
+	Output string `json:"output,omitempty" js:"output"`
+	// Mismatches describes each entry of the job's "expect" that the run missed.
+	Mismatches []string `json:"mismatches,omitempty" js:"mismatches"`
+}
+
+// Run executes a compute shader or kernel on the CPU. The shader is anything
+// that Lower reads, at any stage of lowering; the job is JSON, as
+// docs/executor.md describes. A failure is an *Error, or the error of ctx.
+func Run(ctx context.Context, shader, job []byte, options RunOptions) (*RunResult, error) {
+	c := newCall(ctx, options.Filename, options.Limits)
+	var result *RunResult
+	err := c.guard(func() {
+		j := c.readJob(job, options.JobFilename)
+		c.read(shader)
+		result = runResult(j, c.execute(j))
+	})
+	return result, err
+}
+
+// readJob makes the job the call's source while it reads, so that errors point into it.
+func (c *call) readJob(text []byte, filename string) *job.Job {
+	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
+	shaderName, shaderSource := c.filename, c.source
+	c.filename, c.source = filename, string(text)
+	j := job.Read(text, c.freshMeter())
+	c.filename, c.source = shaderName, shaderSource
+	return j
+}
+
+// freshMeter gives each run the whole of the limits, however many came before it.
+func (c *call) freshMeter() *limit.Meter { return limit.NewMeter(c.meter.Limits, c.stopped) }
+
+func (c *call) execute(j *job.Job) *job.Outcome { return exec.Run(c.Module, j, c.freshMeter()) }
+
+func runResult(j *job.Job, outcome *job.Outcome) *RunResult {
+	result := &RunResult{
+		Buffers: map[string][]string{}, Counters: map[string][]uint32{},
+		Output: outcome.Output, Mismatches: j.Mismatches(outcome),
+	}
+	for i, res := range j.Resources {
+		for _, data := range outcome.Buffers[i] {
+			result.Buffers[res.Name] = append(result.Buffers[res.Name], hex.EncodeToString(data))
+		}
+		if res.HasCounter || slices.Max(outcome.Counters[i]) != 0 {
+			result.Counters[res.Name] = outcome.Counters[i]
+		}
+	}
+	return result
+}
