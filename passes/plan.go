@@ -115,7 +115,8 @@ func binaryFormat(emit string) string {
 
 // plan completes the stages that the caller named. The target is nil if it has no part to play.
 func plan(m *ir.Module, named []stage, format string) ([]stage, *pass.Target) {
-	if len(named) > 0 && format == "" {
+	// Finished DXIL has nothing left to lower, so it is only disassembled.
+	if format == "" && (len(named) > 0 || m.Triple == "dxil-ms-dx") {
 		return named, nil
 	}
 	at := slices.IndexFunc(targets, func(t *pass.Target) bool { return t.Matches(m) && (format == "" || t.Format == format) })

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"runtime"
+	"strconv"
 	"strings"
 )
 
@@ -18,7 +19,12 @@ func describePanic(cause any) string {
 		var frame runtime.Frame
 		frame, more = frames.Next()
 		if !strings.HasPrefix(frame.Function, "runtime.") {
-			places = append(places, fmt.Sprintf("%s:%d", path.Base(frame.File), frame.Line))
+			place := path.Base(frame.Function)
+			// The wasm module has no line tables.
+			if frame.Line > 0 {
+				place += ":" + strconv.Itoa(frame.Line)
+			}
+			places = append(places, place)
 		}
 	}
 	return fmt.Sprintf("internal error: %v (%s)", cause, strings.Join(places, " < "))

@@ -90,6 +90,7 @@ func (p *printer) putWord(word string) {
 }
 
 func (p *printer) putType(t *ir.Type) {
+	p.m.Meter.CheckOutput(len(p.out))
 	p.usedTypes[t.ID] = true
 	p.put(t.String())
 }

@@ -147,6 +147,7 @@ func (p *printer) printMetadataList(opening string, list []*ir.Metadata, closing
 }
 
 func (p *printer) printMetadata(md *ir.Metadata) {
+	p.m.Meter.CheckOutput(len(p.out))
 	switch {
 	case md == nil:
 		p.put("null")

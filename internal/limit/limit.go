@@ -53,6 +53,17 @@ func (m *Meter) CheckInput(size int) {
 	}
 }
 
+// CheckOutput refuses text that has grown too large, as it can when bitcode uses one long type or constant many times.
+func (m *Meter) CheckOutput(size int) {
+	if size/2 > max(m.InputBytes, 1<<20) {
+		m.refuseOutput()
+	}
+}
+
+func (m *Meter) refuseOutput() {
+	diag.Raisef(diag.LimitReached, "the text would have more than twice the limit (inputBytes) of %d bytes", m.InputBytes)
+}
+
 // CheckNesting refuses a depth past the limit.
 func (m *Meter) CheckNesting(depth int, pos diag.Pos) {
 	if depth > m.Nesting {

@@ -30,7 +30,19 @@ var Passes = []pass.Pass{{
 	Name:        "spirv-structurizer",
 	Description: "Turn any control flow into nested selections and loops, and mark their merge blocks",
 	Run:         run,
+}, {
+	Name:        "fix-irreducible",
+	Description: "Give each cycle with several entries one header",
+	Run:         pass.EachFunction(fixIrreducible),
 }}
+
+func fixIrreducible(f *ir.Function) {
+	if blocks := f.NumBlocks(); blocks > 2 {
+		if makeReducible(f); f.NumBlocks() > blocks && repairValues(f) {
+			generic.PromoteSlots(f)
+		}
+	}
+}
 
 func run(c *pass.Context) {
 	m := c.Module
@@ -44,6 +56,7 @@ func run(c *pass.Context) {
 	var nests []*nester
 	for _, f := range m.Definitions() {
 		if f.Entry() != f.LastBlock() {
+			separateTokens(f)
 			nests = append(nests, nest(f, makeReducible(f)))
 		}
 	}
