@@ -70,7 +70,7 @@ func (s *scalarizer) call(b *ir.Builder, v *ir.Value) []*ir.Value {
 		if t.IsAggregate() || t.IsVector() && t.Len != n {
 			return nil
 		}
-		args[i], params[i] = s.leavesOf(v.Operand(i)), t.Scalar()
+		args[i], params[i] = s.partsOf(v.Operand(i)), t.Scalar()
 	}
 	result := results[0]
 	if v.Type.Kind == ir.StructKind {

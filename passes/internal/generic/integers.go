@@ -37,7 +37,9 @@ func LegalizeIntegers(m *ir.Module, keepI8, narrow bool) {
 	}
 	for _, f := range m.Definitions() {
 		Scalarize(f, w.hasIllegalLanes)
-		widenFunction(f, w)
+		if work := definitionsFirst(f, func(v *ir.Value) bool { return touches(v, w.isIllegal) }); work != nil {
+			replaceWithParts(f, work, &widener{widths: w, known: make([]limbs, f.NumValues())})
+		}
 	}
 }
 
@@ -94,35 +96,12 @@ type widener struct {
 	known []limbs
 }
 
-func widenFunction(f *ir.Function, legal widths) {
-	work := definitionsFirst(f, func(v *ir.Value) bool { return touches(v, legal.isIllegal) })
-	if work == nil {
-		return
-	}
-	old := f.NumValues()
-	w := widener{widths: legal, known: make([]limbs, old)}
-	work = slices.DeleteFunc(work, func(v *ir.Value) bool { return !w.visit(v) })
-	for _, v := range work {
-		if v.Op == ir.OpPhi {
-			fillPhis(v, w.known[v.ID], w.limbsOf)
-		}
-	}
-	for _, v := range work {
-		v.TruncateOperands(0)
-	}
-	for _, v := range work {
-		if v.HasUses() {
-			v.ReplaceUses(SliceBits(ir.After(v), w.known[v.ID], 0, v.Type))
-		}
-	}
-	for _, v := range work {
-		v.Erase()
-	}
-	removeUnneeded(f, func(v *ir.Value) bool { return int(v.ID) < old || v.HasSideEffects() })
+func (w *widener) whole(v *ir.Value) *ir.Value {
+	return SliceBits(ir.After(v), w.known[v.ID], 0, v.Type)
 }
 
-// limbsOf takes an integer of any width.
-func (w *widener) limbsOf(v *ir.Value) limbs {
+// partsOf takes an integer of any width.
+func (w *widener) partsOf(v *ir.Value) limbs {
 	switch {
 	case v.Op == ir.OpInt || v.IsUndefined():
 		words := append(slices.Clone(v.Words()), v.Bits)
@@ -164,20 +143,20 @@ func (w *widener) visit(v *ir.Value) bool {
 			result = append(result, w.Phi(ir.I32))
 		}
 	case op == ir.OpSelect:
-		result = w.choose(v.Operand(0), w.limbsOf(v.Operand(1)), w.limbsOf(v.Operand(2)))
+		result = w.choose(v.Operand(0), w.partsOf(v.Operand(1)), w.partsOf(v.Operand(2)))
 	case op == ir.OpFreeze:
-		for _, limb := range w.limbsOf(v.Operand(0)) {
+		for _, limb := range w.partsOf(v.Operand(0)) {
 			result = append(result, w.Emit(ir.OpFreeze, ir.I32, limb))
 		}
 		result = w.wrap(result, v.Type.Bits)
 	case op == ir.OpICmp:
-		v.ReplaceUses(w.compare(v.Pred, w.limbsOf(v.Operand(0)), w.limbsOf(v.Operand(1)), v.Operand(0).Type.Bits))
+		v.ReplaceUses(w.compare(v.Pred, w.partsOf(v.Operand(0)), w.partsOf(v.Operand(1)), v.Operand(0).Type.Bits))
 		return true
 	case op.IsIntBinary():
-		result = w.arithmetic(v, w.limbsOf(v.Operand(0)), w.limbsOf(v.Operand(1)))
+		result = w.arithmetic(v, w.partsOf(v.Operand(0)), w.partsOf(v.Operand(1)))
 	case op >= ir.OpTrunc && op <= ir.OpSExt, op == ir.OpBitCast && v.Type == v.Operand(0).Type:
 		from := v.Operand(0)
-		if result = w.limbsOf(from); op == ir.OpSExt {
+		if result = w.partsOf(from); op == ir.OpSExt {
 			result = w.signExtend(result, from.Type.Bits, limbCount(v.Type))
 		}
 		if result = w.resize(result, limbCount(v.Type)); op != ir.OpZExt && w.isIllegal(v.Type) {
@@ -213,7 +192,7 @@ func registerFor(user *ir.Value, t *ir.Type) *ir.Type {
 }
 
 func (w *widener) register(user, v *ir.Value, signed bool) *ir.Value {
-	t, parts := registerFor(user, v.Type), w.limbsOf(v)
+	t, parts := registerFor(user, v.Type), w.partsOf(v)
 	if signed {
 		parts = w.signExtend(parts, v.Type.Bits, len(parts))
 	}
@@ -228,25 +207,25 @@ func (w *widener) narrowIndices(v *ir.Value) {
 	case ir.OpGEP:
 		for i, index := range v.Operands() {
 			if w.isIllegal(index.Type) {
-				v.SetOperand(i, w.signExtend(w.limbsOf(index), index.Type.Bits, 1)[0])
+				v.SetOperand(i, w.signExtend(w.partsOf(index), index.Type.Bits, 1)[0])
 			}
 		}
 	case ir.OpExtractElement, ir.OpInsertElement:
 		if last := v.NumOperands() - 1; w.isIllegal(v.Operand(last).Type) {
-			v.SetOperand(last, w.limbsOf(v.Operand(last))[0])
+			v.SetOperand(last, w.partsOf(v.Operand(last))[0])
 		}
 	}
 }
 
 // narrowSwitch switches on the value if it has one limb, and else on the number of the case that matches.
 func (w *widener) narrowSwitch(v *ir.Value) {
-	value, width := w.limbsOf(v.Operand(0)), v.Operand(0).Type.Bits
+	value, width := w.partsOf(v.Operand(0)), v.Operand(0).Type.Bits
 	key := value[0]
 	if len(value) > 1 {
 		key = w.Module.I32(0)
 	}
 	for i := 1; i < v.NumSuccessors(); i++ {
-		match := w.limbsOf(v.Operand(2 * i))
+		match := w.partsOf(v.Operand(2 * i))
 		label := match[0]
 		if len(value) > 1 {
 			label = w.Module.I32(i)

@@ -189,7 +189,7 @@ func isIntegerIntrinsic(v *ir.Value) bool {
 }
 
 func (w *widener) intrinsic(v *ir.Value) limbs {
-	name, width, x := v.Intrinsic(), v.Type.Bits, w.limbsOf(v.Operand(0))
+	name, width, x := v.Intrinsic(), v.Type.Bits, w.partsOf(v.Operand(0))
 	c, zero, spare := Call{Builder: w.Builder}, w.resize(nil, len(x)), -width&31
 	count := w.Module.I32(0)
 	switch name {
@@ -216,7 +216,7 @@ func (w *widener) intrinsic(v *ir.Value) limbs {
 			count = w.Select(w.Compare(ir.EQ, limb, zero[0]), count, w.by(ir.OpAdd, c.Apply(name, limb, w.Module.Bool(true)), skipped))
 		}
 	default:
-		pred, y := ir.UGT, w.limbsOf(v.Operand(1))
+		pred, y := ir.UGT, w.partsOf(v.Operand(1))
 		if strings.HasPrefix(name, "llvm.s") {
 			pred = ir.SGT
 		}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/gpulower/gpulower/internal/cfg"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 )
@@ -27,54 +26,6 @@ func scalarize(c *pass.Context) {
 	}
 }
 
-// touches reports whether the result or an operand of v has a type that matches.
-func touches(v *ir.Value, matches func(*ir.Type) bool) bool {
-	for _, operand := range v.Operands() {
-		if matches(operand.Type) {
-			return true
-		}
-	}
-	return matches(v.Type)
-}
-
-func isComposite(t *ir.Type) bool { return t.IsVector() || t.IsAggregate() }
-
-// touchesComposite is touches(v, isComposite), without a call for each operand.
-func touchesComposite(v *ir.Value) bool {
-	for i := range v.NumOperands() {
-		if isComposite(v.Operand(i).Type) {
-			return true
-		}
-	}
-	return isComposite(v.Type)
-}
-
-// definitionsFirst lists the instructions that match, each after those that it
-// uses unless it is a phi. If there are any, unreachable blocks are erased.
-func definitionsFirst(f *ir.Function, matches func(*ir.Value) bool) (list []*ir.Value) {
-	for v := range f.Instructions() {
-		if matches(v) {
-			list = append(list, v)
-		}
-	}
-	if list == nil || f.Entry().NextBlock() == nil {
-		return list
-	}
-	graph := cfg.RemoveUnreachable(f)
-	list = slices.DeleteFunc(list, (*ir.Value).IsErased)
-	// Each block's instructions are one run of the list.
-	starts, ordered := make([]int32, f.NumBlocks()), make([]*ir.Value, 0, len(list))
-	for i, v := range slices.Backward(list) {
-		starts[v.Block.ID] = int32(i)
-	}
-	for _, block := range graph.Order {
-		for i := int(starts[block.ID]); i < len(list) && list[i].Block == block; i++ {
-			ordered = append(ordered, list[i])
-		}
-	}
-	return ordered
-}
-
 // Scalarize splits those instructions on vectors and aggregates that wanted picks.
 func Scalarize(f *ir.Function, wanted func(*ir.Value) bool) {
 	work := definitionsFirst(f, func(v *ir.Value) bool { return touchesComposite(v) && wanted(v) })
@@ -82,23 +33,7 @@ func Scalarize(f *ir.Function, wanted func(*ir.Value) bool) {
 		return
 	}
 	known := f.NumValues()
-	s := scalarizer{m: f.Module, leaves: make([][]*ir.Value, known), split: make([]bool, known)}
-	work = slices.DeleteFunc(work, func(v *ir.Value) bool { return !s.visit(v) })
-	for _, v := range work {
-		if v.Op == ir.OpPhi {
-			fillPhis(v, s.leaves[v.ID], s.leavesOf)
-		}
-	}
-	for _, v := range work {
-		v.TruncateOperands(0)
-	}
-	for _, v := range work {
-		s.serveWholeUsers(v)
-	}
-	for _, v := range work {
-		v.Erase()
-	}
-	removeUnneeded(f, func(v *ir.Value) bool { return int(v.ID) < known || v.HasSideEffects() })
+	replaceWithParts(f, work, &scalarizer{m: f.Module, leaves: make([][]*ir.Value, known), split: make([]bool, known)})
 }
 
 type scalarizer struct {
@@ -108,15 +43,6 @@ type scalarizer struct {
 	split  []bool
 	// counts holds one more than the number of leaves, by type ID.
 	counts []int
-}
-
-// fillPhis gives the phis that stand for the parts of a phi their entries.
-func fillPhis(phi *ir.Value, phis []*ir.Value, partsOf func(*ir.Value) []*ir.Value) {
-	for i, incoming := range phi.Operands() {
-		for j, part := range partsOf(incoming) {
-			phis[j].AddIncoming(part, phi.IncomingBlock(i))
-		}
-	}
 }
 
 func (s *scalarizer) count(t *ir.Type) int {
@@ -157,7 +83,7 @@ func eachLeaf(m *ir.Module, t *ir.Type, offset int, visit func(t *ir.Type, offse
 	}
 }
 
-func (s *scalarizer) leavesOf(v *ir.Value) []*ir.Value {
+func (s *scalarizer) partsOf(v *ir.Value) []*ir.Value {
 	switch {
 	case !isComposite(v.Type):
 		return []*ir.Value{v}
@@ -202,11 +128,8 @@ func (s *scalarizer) putTogether(b *ir.Builder, t *ir.Type, leaves []*ir.Value) 
 	return b.Compose(t, members)
 }
 
-// serveWholeUsers rebuilds a value that was split for the users that were not.
-func (s *scalarizer) serveWholeUsers(v *ir.Value) {
-	if v.HasUses() {
-		v.ReplaceUses(ir.Named(v.Name, s.putTogether(ir.After(v), v.Type, s.leaves[v.ID])))
-	}
+func (s *scalarizer) whole(v *ir.Value) *ir.Value {
+	return s.putTogether(ir.After(v), v.Type, s.leaves[v.ID])
 }
 
 // isPlainExtract reports whether v takes a fixed scalar out of something that stays whole.
@@ -238,7 +161,7 @@ func (s *scalarizer) visit(v *ir.Value) bool {
 	case ir.OpExtractValue, ir.OpInsertValue:
 		leaves = s.member(v)
 	case ir.OpBitCast:
-		leaves = s.bitcast(b, s.leavesOf(v.Operand(0)), v.Type)
+		leaves = s.bitcast(b, s.partsOf(v.Operand(0)), v.Type)
 	case ir.OpCall:
 		if leaves = s.call(b, v); leaves == nil {
 			return false
@@ -269,7 +192,7 @@ func (s *scalarizer) lanewise(b *ir.Builder, v *ir.Value) []*ir.Value {
 	var buffer [4][]*ir.Value
 	operands := buffer[:0]
 	for _, operand := range v.Operands() {
-		operands = append(operands, s.leavesOf(operand))
+		operands = append(operands, s.partsOf(operand))
 	}
 	leaves := make([]*ir.Value, s.count(v.Type))
 	for i := range leaves {
@@ -291,7 +214,7 @@ func (s *scalarizer) access(b *ir.Builder, v *ir.Value) (leaves []*ir.Value) {
 		align = s.m.Layout().Align(t)
 	}
 	if v.Op == ir.OpStore {
-		leaves = s.leavesOf(v.Operand(0))
+		leaves = s.partsOf(v.Operand(0))
 	}
 	var transfer func(t *ir.Type, offset int)
 	transfer = func(t *ir.Type, offset int) {
@@ -329,7 +252,7 @@ func (s *scalarizer) access(b *ir.Builder, v *ir.Value) (leaves []*ir.Value) {
 
 // element reads or writes one lane. A run-time index becomes selects, which keep the vector in registers.
 func (s *scalarizer) element(b *ir.Builder, v *ir.Value) []*ir.Value {
-	lanes, index := s.leavesOf(v.Operand(0)), v.Operand(v.NumOperands()-1)
+	lanes, index := s.partsOf(v.Operand(0)), v.Operand(v.NumOperands()-1)
 	// A narrow index cannot name every lane.
 	reach := min(len(lanes), 1<<min(index.Type.Bits, 30))
 	is := func(i int) *ir.Value { return b.Compare(ir.EQ, index, s.m.Int(index.Type, int64(i))) }
@@ -360,7 +283,7 @@ func (s *scalarizer) element(b *ir.Builder, v *ir.Value) []*ir.Value {
 
 func (s *scalarizer) shuffle(v *ir.Value) []*ir.Value {
 	s.m.Meter.Expand(v.Type.Len)
-	sides, lanes := [...][]*ir.Value{s.leavesOf(v.Operand(0)), s.leavesOf(v.Operand(1))}, make([]*ir.Value, v.Type.Len)
+	sides, lanes := [...][]*ir.Value{s.partsOf(v.Operand(0)), s.partsOf(v.Operand(1))}, make([]*ir.Value, v.Type.Len)
 	for i := range lanes {
 		if side, at := shuffledLane(s.m, v, i); side >= 0 {
 			lanes[i] = sides[side][at]
@@ -372,7 +295,7 @@ func (s *scalarizer) shuffle(v *ir.Value) []*ir.Value {
 }
 
 func (s *scalarizer) member(v *ir.Value) []*ir.Value {
-	leaves, t, start := s.leavesOf(v.Operand(0)), v.Operand(0).Type, 0
+	leaves, t, start := s.partsOf(v.Operand(0)), v.Operand(0).Type, 0
 	for _, i := range v.Indices() {
 		start, t = start+s.leavesBefore(t, i), t.Member(i)
 	}
@@ -381,7 +304,7 @@ func (s *scalarizer) member(v *ir.Value) []*ir.Value {
 	}
 	s.m.Meter.Expand(len(leaves) / 16)
 	leaves = slices.Clone(leaves)
-	copy(leaves[start:], s.leavesOf(v.Operand(1)))
+	copy(leaves[start:], s.partsOf(v.Operand(1)))
 	return leaves
 }
 
