@@ -182,6 +182,7 @@ const (
 	mdGeneric          = 12
 	mdSubrange         = 13
 	mdEnumerator       = 14
+	mdDerivedType      = 17
 	mdCompositeType    = 18
 	mdCompileUnit      = 20
 	mdSubprogram       = 21

@@ -49,10 +49,10 @@ var nodeLayouts = [...]nodeLayout{
 		{"line", 1, number | always}, {"column", 2, number}, {"scope", 3, directRef | always}, {"inlinedAt", 4, ref},
 		{"isImplicitCode", 5, boolean}, {"atomGroup", 6, number}, {"atomRank", 7, number},
 	}},
-	// The other operands are added by hand.
+	// The other operands are added by fillSpecial.
 	mdGeneric:  {"GenericDINode", []field{{"tag", 1, tag | always}, {"header", 3, ref}}},
 	mdSubrange: {"DISubrange", []field{{"count", 1, bound}, {"lowerBound", 2, bound}, {"upperBound", 3, bound}, {"stride", 4, bound}}},
-	// The value is of any width, and is added by hand.
+	// The value is of any width, and is added by fillSpecial.
 	mdEnumerator: {"DIEnumerator", []field{{"name", 2, ref | always}, {"isUnsigned", 0, secondBit}}},
 	15: {"DIBasicType", []field{
 		{"tag", 1, tag}, {"name", 2, ref}, {"size", 3, size}, {"align", 4, number}, {"dataSize", 8, number}, {"encoding", 5, encoding},
@@ -61,7 +61,7 @@ var nodeLayouts = [...]nodeLayout{
 	16: {"DIFile", []field{
 		{"filename", 1, ref | always}, {"directory", 2, ref | always}, {"checksumkind", 3, checksum}, {"checksum", 4, ref}, {"source", 5, ref},
 	}},
-	17: {"DIDerivedType", []field{
+	mdDerivedType: {"DIDerivedType", []field{
 		{"tag", 1, tag}, {"name", 2, ref}, {"scope", 5, ref}, {"file", 3, ref}, {"line", 4, number}, {"baseType", 6, ref | always},
 		{"size", 7, size}, {"align", 8, number}, {"offset", 9, size}, {"flags", 10, flags}, {"extraData", 11, ref},
 		{"dwarfAddressSpace", 12, numberPlus1}, {"annotations", 13, ref},

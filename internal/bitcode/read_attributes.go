@@ -45,7 +45,7 @@ func (r *reader) takeAttr() ir.Attr {
 	case attrNumber:
 		attr.Value = spellAttrNumber(attr.Key, r.take(), r.producer)
 	case attrTyped:
-		// Before LLVM 12 groups come first, and the type is the parameter's pointee.
+		// In old files groups come before types; withPointees then supplies this one.
 		if id := r.take(); r.types != nil {
 			attr.Type = r.typeAt(id)
 		}

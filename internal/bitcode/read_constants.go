@@ -207,11 +207,7 @@ func (r *reader) readExpression(t *ir.Type) *ir.Value {
 		return m.ConstantExpr(ir.OpShuffleVector, r.shuffleType(first, mask), first, second, mask)
 	case constCompare:
 		left := r.takeTypedConstant()
-		right := r.takeConstant(left.Type)
-		op, pred := r.takePredicate()
-		v := m.ConstantExpr(op, m.WithScalar(left.Type, ir.I1), left, right)
-		v.Pred = pred
-		return v
+		return r.withPredicate(m.ConstantExpr(ir.OpICmp, m.WithScalar(left.Type, ir.I1), left, r.takeConstant(left.Type)))
 	}
 	if name := at(refusedConstants[:], r.code); name != "" {
 		r.failf("%s is not supported", name)

@@ -52,6 +52,8 @@ func (r *reader) fillSpecial(node *ir.Metadata) {
 		r.noteOldLinks(node)
 	case r.code == mdEnumerator:
 		r.addEnumeratorValue(node)
+	case r.code == mdDerivedType && r.optional(14) != 0:
+		r.failf("pointer authentication is not supported")
 	case r.code == mdCompileUnit && r.op(1)>>63 != 0:
 		node.Labels[0], node.Ops[0] = "sourceLanguageName", r.literal(strconv.FormatUint(r.op(1)&0xFFFF, 10))
 	}
@@ -107,12 +109,12 @@ func (r *reader) reference(label string, id uint64) *ir.Metadata {
 	return r.operandAt(id)
 }
 
-// sizesAreMetadata reads a flag that each kind of type has in its own place.
+// sizesAreMetadata reads a flag whose place varies.
 func (r *reader) sizesAreMetadata() bool {
 	if r.code == mdCompositeType {
 		return r.ops[0]&4 != 0
 	}
-	return r.producer >= 21 && r.ops[0]&2 != 0
+	return r.ops[0]&2 != 0
 }
 
 func (r *reader) addEnumeratorValue(node *ir.Metadata) {

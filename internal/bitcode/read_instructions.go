@@ -23,11 +23,7 @@ func (r *reader) readInstruction() *ir.Value {
 		return m.NewInstruction(ir.OpFreeze, operand.Type, operand)
 	case instCompare:
 		left := r.takeTyped()
-		right := r.takeValue(left.Type)
-		op, pred := r.takePredicate()
-		v := m.NewInstruction(op, m.WithScalar(left.Type, ir.I1), left, right)
-		v.Pred = pred
-		return r.withFlags(v)
+		return r.withFlags(r.withPredicate(m.NewInstruction(ir.OpICmp, m.WithScalar(left.Type, ir.I1), left, r.takeValue(left.Type))))
 	case instSelect:
 		ifTrue := r.takeTyped()
 		ifFalse := r.takeValue(ifTrue.Type)
@@ -101,15 +97,15 @@ func (r *reader) binaryOp(code uint64, t *ir.Type) ir.Op {
 	return op
 }
 
-func (r *reader) takePredicate() (ir.Op, ir.Predicate) {
+// withPredicate reads the condition of a comparison, which also tells fcmp from icmp.
+func (r *reader) withPredicate(v *ir.Value) *ir.Value {
 	code := r.take()
-	if code <= uint64(ir.TruePred) {
-		return ir.OpFCmp, ir.Predicate(code)
-	}
-	if code < uint64(ir.EQ) || code > uint64(ir.SLE) {
+	if v.Pred = ir.Predicate(code); code <= uint64(ir.TruePred) {
+		v.Op = ir.OpFCmp
+	} else if code < uint64(ir.EQ) || code > uint64(ir.SLE) {
 		r.failf("there is no comparison %d", code)
 	}
-	return ir.OpICmp, ir.Predicate(code)
+	return v
 }
 
 func (r *reader) vector(v *ir.Value) *ir.Value {

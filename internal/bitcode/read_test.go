@@ -41,10 +41,10 @@ func mustDisassemble(t *testing.T, input []byte) []byte {
 var incidental = regexp.MustCompile(`(?m)^(; ModuleID|source_filename).*\n| +; preds = .*`)
 
 // requireSame has an opt read two modules, each text or bitcode, and compares what it prints.
-func requireSame(t *testing.T, opt string, got, want []byte, flags ...string) {
+func requireSame(t *testing.T, opt string, got, want []byte) {
 	t.Helper()
 	lines := func(module []byte) []string {
-		printed := testkit.Run(t, module, opt, append(flags, "-S")...)
+		printed := testkit.Run(t, module, opt, "-S")
 		return strings.Split(string(incidental.ReplaceAll(printed, nil)), "\n")
 	}
 	gotLines, wantLines := lines(got), lines(want)
@@ -83,6 +83,21 @@ func TestReadsOlderProducers(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestReadsRetiredConstantExpressions(t *testing.T) {
+	if _, err := exec.LookPath("opt-14"); err != nil {
+		t.Skip("LLVM 14 is not installed")
+	}
+	source := []byte(strings.NewReplacer("ADDRESS", "i32 ptrtoint (i8* @g to i32)", "PAIR", "<2 x i16> bitcast (i32 ptrtoint (i8* @g to i32) to <2 x i16>)").Replace(`
+@g = global i8 0
+@a = global i32 select (i1 icmp ult (ADDRESS, i32 9), i32 1, i32 2)
+@b = global float fneg (float uitofp (ADDRESS to float))
+@c = global i16 extractelement (<2 x i16> <i16 1, i16 2>, ADDRESS)
+@d = global <2 x i16> insertelement (PAIR, i16 1, ADDRESS)
+@e = global <3 x i16> shufflevector (PAIR, <2 x i16> undef, <3 x i32> <i32 1, i32 0, i32 1>)
+`))
+	requireSame(t, "opt-14", mustDisassemble(t, testkit.Run(t, source, "opt-14", "-f")), source)
 }
 
 func TestReadsMicrosoftsFiles(t *testing.T) {

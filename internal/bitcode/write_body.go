@@ -115,7 +115,7 @@ func checkFlags(v *ir.Value) {
 	}
 }
 
-func flag(v *ir.Value, which ir.Flags) uint64 { return bit(v.Flags&which != 0) }
+func flagBit(v *ir.Value, which ir.Flags) uint64 { return bit(v.Flags&which != 0) }
 
 // appendFlags ends the record of a binary operation or comparison.
 func appendFlags(ops []uint64, v *ir.Value) []uint64 {
@@ -184,7 +184,7 @@ func (w *writer) appendCall(ops []uint64, v *ir.Value) []uint64 {
 		lacks(v, "operand bundles")
 	}
 	var list uint64
-	markers := callExplicitType | flag(v, ir.Tail|ir.MustTail)*callTail | flag(v, ir.MustTail)*callMustTail
+	markers := callExplicitType | flagBit(v, ir.Tail|ir.MustTail)*callTail | flagBit(v, ir.MustTail)*callMustTail
 	if v.Attrs != nil {
 		list, markers = w.attrs.listIDs[v.Attrs], markers|conventionCode(v)<<1
 	}
@@ -226,21 +226,21 @@ func (w *writer) allocaCount(v *ir.Value) *ir.Value {
 func (w *writer) encodeMemory(v *ir.Value, ops []uint64) (uint64, []uint64) {
 	switch v.Op {
 	case ir.OpGEP:
-		return instGEP, w.appendOperands(append(ops, flag(v, ir.InBounds), w.typeID(v.ElemType)), v, 0, v.NumOperands())
+		return instGEP, w.appendOperands(append(ops, flagBit(v, ir.InBounds), w.typeID(v.ElemType)), v, 0, v.NumOperands())
 	case ir.OpAlloca:
 		if v.Type.AddrSpace != 0 {
 			lacks(v, "alloca outside address space 0")
 		}
-		count, word := w.allocaCount(v), alignCode(v)|flag(v, ir.InAlloca)*allocaInAlloca|allocaExplicitType
+		count, word := w.allocaCount(v), alignCode(v)|flagBit(v, ir.InAlloca)*allocaInAlloca|allocaExplicitType
 		return instAlloca, append(ops, w.typeID(v.ElemType), w.typeID(count.Type), uint64(w.valueID(count)), word)
 	case ir.OpLoad:
-		ops = append(w.appendTyped(ops, v.Pointer()), w.typeID(v.Type), alignCode(v), flag(v, ir.Volatile))
+		ops = append(w.appendTyped(ops, v.Pointer()), w.typeID(v.Type), alignCode(v), flagBit(v, ir.Volatile))
 		if v.Ordering == ir.NotAtomic {
 			return instLoad, ops
 		}
 		return instAtomicLoad, appendOrdering(ops, v)
 	case ir.OpStore:
-		ops = append(w.appendTyped(w.appendTyped(ops, v.Pointer()), v.Operand(0)), alignCode(v), flag(v, ir.Volatile))
+		ops = append(w.appendTyped(w.appendTyped(ops, v.Pointer()), v.Operand(0)), alignCode(v), flagBit(v, ir.Volatile))
 		if v.Ordering == ir.NotAtomic {
 			return instStore, ops
 		}
@@ -250,11 +250,11 @@ func (w *writer) encodeMemory(v *ir.Value, ops []uint64) (uint64, []uint64) {
 			lacks(v, "atomicrmw "+ir.RMWNames[v.RMW]+" of "+v.Type.String())
 		}
 		w.checkNaturalAlignment(v)
-		return instRMWOld, appendOrdering(append(w.appendPair(ops, v), uint64(v.RMW), flag(v, ir.Volatile)), v)
+		return instRMWOld, appendOrdering(append(w.appendPair(ops, v), uint64(v.RMW), flagBit(v, ir.Volatile)), v)
 	case ir.OpCmpXchg:
 		w.checkNaturalAlignment(v)
-		ops = append(w.appendOperands(ops, v, 0, 2), w.relative(v.Operand(2)), flag(v, ir.Volatile))
-		return instCmpXchg, append(appendOrdering(ops, v), uint64(v.FailureOrdering), flag(v, ir.Weak))
+		ops = append(w.appendOperands(ops, v, 0, 2), w.relative(v.Operand(2)), flagBit(v, ir.Volatile))
+		return instCmpXchg, append(appendOrdering(ops, v), uint64(v.FailureOrdering), flagBit(v, ir.Weak))
 	case ir.OpFence:
 		return instFence, appendOrdering(ops, v)
 	}

@@ -2,6 +2,7 @@ package bitcode
 
 import (
 	"bytes"
+	"flag"
 	"strings"
 	"testing"
 
@@ -48,9 +49,11 @@ func TestRewritingKeepsMicrosoftsModules(t *testing.T) {
 	}
 }
 
+var validated = flag.String("corpus", "reports", "the corpus folders to give to dxv, as a pattern")
+
 func TestValidatorAcceptsRewrittenFiles(t *testing.T) {
 	dxv := microsoftTool(t, "dxv")
-	for _, path := range testkit.Corpus(t, "reports/*/dxc.dxil") {
+	for _, path := range testkit.Corpus(t, *validated+"/*/dxc.dxil") {
 		file := testkit.TempFile(t, "out.dxil", rewrite(testkit.Read(t, path)))
 		if out := testkit.Run(t, nil, dxv, file); !bytes.Contains(out, []byte("succeeded")) {
 			t.Errorf("%s: %s", path, out)

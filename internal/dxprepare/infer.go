@@ -1,6 +1,10 @@
 package dxprepare
 
-import "github.com/gpulower/gpulower/internal/ir"
+import (
+	"strings"
+
+	"github.com/gpulower/gpulower/internal/ir"
+)
 
 // Globals, allocas and GEPs say what they point to. Phis, selects, casts,
 // parameters and results do not: those that flow into one another form a
@@ -12,7 +16,7 @@ type evidence uint8
 const (
 	fromUse evidence = 1 + iota
 	fromSource
-	fromAttribute
+	required
 )
 
 type class struct {
@@ -101,8 +105,11 @@ func infer(m *ir.Module) *inference {
 	in := &inference{classes: map[*ir.Value]*class{}}
 	for _, f := range m.Functions() {
 		for i, param := range f.Params {
+			if strings.HasPrefix(f.Name, "llvm.") { // LLVM 3.7's own functions take i8*
+				in.class(param).suggest(ir.I8, required)
+			}
 			for _, attr := range f.Attrs.Param(i) {
-				in.class(param).suggest(attr.Type, fromAttribute)
+				in.class(param).suggest(attr.Type, required)
 			}
 		}
 		for v := range f.Instructions() {

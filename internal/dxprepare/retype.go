@@ -59,7 +59,7 @@ func (t *retyper) retypeAttachments(v *ir.Value) {
 
 // convert returns a type without opaque pointers. Named structs change in place.
 func (t *retyper) convert(old *ir.Type, user *ir.Value) *ir.Type {
-	if int(old.ID) >= len(t.types) {
+	if t.inference == nil || int(old.ID) >= len(t.types) {
 		return old
 	}
 	if known := t.types[old.ID]; known != nil {
@@ -67,7 +67,6 @@ func (t *retyper) convert(old *ir.Type, user *ir.Value) *ir.Type {
 	}
 	t.depth++
 	t.m.Meter.CheckNesting(t.depth, diag.Pos{})
-	t.types[old.ID] = old // a typed pointer may lead back to its struct
 	t.types[old.ID] = t.rebuild(old, user)
 	t.depth--
 	return t.types[old.ID]
@@ -85,8 +84,6 @@ func (t *retyper) rebuild(old *ir.Type, user *ir.Value) *ir.Type {
 		ir.Failf(user, "DXIL has no type %s", old)
 	case old.IsPointer() && old.Elem == nil:
 		return m.TypedPointer(ir.I8, old.AddrSpace)
-	case old.IsPointer():
-		return m.TypedPointer(t.convert(old.Elem, user), old.AddrSpace)
 	case old.IsVector():
 		return m.VectorOf(t.convert(old.Elem, user), old.Len)
 	case old.Kind == ir.ArrayKind:

@@ -12,6 +12,8 @@
 
 ; CHECK: declare void @takes(%Payload*, i8*)
 declare void @takes(ptr, ptr)
+; CHECK: declare void @llvm.va_end(i8*)
+declare void @llvm.va_end(ptr)
 
 ; CHECK: define float* @second(float* %p)
 define ptr @second(ptr %p) {
@@ -40,6 +42,7 @@ entry:
   store i32 %old, ptr addrspace(3) getelementptr inbounds nuw (i32, ptr addrspace(3) @counts, i32 3)
 ; CHECK: call void @takes(%Payload* %payload, i8* undef)
   call void @takes(ptr %payload, ptr poison)
+  call void @llvm.va_end(ptr %payload)
   store ptr %payload, ptr %slot
 ; CHECK: %held = load i8*, i8** %slot
   %held = load ptr, ptr %slot
