@@ -40,6 +40,8 @@ func (c *checker) types(v *ir.Value) {
 			c.address(v, operand)
 		case operand.IsConstantExpr():
 			ir.Failf(v, "DXIL has no constant %s", operand.Op)
+		case operand.Op == ir.OpNull:
+			ir.Failf(v, "DXIL has no null pointer")
 		case operand.IsLiteral() && !isScalar(operand.Type):
 			ir.Failf(v, "DXIL has no values of type %s", operand.Type)
 		}
@@ -48,7 +50,7 @@ func (c *checker) types(v *ir.Value) {
 
 func (c *checker) instruction(v *ir.Value) {
 	switch v.Op {
-	case ir.OpUnreachable, ir.OpPtrToInt, ir.OpPtrToAddr, ir.OpIntToPtr, ir.OpAddrSpaceCast, ir.OpFNeg, ir.OpFreeze, ir.OpVAArg,
+	case ir.OpUnreachable, ir.OpPtrToInt, ir.OpPtrToAddr, ir.OpIntToPtr, ir.OpAddrSpaceCast, ir.OpFNeg, ir.OpFreeze, ir.OpVAArg, ir.OpFence,
 		ir.OpExtractElement, ir.OpInsertElement, ir.OpShuffleVector, ir.OpInsertValue:
 		ir.Failf(v, "DXIL has no %s instruction", v.Op)
 	case ir.OpSDiv, ir.OpUDiv:

@@ -63,6 +63,9 @@ func (c *checker) versions() {
 
 func (c *checker) entryPoint() {
 	f, threads := &c.entry.Function.Value, c.entry.Threads
+	if mode := f.Attrs.Function().Find("fp32-denorm-mode"); mode != nil && !slices.Contains([]string{"any", "ftz", "preserve"}, mode.Value) {
+		ir.Failf(f, "fp32-denorm-mode must be any, ftz or preserve, not %q", mode.Value)
+	}
 	switch {
 	case c.Stage != dxil.Compute && c.Stage != dxil.Vertex && c.Stage != dxil.Pixel:
 		ir.Failf(f, "the IR does not hold what DXIL needs to know of a %s shader; compute, vertex and pixel shaders are supported", c.Stage)

@@ -13,7 +13,9 @@ func translateAttachments(f *ir.Function) {
 		var kept []ir.Attachment
 		for _, a := range v.Attached {
 			switch a.Kind {
-			case "dbg", "dx.precise", "dx.nonuniform", "dx.controlflow.hints":
+			case "dbg":
+			case "dx.precise":
+				a.Node = f.Module.MDTuple(f.Module.MDInt(1))
 			case "hlsl.controlflow.hint":
 				a = ir.Attachment{Kind: "dx.controlflow.hints", Node: branchHint(v, a.Node)}
 			case "llvm.loop":

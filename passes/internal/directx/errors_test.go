@@ -99,9 +99,13 @@ func TestCheckerRules(t *testing.T) {
 		"a barrier for the group":   {target: "6.0-pixel", body: "call void @llvm.dx.group.memory.barrier.with.group.sync()"},
 		"divides into quads": {target: "6.6-compute", attributes: `"hlsl.numthreads"="3,2,1"`, body: out +
 			"%x = uitofp i32 %n to float\n%d = call float @llvm.dx.ddy.coarse.f32(float %x)\n%y = fptoui float %d to i32" + keep("%y")},
-		"@g is external":        {top: "@g = external global i32", body: out + "%x = load i32, ptr @g" + keep("%x")},
-		"@f has no body":        {top: "declare void @f()", body: "call void @f()"},
-		"this loop has no exit": {body: out + "%odd = trunc i32 %n to i1\nbr i1 %odd, label %loop, label %done\nloop:" + keep("1") + "br label %loop\ndone:"},
+		"no fence instruction":         {body: "fence seq_cst"},
+		"no ptrtoint instruction":      {body: out + "%s = alloca i32\n%x = ptrtoint ptr %s to i32" + keep("%x")},
+		"must be any, ftz or preserve": {attributes: `"hlsl.numthreads"="4,1,1" "fp32-denorm-mode"="flush"`},
+		"a bitcast to i16 needs":       {body: out + "%x = uitofp i32 %n to half\n%y = bitcast half %x to i16\n%z = zext i16 %y to i32" + keep("%z")},
+		"@g is external":               {top: "@g = external global i32", body: out + "%x = load i32, ptr @g" + keep("%x")},
+		"@f has no body":               {top: "declare void @f()", body: "call void @f()"},
+		"this loop has no exit":        {body: out + "%odd = trunc i32 %n to i1\nbr i1 %odd, label %loop, label %done\nloop:" + keep("1") + "br label %loop\ndone:"},
 		"more than one entry": {body: out + "%odd = trunc i32 %n to i1\nbr i1 %odd, label %x, label %y\nx:" + keep("1") + "br label %y\ny:" + `
 			%c = call i32 @res.updatecounter($RW %out, i8 1)
 			%again = icmp ult i32 %c, 9
@@ -124,6 +128,26 @@ func TestCheckerRules(t *testing.T) {
 		if said, ok := validatesAsText(t, source{body: everyAccess}.String()); !ok {
 			t.Errorf("the validator refuses good text: %s", said)
 		}
+	}
+}
+
+// These are what legalization removes, so only a shorter pipeline shows them to the checker.
+func TestCheckerRefusesIllegalIR(t *testing.T) {
+	backEnd := passes.Options{Passes: []string{"dxil-translate-metadata", "dxil-op-lower", "dxil-prepare", "dxil-check"}}
+	for body, want := range map[string]string{
+		"%x = trunc i32 %n to i8":                                                   "no values of type i8",
+		"%x = add <2 x i32> zeroinitializer, zeroinitializer":                       "no values of type <2 x i32>",
+		"%x = alloca [2 x [2 x i32]]":                                               "flat arrays, not [2 x [2 x i32]]",
+		"%s = alloca i32\n%x = load i64, ptr %s":                                    "which has another size",
+		"%s = alloca [2 x i32]\n%x = getelementptr [2 x i32], ptr %s, i32 0, i32 2": "lies outside its [2 x i32]",
+		"%s = alloca i32\n%x = atomicrmw add ptr %s, i32 1 monotonic":               "needs groupshared memory",
+		"%x = udiv i32 %n, 0":                                                       "division by the constant zero",
+		"store i32 1, ptr null":                                                     "no null pointer",
+		"%x = call float @llvm.log2.f32(float 0x7FF0000000000000)":                  "Log of an infinite constant",
+		"call void @res.store.rawbuffer.i64($RW %out, i32 0, i32 0, i64 1)":         "it needs shader model 6.3",
+		"call void @res.store.rawbuffer.i16($RW %out, i32 0, i32 0, i16 1)":         "16-bit data in A (u0) needs",
+	} {
+		wantError(t, source{target: "6.2-compute", body: out + body}.String(), backEnd, want)
 	}
 }
 

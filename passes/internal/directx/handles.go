@@ -16,13 +16,12 @@ type boundHandle struct {
 	resource *dxil.Resource
 }
 
-// removeUnusedHandles erases the globals that only receive handles, and then the bindings that nothing uses.
-func removeUnusedHandles(m *ir.Module) {
+// removeHandleGlobals erases the globals that only receive handles.
+func removeHandleGlobals(m *ir.Module) {
 	for _, g := range m.Globals() {
 		holds := g.ElemType
-		for holds.Kind == ir.StructKind && len(holds.Fields) == 1 && holds.Fields[0] != g.ElemType {
+		if holds.Kind == ir.StructKind && len(holds.Fields) == 1 {
 			holds = holds.Fields[0]
-			m.Meter.Step(1)
 		}
 		if !handle.Is(holds) {
 			continue
@@ -33,11 +32,6 @@ func removeUnusedHandles(m *ir.Module) {
 				store.Erase()
 			}
 			g.Erase()
-		}
-	}
-	for _, call := range handle.Calls(m) {
-		if !call.HasUses() {
-			call.Erase()
 		}
 	}
 }

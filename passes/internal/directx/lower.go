@@ -10,7 +10,6 @@ import (
 	"github.com/gpulower/gpulower/internal/handle"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
-	"github.com/gpulower/gpulower/passes/internal/generic"
 )
 
 // lowerOps is dxil-op-lower. It turns each intrinsic into DXIL operations on
@@ -24,7 +23,7 @@ func lowerOps(c *pass.Context) {
 	if pass.Shared[shader](c).isLowered {
 		return
 	}
-	removeUnusedHandles(m)
+	removeHandleGlobals(m)
 	l := lowerer{shader: keep(c), m: m, intrinsics: make([]*intrinsic, m.NumConstants())}
 	for _, f := range m.Functions() {
 		if l.intrinsics[f.ID] = findIntrinsic(f.Intrinsic); strings.HasPrefix(f.Name, "dx.op.") && f.HasUses() {
@@ -130,7 +129,7 @@ func (l *lowerer) lowerFunction(f *ir.Function) {
 		}
 		call.Erase()
 	}
-	generic.RemoveDeadCode(f)
+	removeGlue(f)
 }
 
 func (l *lowerer) start(call *ir.Value) { l.call, l.b = call, ir.Before(call) }
@@ -217,11 +216,16 @@ func (l *lowerer) declare(op *dxil.Op, t *ir.Type) *ir.Function {
 	return f
 }
 
-// removeLeftovers erases the declarations of intrinsics and operations, and the names of resources, that nothing uses now.
+// removeLeftovers erases the declarations of intrinsics and operations, and the variables, that nothing uses now.
 func removeLeftovers(m *ir.Module) {
 	for _, f := range m.Functions() {
 		if f.Intrinsic != "" && !f.HasUses() {
 			f.Erase()
+		}
+	}
+	for _, name := range [...]string{"llvm.used", "llvm.compiler.used"} {
+		if list := m.Lookup(name); list != nil && list.Op == ir.OpGlobal && !list.HasUses() {
+			list.AsGlobal().Erase()
 		}
 	}
 	for _, g := range m.Globals() {

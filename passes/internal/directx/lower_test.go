@@ -188,7 +188,9 @@ func TestHintsAndOpenEnds(t *testing.T) {
 !0 = !{!"hlsl.controlflow.hint", i32 2}
 !1 = distinct !{!1, !2, !3}
 !2 = !{!"llvm.loop.mustprogress"}
-!3 = !{!"llvm.loop.unroll.count", i32 4}`, body: out + `
+!3 = !{!"llvm.loop.unroll.count", i32 4}
+@kept = internal global i32 0
+@llvm.used = appending global [1 x ptr] [ptr @kept]`, body: out + `
   br label %loop
 loop:
   %i = phi i32 [ 0, %entry ], [ %j, %latch ]
@@ -221,6 +223,20 @@ func TestPrinters(t *testing.T) {
 		"dxil-globals":          `@dx.sfi0 = private constant [8 x i8] c"\00@\00\00\00\00\00\00", section "SFI0"`,
 	} {
 		wantContains(t, lower(t, input, passes.Options{Passes: []string{pass}}).IR, want)
+	}
+}
+
+// Alone, the passes keep what is unused, as upstream's do.
+func TestLoweringAlone(t *testing.T) {
+	input := source{top: "@cb = global $CB poison", body: `
+  %h = call $CB @bind.tdx.h(i32 1, i32 2, i32 1, i32 0, ptr @b)
+  store $CB %h, ptr @cb
+  %nan = call i1 @llvm.is.fpclass.f32(float 1.0, i32 3)`}.String()
+	text := lower(t, input, passes.Options{Passes: []string{"dxil-translate-metadata", "dxil-op-lower"}}).IR
+	wantContains(t, text, "%h = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 2, i32 0, i32 2, i1 false)",
+		"%nan = call i1 @dx.op.isSpecialFloat.f32(i32 8, float", `!"B", i32 1, i32 2, i32 1, i32 20, null}`)
+	if strings.Contains(text, "target(") || strings.Contains(text, "@b") {
+		t.Errorf("a handle type or a name is left:\n%s", text)
 	}
 }
 

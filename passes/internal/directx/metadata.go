@@ -18,7 +18,6 @@ import (
 //	!dx.entryPoints = !{!{ptr @main, !"main", null, null, !{i32 4, !{i32 8, i32 1, i32 1}}}}
 func translateMetadata(c *pass.Context) {
 	m := c.Module
-	removeUnusedHandles(m)
 	s := keep(c)
 	m.NamedMetadata = slices.DeleteFunc(slices.Clone(m.NamedMetadata), func(named *ir.NamedMetadata) bool {
 		return named.Name != "llvm.ident" && named.Name != "llvm.module.flags" && !strings.HasPrefix(named.Name, "llvm.dbg.")

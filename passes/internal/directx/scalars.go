@@ -128,3 +128,12 @@ func (r *replacement) compose(t *ir.Type, first int) *ir.Value {
 	}
 	return r.built[first]
 }
+
+// removeGlue erases what put together the vectors and structs that lowered intrinsics took.
+func removeGlue(f *ir.Function) {
+	for v := range f.Instructions() {
+		if v.Op == ir.OpInsertElement || v.Op == ir.OpInsertValue {
+			v.EraseIfDead()
+		}
+	}
+}

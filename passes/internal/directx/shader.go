@@ -106,10 +106,11 @@ func readEntry(f *ir.Function) *dxil.Entry {
 		ir.Failf(&f.Value, "hlsl.shader names the unknown stage %q", name)
 	}
 	wave := threeNumbers(f, "hlsl.wavesize")
-	return &dxil.Entry{
-		Function: f, Stage: stage, Threads: threeNumbers(f, "hlsl.numthreads"),
-		Wave: dxil.WaveSize{Min: wave[0], Max: wave[1], Preferred: wave[2]},
+	entry := &dxil.Entry{Function: f, Stage: stage, Wave: dxil.WaveSize{Min: wave[0], Max: wave[1], Preferred: wave[2]}}
+	if stage.HasThreadGroups() {
+		entry.Threads = threeNumbers(f, "hlsl.numthreads")
 	}
+	return entry
 }
 
 // threeNumbers reads an attribute such as "8,8,1". One that is absent gives zeros.

@@ -199,7 +199,7 @@ func TestDefaultSemantics(t *testing.T) {
 }
 
 func TestNumberedElements(t *testing.T) {
-	input := source{target: "6.0-pixel", body: `
+	input := source{target: "6.0-pixel", attributes: `"hlsl.numthreads"="1,1,1"`, body: `
   %b = call float @llvm.dx.load.input.f32(i32 4, i32 1, i32 2, i8 1, i32 poison)
   %a = call float @llvm.dx.load.input.f32(i32 4, i32 0, i32 0, i8 0, i32 poison)
   call void @llvm.dx.store.output.f32(i32 4, i32 0, i32 0, i8 1, i32 poison, float %b)
