@@ -6,6 +6,8 @@ toolchain go1.26.8
 
 require (
 	github.com/llir/llvm v0.3.6
+	github.com/norunners/vert v0.0.0-20221203075838-106a353d42dd
+	github.com/tetratelabs/wazero v1.12.0
 	golang.org/x/term v0.49.0
 )
 

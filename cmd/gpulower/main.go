@@ -9,14 +9,16 @@ package main
 import (
 	"context"
 	"os"
+	"runtime/debug"
 
 	"github.com/gpulower/gpulower/internal/door/command"
-	"github.com/gpulower/gpulower/internal/door/heap"
 )
 
 func main() {
-	if os.Getenv("GOGC") == "" {
-		heap.CollectAbove(64 << 20)
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		// Most runs then end before the first collection.
+		debug.SetGCPercent(1000)
+		debug.SetMemoryLimit(2 << 30)
 	}
 	os.Exit(command.Main(context.Background(), os.Args[1:], system{}))
 }

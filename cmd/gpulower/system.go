@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -10,6 +11,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/gpulower/gpulower/host"
 	"github.com/gpulower/gpulower/internal/door/command"
 )
 
@@ -65,11 +67,25 @@ func (system) IsTerminal(descriptor int) bool {
 	return term.IsTerminal(int([]*os.File{os.Stdin, os.Stdout, os.Stderr}[descriptor].Fd()))
 }
 
-func (system) Engine(name string) (command.Engine, error) {
-	if name == "wasm" {
-		return command.Engine{}, errors.New("the wasm engine is not built yet")
+func (system) Engine(ctx context.Context, name string) (command.Engine, error) {
+	if name != "wasm" {
+		return command.InProcess, nil
 	}
-	return command.InProcess, nil
+	sandbox, err := host.New(ctx, host.Config{CacheDir: cacheDir()})
+	if err != nil {
+		return command.Engine{}, err
+	}
+	return command.Engine{Lower: sandbox.Lower, Run: sandbox.Run}, nil
+}
+
+// cacheDir returns where compiled code is kept, or "" if the user has no such place.
+func cacheDir() string {
+	base, err := os.UserCacheDir()
+	dir := filepath.Join(base, "gpulower")
+	if err != nil || os.MkdirAll(dir, 0o700) != nil {
+		return ""
+	}
+	return dir
 }
 
 // cause drops the operation and path from a file error.

@@ -14,7 +14,7 @@ import (
 func (s *session) lowerAll(ctx context.Context) error {
 	outputs, err := s.outputPaths()
 	if err != nil {
-		return usageError{err}
+		return usage(err)
 	}
 	failed, onTerminal := 0, s.system.IsTerminal(stderr)
 	defer s.log("")

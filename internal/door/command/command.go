@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/gpulower/gpulower/internal/door/wire"
 	"github.com/gpulower/gpulower/passes"
 )
 
@@ -27,16 +28,17 @@ type System interface {
 	Log(text string)
 	IsTerminal(descriptor int) bool
 	// Engine gives the engine of that name, or for "" the default.
-	Engine(name string) (Engine, error)
+	Engine(ctx context.Context, name string) (Engine, error)
 }
 
 // Engine does the work, natively or in a sandbox.
 type Engine struct {
 	Lower func(context.Context, []byte, passes.Options) (*passes.Result, error)
+	Run   func(context.Context, []byte, []byte, passes.RunOptions) (*passes.RunResult, error)
 }
 
 // InProcess is the engine that calls package passes.
-var InProcess = Engine{Lower: passes.Lower}
+var InProcess = Engine{Lower: passes.Lower, Run: passes.Run}
 
 // The exit statuses.
 const (
@@ -59,10 +61,8 @@ type session struct {
 	progressShown bool
 }
 
-// usageError is a mistake on the command line.
-type usageError struct{ error }
-
-func (usageError) Is(kind error) bool { return kind == passes.ErrUsage }
+// usage marks a mistake on the command line.
+func usage(err error) error { return wire.Failure("usage", "", err.Error()) }
 
 // Main runs the command and returns its exit status.
 func Main(ctx context.Context, words []string, system System) int {
@@ -73,7 +73,7 @@ func Main(ctx context.Context, words []string, system System) int {
 	}
 	var err error
 	if s.arguments, err = parse(words); err != nil {
-		return s.report(usageError{err})
+		return s.report(usage(err))
 	}
 	return s.report(s.dispatch(ctx))
 }
@@ -87,7 +87,7 @@ func (s *session) dispatch(ctx context.Context) (err error) {
 	case s.listPasses:
 		return s.write(stdio, []byte(passList()))
 	}
-	if s.engine, err = s.system.Engine(s.arguments.engine); err != nil {
+	if s.engine, err = s.system.Engine(ctx, s.arguments.engine); err != nil {
 		return err
 	}
 	s.output = cmp.Or(s.output, stdio)
@@ -101,7 +101,7 @@ func (s *session) dispatch(ctx context.Context) (err error) {
 		return s.lowerAll(ctx)
 	}
 	if emit := s.options.Emit; (emit == "dxil" || emit == "spirv") && s.output == stdio && s.system.IsTerminal(stdout) {
-		return usageError{fmt.Errorf("-emit=%s is binary and will not go to a terminal; give -o OUT", emit)}
+		return usage(fmt.Errorf("-emit=%s is binary and will not go to a terminal; give -o OUT", emit))
 	}
 	data, err := s.lower(ctx, s.inputs[0])
 	if err != nil {
@@ -157,8 +157,28 @@ func (s *session) lower(ctx context.Context, path string) ([]byte, error) {
 	return []byte(result.IR), nil
 }
 
-func (s *session) runJob(context.Context) error {
-	return errors.New("run is not built yet")
+func (s *session) runJob(ctx context.Context) error {
+	shader, err := s.read(s.inputs[0])
+	if err != nil {
+		return err
+	}
+	job, err := s.read(s.inputs[1])
+	if err != nil {
+		return err
+	}
+	options := passes.RunOptions{Filename: displayName(s.inputs[0]), JobFilename: displayName(s.inputs[1]), Limits: s.options.Limits}
+	result, err := s.engine.Run(ctx, shader, job, options)
+	if err != nil {
+		return err
+	}
+	for _, mismatch := range result.Mismatches {
+		s.logDiagnostics([]passes.Diagnostic{{Severity: "warning", File: options.JobFilename, Message: mismatch}})
+	}
+	data, err := encode(result)
+	if err != nil {
+		return err
+	}
+	return s.write(s.output, data)
 }
 
 func encode(value any) ([]byte, error) {

@@ -1,0 +1,225 @@
+package host
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"reflect"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/gpulower/gpulower/internal/door/doortest"
+	"github.com/gpulower/gpulower/internal/testkit"
+	"github.com/gpulower/gpulower/passes"
+)
+
+var (
+	// cacheDir lets the tests compile the module once.
+	cacheDir string
+	module   []byte
+)
+
+func TestMain(m *testing.M) {
+	var err error
+	if cacheDir, err = os.MkdirTemp("", "gpulower-host"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(cacheDir)
+	m.Run()
+}
+
+func freshModule(t testing.TB) []byte {
+	if module == nil {
+		module = doortest.FreshModule(t)
+	}
+	return module
+}
+
+func open(t testing.TB, config Config) *Sandbox {
+	t.Helper()
+	config.Module, config.CacheDir = freshModule(t), cacheDir
+	sandbox, err := New(t.Context(), config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { sandbox.Close() })
+	return sandbox
+}
+
+// trial is a call and what package passes makes of it.
+type trial struct {
+	name    string
+	input   []byte
+	options passes.Options
+	kind    error
+	result  *passes.Result
+	err     error
+}
+
+func nestedType(depth int) []byte {
+	return []byte("@g = external global " + strings.Repeat("[1 x ", depth) + "i32" + strings.Repeat("]", depth))
+}
+
+func trials(t testing.TB) []trial {
+	dx, vk := doortest.Shader(t, "tint.dx.ll"), doortest.Shader(t, "tint.vk.ll")
+	list := []trial{
+		{name: "DirectX text", input: dx},
+		{name: "DXIL", input: dx, options: passes.Options{Emit: "dxil"}},
+		{name: "SPIR-V", input: vk, options: passes.Options{Emit: "spirv"}},
+		{name: "empty", options: passes.Options{Passes: []string{"verify"}}},
+		{name: "deepest", input: nestedType(990), options: passes.Options{Passes: []string{"verify"}, Limits: passes.Limits{Nesting: 1000}}},
+		{name: "cut off", input: dx[:len(dx)/2], options: passes.Options{Filename: "é.ll"}, kind: passes.ErrInput},
+		{name: "mistyped", input: bytes.Replace(dx, []byte("fmul"), []byte("mul"), 1), kind: passes.ErrInput},
+		{name: "binary", input: []byte("\x00\xff\xfe\x80"), kind: passes.ErrInput},
+		{name: "unknown pass", input: dx, options: passes.Options{Passes: []string{"verfy"}}, kind: passes.ErrUsage},
+		{name: "negative limit", input: dx, options: passes.Options{Limits: passes.Limits{InputBytes: -1}}, kind: passes.ErrUsage},
+		{name: "too large", input: dx, options: passes.Options{Filename: "a.ll", Limits: passes.Limits{InputBytes: 10}}, kind: passes.ErrLimit},
+		{name: "too deep", input: nestedType(300), kind: passes.ErrLimit},
+	}
+	for i := range list {
+		c := &list[i]
+		if c.result, c.err = passes.Lower(t.Context(), c.input, c.options); !errors.Is(c.err, c.kind) {
+			t.Fatalf("%s: natively the error is %v, want %v", c.name, c.err, c.kind)
+		}
+	}
+	return list
+}
+
+func (c trial) check(t testing.TB, sandbox *Sandbox) {
+	t.Helper()
+	result, err := sandbox.Lower(t.Context(), c.input, c.options)
+	if !reflect.DeepEqual(result, c.result) || !reflect.DeepEqual(err, c.err) {
+		t.Errorf("%s: got %.300v, %v; natively %.300v, %v", c.name, fmt.Sprint(result), err, fmt.Sprint(c.result), c.err)
+	}
+}
+
+func TestSameAsNative(t *testing.T) {
+	sandbox := open(t, Config{})
+	for _, c := range trials(t) {
+		c.check(t, sandbox)
+	}
+	if list, err := sandbox.List(t.Context()); err != nil || !reflect.DeepEqual(list, passes.List()) {
+		t.Errorf("the passes differ: %v", err)
+	}
+	if list, err := sandbox.Pipelines(t.Context()); err != nil || !reflect.DeepEqual(list, passes.Pipelines()) {
+		t.Errorf("the pipelines differ: %v", err)
+	}
+	shader, job := doortest.Shader(t, "tint.dx.ll"), doortest.Shader(t, "tint.job.json")
+	want, nativeErr := passes.Run(t.Context(), shader, job, passes.RunOptions{})
+	got, err := sandbox.Run(t.Context(), shader, job, passes.RunOptions{})
+	if err != nil || nativeErr != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("Run gave %v, %v; natively %v, %v", got, err, want, nativeErr)
+	}
+}
+
+func TestManyGoroutinesWithFlatMemory(t *testing.T) {
+	const goroutines, instances, bound = 16, 2, 48 << 20
+	calls := 10_000
+	if testing.Short() {
+		calls = 500
+	}
+	sandbox, list := open(t, Config{MaxInstances: instances}), trials(t)
+	var group sync.WaitGroup
+	for g := range goroutines {
+		group.Go(func() {
+			for i := g; i < calls && !t.Failed(); i += goroutines {
+				list[(i/goroutines+g)%len(list)].check(t, sandbox)
+				if memory := sandbox.MemoryBytes(); memory > instances*bound {
+					t.Errorf("after %d calls the instances hold %d bytes", i, memory)
+				}
+			}
+		})
+	}
+	group.Wait()
+	t.Logf("%d instances hold %d bytes", instances, sandbox.MemoryBytes())
+}
+
+func TestOutOfMemoryHarmsNoOtherCall(t *testing.T) {
+	sandbox := open(t, Config{MaxMemoryBytes: 48 << 20, MaxInstances: 1})
+	huge := "define void @f(ptr %p) {\n" + strings.Repeat("load i8, ptr %p\n", 600_000) + "ret void\n}"
+	for _, input := range [][]byte{[]byte(huge), make([]byte, 50<<20)} {
+		_, err := sandbox.Lower(t.Context(), input, passes.Options{Passes: []string{"verify"}})
+		if !errors.Is(err, passes.ErrLimit) || !strings.Contains(err.Error(), "MaxMemoryBytes") {
+			t.Errorf("got %v, want the memory limit", err)
+		}
+		trials(t)[0].check(t, sandbox)
+	}
+}
+
+func runForever(ctx context.Context, t *testing.T, sandbox *Sandbox) error {
+	options := passes.RunOptions{Limits: passes.Limits{Steps: 1 << 60}}
+	_, err := sandbox.Run(ctx, testkit.Read(t, "testdata/endless.ll"), []byte(`{"groups": [1, 1, 1]}`), options)
+	return err
+}
+
+func TestDeadlineHarmsNoOtherCall(t *testing.T) {
+	for _, hardStop := range []bool{false, true} {
+		// With one instance, the next call can start only if the module really stopped.
+		sandbox := open(t, Config{MaxInstances: 1, HardStop: hardStop})
+		ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+		defer cancel()
+		for range 2 {
+			if err := runForever(ctx, t, sandbox); !errors.Is(err, context.DeadlineExceeded) {
+				t.Errorf("got %v, want the deadline", err)
+			}
+		}
+		trials(t)[0].check(t, sandbox)
+	}
+}
+
+func TestCloseStopsCalls(t *testing.T) {
+	sandbox := open(t, Config{MaxInstances: 1})
+	time.AfterFunc(100*time.Millisecond, func() { sandbox.Close() })
+	for range 2 {
+		if err := runForever(t.Context(), t, sandbox); !errors.Is(err, ErrClosed) {
+			t.Errorf("got %v, want ErrClosed", err)
+		}
+	}
+}
+
+func TestCacheIsWritten(t *testing.T) {
+	open(t, Config{})
+	if entries, err := os.ReadDir(cacheDir); len(entries) == 0 {
+		t.Errorf("the cache is empty: %v", err)
+	}
+}
+
+func TestOtherBinariesAreRefused(t *testing.T) {
+	for want, binary := range map[string][]byte{
+		"it is not gpulower.wasm": []byte("\x00asm\x01\x00\x00\x00"),
+		"invalid magic number":    []byte("<!doctype html>"),
+		"it is version 9.9.9":     bytes.ReplaceAll(freshModule(t), []byte(passes.Version), []byte("9.9.9")),
+		"gojs.runtime.nanotime2":  bytes.Replace(freshModule(t), []byte("runtime.nanotime1"), []byte("runtime.nanotime2"), 1),
+	} {
+		if _, err := New(t.Context(), Config{Module: binary}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestJavaScriptIsRefused(t *testing.T) {
+	sandbox := open(t, Config{})
+	if _, err := sandbox.pool.call(t.Context(), "connect"); !errors.Is(err, passes.ErrInternal) || !strings.Contains(err.Error(), "no JavaScript here") {
+		t.Errorf("got %v, want a refusal", err)
+	}
+	trials(t)[0].check(t, sandbox)
+}
+
+func BenchmarkCall(b *testing.B) {
+	sandbox := open(b, Config{})
+	for _, c := range trials(b)[:4] {
+		b.Run(c.name, func(b *testing.B) {
+			b.RunParallel(func(pb *testing.PB) {
+				for pb.Next() {
+					if _, err := sandbox.Lower(context.Background(), c.input, c.options); err != nil {
+						b.Error(err)
+					}
+				}
+			})
+		})
+	}
+}

@@ -1,0 +1,23 @@
+// Package doortest gives the doors' tests a fresh module and their shaders.
+package doortest
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/gpulower/gpulower/internal/testkit"
+)
+
+// FreshModule builds gpulower.wasm from the source, since the committed one may be older.
+func FreshModule(t testing.TB) []byte {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "gpulower.wasm")
+	testkit.Run(t, nil, "sh", filepath.Join(testkit.Root(t), "wasm", "build.sh"), path)
+	return testkit.Read(t, path)
+}
+
+// Shader returns a file of examples/shaders.
+func Shader(t testing.TB, name string) []byte {
+	t.Helper()
+	return testkit.Read(t, filepath.Join(testkit.Root(t), "examples", "shaders", name))
+}

@@ -1,0 +1,83 @@
+//go:build js
+
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"unsafe"
+
+	"github.com/gpulower/gpulower/internal/door/guest"
+	"github.com/gpulower/gpulower/internal/door/wire"
+	"github.com/gpulower/gpulower/passes"
+)
+
+//go:wasmimport gpulower receive
+func hostReceive(into unsafe.Pointer)
+
+//go:wasmimport gpulower send
+func send(part string)
+
+//go:wasmimport gpulower cancelled
+func cancelled() bool
+
+//go:wasmexport version
+func version() { send(passes.Version) }
+
+//go:wasmexport list
+func list() { sendJSON(wire.Catalog{Passes: passes.List(), Pipelines: passes.Pipelines()}) }
+
+//go:wasmexport lower
+func lower(optionsSize, inputSize uint32) {
+	var options passes.Options
+	receiveJSON(optionsSize, &options)
+	result, err := passes.Lower(guest.Context(cancelled), receive(inputSize), options)
+	if err != nil {
+		sendFailure(err)
+		return
+	}
+	text, binary := result.IR, result.Binary
+	result.IR, result.Binary = "", nil
+	sendJSON(wire.Reply[passes.Result]{Result: result})
+	send(text)
+	sendBytes(binary)
+}
+
+//go:wasmexport execute
+func execute(optionsSize, shaderSize, jobSize uint32) {
+	var options passes.RunOptions
+	receiveJSON(optionsSize, &options)
+	result, err := passes.Run(guest.Context(cancelled), receive(shaderSize), receive(jobSize), options)
+	if err != nil {
+		sendFailure(err)
+		return
+	}
+	sendJSON(wire.Reply[passes.RunResult]{Result: result})
+}
+
+func receive(size uint32) []byte {
+	part := make([]byte, size)
+	hostReceive(unsafe.Pointer(unsafe.SliceData(part)))
+	return part
+}
+
+func receiveJSON(size uint32, value any) {
+	if err := json.Unmarshal(receive(size), value); err != nil {
+		panic(err)
+	}
+}
+
+func sendBytes(part []byte) { send(unsafe.String(unsafe.SliceData(part), len(part))) }
+
+func sendJSON(value any) {
+	part, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	sendBytes(part)
+}
+
+func sendFailure(err error) {
+	failure, _ := errors.AsType[*passes.Error](err)
+	sendJSON(wire.Reply[struct{}]{Error: failure})
+}

@@ -1,0 +1,237 @@
+package main
+
+// Go can suspend a function at any call, and later enter it again just after that call.
+// So it gives every function this shape, and makes even a plain jump go by the table:
+//
+//	block $unwind
+//	  loop $dispatch
+//	    block $2  block $1  block $0
+//	      local.get $pc  br_table $0 $0 $1 $2
+//	    end $0   ...   i32.const 3  local.set $pc  br $dispatch      ;; a jump
+//	    end $1   ...   call $f  br_if $unwind                        ;; a call
+//	    end $2   ...
+//	  end  unreachable
+//	end  i32.const 1
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	pcLocal = 0
+	// pcMask takes the place within a function from a return address.
+	pcMask = 0xFFFF
+)
+
+// callStart stores the return address. callEnd follows the call, and leaves if the goroutine was suspended.
+var (
+	callStart = []byte{opLocalGet, opI32Const, opI32Sub, opLocalTee, opGlobalSet, opLocalGet, opI64Const, opI64Store}
+	callEnd   = []byte{opGlobalGet, opLocalSet, opBrIf}
+)
+
+// returnAddressAt is the place of the constant in callStart.
+const returnAddressAt = 6
+
+type function struct {
+	code []instruction
+	// callees names functions by index.
+	callees map[int]string
+	// unwind and dispatch are labels, or -1 where the function has no need of them.
+	unwind, dispatch int
+	// table gives the label for each pc. It is nil if the function has a single entry.
+	table     []int
+	lastLabel int
+}
+
+func tightenCode(section []byte, names map[int]string) []byte {
+	in := reader{section}
+	count := in.unsigned()
+	out := appendUnsigned(nil, count)
+	for range count {
+		body := reader{in.sized()}
+		whole := body.rest
+		for range body.unsigned() {
+			body.unsigned()
+			body.byte()
+		}
+		locals := slices.Clone(whole[:len(whole)-len(body.rest)])
+		f := newFunction(decode(&body), names)
+		f.tighten()
+		out = appendSized(out, encode(locals, f.code))
+	}
+	return out
+}
+
+func newFunction(code []instruction, callees map[int]string) *function {
+	f := &function{code: code, callees: callees, unwind: -1, dispatch: -1, lastLabel: len(code)}
+	if n := len(code); n > 3 && code[n-4].op == opUnreachable && code[n-3].op == opEnd && code[n-2].is(opI32Const, 1) {
+		f.unwind = code[n-3].n
+	}
+	for at, i := range code {
+		if i.op == opLoop {
+			f.dispatch = i.n
+		}
+		if i.op == opBrTable && code[at-1].is(opLocalGet, pcLocal) {
+			f.table = i.table
+			return f
+		}
+	}
+	f.dispatch = -1
+	return f
+}
+
+func (f *function) tighten() {
+	f.dropNops()
+	f.shareNilChecks()
+	f.returnAfterPanics()
+	if f.table != nil {
+		f.jumpDirectly()
+		f.pruneTable()
+	}
+	f.returnToUnwind()
+	f.simplify()
+	f.foldOffsets()
+	f.dropUnusedBlocks()
+}
+
+func (f *function) newLabel() int {
+	f.lastLabel++
+	return f.lastLabel
+}
+
+// matches says whether code starts with the operations of pattern.
+func matches(code []instruction, pattern []byte) bool {
+	return len(code) >= len(pattern) && slices.EqualFunc(code[:len(pattern)], pattern, func(i instruction, op byte) bool { return i.op == op })
+}
+
+// rewrite offers each run of the operations in pattern to change, which returns what to put in its place, or nil to keep it.
+func (f *function) rewrite(pattern []byte, change func(run []instruction) []instruction) {
+	out := make([]instruction, 0, len(f.code))
+	for rest := f.code; len(rest) > 0; {
+		if matches(rest, pattern) {
+			if replacement := change(slices.Clip(rest[:len(pattern)])); replacement != nil {
+				out, rest = append(out, replacement...), rest[len(pattern):]
+				continue
+			}
+		}
+		out, rest = append(out, rest[0]), rest[1:]
+	}
+	f.code = out
+}
+
+// shareNilChecks sends all nil checks to one call of sigpanic. The runtime reads no stack
+// map for a frame that sigpanic stopped, so any check's return address serves for all.
+func (f *function) shareNilChecks() {
+	var stub []instruction
+	label := f.newLabel()
+	f.rewrite(slices.Concat([]byte{opIf}, callStart, []byte{opI32Const, opCall}, callEnd, []byte{opEnd}), func(run []instruction) []instruction {
+		call := len(callStart) + 2
+		if f.callees[run[call].n] != "runtime.sigpanic" {
+			return nil
+		}
+		stub = run[1 : call+1]
+		return []instruction{{op: opBrIf, n: label}}
+	})
+	if stub != nil {
+		body, end := f.code[:len(f.code)-1], f.code[len(f.code)-1:]
+		f.code = slices.Concat([]instruction{{op: opBlock, n: label, raw: noResult}}, body, []instruction{{op: opReturn}, {op: opEnd, n: label}}, stub, end)
+	}
+}
+
+// returnAfterPanics drops the way back from a call that can only unwind.
+func (f *function) returnAfterPanics() {
+	f.rewrite(slices.Concat([]byte{opCall}, callEnd), func(run []instruction) []instruction {
+		name := f.callees[run[0].n]
+		if name != "runtime.gopanic" && name != "runtime.throw" && name != "runtime.fatal" && !strings.HasPrefix(name, "runtime.goPanic") {
+			return nil
+		}
+		return []instruction{run[0], {op: opReturn}}
+	})
+}
+
+// jumpDirectly makes each forward jump a branch to the end of its target's block.
+func (f *function) jumpDirectly() {
+	ended := map[int]bool{}
+	var out []instruction
+	for _, i := range f.code {
+		if i.op == opEnd {
+			ended[i.n] = true
+		}
+		if i.is(opBr, f.dispatch) {
+			if target := f.table[jumpTarget(out)]; !ended[target] {
+				out, i.n = out[:len(out)-2], target
+			}
+		}
+		out = append(out, i)
+	}
+	f.code = out
+}
+
+// jumpTarget returns the pc that is set at the end of code.
+func jumpTarget(code []instruction) int {
+	set := code[len(code)-2:]
+	if set[0].op != opI32Const || !set[1].is(opLocalSet, pcLocal) {
+		panic("a jump does not set its pc")
+	}
+	return set[0].n
+}
+
+// pruneTable keeps the entries that can still be asked for, and tests for the function's start before the table.
+func (f *function) pruneTable() {
+	// A goroutine that ends returns to pc 1 of goexit, which no call put there.
+	wanted := map[int]bool{0: true, 1: true}
+	call := 0
+	for at, i := range f.code {
+		switch {
+		case matches(f.code[at:], callStart):
+			call = at
+		case i.is(opBr, f.dispatch):
+			wanted[jumpTarget(f.code[:at])] = true
+		case i.is(opBrIf, f.unwind):
+			pc := f.code[call+returnAddressAt].n & pcMask
+			wanted[pc] = true
+			// After a recover, the runtime enters just before this call.
+			if callee := f.code[at-len(callEnd)]; callee.op == opCall && f.callees[callee.n] == "runtime.deferreturn" {
+				wanted[pc-1] = true
+			}
+		}
+	}
+	var table []int
+	for pc, label := range f.table {
+		if wanted[pc] {
+			// The entries between may be anything, and runs compress best.
+			table = append(table, slices.Repeat([]int{label}, pc+1-len(table))...)
+		}
+	}
+	f.rewrite([]byte{opLocalGet, opBrTable}, func(run []instruction) []instruction {
+		if !slices.ContainsFunc(table, func(label int) bool { return label != table[0] }) {
+			return []instruction{}
+		}
+		return []instruction{run[0], {op: opI32Eqz}, {op: opBrIf, n: table[0]}, run[0], {op: opBrTable, table: table}}
+	})
+}
+
+// returnToUnwind spells every unwinding alike. It is longer, but a branch's depth differs each time and does not compress.
+func (f *function) returnToUnwind() {
+	f.rewrite([]byte{opBrIf}, func(run []instruction) []instruction {
+		if run[0].n != f.unwind {
+			return nil
+		}
+		label := f.newLabel()
+		return []instruction{{op: opIf, n: label, raw: noResult}, {op: opI32Const, n: 1}, {op: opReturn}, {op: opEnd, n: label}}
+	})
+}
+
+func (f *function) dropUnusedBlocks() {
+	used := map[int]bool{0: true}
+	for _, i := range f.code {
+		if i.op == opBr || i.op == opBrIf || i.op == opIf || i.opens() && i.raw != noResult {
+			used[i.n] = true
+		}
+		for _, label := range i.table {
+			used[label] = true
+		}
+	}
+	f.code = slices.DeleteFunc(f.code, func(i instruction) bool { return (i.opens() || i.op == opEnd) && !used[i.n] })
+}

@@ -1,0 +1,90 @@
+package main
+
+import "slices"
+
+// replaceIf returns its instructions if the condition holds, and otherwise nil, which keeps a run as it is.
+func replaceIf(condition bool, code ...instruction) []instruction {
+	if !condition {
+		return nil
+	}
+	return append([]instruction{}, code...)
+}
+
+func (f *function) simplify() {
+	f.rewrite([]byte{opIf, opBr, opEnd}, func(run []instruction) []instruction {
+		return replaceIf(run[0].n != run[1].n, instruction{op: opBrIf, n: run[1].n})
+	})
+	f.rewrite([]byte{opI64ExtendU, opI32WrapI64}, func([]instruction) []instruction { return []instruction{} })
+	f.rewrite([]byte{opI64ExtendU, opI64Const, opI64Add, opI32WrapI64}, func(run []instruction) []instruction {
+		return []instruction{{op: opI32Const, n: int(int32(run[1].n))}, {op: opI32Add}}
+	})
+	f.rewrite([]byte{opLocalGet, opLocalSet}, func(run []instruction) []instruction { return replaceIf(run[0].n == run[1].n) })
+	f.rewrite([]byte{opLocalSet, opLocalGet}, func(run []instruction) []instruction {
+		return replaceIf(run[0].n == run[1].n, instruction{op: opLocalTee, n: run[0].n})
+	})
+	// A return pops the frame and then the return address.
+	pop := []byte{opLocalGet, opI32Const, opI32Add, opLocalTee, opGlobalSet}
+	f.rewrite(slices.Concat(pop, pop, []byte{opI32Const, opReturn}), func(run []instruction) []instruction {
+		frame, address, result := run[:5], run[5:10], run[10:]
+		return replaceIf(frame[3].n == address[0].n && frame[4].n == address[4].n,
+			frame[0], instruction{op: opI32Const, n: frame[1].n + address[1].n}, frame[2], frame[4], result[0], result[1])
+	})
+}
+
+// foldOffsets moves the N of an address sp+N into the load or store that takes it.
+func (f *function) foldOffsets() {
+	const spLocal = 1
+	if !matches(f.code[slices.IndexFunc(f.code, func(i instruction) bool { return i.op != opBlock }):], []byte{opGlobalGet, opLocalSet}) {
+		return
+	}
+	for at := range f.code {
+		run := f.code[at:]
+		if !matches(run, []byte{opLocalGet, opI32Const, opI32Add}) || run[0].n != spLocal || run[1].n < 0 {
+			continue
+		}
+		if access := addressTaker(run[3:]); access != nil {
+			access.n += run[1].n
+			run[1].op, run[2].op = opNop, opNop
+		}
+	}
+	f.dropNops()
+}
+
+// addressTaker returns the load or store whose address is on top of the stack when code starts, or nil.
+func addressTaker(code []instruction) *instruction {
+	above := 0
+	for at, i := range code {
+		taken, isExpression := operands(i.op)
+		isStore := i.op >= opFirstStore && i.op <= opLastStore
+		switch {
+		case isStore && above == 1, accessesMemory(i.op) && !isStore && above == 0:
+			return &code[at]
+		case !isExpression || taken > above:
+			return nil
+		}
+		above += 1 - taken
+	}
+	return nil
+}
+
+// operands counts what an operation takes from the stack, if it leaves exactly one value there.
+func operands(op byte) (count int, isExpression bool) {
+	within := func(first, last byte) bool { return op >= first && op <= last }
+	const i64Eqz, i32Clz, i32Popcnt, i64Clz, i64Popcnt, f32Abs, f32Sqrt, f64Abs, f64Sqrt = 0x50, 0x67, 0x69, 0x79, 0x7B, 0x8B, 0x91, 0x99, 0x9F
+	switch {
+	case op == opLocalGet, op == opGlobalGet, within(opI32Const, opF64Const):
+		return 0, true
+	case op == opLocalTee, within(opFirstLoad, opFirstStore-1), op == opI32Eqz, op == i64Eqz, within(i32Clz, i32Popcnt),
+		within(i64Clz, i64Popcnt), within(f32Abs, f32Sqrt), within(f64Abs, f64Sqrt), within(opI32WrapI64, opLastNumeric):
+		return 1, true
+	case within(opI32Eqz, opLastNumeric):
+		return 2, true
+	case op == opSelect:
+		return 3, true
+	}
+	return 0, false
+}
+
+func (f *function) dropNops() {
+	f.code = slices.DeleteFunc(f.code, func(i instruction) bool { return i.op == opNop })
+}
