@@ -1,0 +1,116 @@
+import { fault, LowerError, messageOf } from "./error.js";
+import { GoRuntime, OutOfMemory } from "./go-runtime.js";
+import { Shapes } from "./shapes.js";
+import { version } from "./version.js";
+
+/** @typedef {"lower" | "run" | "passes" | "pipelines" | "command"} Method the functions of package jsapi */
+
+/** Wasm memory never shrinks, so an instance that has grown past this is not used again. */
+const retireAbove = 256 * 2 ** 20;
+
+/** One running copy of the module. */
+export class Instance {
+  #go;
+  #api;
+  #maxMemoryBytes;
+  #trapped = false;
+
+  /**
+   * @param {WebAssembly.Module} module
+   * @param {number} maxMemoryBytes
+   */
+  static async start(module, maxMemoryBytes) {
+    const go = new GoRuntime(maxMemoryBytes);
+    const imports = importsOf(go, module);
+    return new Instance(go, await WebAssembly.instantiate(module, imports), maxMemoryBytes);
+  }
+
+  /**
+   * @param {WebAssembly.Module} module
+   * @param {number} maxMemoryBytes
+   */
+  static startNow(module, maxMemoryBytes) {
+    const go = new GoRuntime(maxMemoryBytes);
+    return new Instance(go, new WebAssembly.Instance(module, importsOf(go, module)), maxMemoryBytes);
+  }
+
+  /**
+   * @param {GoRuntime} go
+   * @param {WebAssembly.Instance} instance
+   * @param {number} maxMemoryBytes
+   */
+  constructor(go, instance, maxMemoryBytes) {
+    const { connect } = instance.exports;
+    if (typeof connect !== "function") throw otherBinary("it has no export named connect");
+    this.#go = go;
+    this.#maxMemoryBytes = maxMemoryBytes;
+    this.#guard(() => {
+      go.start(instance);
+      connect();
+    });
+    this.#api = go.global.gpulower;
+    if (this.#api?.version !== version) throw otherBinary(`it is version ${this.#api?.version}`);
+    this.shapes = new Shapes(this.#api.shapes);
+  }
+
+  get memoryBytes() {
+    return this.#go.memoryBytes;
+  }
+
+  /** Whether the next call needs a fresh instance. */
+  get spent() {
+    return this.#trapped || this.memoryBytes > retireAbove;
+  }
+
+  /**
+   * @param {Method} method
+   * @param {string} resultType as Shapes spells it
+   * @param {unknown[]} args
+   */
+  call(method, resultType, ...args) {
+    const { result, error, message, rendered } = this.#guard(() => this.#api[method](...args));
+    if (error) throw new LowerError({ message, rendered, diagnostics: this.shapes.trim(error.diagnostics, "Diagnostic[]") });
+    return this.shapes.trim(result, resultType);
+  }
+
+  /**
+   * @template T
+   * @param {() => T} enter
+   */
+  #guard(enter) {
+    try {
+      return enter();
+    } catch (cause) {
+      this.#trapped = true;
+      const report = `${this.#go.stderr}\n${messageOf(cause)}`.trim();
+      if (cause instanceof OutOfMemory || /out of memory|cannot allocate memory/.test(report)) {
+        throw fault("limit", `the module ran out of memory; the limit (maxMemoryBytes) is ${this.#maxMemoryBytes}`);
+      }
+      // The words of Go, of V8 and Safari, and of Firefox.
+      if (/stack overflow|call stack size|too much recursion/.test(report)) {
+        throw fault("limit", "nested too deeply: the module ran out of stack");
+      }
+      throw fault("internal", `internal error: ${report.split("\n")[0]}`, { cause });
+    }
+  }
+}
+
+/** @param {string} reason */
+const otherBinary = (reason) => new Error(`this is not the gpulower.wasm of gpulower ${version}: ${reason}`);
+
+/**
+ * Answers each import of the module, and refuses one that it does not know.
+ * @param {GoRuntime} go
+ * @param {WebAssembly.Module} module
+ */
+function importsOf(go, module) {
+  const onlyForGoHosts = () => {
+    throw new Error("the module used an import that serves only its plain exports");
+  };
+  /** @type {WebAssembly.Imports} */
+  const imports = { gojs: go.imports(), gpulower: { receive: onlyForGoHosts, send: onlyForGoHosts, cancelled: onlyForGoHosts } };
+  for (const wanted of WebAssembly.Module.imports(module)) {
+    if (!imports[wanted.module]?.[wanted.name]) throw otherBinary(`it has the unknown import ${wanted.module}.${wanted.name}`);
+  }
+  return imports;
+}

@@ -1,0 +1,148 @@
+/** @import * as api from "../gpulower.js" */
+/** @import { Reply, Request, Thread } from "./thread.js" */
+
+import { fault, LowerError, messageOf } from "./error.js";
+import { disposed, jobBytes, shaderBytes } from "./input.js";
+import { load } from "./load.js";
+import { checkKeys, checkObject, mismatch } from "./shapes.js";
+import { startThread } from "./thread.js";
+
+/** @type {typeof api.createWorkerLowerer} */
+export async function createWorkerLowerer(config = {}) {
+  checkKeys(config, ["wasm", "maxMemoryBytes", "worker"]);
+  const queue = new Queue(await load(config), config.worker);
+  // The first call starts the worker, so a fault in loading shows here.
+  await queue.add("memoryBytes", []).catch((error) => {
+    queue.close();
+    throw error;
+  });
+
+  /**
+   * @param {Request["method"]} method
+   * @param {Uint8Array[]} inputs
+   * @param {api.Abortable | undefined} options
+   */
+  function callWith(method, inputs, options) {
+    checkObject(options ?? {}, "");
+    const { signal, ...rest } = options ?? {};
+    if (signal && typeof signal.throwIfAborted !== "function") throw mismatch("signal", "an AbortSignal");
+    // The call may wait its turn, and the caller may meanwhile reuse what it passed.
+    return queue.add(method, [...inputs.map((bytes) => bytes.slice()), snapshot(rest)], signal);
+  }
+
+  return {
+    lower: async (input, options) => callWith("lower", [shaderBytes(input)], options),
+    run: async (shader, job, options) => callWith("run", [shaderBytes(shader), jobBytes(job)], options),
+    listPasses: () => queue.add("listPasses", []),
+    listPipelines: () => queue.add("listPipelines", []),
+    memoryBytes: () => queue.add("memoryBytes", []),
+    dispose: () => queue.close(),
+  };
+}
+
+/** @param {object} options */
+function snapshot(options) {
+  try {
+    return structuredClone(options);
+  } catch (cause) {
+    throw fault("usage", `the options must be plain data: ${messageOf(cause)}`);
+  }
+}
+
+/** @typedef {{ request: Request, resolve: (result: any) => void, reject: (reason: unknown) => void }} Call */
+
+/**
+ * Hands calls to a worker one at a time. Only ending the worker can stop a call that has
+ * begun, so the others wait here, and the next gets a fresh worker.
+ */
+class Queue {
+  #setup;
+  #script;
+  /** @type {Thread | undefined} */
+  #thread;
+  /**
+   * The first is in the worker.
+   * @type {Call[]}
+   */
+  #calls = [];
+  #open = true;
+
+  /**
+   * @param {Request["setup"]} setup
+   * @param {string | URL | undefined} script
+   */
+  constructor(setup, script) {
+    this.#setup = setup;
+    this.#script = script;
+  }
+
+  /**
+   * @param {Request["method"]} method
+   * @param {unknown[]} args
+   * @param {AbortSignal} [signal]
+   * @returns {Promise<any>}
+   */
+  async add(method, args, signal) {
+    if (!this.#open) throw disposed();
+    signal?.throwIfAborted();
+    let abort = () => {};
+    try {
+      return await new Promise((resolve, reject) => {
+        const call = { request: { method, args }, resolve, reject };
+        abort = () => this.#fail(call, signal?.reason);
+        signal?.addEventListener("abort", abort);
+        if (this.#calls.push(call) === 1) this.#sendFirst();
+      });
+    } finally {
+      signal?.removeEventListener("abort", abort);
+    }
+  }
+
+  close() {
+    this.#open = false;
+    this.#endThread();
+    for (const call of this.#calls.splice(0)) call.reject(disposed());
+  }
+
+  #sendFirst() {
+    const [call] = this.#calls;
+    if (!call) return;
+    try {
+      const setup = this.#thread ? undefined : this.#setup;
+      // A worker that was ended may still have a reply on its way.
+      const thread = (this.#thread ??= startThread(this.#script, (reply) => thread === this.#thread && this.#receive(reply)));
+      thread.send({ ...call.request, setup });
+    } catch (error) {
+      this.#fail(call, error);
+    }
+  }
+
+  /** @param {Reply} reply */
+  #receive({ result, failure, crash }) {
+    if (crash !== undefined) this.#endThread();
+    const call = this.#calls.shift();
+    if (crash !== undefined) call?.reject(new Error(`gpulower's worker failed: ${crash}`));
+    else if (failure) call?.reject(new LowerError(failure));
+    else call?.resolve(result);
+    this.#sendFirst();
+  }
+
+  /**
+   * @param {Call} call
+   * @param {unknown} reason
+   */
+  #fail(call, reason) {
+    const at = this.#calls.indexOf(call);
+    if (at < 0) return;
+    this.#calls.splice(at, 1);
+    call.reject(reason);
+    if (at > 0) return;
+    this.#endThread();
+    this.#sendFirst();
+  }
+
+  #endThread() {
+    this.#thread?.end();
+    this.#thread = undefined;
+  }
+}

@@ -1,0 +1,160 @@
+import assert from "node:assert/strict";
+import { cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, before, describe, test } from "node:test";
+import { promisify } from "node:util";
+import * as esbuild from "esbuild";
+import * as vite from "vite";
+import webpack from "webpack";
+import { browserNames, launch, missing, serve } from "./browsers.js";
+import { endless, importStaged, install, native, nestedType, pack, root, shader, shaderPath, wasmPath } from "./support.js";
+
+const project = install(pack().tarball);
+const dx = shader("tint.dx.ll");
+const cases = [
+  [dx, "ll"],
+  [dx, "dxil"],
+  [shader("tint.vk.ll"), "spirv"],
+];
+const nativeBytes = (...flags) => cases.map(([, emit]) => [...native(...flags, `-emit=${emit}`, shaderPath(emit === "spirv" ? "tint.vk.ll" : "tint.dx.ll"))]);
+const expected = nativeBytes();
+
+/** Writes a page whose script puts the package, and the configuration that it needs, on window.app. */
+function writePage(name, imports, configs = "") {
+  const directory = join(project, name);
+  mkdirSync(directory);
+  writeFileSync(join(directory, "index.html"), '<!doctype html><link rel="icon" href="data:,"><script type="module" src="./main.js"></script>');
+  writeFileSync(join(directory, "main.js"), `${imports}\nwindow.app = { gpulower, ${configs} };\n`);
+  return directory;
+}
+
+const importByName = 'import * as gpulower from "gpulower";';
+
+/** Each way of loading the package. It gives the path of its page. */
+const builds = {
+  "a plain script"() {
+    writePage("plain", 'import * as gpulower from "../node_modules/gpulower/npm/src/index.js";');
+    return "plain";
+  },
+  async Vite() {
+    await vite.build({ root: writePage("vite", importByName), base: "./", logLevel: "error" });
+    return "vite/dist";
+  },
+  async webpack() {
+    const context = writePage("webpack", importByName);
+    const stats = await promisify(webpack)({ mode: "production", context, entry: "./main.js", output: { path: join(context, "dist") }, performance: false });
+    assert.ok(!stats.hasErrors() && !stats.hasWarnings(), stats.toString());
+    cpSync(join(context, "index.html"), join(context, "dist/index.html"));
+    return "webpack/dist";
+  },
+  async esbuild() {
+    const imports = `${importByName} import wasm from "gpulower/gpulower.wasm";`;
+    const directory = writePage("esbuild", imports, 'config: { wasm }, workerConfig: { wasm, worker: "./worker.js" }');
+    const entryPoints = { main: "./main.js", worker: "gpulower/worker" };
+    // The format iife would refuse a top-level await.
+    await esbuild.build({ absWorkingDir: directory, entryPoints, bundle: true, format: "iife", loader: { ".wasm": "file" }, outdir: "dist", logLevel: "error" });
+    cpSync(join(directory, "index.html"), join(directory, "dist/index.html"));
+    return "esbuild/dist";
+  },
+};
+
+const origin = await serve(project);
+const pages = {};
+for (const [name, build] of Object.entries(builds)) pages[name] = `${origin}/${await build()}/index.html`;
+
+cpSync(wasmPath, join(project, "wrong-type.txt"));
+cpSync(join(root, "examples"), join(project, "examples"), { recursive: true });
+await vite.build({ root: join(project, "examples/browser"), base: "./", logLevel: "error", build: { assetsInlineLimit: 0 } });
+
+test("Node and wazero give the bytes of native Go", async () => {
+  const { lower } = await importStaged();
+  const results = await Promise.all(cases.map(([input, emit]) => lower(input, { emit })));
+  assert.deepEqual(results.map(({ binary, ir }) => [...(binary ?? Buffer.from(ir))]), expected);
+  assert.deepEqual(nativeBytes("-engine=wasm"), expected);
+});
+
+/** Runs in the page. */
+async function lowerOnBothThreads(cases) {
+  const { gpulower, config, workerConfig } = window.app;
+  const outputs = [];
+  for (const lowerer of await Promise.all([gpulower.createLowerer(config), gpulower.createWorkerLowerer(workerConfig)])) {
+    for (const [input, emit] of cases) {
+      const { binary, ir } = await lowerer.lower(input, { emit });
+      outputs.push([...(binary ?? new TextEncoder().encode(ir))]);
+    }
+    lowerer.dispose();
+  }
+  return JSON.stringify(outputs);
+}
+
+for (const name of browserNames) {
+  describe(name, { skip: missing(name) }, () => {
+    let browser, page;
+    before(async () => {
+      browser = await launch(name);
+      page = await browser.newPage();
+    });
+    after(() => browser?.close());
+
+    async function checkPage(url) {
+      await page.goto(url);
+      await page.waitForFunction(() => window.app);
+      assert.deepEqual(JSON.parse(await page.evaluate(lowerOnBothThreads, cases)), [...expected, ...expected]);
+    }
+
+    for (const [build, url] of Object.entries(pages)) test(`${build} gives the bytes of native Go`, () => checkPage(url));
+
+    test("so does Vite's development server", async () => {
+      const server = await vite.createServer({ root: project, logLevel: "error", server: { host: "127.0.0.1", port: 0 }, optimizeDeps: { entries: "vite/index.html" } });
+      try {
+        await checkPage(`${(await server.listen()).resolvedUrls.local[0]}vite/index.html`);
+      } finally {
+        await server.close();
+      }
+    });
+
+    test("a wrong MIME type loads, and a missing file is named", async () => {
+      await page.goto(pages["a plain script"]);
+      const [count, ...errors] = await page.evaluate(() => {
+        const { createLowerer, createWorkerLowerer } = window.app.gpulower;
+        const starts = [createLowerer({ wasm: "/wrong-type.txt" }), createLowerer({ wasm: "/gone.wasm" }), createWorkerLowerer({ worker: "/gone.js" })];
+        return Promise.all(starts.map((start) => start.then((lowerer) => lowerer.listPasses().length, String)));
+      });
+      assert.ok(count > 0, count);
+      assert.match(errors[0], /cannot load gpulower.wasm from \/gone.wasm: status 404/);
+      assert.match(errors[1], /worker failed/);
+    });
+
+    test("bad input, deep input, lack of memory and an abort harm no later call", async () => {
+      await page.goto(pages["a plain script"]);
+      const outcomes = await page.evaluate(
+        async (dx, deep, endless) => {
+          const { createLowerer, createWorkerLowerer } = window.app.gpulower;
+          const config = { maxMemoryBytes: 48 << 20 };
+          const [here, there] = await Promise.all([createLowerer(config), createWorkerLowerer(config)]);
+          const outcome = async (call) => call().then(() => "ok", (error) => (error.name === "LowerError" ? error.code : error.name));
+          const outcomes = [await outcome(() => there.run(endless, { groups: [1, 1, 1] }, { signal: AbortSignal.timeout(100) }))];
+          for (const lowerer of [here, there]) {
+            for (const input of ["nope", deep, new Uint8Array(50 << 20), dx]) {
+              outcomes.push(await outcome(async () => lowerer.lower(input, { passes: ["verify"], limits: { nesting: 1000 } })));
+            }
+          }
+          return outcomes.join(" ");
+        },
+        dx,
+        nestedType(990),
+        endless,
+      );
+      assert.equal(outcomes, "TimeoutError input ok limit ok input ok limit ok");
+    });
+
+    test("the example page lowers what is typed", async () => {
+      const shows = (text) => page.waitForFunction((text) => document.getElementById("output").textContent.includes(text), {}, text);
+      await page.goto(`${origin}/examples/browser/dist/index.html`);
+      await shows("define void @main");
+      await page.type("#input", "<b>");
+      await shows("error: ");
+      assert.equal(await page.$("#output b"), null);
+    });
+  });
+}
