@@ -151,7 +151,7 @@ func (w *Writer) Select(t, conditionType *ir.Type, condition, ifTrue, ifFalse ID
 			member := t.Member(i)
 			members[i] = w.Select(member, ir.I1, condition, w.Extract(member, ifTrue, i), w.Extract(member, ifFalse, i))
 		}
-		return w.Emit(OpCompositeConstruct, w.Type(t), members...)
+		return w.Construct(t, members...)
 	}
 	return w.Emit(OpSelect, w.Type(t), condition, ifTrue, ifFalse)
 }
@@ -161,7 +161,20 @@ func (w *Writer) Splat(t *ir.Type, scalar ID) ID {
 	if t.Lanes() == 1 {
 		return scalar
 	}
-	return w.Emit(OpCompositeConstruct, w.Type(t), slices.Repeat([]ID{scalar}, t.Len)...)
+	return w.Construct(t, slices.Repeat([]ID{scalar}, t.Len)...)
+}
+
+// Construct builds a composite from all its members. The OpenCL drivers that
+// read only older versions crash on an OpCompositeConstruct of run-time values.
+func (w *Writer) Construct(t *ir.Type, members ...ID) ID {
+	if w.Version >= V14 {
+		return w.Emit(OpCompositeConstruct, w.Type(t), members...)
+	}
+	whole := w.Value(w.Module.Undef(t))
+	for i, member := range members {
+		whole = w.Emit(OpCompositeInsert, w.Type(t), member, whole, uint32(i))
+	}
+	return whole
 }
 
 // Extract returns member i of a composite, which has the type member.

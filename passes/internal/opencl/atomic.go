@@ -89,7 +89,7 @@ func (w *writer) atomicInstruction(v *ir.Value) spirv.ID {
 	case ir.OpCmpXchg:
 		a.op, a.failure = spirv.OpAtomicCompareExchange, semantics(v.FailureOrdering)
 		old := w.writeAtomic(a, w.plain(v.Operand(2)), w.plain(v.Operand(1)))
-		return w.Emit(spirv.OpCompositeConstruct, w.Type(v.Type), old, w.Emit(spirv.OpIEqual, w.Type(ir.I1), old, w.Operand(v, 1)))
+		return w.Construct(v.Type, old, w.Emit(spirv.OpIEqual, w.Type(ir.I1), old, w.Operand(v, 1)))
 	}
 	return w.readModifyWrite(a, v.RMW, w.plain(v.Operand(1)))
 }

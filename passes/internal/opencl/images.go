@@ -146,7 +146,7 @@ func (c *call) imageSize() spirv.ID {
 	for at := range lanes {
 		lanes[at] = lane(at)
 	}
-	return c.emit(spirv.OpCompositeConstruct, lanes...)
+	return c.Construct(c.v.Type, lanes...)
 }
 
 // imageFormat adds CLK_SNORM_INT8 or CLK_R, the first of OpenCL's values, to SPIR-V's, which count from 0.

@@ -24,6 +24,9 @@ func prepare(c *pass.Context) {
 			g.Erase()
 		} else if strings.HasPrefix(g.Name, builtinVariablePrefix) && g.Initializer() == nil {
 			replaceBuiltinVariable(g)
+		} else if g.Type.AddrSpace == localSpace {
+			// Each group has its own, so to a driver the address is no constant.
+			m.ExpandConstantUsers(&g.Value)
 		}
 	}
 	for _, f := range m.Definitions() {
@@ -42,6 +45,38 @@ func prepare(c *pass.Context) {
 			}
 		}
 		generic.Scalarize(f, hasOddVector)
+		joinCaseEdges(f)
+	}
+}
+
+// joinCaseEdges leads the cases of a switch that share a block with phis through one new block.
+// SPIR-V's phi has one entry for them all, and drivers that turn it back into LLVM's need one for each.
+func joinCaseEdges(f *ir.Function) {
+	// By the ID of a target: the last switch that led there, the edge that did so first, and the new block.
+	type visit struct {
+		from  *ir.Block
+		first int
+		join  *ir.Block
+	}
+	visits := make([]visit, f.NumBlocks())
+	for block := range f.Blocks() {
+		last := block.Last()
+		for i := 0; last.Op == ir.OpSwitch && i < last.NumSuccessors(); i++ {
+			target := last.Successor(i)
+			seen := &visits[target.ID]
+			if seen.from != block || target.First().Op != ir.OpPhi {
+				*seen = visit{from: block, first: i}
+				continue
+			}
+			if seen.join == nil {
+				seen.join = f.NewBlockAfter(block, "")
+				ir.AtEnd(seen.join).Br(target)
+				last.SetSuccessor(seen.first, seen.join)
+				target.ReplacePhiSource(block, seen.join)
+			}
+			last.SetSuccessor(i, seen.join)
+			target.RemovePhiSource(seen.join)
+		}
 	}
 }
 

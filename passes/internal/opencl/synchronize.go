@@ -157,7 +157,7 @@ func (c *call) broadcast() spirv.ID {
 		for i, arg := range c.args[1:] {
 			coordinates[i] = c.resize(spirv.OpUConvert, coordinates[i], arg.Type, c.size)
 		}
-		item = c.Emit(spirv.OpCompositeConstruct, c.Type(c.Module.VectorOf(c.size, len(coordinates))), coordinates...)
+		item = c.Construct(c.Module.VectorOf(c.size, len(coordinates)), coordinates...)
 	}
 	return c.emit(spirv.OpGroupBroadcast, c.groupScope(), c.arg(0), item)
 }

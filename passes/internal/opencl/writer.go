@@ -143,18 +143,24 @@ func (w *writer) parameterPointee(f *ir.Function, i int) *ir.Type {
 
 func (w *writer) define(f *ir.Function) {
 	w.At(&f.Value)
-	var control uint32
-	if attrs := f.Attrs.Function(); attrs.Has("noinline") {
-		control = spirv.FunctionControlDontInline
-	} else if attrs.Has("alwaysinline") {
-		control = spirv.FunctionControlInline
-	}
 	id := w.Value(&f.Value)
 	if !isKernel(f) {
 		w.link(id, &f.Value, &f.Symbol, true)
 	}
 	w.DecorateFromMetadata(id, &f.Value)
-	w.FunctionWithParams(f, w.signature(f).paramTypes, control, cfg.New(f).Order)
+	w.FunctionWithParams(f, w.signature(f).paramTypes, functionControl(f), cfg.New(f).Order)
+}
+
+// functionControl leaves drivers free to inline at -O0, where clang marks every function noinline.
+// Some can give work-item state and local variables only to code that ends up in the kernel itself.
+func functionControl(f *ir.Function) uint32 {
+	switch attrs := f.Attrs.Function(); {
+	case attrs.Has("alwaysinline") || strings.HasPrefix(f.Name, "__clang_ocl_kern_imp_"):
+		return spirv.FunctionControlInline
+	case attrs.Has("noinline") && !attrs.Has("optnone"):
+		return spirv.FunctionControlDontInline
+	}
+	return 0
 }
 
 // declare imports a function that another module defines.

@@ -1,7 +1,7 @@
-// Runs kernel k of an OpenCL C or SPIR bitcode file on PoCL, and prints its results.
-// The kernel takes (global int *ints, global float *floats, global const int *a, global const float *x),
+// Runs kernels of an OpenCL C or SPIR bitcode file on PoCL, and prints their results.
+// Each takes (global int *ints, global float *floats, global const int *a, global const float *x),
 // and may take a read-only 16 by 16 image of x after them.
-// usage: run FILE.cl | FILE.bc
+// usage: run FILE.cl|FILE.bc KERNEL...
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 #include <stdio.h>
@@ -56,46 +56,49 @@ static cl_program build(cl_context context, cl_device_id device, const char *pat
   return program;
 }
 
-int main(int argc, char **argv) {
-  if (argc != 2) return 2;
-  cl_device_id device = find_pocl();
-  cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
-  cl_command_queue queue = clCreateCommandQueueWithProperties(context, device, NULL, &status);
-  cl_kernel kernel = clCreateKernel(build(context, device, argv[1]), "k", &status);
-  check("finding k");
-
-  static int ints[LENGTH], a[LENGTH];
-  static float floats[LENGTH], x[LENGTH];
+static void run(cl_context context, cl_command_queue queue, cl_program program, const char *name) {
+  printf("== %s\n", name);
+  fflush(stdout);
+  cl_kernel kernel = clCreateKernel(program, name, &status);
+  check(name);
+  int ints[LENGTH] = {0}, a[LENGTH];
+  float floats[LENGTH] = {0}, x[LENGTH];
   unsigned seed = 1;
   for (int i = 0; i < LENGTH; i++) {
     seed = seed * 1664525 + 1013904223;
     a[i] = (int)(seed ^ seed >> 15) >> i % 5 * 6;
     x[i] = ((int)(seed >> 16) - 32768) / 8192.0f;
   }
+
   void *data[] = {ints, floats, a, x};
-  cl_mem buffers[4];
-  for (int i = 0; i < 4; i++) {
-    buffers[i] = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof ints, data[i], &status);
-    status = clSetKernelArg(kernel, i, sizeof(cl_mem), &buffers[i]);
-    check("setting arguments");
-  }
+  cl_image_format format = {CL_RGBA, CL_FLOAT};
+  cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 16, .image_height = 16};
+  cl_mem arguments[5];
   cl_uint count;
   clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
-  if (count > 4) {
-    cl_image_format format = {CL_RGBA, CL_FLOAT};
-    cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 16, .image_height = 16};
-    cl_mem image = clCreateImage(context, CL_MEM_COPY_HOST_PTR, &format, &shape, x, &status);
-    status = clSetKernelArg(kernel, 4, sizeof image, &image);
-    check("setting the image");
+  for (cl_uint i = 0; i < count && i < 5; i++) {
+    arguments[i] = i < 4 ? clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof ints, data[i], &status)
+                         : clCreateImage(context, CL_MEM_COPY_HOST_PTR, &format, &shape, x, &status);
+    status = clSetKernelArg(kernel, i, sizeof(cl_mem), &arguments[i]);
+    check("setting arguments");
   }
   size_t items = ITEMS, group = GROUP;
   status = clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, &group, 0, NULL, NULL);
   check("running");
-  for (int i = 0; i < 2; i++) status = clEnqueueReadBuffer(queue, buffers[i], CL_TRUE, 0, sizeof ints, data[i], 0, NULL, NULL);
+  for (int i = 0; i < 2; i++) status = clEnqueueReadBuffer(queue, arguments[i], CL_TRUE, 0, sizeof ints, data[i], 0, NULL, NULL);
   check("reading results");
   for (int i = 0; i < LENGTH; i++) {
     if (ints[i]) printf("ints[%d] %d\n", i, ints[i]);
     if (floats[i]) printf("floats[%d] %.9g\n", i, floats[i]);
   }
+}
+
+int main(int argc, char **argv) {
+  if (argc < 3) return 2;
+  cl_device_id device = find_pocl();
+  cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
+  cl_command_queue queue = clCreateCommandQueueWithProperties(context, device, NULL, &status);
+  cl_program program = build(context, device, argv[1]);
+  for (int i = 2; i < argc; i++) run(context, queue, program, argv[i]);
   return 0;
 }

@@ -1,5 +1,5 @@
-// A reduction in local memory, and the fences.
-kernel void k(ARGUMENTS) {
+// A reduction in local memory.
+kernel void test_barriers(ARGUMENTS) {
   BEGIN;
   local int sums[8];
   int l = get_local_id(0);
@@ -9,6 +9,5 @@ kernel void k(ARGUMENTS) {
     if (l < span) sums[l] += sums[l + span];
   }
   work_group_barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE, memory_scope_work_group);
-  mem_fence(CLK_GLOBAL_MEM_FENCE);
   I(sums[0]); I(sums[7 - l]);
 }

@@ -1,5 +1,5 @@
 // The atomics of OpenCL 2.0, with orders and scopes.
-kernel void k(ARGUMENTS) {
+kernel void test_c11_atomics(ARGUMENTS) {
   BEGIN;
   global atomic_int *own = (global atomic_int *)ints + 64 * i + 60;
   global atomic_uint *sum = (global atomic_uint *)ints + 1023;

@@ -8,7 +8,7 @@ int collatz(uint n) {
   return steps;
 }
 
-kernel void k(ARGUMENTS) {
+kernel void test_control_flow(ARGUMENTS) {
   BEGIN;
   int sum = 0, j = 0;
   if (a[i] & 1) goto inside;

@@ -1,5 +1,5 @@
 // Conversions with saturation and each rounding mode.
-kernel void k(ARGUMENTS) {
+kernel void test_conversions(ARGUMENTS) {
   BEGIN;
   float f = x[i] * 50;
   int n = a[i];

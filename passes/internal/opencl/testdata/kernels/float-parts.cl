@@ -1,5 +1,5 @@
 // Rounding, and functions with a second result.
-kernel void k(ARGUMENTS) {
+kernel void test_float_parts(ARGUMENTS) {
   BEGIN;
   float v = x[i] * 3, w = x[i + 1], whole;
   int n;

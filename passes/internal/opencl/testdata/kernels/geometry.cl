@@ -1,5 +1,5 @@
 // Common and geometric functions, with scalars spread over vectors.
-kernel void k(ARGUMENTS) {
+kernel void test_geometry(ARGUMENTS) {
   BEGIN;
   float4 v = vload4(i, x), w = vload4(i + 1, x);
   F(dot(v, w)); F(dot(v.x, w.x)); F(cross(v.xyz, w.xyz).y); F(length(v)); F(distance(v.xy, w.xy)); F(normalize(v).z); F(fast_length(w));

@@ -1,5 +1,5 @@
 // Halves in memory on a device that need not compute in them.
-kernel void k(ARGUMENTS) {
+kernel void test_half_storage(ARGUMENTS) {
   BEGIN;
   global half *h = (global half *)out;
   vstore_half(x[i], 0, h); vstore_half_rtz(x[i], 1, h); vstore_half_rtp((double)x[i], 2, h);

@@ -1,5 +1,5 @@
 // Code that the optimiser turns into intrinsics, odd widths and vectors of i1.
-kernel void k(ARGUMENTS) {
+kernel void test_idioms(ARGUMENTS) {
   BEGIN;
   uint p = a[i], q = a[i + 16], sum = 0;
   int4 v = vload4(i, a);

@@ -1,5 +1,5 @@
 // Integer functions, signed and unsigned.
-kernel void k(ARGUMENTS) {
+kernel void test_integer_functions(ARGUMENTS) {
   BEGIN;
   int p = a[i], q = a[i + 16];
   uint r = p, s = q;

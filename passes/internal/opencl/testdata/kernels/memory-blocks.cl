@@ -1,5 +1,5 @@
 // Fills and copies of constant and run-time length, and copies for a group.
-kernel void k(ARGUMENTS) {
+kernel void test_memory_blocks(ARGUMENTS) {
   BEGIN;
   int own[40] = {0};
   local float4 shared[8];

@@ -1,7 +1,7 @@
 // The atomics of OpenCL 1.x, on global and local memory.
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 
-kernel void k(ARGUMENTS) {
+kernel void test_old_atomics(ARGUMENTS) {
   BEGIN;
   local int shared;
   global int *t = ints + 1000;

@@ -1,5 +1,5 @@
 // printf of scalars, strings and vectors.
-kernel void k(ARGUMENTS) {
+kernel void test_printf(ARGUMENTS) {
   BEGIN;
   if (i == 3) {
     printf("plain\n");

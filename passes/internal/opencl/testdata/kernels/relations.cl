@@ -1,5 +1,5 @@
 // Tests, selection and shuffles. A true lane is -1, and a true scalar 1.
-kernel void k(ARGUMENTS) {
+kernel void test_relations(ARGUMENTS) {
   BEGIN;
   float4 v = vload4(i, x), w = (float4)(v.x, NAN, INFINITY, 0.0f);
   int4 n = vload4(i, a);

@@ -9,7 +9,7 @@ __attribute__((noinline)) Record changed(Record r, int n) {
   return r;
 }
 
-kernel void k(ARGUMENTS) {
+kernel void test_structs(ARGUMENTS) {
   BEGIN;
   Record r = {i, a[i], vload3(i, x), {1, 2, 3}}, s = changed(r, i);
   I(r.list[i % 3]); I(s.list[i % 3]); I(s.wide); F(s.v.z); I(sizeof r);

@@ -1,7 +1,7 @@
 // vloadn and vstoren of each length, in each address space.
 constant short table[8] = {1, -2, 3, -4, 5, -6, 7, -8};
 
-kernel void k(ARGUMENTS) {
+kernel void test_vector_access(ARGUMENTS) {
   BEGIN;
   local float shared[64];
   char bytes[16];

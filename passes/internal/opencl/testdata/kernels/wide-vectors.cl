@@ -1,5 +1,5 @@
 // Swizzles and arithmetic on long vectors, and on narrow and wide lanes.
-kernel void k(ARGUMENTS) {
+kernel void test_wide_vectors(ARGUMENTS) {
   BEGIN;
   char16 c = vload16(i, (global const char *)a);
   long8 l = convert_long8(c.odd) << 33;
