@@ -28,11 +28,10 @@ var families = [...]func(*call) (spirv.ID, bool){
 
 func (w *writer) call(v *ir.Value) spirv.ID {
 	f := v.CalledFunction()
-	if f == nil {
+	if f == nil && v.Callee().Op == ir.OpFunction {
+		w.Failf("the call does not have the type of @%s", v.Callee().Name)
+	} else if f == nil {
 		w.Failf("OpenCL has no indirect calls or inline assembly")
-	}
-	if v.ElemType != f.ElemType {
-		w.Failf("the call does not have the type of @%s", f.Name)
 	}
 	known := w.calleeOf(f)
 	if f.IsDeclaration() && !known.declared {

@@ -82,8 +82,10 @@ func restoreSignature(f *ir.Function, changes []*ir.Metadata, retyped []*ir.Valu
 	}
 	f.ElemType = m.FunctionOf(result, params, f.ElemType.Variadic)
 	f.Type = m.PointerTo(f.ElemType, f.Type.AddrSpace)
-	for _, call := range f.Calls() {
-		call.ElemType, call.Type, retyped = f.ElemType, result, append(retyped, call)
+	for _, call := range f.Users() {
+		if call.Op == ir.OpCall && call.Callee() == &f.Value {
+			call.ElemType, call.Type, retyped = f.ElemType, result, append(retyped, call)
+		}
 	}
 	return retyped
 }
