@@ -161,3 +161,21 @@ func TestFixIrreducible(t *testing.T) {
 		t.Errorf("only %d graphs were irreducible", repaired)
 	}
 }
+
+var graphJob = fmt.Sprintf(`{"groups": [1, 1, 1], "resources": [{"name": "Out", "kind": "RWStructuredBuffer", "format": "UInt32",
+	"vk": {"set": 0, "binding": 0}, "data": ["%x"]}]}`, make([]byte, 4*threads))
+
+func TestRandomGraphsInTheExecutor(t *testing.T) {
+	for seed := range 300 {
+		g := seededGraph(seed)
+		for _, options := range []passes.Options{{Passes: []string{"verify"}}, {Passes: []string{"mem2reg", "fix-irreducible"}}, {}} {
+			result, err := passes.Run(t.Context(), []byte(lower(t, g.shader(), options).IR), []byte(graphJob), passes.RunOptions{})
+			if err != nil {
+				t.Fatalf("graph %d after %v: %v", seed, options.Passes, err)
+			}
+			if got, want := result.Buffers["Out"][0], fmt.Sprintf("%x", g.expected()); got != want {
+				t.Fatalf("graph %d after %v: the executor gives %s, the model %s", seed, options.Passes, got, want)
+			}
+		}
+	}
+}

@@ -1,0 +1,136 @@
+// Command bench measures a fresh build beside LLVM's own tools in one run, and
+// prints the table of docs/performance.md.
+//
+//	go run ./bench [-corpus ../shared/corpus] [-only TEXT]
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/gpulower/gpulower/passes"
+)
+
+var (
+	verify  = passes.Options{Passes: []string{"verify"}}
+	toSPIRV = passes.Options{Emit: "spirv"}
+	toDXIL  = passes.Options{Emit: "dxil"}
+)
+
+// suites print one or more rows each.
+var suites = []struct {
+	name string
+	run  func(*rig)
+}{
+	{"text", textRows}, {"median", medianRows}, {"large", largeRows}, {"growth", growthRows},
+	{"start", startRow}, {"cores", coresRow}, {"size", sizeRow},
+}
+
+func main() {
+	log.SetFlags(0)
+	corpus := flag.String("corpus", "../shared/corpus", "the folder that holds hlsl/ and large/")
+	only := flag.String("only", "text,median,large,growth,start,cores,size", "the suites to run")
+	flag.Parse()
+	r := newRig(*corpus)
+	defer os.RemoveAll(r.dir)
+	fmt.Println("| Work | gpulower | Peer | Ratio | Goal | Met |\n|---|---|---|---|---|---|")
+	for _, suite := range suites {
+		if strings.Contains(*only, suite.name) {
+			suite.run(r)
+		}
+	}
+}
+
+func row(work, ours, peer, ratio, goal string, met bool) {
+	fmt.Printf("| %s | %s | %s | %s | %s | %s |\n", work, ours, peer, ratio, goal, map[bool]string{true: "yes", false: "no"}[met])
+}
+
+func ms(d time.Duration) string { return fmt.Sprintf("%.3g ms", d.Seconds()*1000) }
+
+// peerTime is one process of an LLVM tool, and how much of that it needs for an empty module.
+type peerTime struct {
+	tool         string
+	whole, start time.Duration
+}
+
+func fasterRow(work string, ours time.Duration, peer peerTime, goal float64) {
+	ratio := float64(peer.whole) / float64(ours)
+	row(work, ms(ours), fmt.Sprintf("%s: %s (%s without its start)", peer.tool, ms(peer.whole), ms(peer.whole-peer.start)),
+		fmt.Sprintf("%.1f× as fast", ratio), fmt.Sprintf("%g×", goal), ratio >= goal)
+}
+
+func slowerRow(work string, ours time.Duration, peerName string, peer time.Duration, goal float64) {
+	ratio := float64(ours) / float64(peer)
+	row(work, ms(ours), peerName+": "+ms(peer), fmt.Sprintf("%.1f× the time", ratio), fmt.Sprintf("at most %g×", goal), ratio <= goal)
+}
+
+func textRows(r *rig) {
+	path, out := r.path("large/stages-1000/dx.ll"), filepath.Join(r.dir, "out.ll")
+	opt := func(path string) time.Duration {
+		return process(manyRuns, "opt-22", "-S", "-passes=verify", path, "-o", out)
+	}
+	peer := peerTime{"`opt-22`", opt(path), opt(r.empty)}
+	const work = "stages-1000: read, verify, print, "
+	fasterRow(work+"native process", process(manyRuns, r.native, "-passes=verify", path, "-o", out), peer, 3)
+	fasterRow(work+"warm in Node", r.node(verify, path).Times[0], peer, 1)
+}
+
+// medianRows take the cases that llc compiles, and the median of each side's times.
+func medianRows(r *rig) {
+	all, err := filepath.Glob(r.path("hlsl/*/vk.ll"))
+	check(err)
+	var paths []string
+	var llcTimes []time.Duration
+	for _, path := range all {
+		if r.llcCompiles(path) && lowers(path, toSPIRV) {
+			paths, llcTimes = append(paths, path), append(llcTimes, r.llc(fewRuns, path))
+		}
+	}
+	peer := peerTime{"`llc-22 -O0`", median(llcTimes), r.llc(manyRuns, r.empty)}
+	work := fmt.Sprintf("median of %d hlsl cases to SPIR-V, warm in ", len(paths))
+	fasterRow(work+"Node", median(r.node(toSPIRV, paths...).Times), peer, 15)
+	fasterRow(work+"wazero", median(r.wazero(toSPIRV, paths)), peer, 5)
+}
+
+func largeRows(r *rig) {
+	vk := r.path("large/stages-100/vk.ll")
+	peer := peerTime{"`llc-22 -O0`", r.llc(manyRuns, vk), r.llc(manyRuns, r.empty)}
+	fasterRow("stages-100 to SPIR-V, warm in Node", r.node(toSPIRV, vk).Times[0], peer, 3)
+	fasterRow("stages-100 to SPIR-V, native process", process(manyRuns, r.native, "-emit=spirv", vk, "-o", filepath.Join(r.dir, "out.spv")), peer, 8)
+	fasterRow("stages-100 to DXIL, warm in Node", r.node(toDXIL, r.path("large/stages-100/dx.ll")).Times[0], peer, 3)
+}
+
+func growthRows(r *rig) {
+	for _, target := range []struct {
+		name, file string
+		options    passes.Options
+	}{{"SPIR-V", "vk.ll", toSPIRV}, {"DXIL", "dx.ll", toDXIL}} {
+		small, large := r.node(target.options, r.path("large/stages-100/"+target.file)), r.node(target.options, r.path("large/stages-1000/"+target.file))
+		work := "stages-1000 to " + target.name
+		slowerRow(work+", warm in Node", large.Times[0], "our stages-100", small.Times[0], 12)
+		row(work+", module memory", fmt.Sprintf("%.0f MB", large.MemoryBytes/1e6), "", "", "at most 96 MB", large.MemoryBytes <= 96e6)
+	}
+}
+
+func startRow(r *rig) {
+	ours := process(manyRuns, "node", "bench/cold.js", r.wasm, r.path("reports/cbuffer-dynamic-index/vk.ll"))
+	slowerRow("a new Node process: import, lower a small shader", ours, "`node -e 0`", process(manyRuns, "node", "-e", "0"), 5)
+}
+
+func coresRow(r *rig) {
+	path, cores := r.path("large/stages-100/vk.ll"), runtime.GOMAXPROCS(0)
+	one, all := r.callsPerSecond(path, 1), r.callsPerSecond(path, cores)
+	row(fmt.Sprintf("stages-100 through `host` on %d cores", cores), fmt.Sprintf("%.0f calls/s", all), fmt.Sprintf("one core: %.0f calls/s", one),
+		fmt.Sprintf("%.1f×", all/one), "grows with cores", all > one*(1+0.5*float64(cores-1)))
+}
+
+func sizeRow(r *rig) {
+	size := float64(len(output(nil, "gzip", "-9", "-c", r.wasm))) / 1e6
+	row("`gpulower.wasm`, `gzip -9`", fmt.Sprintf("%.2f MB", size), "esbuild-wasm 3.7 MB, binaryen 2.3 MB", "", "at most 2.0 MB", size <= 2)
+}

@@ -1,0 +1,148 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gpulower/gpulower/host"
+	"github.com/gpulower/gpulower/passes"
+)
+
+// Each time is the median of this many runs.
+const fewRuns, manyRuns = 3, 21
+
+// rig holds a fresh build of each door.
+type rig struct {
+	corpus, dir  string
+	native, wasm string
+	// empty is a module with no code, which shows what a peer's start costs.
+	empty   string
+	sandbox func() *host.Sandbox
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func read(path string) []byte {
+	data, err := os.ReadFile(path)
+	check(err)
+	return data
+}
+
+func newRig(corpus string) *rig {
+	dir, err := os.MkdirTemp("", "gpulower-bench")
+	check(err)
+	r := &rig{corpus: corpus, dir: dir, native: filepath.Join(dir, "gpulower"), wasm: filepath.Join(dir, "gpulower.wasm"), empty: filepath.Join(dir, "empty.ll")}
+	output(nil, "go", "build", "-o", r.native, "./cmd/gpulower")
+	output(nil, "sh", "wasm/build.sh", r.wasm)
+	check(os.WriteFile(r.empty, []byte(`target triple = "spirv1.6-unknown-vulkan1.3-compute"`), 0o600))
+	r.sandbox = sync.OnceValue(func() *host.Sandbox {
+		sandbox, err := host.New(context.Background(), host.Config{Module: read(r.wasm)})
+		check(err)
+		return sandbox
+	})
+	return r
+}
+
+func (r *rig) path(name string) string { return filepath.Join(r.corpus, name) }
+
+func output(stdin []byte, command ...string) []byte {
+	cmd := exec.Command(command[0], command[1:]...)
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(stdin), os.Stderr
+	out, err := cmd.Output()
+	check(err)
+	return out
+}
+
+func median(times []time.Duration) time.Duration {
+	return slices.Sorted(slices.Values(times))[len(times)/2]
+}
+
+func timed(runs int, work func()) time.Duration {
+	times := make([]time.Duration, runs)
+	for i := range times {
+		start := time.Now()
+		work()
+		times[i] = time.Since(start)
+	}
+	return median(times)
+}
+
+// process times a command from its start to its exit.
+func process(runs int, command ...string) time.Duration {
+	return timed(runs, func() { check(exec.Command(command[0], command[1:]...).Run()) })
+}
+
+func (r *rig) llcCommand(path string) []string {
+	return []string{"llc-22", "-O0", "-filetype=obj", path, "-o", filepath.Join(r.dir, "llc.spv")}
+}
+
+func (r *rig) llc(runs int, path string) time.Duration { return process(runs, r.llcCommand(path)...) }
+
+func (r *rig) llcCompiles(path string) bool {
+	command := r.llcCommand(path)
+	cmd := exec.Command(command[0], command[1:]...)
+	// Its crashes are slow to symbolize.
+	cmd.Env = append(os.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1")
+	return cmd.Run() == nil
+}
+
+func lowers(path string, options passes.Options) bool {
+	_, err := passes.Lower(context.Background(), read(path), options)
+	return err == nil
+}
+
+// warmTimes is what warm.js prints.
+type warmTimes struct {
+	Times       []time.Duration
+	MemoryBytes float64
+}
+
+// node times each file in one warm instance.
+func (r *rig) node(options passes.Options, paths ...string) (result warmTimes) {
+	task, err := json.Marshal(map[string]any{"wasm": r.wasm, "paths": paths, "options": options, "runs": manyRuns})
+	check(err)
+	check(json.Unmarshal(output(task, "node", "bench/warm.js"), &result))
+	return result
+}
+
+func (r *rig) lowerInSandbox(input []byte, options passes.Options) {
+	_, err := r.sandbox().Lower(context.Background(), input, options)
+	check(err)
+}
+
+func (r *rig) wazero(options passes.Options, paths []string) []time.Duration {
+	times := make([]time.Duration, len(paths))
+	for i, path := range paths {
+		input := read(path)
+		times[i] = timed(manyRuns, func() { r.lowerInSandbox(input, options) })
+	}
+	return times
+}
+
+func (r *rig) callsPerSecond(path string, goroutines int) float64 {
+	const calls = 40
+	input := read(path)
+	return float64(calls*goroutines) / timed(fewRuns, func() {
+		var group sync.WaitGroup
+		for range goroutines {
+			group.Go(func() {
+				for range calls {
+					r.lowerInSandbox(input, toSPIRV)
+				}
+			})
+		}
+		group.Wait()
+	}).Seconds()
+}
