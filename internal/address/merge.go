@@ -63,20 +63,17 @@ type splitter struct {
 }
 
 func (s *splitter) run(choose func(*ir.Value) bool) {
-	var merges []merge
-	for v := range s.f.Instructions() {
-		if isMerge(v) && v.Type.IsPointer() == s.pointers {
-			merges = append(merges, merge{value: v})
+	webs, hoisted := s.chosenWebs(choose), false
+	for _, w := range webs {
+		hoisted = w.hoistOffsets() || hoisted
+	}
+	if hoisted {
+		for _, w := range webs {
+			w.eraseDeadInputs()
 		}
+		webs = s.chosenWebs(choose)
 	}
-	if len(merges) == 0 {
-		return
-	}
-	s.byID, s.setOnce = make([]*merge, s.f.NumValues()), map[*ir.Value]bool{}
-	for i := range merges {
-		s.byID[merges[i].value.ID] = &merges[i]
-	}
-	webs := slices.DeleteFunc(findWebs(s.f.Module, merges, s.byID), func(w *web) bool { return !s.accepts(w, choose) })
+	webs = slices.DeleteFunc(webs, func(w *web) bool { return !s.plan(w) })
 	s.again = s.again && len(webs) > 0
 	for _, w := range webs {
 		w.buildSlots()
@@ -87,11 +84,28 @@ func (s *splitter) run(choose func(*ir.Value) bool) {
 	}
 }
 
-func (s *splitter) accepts(w *web, choose func(*ir.Value) bool) bool {
-	chosen := choose == nil || slices.ContainsFunc(w.inputs, func(in *input) bool { return in.from == nil && choose(in.address.Root) })
-	if !chosen || slices.ContainsFunc(w.merges, func(at *merge) bool { return isReturned(at.value) }) {
-		return false
+func (s *splitter) chosenWebs(choose func(*ir.Value) bool) []*web {
+	var merges []merge
+	for v := range s.f.Instructions() {
+		if isMerge(v) && v.Type.IsPointer() == s.pointers {
+			merges = append(merges, merge{value: v})
+		}
 	}
+	if len(merges) == 0 {
+		return nil
+	}
+	s.byID, s.setOnce = make([]*merge, s.f.NumValues()), map[*ir.Value]bool{}
+	for i := range merges {
+		s.byID[merges[i].value.ID] = &merges[i]
+	}
+	return slices.DeleteFunc(findWebs(s.f.Module, merges, s.byID), func(w *web) bool {
+		chosen := choose == nil || slices.ContainsFunc(w.inputs, func(in *input) bool { return in.from == nil && choose(in.address.Root) })
+		return !chosen || slices.ContainsFunc(w.merges, func(at *merge) bool { return isReturned(at.value) })
+	})
+}
+
+// plan finds the families and slots of a web, and reports whether this round can split it.
+func (s *splitter) plan(w *web) bool {
 	w.classify(s)
 	if slices.ContainsFunc(w.families, s.awaitsMerge) {
 		s.again = true
@@ -180,12 +194,16 @@ func slotName(merged *ir.Value, s slot) string {
 	return merged.Name + ".index"
 }
 
-// buildInput computes the slots of an input where the input is defined.
-func (w *web) buildInput(in *input) {
-	b := ir.Before(w.merges[0].value.Parent().Entry().First())
+// builderAfter builds where an input is defined.
+func (w *web) builderAfter(in *input) *ir.Builder {
 	if in.value.IsInstruction() {
-		b = ir.After(in.value)
+		return ir.After(in.value)
 	}
+	return ir.AtStart(w.merges[0].value.Parent().Entry())
+}
+
+func (w *web) buildInput(in *input) {
+	b := w.builderAfter(in)
 	for n, s := range w.slots {
 		t := w.slotType(s)
 		sum := w.module.Zero(t)
@@ -219,6 +237,10 @@ func (w *web) tidy() {
 			twin.EraseIfDead()
 		}
 	}
+	w.eraseDeadInputs()
+}
+
+func (w *web) eraseDeadInputs() {
 	for _, in := range w.inputs {
 		in.value.EraseIfDead()
 	}

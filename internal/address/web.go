@@ -32,6 +32,9 @@ type merge struct {
 	families []int32
 	// values stand for the merge, one for each slot of the web.
 	values []*ir.Value
+	// cycle is equal for merges that feed each other. findCycles sets it, and visited.
+	cycle   *merge
+	visited bool
 }
 
 // input is one distinct value that enters merges.

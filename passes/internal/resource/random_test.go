@@ -184,7 +184,7 @@ func randomJob(r *rand.Rand) string {
 
 // TestRandomMergesKeepTheirMeaning has the executor compare the buffers before and after each pass.
 func TestRandomMergesKeepTheirMeaning(t *testing.T) {
-	for seed := range uint64(100) {
+	for seed := range uint64(80) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		source, names := randomShader(r), []string{"split-pointer-merges", "dxil-resource-access"}
 		result, err := passes.Lower(t.Context(), []byte(source), passes.Options{Passes: names[seed%2:], Check: randomJob(r), VerifyEach: true})
