@@ -519,7 +519,6 @@ const (
 	GLSLTrunc          = 3
 	GLSLFAbs           = 4
 	GLSLSAbs           = 5
-	GLSLFSign          = 6
 	GLSLSSign          = 7
 	GLSLFloor          = 8
 	GLSLCeil           = 9
@@ -551,7 +550,6 @@ const (
 	GLSLStep           = 48
 	GLSLSmoothStep     = 49
 	GLSLFma            = 50
-	GLSLLdexp          = 53
 	GLSLPackHalf2x16   = 58
 	GLSLUnpackHalf2x16 = 62
 	GLSLLength         = 66

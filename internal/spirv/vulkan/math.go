@@ -14,9 +14,6 @@ func mathIntrinsics() []intrinsic {
 		{name: "llvm.ceil", shape: "FF", glsl: spirv.GLSLCeil},
 		{name: "llvm.trunc", shape: "FF", glsl: spirv.GLSLTrunc},
 		{name: "llvm.roundeven", shape: "FF", glsl: spirv.GLSLRoundEven},
-		{name: "llvm.rint", shape: "FF", glsl: spirv.GLSLRoundEven},
-		{name: "llvm.nearbyint", shape: "FF", glsl: spirv.GLSLRoundEven},
-		{name: "llvm.round", shape: "FF", write: (*writer).roundAway},
 		{name: "llvm.sqrt", shape: "FF", glsl: spirv.GLSLSqrt},
 		{name: "llvm.sin", shape: "NN", glsl: spirv.GLSLSin},
 		{name: "llvm.cos", shape: "NN", glsl: spirv.GLSLCos},
@@ -30,18 +27,14 @@ func mathIntrinsics() []intrinsic {
 		{name: "llvm.tanh", shape: "NN", glsl: spirv.GLSLTanh},
 		{name: "llvm.exp", shape: "NN", glsl: spirv.GLSLExp},
 		{name: "llvm.exp2", shape: "NN", glsl: spirv.GLSLExp2},
-		{name: "llvm.exp10", shape: "NN", write: (*writer).exp10},
 		{name: "llvm.log", shape: "NN", glsl: spirv.GLSLLog},
 		{name: "llvm.log2", shape: "NN", glsl: spirv.GLSLLog2},
 		{name: "llvm.log10", shape: "NN", write: (*writer).log10},
 		{name: "llvm.pow", shape: "NNN", glsl: spirv.GLSLPow},
-		{name: "llvm.ldexp", shape: "FFW", glsl: spirv.GLSLLdexp},
 		{name: "llvm.fma", shape: "FFFF", glsl: spirv.GLSLFma},
 		{name: "llvm.fmuladd", shape: "FFFF", glsl: spirv.GLSLFma},
 		{name: "llvm.minnum", shape: "FFF", glsl: spirv.GLSLNMin},
 		{name: "llvm.maxnum", shape: "FFF", glsl: spirv.GLSLNMax},
-		{name: "llvm.minimumnum", shape: "FFF", glsl: spirv.GLSLNMin},
-		{name: "llvm.maximumnum", shape: "FFF", glsl: spirv.GLSLNMax},
 		{name: "llvm.smin", shape: "III", glsl: spirv.GLSLSMin},
 		{name: "llvm.smax", shape: "III", glsl: spirv.GLSLSMax},
 		{name: "llvm.umin", shape: "III", glsl: spirv.GLSLUMin},
@@ -79,19 +72,6 @@ func mathIntrinsics() []intrinsic {
 		{name: "llvm.spv.unpackhalf2x16", shape: "?w", write: (*writer).unpackHalves},
 		{name: "llvm.spv.packhalf2x16", shape: "w?", write: (*writer).packHalves},
 	}
-}
-
-// roundAway rounds halves away from zero, which GLSL's Round need not.
-func (w *writer) roundAway(v *ir.Value) spirv.ID {
-	t, x := v.Type, w.Operand(v, 0)
-	whole := w.glsl(spirv.GLSLTrunc, t, x)
-	fraction := w.glsl(spirv.GLSLFAbs, t, w.op(spirv.OpFSub, t, x, whole))
-	up := w.op(spirv.OpFOrdGreaterThanEqual, w.Module.WithScalar(t, ir.I1), fraction, w.Float(t, 0.5))
-	return w.op(spirv.OpSelect, t, up, w.op(spirv.OpFAdd, t, whole, w.glsl(spirv.GLSLFSign, t, x)), whole)
-}
-
-func (w *writer) exp10(v *ir.Value) spirv.ID {
-	return w.glsl(spirv.GLSLExp2, v.Type, w.op(spirv.OpFMul, v.Type, w.Operand(v, 0), w.Float(v.Type, math.Ln10/math.Ln2)))
 }
 
 func (w *writer) log10(v *ir.Value) spirv.ID {

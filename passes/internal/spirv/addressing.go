@@ -1,6 +1,7 @@
 package spirv
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/address"
@@ -27,6 +28,7 @@ func logicalAddressing(c *pass.Context) {
 		diag.Failf(diag.Pos{}, "Vulkan IR must have opaque pointers")
 	}
 	lowerCheckedLoads(m)
+	warnOfMovedVectors(c)
 	var accesses []access
 	for _, f := range m.Definitions() {
 		cfg.RemoveUnreachable(f)
@@ -88,7 +90,7 @@ type root struct {
 func (l *lowering) lower(a access) *ir.Value {
 	l.Builder, l.old = ir.Before(a.Value), a.Value
 	pointer := a.at.Root
-	at := offset{a.at.Offset, a.at.Terms, max(a.Align, 1)}
+	at := offset{a.at.Offset, a.at.Terms, cmp.Or(a.Align, l.layout.Align(a.AccessType()))}
 	switch {
 	case pointer.IsUndefined() || pointer.Op == ir.OpNull:
 		return l.nothing()
@@ -102,8 +104,10 @@ func (l *lowering) lower(a access) *ir.Value {
 		return l.texel(pointer, at)
 	default:
 		l.root = bufferRoot(pointer)
-		if l.root.bytes {
-			at.terms = append([]ir.ScaledIndex{{Index: pointer.Operand(1), Stride: 1}}, at.terms...)
+		if index := pointer.Operand(1); l.root.bytes && index.Op == ir.OpInt {
+			at.constant += int64(index.Bits)
+		} else if l.root.bytes {
+			at.terms = append([]ir.ScaledIndex{{Index: index, Stride: 1}}, at.terms...)
 		}
 	}
 	return l.access(at)

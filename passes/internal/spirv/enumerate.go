@@ -63,9 +63,7 @@ func (l *lowering) choices(at offset) (selector *ir.Value, choices []choice, res
 	if l.root.element {
 		rest.terms, inner = partition(at.terms, size)
 	}
-	// An access is taken to be aligned to its scalars, as all that HLSL makes are.
-	step := int64(max(at.knownAlign(), min(l.layout.StoreSize(l.old.AccessType().Scalar()), 4)))
-	step = min(step, size&-size)
+	step := min(int64(at.knownAlign()), size&-size)
 	if size/max(step, 1) > maxChoices {
 		ir.Failf(l.old, "this may reach any of %d places in %.80s, which are too many to choose among", size/step, l.root.holds)
 	}

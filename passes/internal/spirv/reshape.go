@@ -3,6 +3,7 @@ package spirv
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/spirv/vulkan"
@@ -11,14 +12,16 @@ import (
 
 // usage is what the accesses to one variable ask of its type.
 type usage struct {
-	// indexed says that some offset is known only at run time, and flat that no path through the type can follow one.
-	indexed, flat bool
+	// indexed says that some offset is known only at run time.
+	indexed bool
+	// flat says that some access does not follow the type, and narrow that one moves less than a word.
+	flat, narrow bool
 	// atomic is the type of the atomics on it, or nil.
 	atomic *ir.Type
 }
 
 // reshapeVariables retypes the variables whose layout nobody else sees, where
-// that makes run-time offsets plain indices.
+// that makes run-time offsets plain indices, or gives padding a place.
 //
 //	[2 x [3 x float]], indexed at run time           =>   [6 x float]
 //	{ i32, [2 x float] }, indexed inside the struct  =>   [3 x i32]
@@ -69,16 +72,34 @@ func absorbCount(m *ir.Module, v *ir.Value) {
 }
 
 func (u *usage) note(layout *ir.Layout, a access) {
-	holds := a.at.Root.ElemType
+	elem, t := innermost(a.at.Root.ElemType), a.AccessType()
+	size := int64(max(1, layout.Size(elem)))
+	leaf := leafAt(layout, elem, int((a.at.Offset%size+size)%size), t)
 	if a.Ordering != ir.NotAtomic {
-		u.atomic = a.AccessType()
-		u.flat = u.flat || !anyLeaf(holds, func(leaf *ir.Type) bool { return leaf.Scalar() == u.atomic })
+		u.atomic = t
 	}
-	if len(a.at.Terms) > 0 {
-		elem := innermost(holds)
-		u.indexed = true
-		u.flat = u.flat || elem.Kind == ir.StructKind && a.at.Step()%int64(max(1, layout.Size(elem))) != 0
+	u.indexed = u.indexed || len(a.at.Terms) > 0
+	u.narrow = u.narrow || t.Scalar().Bits < 32 && t.Scalar() != leaf
+	u.flat = u.flat || a.at.Step()%size != 0 || leaf == nil || a.Ordering != ir.NotAtomic && leaf != t
+}
+
+// memberAt returns the member that starts last at or before an offset within an aggregate.
+func memberAt(layout *ir.Layout, t *ir.Type, offset int) int {
+	return sort.Search(t.NumMembers(), func(i int) bool { return layout.Offset(t, i) > offset }) - 1
+}
+
+// leafAt returns the scalar of t with which an access of wanted lines up, lane for lane, or nil.
+func leafAt(layout *ir.Layout, t *ir.Type, offset int, wanted *ir.Type) *ir.Type {
+	for t != wanted && t.IsAggregate() && offset < layout.Size(t) {
+		i := memberAt(layout, t, offset)
+		t, offset = t.Member(i), offset-layout.Offset(t, i)
 	}
+	lane := t.Scalar()
+	if t == wanted && offset == 0 ||
+		lane.Bits >= 8 && lane.Bits == wanted.Scalar().Bits && offset%(lane.Bits/8) == 0 && offset+layout.StoreSize(wanted) <= layout.StoreSize(t) {
+		return lane
+	}
+	return nil
 }
 
 func (u *usage) shape(m *ir.Module, t *ir.Type) *ir.Type {
@@ -86,6 +107,8 @@ func (u *usage) shape(m *ir.Module, t *ir.Type) *ir.Type {
 	switch {
 	case layout.Size(t) == 0 || anyLeaf(t, func(leaf *ir.Type) bool { return leaf.Scalar().Bits == 0 && !leaf.IsPadding() }):
 		return t
+	case u.flat && u.narrow:
+		elem = cmp.Or(u.atomic, ir.I32)
 	case u.flat:
 		elem = cmp.Or(u.atomic, commonScalar(t))
 	case !u.indexed || t.Kind != ir.ArrayKind:

@@ -12,6 +12,11 @@ import (
 // Passes is this package's part of the pass table.
 var Passes = []pass.Pass{
 	{
+		Name:        "spirv-expand-constants",
+		Description: "Turn constant expressions on numbers into instructions",
+		Run:         expandConstants,
+	},
+	{
 		Name:        "spirv-logical-addressing",
 		Description: "Turn byte offsets and type-punned accesses into paths through the types of variables and buffers",
 		After: []pass.Rule{
@@ -39,7 +44,7 @@ var Target = pass.Target{
 		"strip-debug", "strip-hints<keep-convergence>", "internalize", "globaldce", "inline",
 		"sroa", "instsimplify", "simplifycfg", "sroa", "lower-mem-intrinsics",
 		"forward-handles", "spirv-cbuffer-access", "spirv-pushconstant-access",
-		"expand-intrinsics", "scalarizer<load-store;keep-lanes=4>", "instsimplify", "split-pointer-merges", "dse", "dce",
+		"spirv-expand-constants", "expand-intrinsics", "scalarizer<load-store;keep-lanes=4>", "instsimplify", "split-pointer-merges", "dse", "dce",
 		"spirv-logical-addressing", "scalarizer<keep-lanes=4>", "legalize-integers<narrow>", "instsimplify", "simplifycfg", "dce",
 		"spirv-legalize-implicit-binding", "spirv-structurizer", "globaldce",
 	},

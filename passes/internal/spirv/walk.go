@@ -2,7 +2,6 @@ package spirv
 
 import (
 	"slices"
-	"sort"
 
 	"github.com/gpulower/gpulower/internal/address"
 	"github.com/gpulower/gpulower/internal/handle"
@@ -82,7 +81,9 @@ func (l *lowering) reinterprets(t, wanted *ir.Type) bool {
 		return false
 	}
 	width, wantedWidth := t.Scalar().Bits, wanted.Scalar().Bits
-	return t == wanted || width >= 16 && wantedWidth >= 16 && width*t.Lanes() == wantedWidth*wanted.Lanes() && wanted.Lanes() <= 4 && wanted != ir.I64 && !(wanted.IsVector() && wanted.Len == 1)
+	// An i64 that only carries other bits should not cost the device feature.
+	return t == wanted || width >= 16 && wantedWidth >= 16 && width*t.Lanes() == wantedWidth*wanted.Lanes() &&
+		wanted != ir.I64 && (!wanted.IsVector() || vulkan.IsNativeVector(wanted))
 }
 
 // innermost looks through arrays.
@@ -180,7 +181,7 @@ func (l *lowering) fieldAt(t *ir.Type, at offset) int {
 	if l.stepsThroughPeeled(t, at) {
 		return 0
 	}
-	field := sort.Search(len(t.Fields), func(i int) bool { return int64(l.layout.Offset(t, i)) > at.constant }) - 1
+	field := memberAt(l.layout, t, int(at.constant))
 	if len(at.terms) == 0 {
 		return field
 	}

@@ -1,0 +1,120 @@
+package spirv_test
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gpulower/gpulower/internal/testkit"
+	"github.com/gpulower/gpulower/passes"
+)
+
+// TestListings checks what no compute dispatch can show.
+func TestListings(t *testing.T) {
+	for _, c := range []struct {
+		name, environment string
+		shader
+		has, lacks []string
+	}{
+		{name: "the triple picks the version", environment: "vulkan1.1", has: []string{`Version: 1\.3`}},
+		{name: "only Shader is always declared", environment: "vulkan1.2", has: []string{`Version: 1\.5`, `OpCapability Shader\s+OpMemoryModel`}},
+		{name: "pixel shader", environment: "vulkan1.1", shader: shader{stage: "pixel", body: `
+			%n = load i32, ptr addrspace(7) @count
+			%x = sitofp i32 %n to half
+			%d = call half @llvm.spv.ddx.fine.f16(half %x)
+			%z = fpext half %d to float
+			call void @llvm.spv.discard()
+			store float %z, ptr addrspace(8) @depth`, globals: `
+			@count = external addrspace(7) constant i32, !spirv.Decorations !0
+			@depth = external addrspace(8) global float, !spirv.Decorations !2
+			declare half @llvm.spv.ddx.fine.f16(half)
+			declare void @llvm.spv.discard()
+			!0 = !{!1}
+			!1 = !{i32 30, i32 4}
+			!2 = !{!3}
+			!3 = !{i32 11, i32 22}`},
+			has: []string{`%count Location 4`, `%count Flat`, `DepthReplacing`, `OpDPdxFine %float`, `SPV_EXT_demote_to_helper_invocation`}},
+		{name: "strict arithmetic is not fused", environment: "vulkan1.3", shader: shader{body: `
+			%x = in float 0
+			%y = fmul float %x, %x
+			out float %y 0`}, has: []string{`NoContraction`}},
+		{name: "fast arithmetic may be", environment: "vulkan1.3", shader: shader{body: `
+			%x = in float 0
+			%y = fmul fast float %x, %x
+			out float %y 0`}, lacks: []string{`NoContraction`}},
+		{name: "control hints", environment: "vulkan1.3", shader: shader{body: `
+			br label %loop
+		loop:
+			%x = load volatile i1, ptr addrspace(11) %in
+			br i1 %x, label %then, label %latch, !hlsl.controlflow.hint !2
+		then:
+			store i32 1, ptr addrspace(11) %out
+			br label %latch
+		latch:
+			%y = load volatile i1, ptr addrspace(11) %in
+			br i1 %y, label %loop, label %exit, !llvm.loop !0
+		exit:`, globals: `
+			!0 = distinct !{!0, !1}
+			!1 = !{!"llvm.loop.unroll.count", i32 4}
+			!2 = !{!"hlsl.controlflow.hint", i32 1}`}, has: []string{`OpLoopMerge .* PartialCount 4`, `OpSelectionMerge .* DontFlatten`, `OpLoad .* Volatile`}},
+		{name: "each entry point lists its own variables", environment: "vulkan1.3", shader: shader{globals: `
+			@position = external addrspace(8) global <4 x float>, !spirv.Decorations !{!{i32 11, i32 0}}
+			define void @place() "hlsl.shader"="vertex" {
+				store <4 x float> zeroinitializer, ptr addrspace(8) @position
+				ret void
+			}`}, has: []string{`Vertex %place "place" %position\n`, `GLCompute %main "main"\n`}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			listing := testkit.Run(t, c.lower(t, c.environment).Binary, "spirv-dis", "-")
+			for _, pattern := range append(c.has, c.lacks...) {
+				if wanted := slices.Contains(c.has, pattern); regexp.MustCompile(pattern).Match(listing) != wanted {
+					t.Errorf("%s should be there: %t\n%s", pattern, wanted, listing)
+				}
+			}
+		})
+	}
+}
+
+func TestErrors(t *testing.T) {
+	for message, s := range map[string]shader{
+		`only compute, vertex and pixel shaders can be written, not "mesh"`: {stage: "mesh"},
+		"with three positive numbers":                                       {threads: "8,0,1"},
+		"@helper has no body":                                               {body: "call void @helper()", globals: "declare void @helper()"},
+		"llvm.spv.unheard.of has no counterpart":                            {body: "call void @llvm.spv.unheard.of()", globals: "declare void @llvm.spv.unheard.of()"},
+		"Vulkan has no llvm.sin of the type double (double)":                {body: "%x = in double 0\n%y = call double @llvm.sin.f64(double %x)\nout double %y 0"},
+		"only a pixel shader can do this":                                   {body: "call void @llvm.spv.discard()", globals: "declare void @llvm.spv.discard()"},
+		"cannot tell which variable or resource":                            {body: "%x = in i32 0\n%p = inttoptr i32 %x to ptr\nstore i32 1, ptr %p"},
+		"the size of a stack slot to be a constant":                         {body: "%n = in i32 0\n%p = alloca i32, i32 %n\nstore volatile i32 1, ptr %p"},
+		"cannot have an initial value":                                      {body: "%x = load volatile i32, ptr addrspace(3) @g", globals: "@g = addrspace(3) global i32 5"},
+		"nothing gives @g a value":                                          {body: "%x = load i32, ptr addrspace(10) @g\nout i32 %x 0", globals: "@g = external addrspace(10) global i32"},
+		"Vulkan has no atomic nand":                                         {body: "%x = atomicrmw nand ptr addrspace(11) %out, i32 1 monotonic"},
+		"a StructuredBuffer cannot be written to":                           withResource(`target("spirv.VulkanBuffer", [0 x i32], 12, 0)`, "store i32 1, ptr addrspace(11) %p"),
+		"must reach memory that is declared with that type":                 withResource(`target("spirv.VulkanBuffer", [0 x float], 12, 1)`, "%x = atomicrmw add ptr addrspace(11) %p, i32 1 monotonic"),
+	} {
+		_, err := passes.Lower(t.Context(), s.text("vulkan1.3"), passes.Options{Emit: "spirv"})
+		if failure := new(passes.Error); !errors.As(err, &failure) || failure.Diagnostics[0].Line == 0 || !strings.Contains(err.Error(), message) {
+			t.Errorf("got %v\nwant an error with a line and %q", err, message)
+		}
+	}
+}
+
+func TestImplicitBindingsAreReported(t *testing.T) {
+	s := withResource(`target("spirv.VulkanBuffer", [0 x <3 x float>], 12, 0)`, "%x = load float, ptr addrspace(11) %p\nout float %x 0")
+	resources := s.lower(t, "vulkan1.3").Resources
+	at := slices.IndexFunc(resources, func(r passes.Resource) bool { return r.Kind == "StructuredBuffer" })
+	if at < 0 || resources[at].Binding != 2 || resources[at].Size != 12 {
+		t.Errorf("got %+v, want a StructuredBuffer of 12-byte elements at binding 2", resources)
+	}
+}
+
+func TestMovedVectorIsWarnedOf(t *testing.T) {
+	for padding, want := range map[string]bool{`float, target("spirv.Padding", 12)`: true, `<2 x float>, target("spirv.Padding", 8)`: false} {
+		s := withResource(`target("spirv.VulkanBuffer", <{ `+padding+`, <3 x float> }>, 2, 0)`, "%x = load float, ptr addrspace(11) %p\nout float %x 0")
+		warned := slices.ContainsFunc(s.lower(t, "vulkan1.3").Diagnostics, func(d passes.Diagnostic) bool { return strings.Contains(d.Message, "DirectX packs it at 4") })
+		if warned != want {
+			t.Errorf("after %s: warned is %t", padding, warned)
+		}
+	}
+}
