@@ -87,7 +87,7 @@ func (d *decoder) combine(kind ir.RMW, t *ir.Type, old, operand reg) reg {
 		return operand
 	}
 	if f := floatCombiner(kind); f != nil {
-		return d.apply(arith.Binary(d.float(t), f), old, operand)
+		return d.applyFloat(t, arith.Binary(t, f), old, operand)
 	}
 	return d.integer(intCombiner(kind), t, t, old, operand)
 }

@@ -24,23 +24,80 @@ type binding struct {
 	lanes int
 }
 
-// bindingOf reads a call that makes a handle from a binding.
-func (d *decoder) bindingOf(call *ir.Value) (b binding, ok bool) {
-	name := call.Intrinsic()
-	b.implicit = strings.HasSuffix(name, ".resource.handlefromimplicitbinding")
-	if !b.implicit && !strings.HasSuffix(name, ".resource.handlefrombinding") {
-		return b, false
+// bindingsOf reads a call that makes a handle from a binding. Unoptimised code
+// passes the operands through stack slots and parameters, so one call may serve several.
+func (d *decoder) bindingsOf(call *ir.Value) (list []binding) {
+	implicit := strings.HasSuffix(call.Intrinsic(), ".resource.handlefromimplicitbinding")
+	if !implicit && !strings.HasSuffix(call.Intrinsic(), ".resource.handlefrombinding") || call.NumArgs() < 4 {
+		return nil
 	}
-	if call.NumArgs() < 4 || call.Operand(0).Op != ir.OpInt || call.Operand(1).Op != ir.OpInt {
-		ir.Failf(call, "a binding needs a constant space and register, a size and an index")
+	d.eachOrigin([]*ir.Value{call.Operand(0), call.Operand(1), call.Operand(call.NumArgs() - 1)}, 0, func(operands []*ir.Value) {
+		if operands[0].Op != ir.OpInt || operands[1].Op != ir.OpInt {
+			return
+		}
+		b := binding{Binding: job.Binding{Space: uint32(operands[0].Bits), Slot: uint32(operands[1].Bits)}, implicit: implicit}
+		if implicit {
+			b.Space, b.Slot = b.Slot, b.Space
+		}
+		b.name, _ = ir.CString(operands[2])
+		d.describeHandle(&b, call.Type)
+		list = append(list, b)
+	})
+	return list
+}
+
+// eachOrigin follows values of one function back to where they come from, once for each chain of calls.
+func (d *decoder) eachOrigin(values []*ir.Value, depth int, visit func([]*ir.Value)) {
+	d.meter.Expand(1)
+	var f *ir.Function
+	for i := range values {
+		if values[i] = storedValue(values[i]); values[i].Op == ir.OpParam {
+			f = values[i].Parent()
+		}
 	}
-	b.Space, b.Slot = uint32(call.Operand(0).Bits), uint32(call.Operand(1).Bits)
-	if b.implicit {
-		b.Space, b.Slot = b.Slot, b.Space
+	if f == nil || depth > d.meter.Nesting {
+		visit(values)
+		return
 	}
-	b.name, _ = ir.CString(call.Operand(call.NumArgs() - 1))
-	d.describeHandle(&b, call.Type)
-	return b, true
+	for _, call := range f.Calls() {
+		passed := slices.Clone(values)
+		for i, v := range values {
+			if v.Op == ir.OpParam && int(v.ID) < call.NumArgs() {
+				passed[i] = call.Operand(int(v.ID))
+			}
+		}
+		d.eachOrigin(passed, depth+1, visit)
+	}
+}
+
+// storedValue looks through loads from stack slots that are stored once.
+func storedValue(v *ir.Value) *ir.Value {
+	const longestChain = 16
+	for range longestChain {
+		if v.Op != ir.OpLoad || v.Pointer().Op != ir.OpAlloca {
+			break
+		}
+		stores := slices.DeleteFunc(v.Pointer().Users(), func(user *ir.Value) bool { return user.Op != ir.OpStore })
+		if len(stores) != 1 {
+			break
+		}
+		v = stores[0].Operand(0)
+	}
+	return v
+}
+
+// handleFromBinding picks, among the bindings that the call may serve, the one that its operands name.
+func handleFromBinding(c *call) []reg {
+	list, index := c.bindingsOf(c.at), c.scalar(3)
+	handle := c.literal(c.absent("the space and register of this resource are not constant"))
+	for _, b := range list {
+		first, second := b.Space, b.Slot
+		if b.implicit {
+			first, second = second, first
+		}
+		handle = c.choose(c.equals(c.scalar(0), uint64(first)), c.choose(c.equals(c.scalar(1), uint64(second)), c.handle(b, index)[0], handle), handle)
+	}
+	return []reg{handle}
 }
 
 // describeHandle fills in what a handle's type says. The view of a texture or sampler stays absent.
@@ -113,27 +170,29 @@ func (m *machine) find(b binding) (resource, first int) {
 func (d *decoder) assignImplicitBindings() {
 	d.implicit = map[uint32]int{}
 	claimed := make([]bool, len(d.job.Resources))
-	var pending []binding
+	var all, pending []binding
 	for _, f := range d.module.Functions() {
 		if !strings.Contains(f.Intrinsic, ".resource.handlefrom") {
 			continue
 		}
 		for _, call := range f.Calls() {
-			b, ok := d.bindingOf(call)
-			d.meter.Step(len(claimed))
-			i, _ := d.find(b)
-			if b.implicit {
-				i = slices.IndexFunc(d.job.Resources, func(res job.Resource) bool { return res.Name == b.name })
-				d.implicit[b.Slot], pending = i+1, append(pending, b)
-			}
-			if ok && i >= 0 {
-				claimed[i] = true
-			}
+			all = append(all, d.bindingsOf(call)...)
+		}
+	}
+	for _, b := range all {
+		d.meter.Step(len(claimed))
+		i, _ := d.find(b)
+		if b.implicit {
+			i = slices.IndexFunc(d.job.Resources, func(res job.Resource) bool { return res.Name == b.name })
+			d.implicit[b.Slot], pending = i+1, append(pending, b)
+		}
+		if i >= 0 {
+			claimed[i] = true
 		}
 	}
 	slices.SortStableFunc(pending, func(a, b binding) int { return cmp.Compare(a.Slot, b.Slot) })
 	for _, b := range pending {
-		if d.implicit[b.Slot] == 0 {
+		if d.implicit[b.Slot] == 0 && (d.touched == nil || slices.Contains(d.touched, b.Slot)) {
 			d.implicit[b.Slot] = d.claimLowest(b, claimed) + 1
 		}
 	}
@@ -175,7 +234,11 @@ func (m *machine) bind(b binding) handles {
 	case b.view.kind == absent:
 		return handles{beyond: m.absent("the executor has no textures or samplers")}
 	case resource < 0:
-		return handles{beyond: m.absent("the job has no resource for " + m.describe(b))}
+		missing := m.absent("the job has no resource for " + m.describe(b))
+		if b.implicit {
+			m.region(missing).order = new(b.Slot)
+		}
+		return handles{beyond: missing}
 	case b.lanes > 1 && m.job.Resources[resource].Channels == 0:
 		return handles{beyond: m.absent(fmt.Sprintf(`the elements of %s have %d lanes; give its "channels" in the job`, m.describe(b), b.lanes))}
 	}

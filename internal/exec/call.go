@@ -41,8 +41,9 @@ var intrinsics struct {
 }
 
 func buildTables() {
-	intrinsics.llvm, intrinsics.shader, intrinsics.intel = llvmIntrinsics(), shaderIntrinsics(), intelIntrinsics()
-	intrinsics.dxil, intrinsics.openCL = dxilOperations(), openCLBuiltins()
+	intrinsics.llvm, intrinsics.shader = llvmIntrinsics(), shaderIntrinsics()
+	// These three borrow rows from the first two.
+	intrinsics.intel, intrinsics.dxil, intrinsics.openCL = intelIntrinsics(), dxilOperations(), openCLBuiltins()
 }
 
 func (d *decoder) call(v *ir.Value) []reg {
@@ -61,7 +62,7 @@ func (d *decoder) call(v *ir.Value) []reg {
 	} else if decode := c.lookup(f); decode != nil {
 		result = decode(c)
 	} else {
-		d.failf("the executor does not know @%s", f.Name)
+		c.unknown()
 	}
 	if len(result) != d.scalars(v.Type) {
 		c.malformed()
@@ -87,6 +88,13 @@ func (c *call) lookup(f *ir.Function) intrinsic {
 		return nothing
 	}
 	return intrinsics.llvm[strings.TrimPrefix(f.Intrinsic, "llvm.")]
+}
+
+func (c *call) unknown() {
+	if strings.HasPrefix(c.name, "dx.op.") {
+		c.failf("the executor does not know @%s (opcode %d)", c.name, c.at.Operand(0).Bits)
+	}
+	c.failf("the executor does not know @%s", c.name)
 }
 
 func (c *call) malformed() { c.failf("@%s has a signature that the executor does not know", c.name) }
@@ -122,6 +130,14 @@ func (c *call) constant(i int) uint64 { return c.constantBits(c.scalar(i)) }
 
 // laneType returns the scalar type of argument i.
 func (c *call) laneType(i int) *ir.Type { return c.operand(i).Type.Scalar() }
+
+// plainScalar checks that a value of type t takes one register.
+func (c *call) plainScalar(t *ir.Type) *ir.Type {
+	if c.scalars(t) != 1 {
+		c.malformed()
+	}
+	return t
+}
 
 // field returns the type of a field of the result.
 func (c *call) field(i int) *ir.Type {
@@ -159,11 +175,11 @@ func lanewise(arity int, f laneFunc) intrinsic {
 }
 
 func unary(f func(x float64) float64) intrinsic {
-	return lanewise(1, func(c *call, t *ir.Type, x []reg) reg { return c.apply(arith.Unary(c.float(t), f), x...) })
+	return lanewise(1, func(c *call, t *ir.Type, x []reg) reg { return c.applyFloat(t, arith.Unary(t, f), x...) })
 }
 
 func binaryFloat(f func(x, y float64) float64) intrinsic {
-	return lanewise(2, func(c *call, t *ir.Type, x []reg) reg { return c.apply(arith.Binary(c.float(t), f), x...) })
+	return lanewise(2, func(c *call, t *ir.Type, x []reg) reg { return c.applyFloat(t, arith.Binary(t, f), x...) })
 }
 
 func intLane(f arith.IntFunc) laneFunc {

@@ -5,9 +5,13 @@ import (
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/cfg"
+	"github.com/gpulower/gpulower/internal/ir"
 )
 
-const loopToken = "llvm.experimental.convergence.loop"
+const (
+	loopToken  = "llvm.experimental.convergence.loop"
+	entryToken = "llvm.experimental.convergence.entry"
+)
 
 // place orders the points of a function, so that the lanes which lag behind run
 // first and meet the others again. It lists the headers of the loops around the
@@ -145,8 +149,20 @@ func (l *loops) around(b int32) place {
 	return path
 }
 
-// at returns the place of the op with the given address in block b.
-func (l *loops) at(b, address int32) place { return append(l.around(b), b, address) }
+// at returns the place of an instruction of block b, whose op has the given address.
+// Its token, if it has one, says which iterations it belongs to.
+func (l *loops) at(v *ir.Value, b, address int32) place {
+	path := l.around(b)
+	if bundles := v.Bundles(); len(bundles) == 1 && bundles[0].Tag == "convergencectrl" && bundles[0].Count == 1 {
+		switch token := v.Operand(v.NumArgs()); token.Intrinsic() {
+		case loopToken:
+			path = l.around(int32(l.Index(token.Block)))
+		case entryToken:
+			path = nil
+		}
+	}
+	return append(path, b, address)
+}
 
 // endOfIteration returns the place after all of loop h.
 func (l *loops) endOfIteration(h int32) place { return append(l.around(h), math.MaxInt32) }

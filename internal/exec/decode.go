@@ -140,7 +140,7 @@ func (d *decoder) loops() *loops {
 
 // meetingPlace returns the place of the next op, and notes that lanes meet there.
 func (d *decoder) meetingPlace() place {
-	here := d.loops().at(d.block, int32(len(d.code)))
+	here := d.loops().at(d.at, d.block, int32(len(d.code)))
 	d.meter.Expand(len(here) / 4)
 	for _, header := range here[:len(here)-2] {
 		d.meetingLoops[header] = true

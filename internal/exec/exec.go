@@ -24,6 +24,12 @@ import (
 
 const defaultWaveSize = 32
 
+// What float arithmetic keeps of a subnormal: Direct3D keeps the sign, and OpenCL all of it.
+const (
+	flushSubnormals = 1 << 31
+	keepSubnormals  = 1<<32 - 1
+)
+
 // machine is one run of a job.
 type machine struct {
 	module *ir.Module
@@ -32,6 +38,7 @@ type machine struct {
 	layout *layout.Layout
 	// vulkan and kernel tell the conventions that apply; with neither, they are those of Direct3D.
 	vulkan, kernel bool
+	subnormalBits  uint64
 	groupSize      [3]uint32
 	waveSize       int
 	// squareQuads makes each four lanes a square of threads.
@@ -49,8 +56,11 @@ type machine struct {
 	reserved int
 	// buffers follows the job's resources.
 	buffers [][]buffer
-	// implicit gives the resource of each implicit binding, by its order.
+	// implicit gives one more than the resource of each implicit binding, by its order.
 	implicit map[uint32]int
+	// touched, unless nil, limits which of them take a free register; unbound is the one that stopped the run.
+	touched []uint32
+	unbound *uint32
 	// surfaces gives the buffer behind each of Intel's bindless handles.
 	surfaces map[uint64]uint64
 	// spaces gives the buffer into which the pointers of an address space are offsets.
@@ -67,17 +77,40 @@ type machine struct {
 func Run(module *ir.Module, j *job.Job, meter *limit.Meter) *job.Outcome {
 	intrinsics.once.Do(buildTables)
 	entry := findEntry(module, j.Entry)
+	// An implicit binding that is never used gets no register. Where that leaves too
+	// few resources for the rest, run again, binding only those that threads have touched.
+	var touched []uint32
+	for {
+		m := newMachine(entry, j, meter)
+		m.touched = touched
+		err := diag.Catch(func() {
+			m.compile(entry)
+			m.dispatch()
+		})
+		if err == nil {
+			return m.outcome()
+		}
+		if m.unbound == nil || slices.Contains(touched, *m.unbound) {
+			panic(err)
+		}
+		touched = append(touched, *m.unbound)
+	}
+}
+
+func newMachine(entry *ir.Function, j *job.Job, meter *limit.Meter) *machine {
+	module, attrs := entry.Module, entry.Attrs.Function()
 	m := &machine{
 		module: module, job: j, meter: meter, layout: layout.New(module.DataLayout),
-		vulkan: strings.Contains(module.Triple, "-vulkan"),
+		vulkan: strings.Contains(module.Triple, "-vulkan"), subnormalBits: flushSubnormals,
 		memory: memory{views: map[view]uint64{}, strayIndex: map[uint64]uint64{}, nextNarrow: firstNarrow},
 	}
-	m.kernel = !m.vulkan && !strings.HasPrefix(module.Triple, "dxil") && !entry.Attrs.Function().Has("hlsl.shader")
+	m.kernel = !m.vulkan && !strings.HasPrefix(module.Triple, "dxil") && !attrs.Has("hlsl.shader")
+	if m.kernel || attrs.Get("fp32-denorm-mode") == "preserve" {
+		m.subnormalBits = keepSubnormals
+	}
 	m.setSizes(entry)
 	m.copyBuffers()
-	m.compile(entry)
-	m.dispatch()
-	return m.outcome()
+	return m
 }
 
 func (m *machine) copyBuffers() {

@@ -49,7 +49,7 @@ func (f formula) mul(a, b reg) reg   { return f.c.binary(ir.OpFMul, f.t, a, b) }
 func (f formula) dot(a, b []reg) reg { return f.c.dot(f.t, a, b) }
 
 func (f formula) of(function func(float64) float64, a reg) reg {
-	return f.c.apply(arith.Unary(f.c.float(f.t), function), a)
+	return f.c.applyFloat(f.t, arith.Unary(f.t, function), a)
 }
 
 func (f formula) length(v []reg) []reg { return []reg{f.of(math.Sqrt, f.dot(v, v))} }

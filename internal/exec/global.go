@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/exec/layout"
@@ -44,7 +45,8 @@ func (d *decoder) address(g *ir.Global) uint64 {
 		d.addresses[g] = d.pushConstants(g.ElemType)
 		return d.addresses[g]
 	case space == groupSpace:
-		pointer, initial = d.allocateShared(size)
+		// IGC puts an array of no length in place of the first local argument.
+		pointer, initial = d.allocateShared(cmp.Or(size, d.localBytes()))
 	case g.Initializer() == nil && space != 0:
 		pointer = d.absent("nothing gives a value to @" + g.Name)
 	case g.ReadOnly || space == globalSpace && d.kernel:
@@ -126,8 +128,8 @@ func (d *decoder) storedHandle(holder *ir.Value) uint64 {
 		if use.User.Op != ir.OpStore {
 			continue
 		}
-		if b, ok := d.bindingOf(use.User.Operand(0)); ok {
-			return d.bind(b).at(0)
+		if list := d.bindingsOf(storedValue(use.User.Operand(0))); len(list) == 1 {
+			return d.bind(list[0]).at(0)
 		}
 	}
 	return d.absent("nothing binds the cbuffer @" + holder.Name)

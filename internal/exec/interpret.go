@@ -41,11 +41,12 @@ const (
 	opSelect
 	// opScale is a + b*imm, with b sign-extended.
 	opScale
+	// The ops on floats have machine.subnormalBits in imm.
 	opAddSingle
 	opSubSingle
 	opMulSingle
 	opDivSingle
-	// opCompareSingle has the predicate in imm.
+	// opCompareSingle has the predicate in spare.
 	opCompareSingle
 	// opApply calls funcs[imm] on a, b and c, and opNative calls natives[imm] on the thread.
 	opApply
@@ -118,15 +119,15 @@ func (m *machine) run(t *thread) {
 		case opScale:
 			r[o.dst] = a + uint64(o.signed(r[o.b]))*o.imm
 		case opAddSingle:
-			r[o.dst] = arith.SingleBits(arith.Single(a) + arith.Single(r[o.b]))
+			r[o.dst] = o.singleBits(o.single(a) + o.single(r[o.b]))
 		case opSubSingle:
-			r[o.dst] = arith.SingleBits(arith.Single(a) - arith.Single(r[o.b]))
+			r[o.dst] = o.singleBits(o.single(a) - o.single(r[o.b]))
 		case opMulSingle:
-			r[o.dst] = arith.SingleBits(arith.Single(a) * arith.Single(r[o.b]))
+			r[o.dst] = o.singleBits(o.single(a) * o.single(r[o.b]))
 		case opDivSingle:
-			r[o.dst] = arith.SingleBits(arith.Single(a) / arith.Single(r[o.b]))
+			r[o.dst] = o.singleBits(o.single(a) / o.single(r[o.b]))
 		case opCompareSingle:
-			r[o.dst] = arith.Bool(ir.Predicate(o.imm)&arith.Relation(float64(arith.Single(a)), float64(arith.Single(r[o.b]))) != 0)
+			r[o.dst] = arith.Bool(ir.Predicate(o.spare)&arith.Relation(float64(o.single(a)), float64(o.single(r[o.b]))) != 0)
 		case opApply:
 			r[o.dst] = m.funcs[o.imm](a, r[o.b], r[o.c])
 		case opNative:
@@ -166,6 +167,9 @@ func (m *machine) run(t *thread) {
 		}
 	}
 }
+
+func (o *op) single(bits uint64) float32  { return arith.Single(arith.Flush(bits, o.imm)) }
+func (o *op) singleBits(x float32) uint64 { return arith.Flush(arith.SingleBits(x), o.imm) }
 
 func (o *op) signed(bits uint64) int64 { return int64(bits<<(o.spare&63)) >> (o.spare & 63) }
 

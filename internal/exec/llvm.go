@@ -81,7 +81,7 @@ func mathFunctions() table {
 		"log": unary(math.Log), "log2": unary(arith.Log2), "log10": unary(math.Log10), "pow": binaryFloat(arith.Pow), "sqrt": unary(math.Sqrt),
 		"floor": unary(math.Floor), "ceil": unary(math.Ceil), "trunc": unary(math.Trunc), "round": unary(math.Round), "rint": unary(math.RoundToEven),
 		"ldexp": withInteger(math.Ldexp),
-		"fma":   lanewise(3, func(c *call, t *ir.Type, x []reg) reg { return c.apply(arith.FMA(c.float(t)), x...) }),
+		"fma":   lanewise(3, func(c *call, t *ir.Type, x []reg) reg { return c.applyFloat(t, arith.FMA(t), x...) }),
 		"fabs":  integer(1, func(width int, a, _, _ uint64) uint64 { return a & arith.Mask(width-1) }),
 		"copysign": integer(2, func(width int, a, b, _ uint64) uint64 {
 			return a&arith.Mask(width-1) | b&^arith.Mask(width-1)

@@ -12,10 +12,7 @@ const cbufferRowSize = 16
 // resourceIntrinsics turn each access into an address, so that all stages of lowering share one kind of load and store.
 func resourceIntrinsics() table {
 	t := table{
-		"resource.handlefrombinding": func(c *call) []reg {
-			b, _ := c.bindingOf(c.at)
-			return c.handle(b, c.scalar(3))
-		},
+		"resource.handlefrombinding": handleFromBinding,
 		// A buffer's handle reaches its counter too.
 		"resource.counterhandlefrombinding": identity,
 		"resource.getpointer":               getPointer,
@@ -101,10 +98,7 @@ func (c *call) loadLanes(t *ir.Type, pointer reg, n int) []reg {
 }
 
 func (c *call) loadScalar(t *ir.Type, pointer reg) reg {
-	if c.scalars(t) != 1 {
-		c.malformed()
-	}
-	return c.loadValue(t, pointer)[0]
+	return c.loadValue(c.plainScalar(t), pointer)[0]
 }
 
 func loadRow(c *call) []reg {

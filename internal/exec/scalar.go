@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/gpulower/gpulower/internal/exec/arith"
@@ -22,9 +23,20 @@ func (d *decoder) binary(kind ir.Op, t *ir.Type, a, b reg) reg {
 		amountMask := reg(1)<<bits.Len(uint(width-1)) - 1
 		return d.emit(op{code: intOpcodes[kind], spare: uint8(64 - width), a: a, b: b, c: amountMask, imm: arith.Mask(width)})
 	case t == ir.Float && kind != ir.OpFRem:
-		return d.emit(op{code: opAddSingle + opcode(kind-ir.OpFAdd), a: a, b: b})
+		return d.emit(op{code: opAddSingle + opcode(kind-ir.OpFAdd), a: a, b: b, imm: d.subnormalBits})
 	}
-	return d.apply(arith.FloatOp(kind, d.float(t)), a, b)
+	return d.applyFloat(t, arith.FloatOp(kind, t), a, b)
+}
+
+// applyFloat is apply for arithmetic whose operands and result have type t.
+func (d *decoder) applyFloat(t *ir.Type, f arith.Func, args ...reg) reg {
+	keep := d.subnormalBits
+	if d.float(t) != ir.Float || keep == keepSubnormals {
+		return d.apply(f, args...)
+	}
+	return d.apply(func(a, b, c uint64) uint64 {
+		return arith.Flush(f(arith.Flush(a, keep), arith.Flush(b, keep), arith.Flush(c, keep)), keep)
+	}, args...)
 }
 
 // intWidth is the width in which a scalar counts as an integer; pointers have 64 bits.
@@ -74,7 +86,7 @@ func (d *decoder) compare(predicate ir.Predicate, t *ir.Type, a, b []reg) reg {
 
 func (d *decoder) compareFloats(predicate ir.Predicate, t *ir.Type, a, b reg) reg {
 	if d.float(t) == ir.Float {
-		return d.emit(op{code: opCompareSingle, a: a, b: b, imm: uint64(predicate)})
+		return d.emit(op{code: opCompareSingle, spare: uint8(predicate), a: a, b: b, imm: d.subnormalBits})
 	}
 	return d.apply(func(a, b, _ uint64) uint64 {
 		return arith.Bool(predicate&arith.Relation(arith.Decode(t, a), arith.Decode(t, b)) != 0)
@@ -110,7 +122,7 @@ func (d *decoder) cast(kind ir.Op, from, to *ir.Type, a reg) reg {
 		return d.apply(func(a, _, _ uint64) uint64 { return arith.ToInt(arith.Decode(from, a), intWidth(to), signed) }, a)
 	case ir.OpUIToFP, ir.OpSIToFP:
 		to = d.float(to)
-		return d.apply(func(a, _, _ uint64) uint64 { return arith.FromInt(to, a, intWidth(from), signed) }, a)
+		return d.apply(func(a, _, _ uint64) uint64 { return arith.FromInt(to, a, intWidth(from), signed, math.RoundToEven) }, a)
 	case ir.OpPtrToInt, ir.OpPtrToAddr:
 		return d.truncate(d.pointerBits(from, a), to.Bits)
 	case ir.OpIntToPtr:

@@ -39,11 +39,17 @@ func shaderIntrinsics() table {
 
 // shaderMath has the functions that HLSL defines through exp2 and log2. The pow of a negative number is NaN there.
 func shaderMath() table {
-	exp2 := func(c *call, t *ir.Type, x reg) reg { return c.apply(arith.Unary(t, arith.Exp2), x) }
+	exp2 := func(c *call, t *ir.Type, x reg) reg { return formula{c, t}.of(arith.Exp2, x) }
 	logTimes := func(c *call, t *ir.Type, x, factor reg) reg {
-		return c.binary(ir.OpFMul, t, c.apply(arith.Unary(c.float(t), arith.Log2), x), factor)
+		return c.binary(ir.OpFMul, t, formula{c, t}.of(arith.Log2, x), factor)
 	}
 	return table{
+		"sinh": lanewise(1, func(c *call, t *ir.Type, x []reg) reg {
+			// Direct3D's table for it gives zero for a subnormal of any width.
+			t = c.float(t)
+			subnormal := c.apply(func(a, _, _ uint64) uint64 { return arith.Class(t, a) & arith.Subnormal }, x[0])
+			return formula{c, t}.of(arith.Sinh, c.choose(subnormal, formula{c, t}.mul(x[0], zero), x[0]))
+		}),
 		"exp": lanewise(1, func(c *call, t *ir.Type, x []reg) reg {
 			return exp2(c, t, c.binary(ir.OpFMul, t, x[0], c.real(t, math.Log2E)))
 		}),

@@ -149,7 +149,7 @@ func (j *Job) bufferChange(resource int, before, after [][]byte) string {
 	}
 	rounding := roundingRule(e.Format)
 	return difference(j.Resources[resource].Name, e.Format, after, before, "was", func(buffer, at int, x, y uint64) bool {
-		if rounding.accepts(x, y) || e.accepts(x, y) {
+		if rounding.accepts(x, y) || rounding.accepts(y, x) || e.accepts(x, y) {
 			return true
 		}
 		// Two values may lie on opposite sides of the expected one.

@@ -110,10 +110,11 @@ func Relation(x, y float64) ir.Predicate {
 
 // The bits of llvm.is.fpclass, both signs together.
 const (
-	NaN      = 0x003
-	Infinite = 0x204
-	Normal   = 0x108
-	Finite   = 0x1F8
+	NaN       = 0x003
+	Infinite  = 0x204
+	Subnormal = 0x090
+	Normal    = 0x108
+	Finite    = 0x1F8
 )
 
 // Class returns the bit of llvm.is.fpclass that a pattern belongs to.
@@ -155,17 +156,48 @@ func ToInt(x float64, width int, signed bool) uint64 {
 	return uint64(x)
 }
 
-// FromInt rounds an integer of the given width to type t.
-func FromInt(t *ir.Type, bits uint64, width int, signed bool) uint64 {
-	var sign uint64
+// FromInt converts an integer of the given width to type t; round is as for Round.
+func FromInt(t *ir.Type, bits uint64, width int, signed bool, round func(float64) float64) uint64 {
+	sign := 1.0
 	if n := ir.SignExtend(bits, width); signed && n < 0 {
-		sign, bits = 1<<(t.Bits-1), uint64(-n)
+		sign, bits = -1, uint64(-n)
 	}
-	// A sticky bit keeps the way through a double from rounding twice.
-	if t != ir.Double && bits >= 1<<53 {
-		bits = bits&^0x7FF | Bool(bits&0x7FF != 0)<<11
+	if bits < 1<<53 {
+		return Round(t, sign*float64(bits), round)
 	}
-	return sign | Encode(t, float64(bits))
+	if t != ir.Double {
+		// A sticky bit keeps the way through a double from rounding twice.
+		return Round(t, sign*float64(bits&^0x7FF|Bool(bits&0x7FF != 0)<<11), round)
+	}
+	unit := uint64(1) << (64 - LeadingZeros(64, bits, 0, 0) - 53)
+	// The lowest bit that stays goes with the fraction, so that a tie finds the even side.
+	tail := round(sign * float64(bits%(2*unit)) / float64(unit))
+	return Encode(t, sign*float64(bits-bits%(2*unit))+float64(tail*float64(unit)))
+}
+
+// NextAfter is the neighbour of a in the direction of b.
+func NextAfter(t *ir.Type) Func {
+	return func(a, b, _ uint64) uint64 {
+		switch x, y := Decode(t, a), Decode(t, b); {
+		case x != x || y != y:
+			return Encode(t, x+y)
+		case x == y:
+			return b
+		case x == 0:
+			return b&^Mask(t.Bits-1) | 1
+		case x < y == (x > 0):
+			return a + 1
+		}
+		return a - 1
+	}
+}
+
+// Flush turns a subnormal float into a zero that keeps only the bits of keep.
+func Flush(bits, keep uint64) uint64 {
+	if bits&0x7F800000 == 0 {
+		return bits & keep
+	}
+	return bits
 }
 
 // Round converts x to type t in the direction of round, which is one of
@@ -173,6 +205,9 @@ func FromInt(t *ir.Type, bits uint64, width int, signed bool) uint64 {
 func Round(t *ir.Type, x float64, round func(float64) float64) uint64 {
 	nearest := Encode(t, x)
 	y := Decode(t, nearest)
+	if y == x {
+		return nearest
+	}
 	probe := math.Copysign(0.25, x)
 	switch outward, inward := round(probe) != 0, round(3*probe) == 0; {
 	case outward && math.Abs(y) < math.Abs(x):

@@ -154,6 +154,22 @@ func Saturating(op ir.Op, signed bool) IntFunc {
 	}
 }
 
+// SaturatingMultiplyAdd is a*b+c, stopping at the ends of its range.
+func SaturatingMultiplyAdd(signed bool) IntFunc {
+	return func(width int, a, b, c uint64) uint64 {
+		top, low := exact(ir.OpMul, signed, width, a, b)
+		addedTop, added := exact(ir.OpAdd, signed, width, c, 0)
+		low, carry := bits.Add64(low, added, 0)
+		if top += addedTop + carry; !signed && top != 0 {
+			return math.MaxUint64
+		}
+		if signed && top != uint64(int64(low)>>63) {
+			low = math.MaxInt64 + top>>63
+		}
+		return Saturate(low, 64, signed, width, signed)
+	}
+}
+
 // Saturate converts an integer to another width and signedness, stopping at the ends of the range.
 func Saturate(a uint64, width int, signed bool, toWidth int, toSigned bool) uint64 {
 	bound := Mask(toWidth - int(Bool(toSigned)))
