@@ -1,7 +1,6 @@
 package opencl
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/ir"
@@ -35,14 +34,25 @@ func (w *writer) variable(g *ir.Global) pointer {
 	w.depth--
 	id := w.Global(spirv.OpVariable, w.pointerType(space, holds), operands...)
 	w.Name(id, g.Name)
-	w.Decorate(id, spirv.DecorationAlignment, uint32(cmp.Or(g.Align, w.layout.Align(g.ElemType))))
+	w.decorateByDefault(id, &g.Value, spirv.DecorationAlignment, w.alignment(&g.Value, g.ElemType))
 	if g.ReadOnly {
-		w.Decorate(id, spirv.DecorationConstant)
+		w.decorateByDefault(id, &g.Value, spirv.DecorationConstant)
 	}
 	w.link(id, &g.Value, &g.Symbol, g.Initializer() != nil)
 	w.DecorateFromMetadata(id, &g.Value)
 	w.globals[g.ID].id = id
 	return w.globals[g.ID]
+}
+
+// decorateByDefault gives way to !spirv.Decorations, since no decoration may stand twice.
+func (w *writer) decorateByDefault(id spirv.ID, v *ir.Value, decoration uint32, operands ...uint32) {
+	list := v.Metadata("spirv.Decorations")
+	for i := range list.Len() {
+		if given, _ := list.At(i).At(0).Int(); given == int64(decoration) {
+			return
+		}
+	}
+	w.Decorate(id, decoration, operands...)
 }
 
 // contents returns the type that g is declared with, and its initializer, if it needs one.

@@ -61,6 +61,11 @@ func (w *writer) keep(v *ir.Value, p pointer) spirv.ID {
 	return 0
 }
 
+// alignment returns that of a variable or access of type t. LLVM's largest does not fit in a word.
+func (w *writer) alignment(v *ir.Value, t *ir.Type) uint32 {
+	return uint32(min(cmp.Or(v.Align, w.layout.Align(t)), 1<<31))
+}
+
 func (w *writer) stackSlot(alloca *ir.Value) pointer {
 	holds := alloca.ElemType
 	if alloca.Type.AddrSpace != privateSpace {
@@ -76,7 +81,7 @@ func (w *writer) stackSlot(alloca *ir.Value) pointer {
 	holds = w.storageType(holds)
 	id := w.Emit(spirv.OpVariable, w.pointerType(privateSpace, holds), spirv.StorageClassFunction)
 	w.Name(id, alloca.Name)
-	w.Decorate(id, spirv.DecorationAlignment, uint32(cmp.Or(alloca.Align, w.layout.Align(alloca.ElemType))))
+	w.Decorate(id, spirv.DecorationAlignment, w.alignment(alloca, alloca.ElemType))
 	return pointer{id, holds}
 }
 
@@ -141,7 +146,7 @@ func (w *writer) access(v *ir.Value) spirv.ID {
 	if t.IsAggregate() && !w.isStorable(t) {
 		w.Failf("SPIR-V cannot keep %.80s in memory as LLVM does", t)
 	}
-	flags, align := uint32(spirv.MemoryAccessAligned), uint32(cmp.Or(v.Align, w.layout.Align(t)))
+	flags, align := uint32(spirv.MemoryAccessAligned), w.alignment(v, t)
 	if v.Flags&ir.Volatile != 0 {
 		flags |= spirv.MemoryAccessVolatile
 	}

@@ -189,7 +189,7 @@ func (w *writer) link(id spirv.ID, v *ir.Value, symbol *ir.Symbol, defined bool)
 		kind = spirv.LinkageTypeLinkOnceODR
 	}
 	w.Require(spirv.CapabilityLinkage)
-	w.Decorate(id, spirv.DecorationLinkageAttributes, append(spirv.AppendString(nil, v.Name), kind)...)
+	w.decorateByDefault(id, v, spirv.DecorationLinkageAttributes, append(spirv.AppendString(nil, v.Name), kind)...)
 }
 
 func (w *writer) decorateParameter(id spirv.ID, attrs ir.AttrSet) {

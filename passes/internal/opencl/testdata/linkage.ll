@@ -14,11 +14,12 @@ target triple = "spirv64"
 ; CHECK: LinkageAttributes "unnamed" Export
 ; CHECK-NOT: LinkageAttributes
 @elsewhere = external addrspace(1) global i32
-@own = internal addrspace(1) global i1 true
+@own = internal addrspace(1) global i1 true, align 2, !spirv.Decorations !{!{i32 44, i32 2}}
 @llvm.used = appending global [1 x ptr] [ptr @shared], section "llvm.metadata"
 
 define linkonce_odr spir_func void @shared(ptr addrspace(1) %p) {
   %v = load i1, ptr addrspace(1) @own
+  store i32 0, ptr addrspace(1) null, align 4294967296
   call spir_func void @imported(i1 %v, ptr addrspace(1) @elsewhere)
   ret void
 }
