@@ -246,6 +246,8 @@ func (p *promotion) report() {
 		if !entry.Promoted {
 			var stop *ir.Value
 			if entry.Reason, stop = b.explain(); stop != nil {
+				// Printing one instruction numbers them all.
+				p.Module.Meter.Expand(p.f.NumValues() / 64)
 				entry.Instruction, entry.Line = irtext.Instruction(stop), int(stop.Pos.Line)
 			}
 		}
