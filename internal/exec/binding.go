@@ -11,13 +11,18 @@ import (
 	"github.com/gpulower/gpulower/internal/job"
 )
 
-// binding is a resource as the shader declares it.
-type binding struct {
+// declaration is where a shader binds a resource.
+type declaration struct {
 	job.Binding
 	class job.Class
-	name  string
 	// implicit says that Slot is only the order of declaration.
 	implicit bool
+}
+
+// binding is a resource as the shader sees it.
+type binding struct {
+	declaration
+	name string
 	// view lacks its buffer.
 	view view
 	// lanes counts those of a typed buffer's element, if that is known.
@@ -35,7 +40,8 @@ func (d *decoder) bindingsOf(call *ir.Value) (list []binding) {
 		if operands[0].Op != ir.OpInt || operands[1].Op != ir.OpInt {
 			return
 		}
-		b := binding{Binding: job.Binding{Space: uint32(operands[0].Bits), Slot: uint32(operands[1].Bits)}, implicit: implicit}
+		var b binding
+		b.Space, b.Slot, b.implicit = uint32(operands[0].Bits), uint32(operands[1].Bits), implicit
 		if implicit {
 			b.Space, b.Slot = b.Slot, b.Space
 		}
@@ -138,6 +144,10 @@ func (m *machine) slotOf(res *job.Resource) *job.Binding {
 	return res.DX
 }
 
+func (m *machine) isIdle(b binding) bool {
+	return m.touched != nil && !slices.Contains(m.touched, b.declaration)
+}
+
 func (m *machine) fits(res *job.Resource, b binding) bool {
 	return m.vulkan || res.Class == b.class || res.Class == job.AnyClass
 }
@@ -179,7 +189,7 @@ func (d *decoder) assignImplicitBindings() {
 			all = append(all, d.bindingsOf(call)...)
 		}
 	}
-	for _, b := range all {
+	for _, b := range slices.DeleteFunc(all, d.isIdle) {
 		d.meter.Step(len(claimed))
 		i, _ := d.find(b)
 		if b.implicit {
@@ -192,7 +202,7 @@ func (d *decoder) assignImplicitBindings() {
 	}
 	slices.SortStableFunc(pending, func(a, b binding) int { return cmp.Compare(a.Slot, b.Slot) })
 	for _, b := range pending {
-		if d.implicit[b.Slot] == 0 && (d.touched == nil || slices.Contains(d.touched, b.Slot)) {
+		if d.implicit[b.Slot] == 0 {
 			d.implicit[b.Slot] = d.claimLowest(b, claimed) + 1
 		}
 	}
@@ -233,10 +243,10 @@ func (m *machine) bind(b binding) handles {
 	switch {
 	case b.view.kind == absent:
 		return handles{beyond: m.absent("the executor has no textures or samplers")}
-	case resource < 0:
+	case resource < 0 || m.isIdle(b):
 		missing := m.absent("the job has no resource for " + m.describe(b))
-		if b.implicit {
-			m.region(missing).order = new(b.Slot)
+		if b.implicit || m.isIdle(b) {
+			m.region(missing).unbound = &b.declaration
 		}
 		return handles{beyond: missing}
 	case b.lanes > 1 && m.job.Resources[resource].Channels == 0:

@@ -33,7 +33,10 @@ func eachRunnable(t *testing.T, file string, test func(t *testing.T, path string
 	for _, path := range testkit.Corpus(t, "*/*/"+file) {
 		job := testkit.Read(t, filepath.Join(filepath.Dir(path), "case.json"))
 		if bytes.Contains(job, []byte(`"run"`)) {
-			t.Run(caseName(path), func(t *testing.T) { test(t, path, job) })
+			t.Run(caseName(path), func(t *testing.T) {
+				t.Parallel()
+				test(t, path, job)
+			})
 		}
 	}
 }

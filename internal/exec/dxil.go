@@ -121,7 +121,7 @@ func (c *call) declared(class job.Class, matches func(id uint32, b binding) bool
 		c.meter.Step(list.Len())
 		for i := range list.Len() {
 			record := list.At(i)
-			b = binding{Binding: job.Binding{Space: integerAt(record, 3), Slot: integerAt(record, 4)}, class: class, name: record.At(2).Str()}
+			b.Space, b.Slot, b.class, b.name = integerAt(record, 3), integerAt(record, 4), class, record.At(2).Str()
 			if !matches(integerAt(record, 0), b) {
 				continue
 			}
@@ -154,8 +154,8 @@ func createHandleFromBinding(c *call) []reg {
 	if len(bounds) != 4 {
 		c.malformed()
 	}
-	b := binding{class: job.Class(c.constantBits(bounds[3]) % 4), view: dxilView(rawKind, 0)}
-	b.Slot, b.Space = uint32(c.constantBits(bounds[0])), uint32(c.constantBits(bounds[2]))
+	b := binding{view: dxilView(rawKind, 0)}
+	b.Slot, b.Space, b.class = uint32(c.constantBits(bounds[0])), uint32(c.constantBits(bounds[2])), job.Class(c.constantBits(bounds[3])%4)
 	listed, _ := c.declared(b.class, func(_ uint32, other binding) bool { return other.Binding == b.Binding })
 	b.name = listed.name
 	return c.handleAt(b, c.scalar(1))

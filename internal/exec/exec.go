@@ -58,9 +58,9 @@ type machine struct {
 	buffers [][]buffer
 	// implicit gives one more than the resource of each implicit binding, by its order.
 	implicit map[uint32]int
-	// touched, unless nil, limits which of them take a free register; unbound is the one that stopped the run.
-	touched []uint32
-	unbound *uint32
+	// touched, unless nil, lists the only bindings that count; unbound is the one that stopped the run.
+	touched []declaration
+	unbound *declaration
 	// surfaces gives the buffer behind each of Intel's bindless handles.
 	surfaces map[uint64]uint64
 	// spaces gives the buffer into which the pointers of an address space are offsets.
@@ -77,9 +77,9 @@ type machine struct {
 func Run(module *ir.Module, j *job.Job, meter *limit.Meter) *job.Outcome {
 	intrinsics.once.Do(buildTables)
 	entry := findEntry(module, j.Entry)
-	// An implicit binding that is never used gets no register. Where that leaves too
-	// few resources for the rest, run again, binding only those that threads have touched.
-	var touched []uint32
+	// Unoptimised code makes handles that it never uses, and those have no claim to a register.
+	// If an implicit binding finds none left, run again with only what threads have touched.
+	var touched []declaration
 	for {
 		m := newMachine(entry, j, meter)
 		m.touched = touched

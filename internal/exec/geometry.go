@@ -108,3 +108,26 @@ func refract(f formula, v [][]reg) []reg {
 	reflected := f.c.compareFloats(ir.OLT, f.t, k, zero)
 	return each(len(bent), func(i int) reg { return f.c.choose(reflected, zero, bent[i]) })
 }
+
+// matrix returns argument i, whose columns follow each other, given the arguments that hold its size.
+func (c *call) matrix(i, rowsAt, columnsAt int) (lanes []reg, rows, columns int) {
+	lanes, rows, columns = c.vector(i), int(uint32(c.constant(rowsAt))), int(uint32(c.constant(columnsAt)))
+	if rows*columns != len(lanes) {
+		c.malformed()
+	}
+	return lanes, rows, columns
+}
+
+func transpose(c *call) []reg {
+	lanes, rows, columns := c.matrix(0, 1, 2)
+	return each(len(lanes), func(i int) reg { return lanes[i%columns*rows+i/columns] })
+}
+
+func multiplyMatrices(c *call) []reg {
+	a, rows, inner := c.matrix(0, 2, 3)
+	b, _, columns := c.matrix(1, 3, 4)
+	c.meter.Expand(rows * columns)
+	return each(rows*columns, func(i int) reg {
+		return c.dot(c.laneType(0), each(inner, func(k int) reg { return a[k*rows+i%rows] }), b[i/rows*inner:][:inner])
+	})
+}

@@ -33,6 +33,7 @@ func llvmIntrinsics() table {
 		"convert.to.fp16":   lanewise(1, func(c *call, t *ir.Type, x []reg) reg { return c.cast(ir.OpFPTrunc, t, ir.Half, x[0]) }),
 		"convert.from.fp16": lanewise(1, fromHalfBits),
 		"memcpy":            memmove, "memset": memset, "expect": identity, "assume": nothing,
+		"matrix.multiply": multiplyMatrices, "matrix.transpose": transpose,
 		"trap":               trap,
 		"vector.reduce.fadd": reduceFrom(ir.OpFAdd), "vector.reduce.fmul": reduceFrom(ir.OpFMul), "vector.reduce.mul": reduce(multiplier),
 	}) {

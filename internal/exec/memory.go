@@ -42,8 +42,8 @@ type region struct {
 	narrow uint32
 	// problem says why an absent region cannot be used.
 	problem string
-	// order is that of an absent region's implicit binding, or nil.
-	order *uint32
+	// unbound is set where another run might bind an absent resource.
+	unbound *declaration
 }
 
 // view is a way to look at a buffer.
@@ -167,7 +167,7 @@ func (m *machine) bytes(t *thread, pointer uint64, size int) []byte {
 }
 
 func (m *machine) failAccess(t *thread, r *region, pointer uint64) {
-	if m.unbound = r.order; r.problem != "" {
+	if m.unbound = r.unbound; r.problem != "" {
 		m.failf(t, "%s", r.problem)
 	}
 	m.failf(t, "this accesses memory at %#x, which is not the address of any buffer or variable", pointer)
