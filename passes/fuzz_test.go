@@ -146,7 +146,7 @@ func FuzzPipelines(f *testing.F) {
 
 // TestCorpusMutants also has the outside validators judge what comes out. MUTANTS=n tries n mutants of each case.
 func TestCorpusMutants(t *testing.T) {
-	rounds, every := 1, 8
+	rounds, every, tried, written := 1, 8, 0, 0
 	if n, err := strconv.Atoi(os.Getenv("MUTANTS")); err == nil {
 		rounds, every = n, 1
 	}
@@ -161,8 +161,11 @@ func TestCorpusMutants(t *testing.T) {
 						t.Log("the mutant was\n" + text)
 					}
 				}()
+				if tried++; result == nil || result.Binary == nil {
+					return
+				}
+				written++
 				switch dxv := os.Getenv("DXV"); {
-				case result == nil || result.Binary == nil:
 				case strings.Contains(triple, "vulkan"):
 					vulkan.Validate(t, result.Binary, "vulkan1.3", result.Features)
 				case strings.HasPrefix(triple, "spir"):
@@ -172,5 +175,8 @@ func TestCorpusMutants(t *testing.T) {
 				}
 			})
 		}
+	}
+	if t.Logf("%d of %d mutants were written", written, tried); written < tried/4 {
+		t.Error("too few mutants get through to test anything")
 	}
 }
