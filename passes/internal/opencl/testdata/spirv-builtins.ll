@@ -18,6 +18,7 @@ target triple = "spir64-unknown-unknown"
 ; CHECK: OpAtomicFAddEXT %float
 ; CHECK: [[BYTE]] = OpConvertFToU %uchar
 ; CHECK: OpExtInst %uint %{{.+}} u_min
+; CHECK: OpGroupUMax %uint %uint_3 InclusiveScan
 ; A size past the third dimension is 1.
 ; CHECK: OpStore %{{.+}} %ulong_1
 define spir_kernel void @k(ptr addrspace(1) %p) {
@@ -31,7 +32,8 @@ define spir_kernel void @k(ptr addrspace(1) %p) {
   %byte = call spir_func i8 @_Z34__spirv_ConvertFToU_Ruchar_sat_rtpf(float %sum)
   store i8 %byte, ptr addrspace(1) %p
   %least = call spir_func i32 @_ZN2cl7__spirv3minEjj(i32 %old, i32 9)
-  store i32 %least, ptr addrspace(1) %p
+  %most = call spir_func i32 @_Z17__spirv_GroupUMaxiij(i32 3, i32 1, i32 %least)
+  store i32 %most, ptr addrspace(1) %p
   %size = call spir_func i64 @_Z14get_local_sizej(i32 7)
   store i64 %size, ptr addrspace(1) %p
   ret void
@@ -43,4 +45,5 @@ declare spir_func <4 x float> @_Z26__spirv_ocl_vloadn_Rfloat4mPU3AS1Kfi(i64, ptr
 declare spir_func void @__spirv_ocl_vstore_halfn_r(<4 x float>, i64, ptr addrspace(1), i32)
 declare spir_func i8 @_Z34__spirv_ConvertFToU_Ruchar_sat_rtpf(float)
 declare spir_func i32 @_ZN2cl7__spirv3minEjj(i32, i32)
+declare spir_func i32 @_Z17__spirv_GroupUMaxiij(i32, i32, i32)
 declare spir_func i64 @_Z14get_local_sizej(i32)
