@@ -392,10 +392,12 @@ const (
 
 // Values of BuiltIn.
 const (
+	BuiltInPosition                  = 0
 	BuiltInClipDistance              = 3
 	BuiltInCullDistance              = 4
 	BuiltInPrimitiveId               = 7
 	BuiltInLayer                     = 9
+	BuiltInFragCoord                 = 15
 	BuiltInSampleId                  = 18
 	BuiltInSamplePosition            = 19
 	BuiltInFragDepth                 = 22

@@ -166,7 +166,7 @@ func (p *place) isExplicit() bool {
 func (w *writer) step(p *place, index *ir.Value) {
 	member := ir.IndexedType(p.t, index)
 	switch {
-	case member == nil || member.IsPadding() || p.isExplicit() && PeeledArray(p.t) != nil:
+	case member == nil || member.IsPadding() || w.Module.Layout().Size(member) == 0 || p.isExplicit() && PeeledArray(p.t) != nil:
 		w.failUntyped()
 	case p.t.Kind != ir.StructKind || !p.isExplicit():
 		w.indices = append(w.indices, w.Value(index))

@@ -64,28 +64,27 @@ func (w *writer) resource(h *ir.Value) resource {
 	if r.element = main.Operand(handle.IndexOperand); !r.element.IsConstant() {
 		w.Require(indexingOf(d).dynamic)
 	}
-	if r.nonUniform = isNonUniform(r.element, 8); r.nonUniform {
+	if r.nonUniform = w.nonUniform != nil && r.element.IsLocal() && w.nonUniform[r.element.ID]; r.nonUniform {
 		w.Require(spirv.CapabilityShaderNonUniform)
 		w.Require(indexingOf(d).nonUniform)
 	}
 	return r
 }
 
-// isNonUniform looks for NonUniformResourceIndex in an index. Arrays of
-// several dimensions put arithmetic on top of it.
-func isNonUniform(index *ir.Value, depth int) bool {
-	if index.Intrinsic() == "llvm.spv.resource.nonuniformindex" {
-		return true
+// spreadNonUniform marks a call of NonUniformResourceIndex and all that is computed
+// from it, since arrays of several dimensions put arithmetic on top of it.
+func (w *writer) spreadNonUniform(call *ir.Value) {
+	if w.nonUniform == nil {
+		w.nonUniform = make([]bool, call.Parent().NumValues())
 	}
-	if depth == 0 || !index.Op.IsIntBinary() && !index.Op.IsCast() && index.Op != ir.OpFreeze && index.Op != ir.OpSelect && index.Op != ir.OpPhi {
-		return false
-	}
-	for i, operand := range index.Operands() {
-		if i < 3 && isNonUniform(operand, depth-1) {
-			return true
+	for work := []*ir.Value{call}; len(work) > 0; {
+		v := work[len(work)-1]
+		if work = work[:len(work)-1]; w.nonUniform[v.ID] || v.Type.IsPointer() || handle.Is(v.Type) {
+			continue
 		}
+		w.nonUniform[v.ID] = true
+		work = append(work, v.Users()...)
 	}
-	return false
 }
 
 func (w *writer) declareResource(t *ir.Type, d handle.Type, binding handle.Binding) *variable {

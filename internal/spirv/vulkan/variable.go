@@ -115,10 +115,10 @@ func (w *writer) stageVariable(g *ir.Global, class uint32) *variable {
 	if _, ok := decoration(g, spirv.DecorationLocation); !ok || w.model == spirv.ExecutionModelGLCompute {
 		ir.Failf(&g.Value, "a stage variable needs a BuiltIn in !spirv.Decorations, or outside compute shaders a Location")
 	}
-	if anyScalar(g.ElemType, func(t *ir.Type) bool { return t.Bits < 16 }) {
+	if w.anyScalar(g.ElemType, func(t *ir.Type) bool { return t.Bits < 16 }) {
 		ir.Failf(&g.Value, "a stage variable can hold only numbers of 16 bits or more")
 	}
-	if anyScalar(g.ElemType, func(t *ir.Type) bool { return t.Bits == 16 }) {
+	if w.anyScalar(g.ElemType, func(t *ir.Type) bool { return t.Bits == 16 }) {
 		w.Require(spirv.CapabilityStorageInputOutput16)
 	}
 	return w.declareStageVariable(class, g.ElemType, g)
@@ -136,20 +136,32 @@ func (w *writer) declareStageVariable(class uint32, t *ir.Type, g *ir.Global) *v
 		}
 	}
 	if !flat && class == spirv.StorageClassInput && w.model == spirv.ExecutionModelFragment &&
-		anyScalar(t, func(t *ir.Type) bool { return t.IsInt() && t != ir.I1 || t == ir.Double }) {
+		w.anyScalar(t, func(t *ir.Type) bool { return t.IsInt() && t != ir.I1 || t == ir.Double }) {
 		w.Decorate(v.id, spirv.DecorationFlat)
 	}
 	return v
 }
 
-func anyScalar(t *ir.Type, test func(*ir.Type) bool) bool {
+// AnyLeaf tests the types in t that are no array or struct.
+func AnyLeaf(m *ir.Module, t *ir.Type, test func(*ir.Type) bool) bool {
 	switch t.Kind {
 	case ir.StructKind:
-		return slices.ContainsFunc(t.Fields, func(field *ir.Type) bool { return anyScalar(field, test) })
-	case ir.ArrayKind, ir.VectorKind:
-		return anyScalar(t.Elem, test)
+		m.Meter.Expand(1)
+		return slices.ContainsFunc(t.Fields, func(field *ir.Type) bool { return AnyLeaf(m, field, test) })
+	case ir.ArrayKind:
+		return AnyLeaf(m, t.Elem, test)
 	}
 	return test(t)
+}
+
+func (w *writer) anyScalar(t *ir.Type, test func(*ir.Type) bool) bool {
+	return AnyLeaf(w.Module, t, func(leaf *ir.Type) bool { return test(leaf.Scalar()) })
+}
+
+// IsPosition reports whether g is SV_Position, as an output or an input.
+func IsPosition(g *ir.Global) bool {
+	builtIn, ok := decoration(g, spirv.DecorationBuiltIn)
+	return ok && (builtIn == spirv.BuiltInPosition || builtIn == spirv.BuiltInFragCoord)
 }
 
 // builtIn returns the stage's one variable for a built-in. g is the global that names it, or nil.

@@ -21,11 +21,7 @@ import (
 
 type writer struct {
 	*spirv.Writer
-	// model is the stage of the current entry point, and used lists its interface so far.
-	model uint32
-	used  []spirv.ID
-	// function is the ID of the current entry point.
-	function spirv.ID
+	stage
 	// globals is indexed by constant ID, and intrinsics by the callee's.
 	globals    []*variable
 	intrinsics []*intrinsic
@@ -34,12 +30,23 @@ type writer struct {
 	layouts    map[layoutKey]*layout
 	specs      map[uint64]specConstant
 	features   []string
+	glslSet    spirv.ID
+	// indices is the access chain in the making.
+	indices []spirv.ID
 
 	bufferPacking, cbufferPacking handle.Packing
-	// pushConstants is the one block that the current entry point may use.
+}
+
+// stage is the entry point being written.
+type stage struct {
+	function spirv.ID
+	model    uint32
+	// used lists its interface so far.
+	used []spirv.ID
+	// pushConstants is the one block that it may use.
 	pushConstants *variable
-	glslSet       spirv.ID
-	indices       []spirv.ID
+	// nonUniform marks, by ID, what comes from NonUniformResourceIndex. It is nil if nothing does.
+	nonUniform []bool
 }
 
 // Write returns the module, and the device features and extensions that it needs.
@@ -101,8 +108,8 @@ func (w *writer) entryPoint(f *ir.Function) {
 	if len(f.Params) > 0 || f.Result() != ir.Void {
 		w.Failf("a Vulkan entry point takes no parameters and returns void")
 	}
-	w.function, w.used, w.pushConstants = w.Value(&f.Value), nil, nil
-	switch stage := f.Attrs.Function().Get("hlsl.shader"); stage {
+	w.stage = stage{function: w.Value(&f.Value)}
+	switch name := f.Attrs.Function().Get("hlsl.shader"); name {
 	case "compute":
 		w.model = spirv.ExecutionModelGLCompute
 		w.mode(spirv.ExecutionModeLocalSize, w.groupSize(f)...)
@@ -112,7 +119,7 @@ func (w *writer) entryPoint(f *ir.Function) {
 		w.model = spirv.ExecutionModelFragment
 		w.mode(spirv.ExecutionModeOriginUpperLeft)
 	default:
-		w.Failf("only compute, vertex and pixel shaders can be written, not %q", stage)
+		w.Failf("only compute, vertex and pixel shaders can be written, not %q", name)
 	}
 	w.Function(f, spirv.FunctionControlNone, slices.Collect(f.Blocks()))
 	w.EntryPoint(w.model, w.function, f.Name, w.used)
@@ -158,9 +165,12 @@ func (w *writer) LowerConstant(v *ir.Value) spirv.ID {
 	return 0
 }
 
-// BeginBody declares the stack slots.
+// BeginBody declares the stack slots, and finds the non-uniform indices.
 func (w *writer) BeginBody(f *ir.Function) {
 	for v := range f.Instructions() {
+		if v.Intrinsic() == "llvm.spv.resource.nonuniformindex" {
+			w.spreadNonUniform(v)
+		}
 		if v.Op != ir.OpAlloca {
 			continue
 		}

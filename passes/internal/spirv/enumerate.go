@@ -3,11 +3,55 @@ package spirv
 import (
 	"slices"
 
+	"github.com/gpulower/gpulower/internal/address"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
 // maxChoices bounds the cases of one switch.
 const maxChoices = 4096
+
+// canWalk reports whether the run-time terms of an offset can become indices. They
+// cannot if they may leave the field of a struct that the constant points into.
+func (l *lowering) canWalk(at offset) bool {
+	t, inField, small := l.root.holds, false, l.layout.Size(l.root.holds) <= maxChoices
+	// stepOver takes away what counts whole elements.
+	stepOver := func(elem *ir.Type) {
+		size := int64(max(1, l.layout.Size(elem)))
+		_, at.terms = partition(at.terms, size)
+		// A negative constant belongs to an inner index, as in s[i].a[j-1].
+		if t = elem; at.constant >= 0 || !small {
+			at.constant -= floorDiv(at.constant, size) * size
+		}
+	}
+	if l.root.element {
+		stepOver(t)
+	}
+	for len(at.terms) > 0 {
+		switch inner := innermost(t); {
+		case inner.Kind != ir.StructKind && !inField:
+			return true
+		case t.NumMembers() == 0:
+			return false
+		case inner.Kind != ir.StructKind:
+			stepOver(inner.Scalar())
+		case inner != t:
+			stepOver(inner)
+		case l.stepsThroughPeeled(t, at):
+			stepOver(t.Fields[0].Elem)
+		default:
+			field := memberAt(l.layout, t, int(at.constant))
+			if field < 0 {
+				return false
+			}
+			t, inField, at.constant = t.Fields[field], true, at.constant-int64(l.layout.Offset(t, field))
+			// An index of unknown range is taken to stay in its array, as HLSL's must.
+			if r, known := reach(at); known && (r.low < 0 || r.high >= int64(l.layout.Size(t))) && small {
+				return false
+			}
+		}
+	}
+	return true
+}
 
 // enumerate handles an offset that chooses among the fields of a struct at run
 // time, as the optimiser makes from c ? s.a : s.b. It switches over the choices.
@@ -63,33 +107,26 @@ func (l *lowering) choices(at offset) (selector *ir.Value, choices []choice, res
 	if l.root.element {
 		rest.terms, inner = partition(at.terms, size)
 	}
-	step := min(int64(at.knownAlign()), size&-size)
-	if size/max(step, 1) > maxChoices {
-		ir.Failf(l.old, "this may reach any of %d places in %.80s, which are too many to choose among", size/step, l.root.holds)
+	// A constant of whole elements moves to another element.
+	if l.root.element && at.constant >= size {
+		rest.constant = at.constant / size * size
+		at.constant -= rest.constant
 	}
-	for bytes := int64(0); bytes < size; bytes += step {
+	// The selector is the offset within the root. Its values are evenly spaced.
+	step := address.Address{Terms: inner}.Step()
+	first := at.constant - floorDiv(at.constant, step)*step
+	if aligned := min(int64(at.knownAlign()), size&-size); aligned > step {
+		step, first = aligned, 0
+	}
+	r, known := reach(offset{constant: at.constant, terms: inner})
+	if !known || r.high >= size || r.low < 0 {
+		r = span{0, size - 1}
+	}
+	if count := (r.high - r.low) / step; count > maxChoices {
+		ir.Failf(l.old, "this may reach any of %d places in %.80s, which are too many to choose among", count, l.root.holds)
+	}
+	for bytes := first + floorDiv(r.low-first+step-1, step)*step; bytes <= r.high; bytes += step {
 		choices = append(choices, choice{l.Module.I32(int(bytes)), bytes})
 	}
 	return l.sum(at.constant, inner, 1), choices, rest
-}
-
-// constantsOf adds to values those of a constant, or of selects and phis of constants. It gives nil for anything else.
-func constantsOf(v *ir.Value, values []*ir.Value, depth int) []*ir.Value {
-	switch {
-	case v.Op == ir.OpInt && slices.Contains(values, v):
-		return values
-	case v.Op == ir.OpInt:
-		return append(values, v)
-	case depth == 0 || v.Op != ir.OpPhi && v.Op != ir.OpSelect || v.NumOperands() > 32:
-		return nil
-	}
-	for i, operand := range v.Operands() {
-		if i == 0 && v.Op == ir.OpSelect {
-			continue
-		}
-		if values = constantsOf(operand, values, depth-1); values == nil {
-			return nil
-		}
-	}
-	return values
 }

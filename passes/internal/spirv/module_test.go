@@ -36,6 +36,10 @@ func TestListings(t *testing.T) {
 			!2 = !{!3}
 			!3 = !{i32 11, i32 22}`},
 			has: []string{`%count Location 4`, `%count Flat`, `DepthReplacing`, `OpDPdxFine %float`, `SPV_EXT_demote_to_helper_invocation`}},
+		{name: "a position has four lanes", environment: "vulkan1.3", shader: shader{stage: "pixel", body: `
+			%xy = load <2 x float>, ptr addrspace(7) @position
+			out <2 x float> %xy 0`, globals: `@position = external addrspace(7) constant <2 x float>, !spirv.Decorations !{!{i32 11, i32 15}}`},
+			has: []string{`%position = OpVariable %_ptr_Input_v4float`}},
 		{name: "strict arithmetic is not fused", environment: "vulkan1.3", shader: shader{body: `
 			%x = in float 0
 			%y = fmul float %x, %x

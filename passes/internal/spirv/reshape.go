@@ -2,7 +2,6 @@ package spirv
 
 import (
 	"cmp"
-	"slices"
 	"sort"
 
 	"github.com/gpulower/gpulower/internal/ir"
@@ -31,13 +30,13 @@ func reshapeVariables(m *ir.Module, accesses []access) {
 	var variables []*ir.Value
 	for _, a := range accesses {
 		v := a.at.Root
-		if !isOwnVariable(v) {
+		if widenPosition(m, v); !isOwnVariable(v) {
 			continue
 		}
 		u := usages[v]
 		if u == nil {
 			absorbCount(m, v)
-			u = &usage{flat: anyLeaf(v.ElemType, isAwkward)}
+			u = &usage{flat: vulkan.AnyLeaf(m, v.ElemType, isAwkward)}
 			usages[v], variables = u, append(variables, v)
 		}
 		u.note(m.Layout(), a)
@@ -46,6 +45,13 @@ func reshapeVariables(m *ir.Module, accesses []access) {
 		if t := usages[v].shape(m, v.ElemType); t != v.ElemType {
 			retype(m, v, t)
 		}
+	}
+}
+
+// widenPosition gives SV_Position the four lanes that Vulkan requires and HLSL does not.
+func widenPosition(m *ir.Module, v *ir.Value) {
+	if v.Op == ir.OpGlobal && v.ElemType.Scalar() == ir.Float && v.ElemType.Lanes() < 4 && vulkan.IsPosition(v.AsGlobal()) && v.AsGlobal().Initializer() == nil {
+		v.ElemType = m.VectorOf(ir.Float, 4)
 	}
 }
 
@@ -105,12 +111,12 @@ func leafAt(layout *ir.Layout, t *ir.Type, offset int, wanted *ir.Type) *ir.Type
 func (u *usage) shape(m *ir.Module, t *ir.Type) *ir.Type {
 	layout, elem := m.Layout(), innermost(t)
 	switch {
-	case layout.Size(t) == 0 || anyLeaf(t, func(leaf *ir.Type) bool { return leaf.Scalar().Bits == 0 && !leaf.IsPadding() }):
+	case layout.Size(t) == 0 || vulkan.AnyLeaf(m, t, func(leaf *ir.Type) bool { return leaf.Scalar().Bits == 0 && !leaf.IsPadding() }):
 		return t
 	case u.flat && u.narrow:
 		elem = cmp.Or(u.atomic, ir.I32)
 	case u.flat:
-		elem = cmp.Or(u.atomic, commonScalar(t))
+		elem = cmp.Or(u.atomic, commonScalar(m, t))
 	case !u.indexed || t.Kind != ir.ArrayKind:
 		return t
 	}
@@ -118,9 +124,9 @@ func (u *usage) shape(m *ir.Module, t *ir.Type) *ir.Type {
 }
 
 // commonScalar returns the one kind of number that t holds, or else i32.
-func commonScalar(t *ir.Type) *ir.Type {
+func commonScalar(m *ir.Module, t *ir.Type) *ir.Type {
 	var first *ir.Type
-	if anyLeaf(t, func(leaf *ir.Type) bool {
+	if vulkan.AnyLeaf(m, t, func(leaf *ir.Type) bool {
 		first = cmp.Or(first, leaf.Scalar())
 		return leaf.Scalar() != first || first == ir.I1 || isAwkward(leaf)
 	}) {
@@ -136,14 +142,6 @@ func isAwkward(leaf *ir.Type) bool {
 		return false
 	}
 	return leaf != ir.I1
-}
-
-// anyLeaf tests the types in t that are no array or struct.
-func anyLeaf(t *ir.Type, test func(*ir.Type) bool) bool {
-	if t = innermost(t); t.Kind == ir.StructKind {
-		return slices.ContainsFunc(t.Fields, func(field *ir.Type) bool { return anyLeaf(field, test) })
-	}
-	return test(t)
 }
 
 func retype(m *ir.Module, v *ir.Value, t *ir.Type) {

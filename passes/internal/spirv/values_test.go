@@ -249,6 +249,20 @@ var resourceCases = []valueCase{
 		out i32 %a 0
 		out i32 %b 4
 		out i32 %c 8`)},
+	{name: "a choice between a lane and the next field", in: words(1), want: words(3, 5),
+		job: vulkan.Job{Bindings: []vulkan.Binding{{Binding: 2, Type: vulkan.Storage, Data: [][]byte{words(1, 2, 3, 4, 5, 6)}}}},
+		shader: withResource(`target("spirv.VulkanBuffer", [0 x { <2 x i32>, i32, i32, [2 x i32] }], 12, 0)`, `
+		%i = in i32 0
+		%c = icmp ne i32 %i, 0
+		%step = zext i1 %c to i64
+		%y = getelementptr i8, ptr addrspace(11) %p, i64 4
+		%q = getelementptr i32, ptr addrspace(11) %y, i64 %step
+		%a = load i32, ptr addrspace(11) %q
+		%before = getelementptr i8, ptr addrspace(11) %p, i64 12
+		%r = getelementptr i32, ptr addrspace(11) %before, i32 %i
+		%b = load i32, ptr addrspace(11) %r
+		out i32 %a 0
+		out i32 %b 4`)},
 	{name: "a copy as i64 needs no Int64", want: words(1.5, 7),
 		job: vulkan.Job{Bindings: []vulkan.Binding{{Binding: 2, Type: vulkan.Storage, Data: [][]byte{words(1.5, 7)}}}},
 		shader: withResource(`target("spirv.VulkanBuffer", [0 x { float, i32 }], 12, 0)`, `

@@ -96,14 +96,18 @@ func innermost(t *ir.Type) *ir.Type {
 
 // partition splits terms into those whose stride is a multiple of unit, and the others.
 func partition(terms []ir.ScaledIndex, unit int64) (multiples, others []ir.ScaledIndex) {
-	for i, term := range terms {
-		if term.Stride%unit != 0 {
-			misfit := func(term ir.ScaledIndex) bool { return term.Stride%unit != 0 }
-			fit := func(term ir.ScaledIndex) bool { return !misfit(term) }
-			return slices.DeleteFunc(slices.Clone(terms), misfit), slices.DeleteFunc(slices.Clone(terms[i:]), fit)
+	misfit := func(term ir.ScaledIndex) bool { return term.Stride%unit != 0 }
+	if !slices.ContainsFunc(terms, misfit) {
+		return terms, nil
+	}
+	for _, term := range terms {
+		if misfit(term) {
+			others = append(others, term)
+		} else {
+			multiples = append(multiples, term)
 		}
 	}
-	return terms, nil
+	return multiples, others
 }
 
 func floorDiv(n, d int64) int64 {
@@ -128,13 +132,8 @@ func (l *lowering) intoElement(p *path, elem *ir.Type, exact bool) *ir.Value {
 		grain = 1
 	}
 	mine, others := partition(p.rest.terms, grain)
-	constant := floorDiv(p.rest.constant, grain) * grain
-	if others != nil {
-		// A small negative constant belongs to an inner index, as in s[i].a[j-1].
-		constant = p.rest.constant / grain * grain
-	}
 	unit := address.Address{Terms: append(mine[:len(mine):len(mine)], ir.ScaledIndex{Stride: size})}.Step()
-	whole := floorDiv(constant, unit) * unit
+	whole := floorDiv(p.rest.constant, unit) * unit
 	p.rest.constant, p.rest.terms = p.rest.constant-whole, others
 	index := l.sum(whole, mine, unit)
 	if unit == size {
@@ -146,6 +145,9 @@ func (l *lowering) intoElement(p *path, elem *ir.Type, exact bool) *ir.Value {
 }
 
 func (l *lowering) intoArray(p *path, elem *ir.Type, length int) {
+	if length == 0 {
+		ir.Failf(l.old, "only a buffer's own elements can be an array without a length")
+	}
 	index := l.intoElement(p, elem, true)
 	if index == nil || index.Op == ir.OpInt && index.Bits >= uint64(length) {
 		p.t = nil
@@ -154,13 +156,12 @@ func (l *lowering) intoArray(p *path, elem *ir.Type, length int) {
 }
 
 func (l *lowering) intoStruct(p *path) {
-	t, field := p.t, l.fieldAt(p.t, p.rest)
-	switch {
-	case field < 0 || handle.IsFiller(t, field) && l.root.pointer.Op == ir.OpCall:
-		p.t = nil
+	switch t, field := p.t, memberAt(l.layout, p.t, int(p.rest.constant)); {
 	case l.stepsThroughPeeled(t, p.rest):
 		p.indices = append(p.indices, l.Module.I32(0))
 		l.intoArray(p, t.Fields[0].Elem, t.Fields[0].Len+1)
+	case field < 0 || handle.IsFiller(t, field) && l.root.pointer.Op == ir.OpCall:
+		p.t = nil
 	default:
 		p.indices, p.t = append(p.indices, l.Module.I32(field)), t.Fields[field]
 		p.rest.constant -= int64(l.layout.Offset(t, field))
@@ -173,56 +174,6 @@ func (l *lowering) stepsThroughPeeled(t *ir.Type, at offset) bool {
 	return array != nil && l.root.pointer.Op == ir.OpCall && slices.ContainsFunc(at.terms, func(term ir.ScaledIndex) bool {
 		return term.Stride%int64(max(1, l.layout.Size(array.Elem))) == 0
 	})
-}
-
-// fieldAt returns the field that an offset points into, or -1. With run-time
-// terms it is the nearest one in which they can be indices.
-func (l *lowering) fieldAt(t *ir.Type, at offset) int {
-	if l.stepsThroughPeeled(t, at) {
-		return 0
-	}
-	field := memberAt(l.layout, t, int(at.constant))
-	if len(at.terms) == 0 {
-		return field
-	}
-	for i := max(field, 0); i < len(t.Fields); i++ {
-		if l.absorbs(t.Fields[i], at.terms) {
-			return i
-		}
-	}
-	for field--; field >= 0 && !l.absorbs(t.Fields[field], at.terms); field-- {
-	}
-	return max(field, -1)
-}
-
-// absorbs reports whether each term can be an index into an array or vector on one path through t.
-func (l *lowering) absorbs(t *ir.Type, terms []ir.ScaledIndex) bool {
-	l.Module.Meter.Expand(1)
-	switch {
-	case len(terms) == 0:
-		return true
-	case t.Kind == ir.StructKind:
-		return slices.ContainsFunc(t.Fields, func(field *ir.Type) bool { return l.absorbs(field, terms) })
-	case t.Kind != ir.ArrayKind && !t.IsVector() || l.layout.Size(t.Elem) == 0:
-		return false
-	}
-	_, others := partition(terms, int64(l.layout.Size(t.Elem)))
-	return l.absorbs(t.Elem, others)
-}
-
-// canWalk reports whether the run-time terms of an offset can become indices.
-// They cannot if they choose among the fields of a struct.
-func (l *lowering) canWalk(at offset) bool {
-	terms, t := at.terms, l.root.holds
-	if len(terms) == 0 || l.root.bytes {
-		return true
-	}
-	if l.root.element {
-		if _, terms = partition(terms, int64(max(1, l.layout.Size(t)))); !t.IsAggregate() && !t.IsVector() {
-			return true
-		}
-	}
-	return innermost(t).Kind != ir.StructKind && t.NumMembers() > 0 || l.absorbs(t, terms)
 }
 
 // pointerTo builds the pointer for a path.
