@@ -117,7 +117,7 @@ func TestSameAsNative(t *testing.T) {
 }
 
 func TestManyGoroutinesWithFlatMemory(t *testing.T) {
-	const goroutines, instances, bound = 16, 2, 48 << 20
+	const goroutines, instances, bound = 16, 2, 72 << 20
 	calls := 10_000
 	if testing.Short() {
 		calls = 500

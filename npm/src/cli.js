@@ -3,7 +3,7 @@
 // module. This file is its operating system: see jsapi/command.go.
 
 import { LowerError, messageOf } from "./error.js";
-import { Instance } from "./instance.js";
+import { Instance, instantiate } from "./instance.js";
 import { load } from "./load.js";
 import { builtin } from "./platform.js";
 
@@ -90,8 +90,7 @@ const system = {
 };
 
 try {
-  const { module, maxMemoryBytes } = await load({});
-  const instance = await Instance.start(module, maxMemoryBytes);
+  const instance = new Instance(await instantiate(await load({})));
   process.exitCode = instance.call("command", "integer", process.argv.slice(2), system);
 } catch (error) {
   system.log(`gpulower: ${error instanceof LowerError ? "" : "error: "}${messageOf(error)}\n`);

@@ -45,7 +45,6 @@ export class GoRuntime {
   #exports = /** @type {GoExports} */ ({});
   #view = new DataView(new ArrayBuffer(0));
   #bytes = new Uint8Array(0);
-  #maxMemoryBytes;
 
   /** syscall/js passes calls of Go functions through this object. */
   #events = {
@@ -69,7 +68,7 @@ export class GoRuntime {
 
   /** @param {number} maxMemoryBytes */
   constructor(maxMemoryBytes) {
-    this.#maxMemoryBytes = maxMemoryBytes;
+    this.maxMemoryBytes = maxMemoryBytes;
   }
 
   get memoryBytes() {
@@ -138,7 +137,7 @@ export class GoRuntime {
 
   #memoryGrew() {
     const { buffer } = this.#exports.mem;
-    if (buffer.byteLength > this.#maxMemoryBytes) throw new OutOfMemory();
+    if (buffer.byteLength > this.maxMemoryBytes) throw new OutOfMemory();
     this.#view = new DataView(buffer);
     this.#bytes = new Uint8Array(buffer);
   }

@@ -11,8 +11,7 @@ export { createWorkerLowerer } from "./worker-lowerer.js";
 /** @type {typeof api.createLowerer} */
 export async function createLowerer(config = {}) {
   checkKeys(config, ["wasm", "maxMemoryBytes"]);
-  const { module, maxMemoryBytes } = await load(config);
-  return startLowerer(module, maxMemoryBytes);
+  return startLowerer(await load(config));
 }
 
 /** @type {Promise<api.Lowerer> | undefined} */

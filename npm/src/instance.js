@@ -8,42 +8,34 @@ import { version } from "./version.js";
 /** Wasm memory never shrinks, so an instance that has grown past this is not used again. */
 const retireAbove = 256 * 2 ** 20;
 
+/**
+ * @typedef {{ module: WebAssembly.Module, maxMemoryBytes: number }} Setup
+ * @typedef {{ go: GoRuntime, instance: WebAssembly.Instance }} Blank a copy of the module that has yet to run
+ */
+
+/** @param {Setup} setup */
+export async function instantiate({ module, maxMemoryBytes }) {
+  const go = new GoRuntime(maxMemoryBytes);
+  return { go, instance: await WebAssembly.instantiate(module, importsOf(go, module)) };
+}
+
+/** @param {Setup} setup */
+export function instantiateNow({ module, maxMemoryBytes }) {
+  const go = new GoRuntime(maxMemoryBytes);
+  return { go, instance: new WebAssembly.Instance(module, importsOf(go, module)) };
+}
+
 /** One running copy of the module. */
 export class Instance {
   #go;
   #api;
-  #maxMemoryBytes;
   #trapped = false;
 
-  /**
-   * @param {WebAssembly.Module} module
-   * @param {number} maxMemoryBytes
-   */
-  static async start(module, maxMemoryBytes) {
-    const go = new GoRuntime(maxMemoryBytes);
-    const imports = importsOf(go, module);
-    return new Instance(go, await WebAssembly.instantiate(module, imports), maxMemoryBytes);
-  }
-
-  /**
-   * @param {WebAssembly.Module} module
-   * @param {number} maxMemoryBytes
-   */
-  static startNow(module, maxMemoryBytes) {
-    const go = new GoRuntime(maxMemoryBytes);
-    return new Instance(go, new WebAssembly.Instance(module, importsOf(go, module)), maxMemoryBytes);
-  }
-
-  /**
-   * @param {GoRuntime} go
-   * @param {WebAssembly.Instance} instance
-   * @param {number} maxMemoryBytes
-   */
-  constructor(go, instance, maxMemoryBytes) {
+  /** @param {Blank} blank */
+  constructor({ go, instance }) {
     const { connect } = instance.exports;
     if (typeof connect !== "function") throw otherBinary("it has no export named connect");
     this.#go = go;
-    this.#maxMemoryBytes = maxMemoryBytes;
     this.#guard(() => {
       go.start(instance);
       connect();
@@ -84,7 +76,7 @@ export class Instance {
       this.#trapped = true;
       const report = `${this.#go.stderr}\n${messageOf(cause)}`.trim();
       if (cause instanceof OutOfMemory || /out of memory|cannot allocate memory/.test(report)) {
-        throw fault("limit", `the module ran out of memory; the limit (maxMemoryBytes) is ${this.#maxMemoryBytes}`);
+        throw fault("limit", `the module ran out of memory; the limit (maxMemoryBytes) is ${this.#go.maxMemoryBytes}`);
       }
       // The words of Go, of V8 and Safari, and of Firefox.
       if (/stack overflow|call stack size|too much recursion/.test(report)) {

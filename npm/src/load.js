@@ -5,7 +5,7 @@ import { viewBytes } from "./input.js";
 import { builtin, inNode } from "./platform.js";
 import { mismatch } from "./shapes.js";
 
-export const defaultMaxMemoryBytes = 2 ** 30;
+const defaultMaxMemoryBytes = 2 ** 30;
 
 /** @type {Promise<WebAssembly.Module> | undefined} */
 let ownModule;

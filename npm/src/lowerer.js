@@ -1,18 +1,35 @@
 /** @import * as api from "../gpulower.js" */
+/** @import { Blank, Setup } from "./instance.js" */
 
 import { disposed, jobBytes, shaderBytes } from "./input.js";
-import { Instance } from "./instance.js";
+import { Instance, instantiate, instantiateNow } from "./instance.js";
 
 /**
  * Starts the synchronous API on a compiled module.
- * @param {WebAssembly.Module} module
- * @param {number} maxMemoryBytes
+ * @param {Setup} setup
  * @returns {Promise<api.Lowerer>}
  */
-export async function startLowerer(module, maxMemoryBytes) {
+export async function startLowerer(setup) {
   /** @type {Instance | undefined} */
-  let current = await Instance.start(module, maxMemoryBytes);
+  let current = new Instance(await instantiate(setup));
+  /** @type {Blank | undefined} */
+  let spare;
   let open = true;
+
+  // On a page's own thread, Chromium will not instantiate a module of over 8 MiB synchronously.
+  async function prepareSpare() {
+    if (typeof document === "undefined") return;
+    const blank = await instantiate(setup).catch(() => undefined);
+    if (open) spare = blank;
+  }
+  await prepareSpare();
+
+  function restart() {
+    const blank = spare;
+    spare = undefined;
+    prepareSpare();
+    return new Instance(blank ?? instantiateNow(setup));
+  }
 
   /**
    * @template T
@@ -20,7 +37,7 @@ export async function startLowerer(module, maxMemoryBytes) {
    */
   function use(work) {
     if (!open) throw disposed();
-    const instance = (current ??= Instance.startNow(module, maxMemoryBytes));
+    const instance = (current ??= restart());
     try {
       return work(instance);
     } finally {
@@ -37,7 +54,7 @@ export async function startLowerer(module, maxMemoryBytes) {
     memoryBytes: () => current?.memoryBytes ?? 0,
     dispose() {
       open = false;
-      current = undefined;
+      current = spare = undefined;
     },
   };
 }

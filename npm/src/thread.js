@@ -1,11 +1,12 @@
 /** @import { Lowerer } from "../gpulower.js" */
 /** @import { Failure } from "./error.js" */
+/** @import { Setup } from "./instance.js" */
 
 import { builtin, inNode } from "./platform.js";
 
 /**
  * @typedef {object} Request
- * @property {{ module: WebAssembly.Module, maxMemoryBytes: number }} [setup] given with a worker's first request
+ * @property {Setup} [setup] given with a worker's first request
  * @property {keyof Lowerer} method
  * @property {unknown[]} args
  *

@@ -19,7 +19,7 @@ let starting;
  */
 async function answer({ setup, method, args }) {
   try {
-    if (setup) starting = startLowerer(setup.module, setup.maxMemoryBytes);
+    if (setup) starting = startLowerer(setup);
     const lowerer = /** @type {Lowerer} */ (await starting);
     return { result: Reflect.apply(lowerer[method], lowerer, args) };
   } catch (error) {

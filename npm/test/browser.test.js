@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { promisify } from "node:util";
@@ -63,6 +63,8 @@ const pages = {};
 for (const [name, build] of Object.entries(builds)) pages[name] = `${origin}/${await build()}/index.html`;
 
 cpSync(wasmPath, join(project, "wrong-type.txt"));
+// A nameless custom section of 2 MiB takes the module past the size that Chromium will instantiate synchronously.
+writeFileSync(join(project, "large.wasm"), Buffer.concat([readFileSync(wasmPath), Buffer.from([0, 0x80, 0x80, 0x80, 1]), Buffer.alloc(2 << 20)]));
 cpSync(join(root, "examples"), join(project, "examples"), { recursive: true });
 await vite.build({ root: join(project, "examples/browser"), base: "./", logLevel: "error", build: { assetsInlineLimit: 0 } });
 
@@ -130,7 +132,7 @@ for (const name of browserNames) {
       const outcomes = await page.evaluate(
         async (dx, deep, endless) => {
           const { createLowerer, createWorkerLowerer } = window.app.gpulower;
-          const config = { maxMemoryBytes: 48 << 20 };
+          const config = { wasm: "/large.wasm", maxMemoryBytes: 48 << 20 };
           const [here, there] = await Promise.all([createLowerer(config), createWorkerLowerer(config)]);
           const outcome = async (call) => call().then(() => "ok", (error) => (error.name === "LowerError" ? error.code : error.name));
           const outcomes = [await outcome(() => there.run(endless, { groups: [1, 1, 1] }, { signal: AbortSignal.timeout(100) }))];

@@ -10,7 +10,7 @@ const { tarball, files } = pack();
 
 // A PATH with what npm needs, and no Go.
 const withoutGo = { ...process.env, PATH: scratch() };
-for (const name of ["node", "npm", "git", "sh"]) symlinkSync(findProgram(name), join(withoutGo.PATH, name));
+for (const name of ["node", "npm", "git", "sh", "basename", "sed", "uname"]) symlinkSync(findProgram(name), join(withoutGo.PATH, name));
 
 const project = install(tarball, withoutGo);
 const node = (...args) => shell("node", args, project, withoutGo);

@@ -21,12 +21,11 @@ export const nestedType = (depth) => `@g = external global ${"[1 x ".repeat(dept
 export const shell = (command, args, cwd, env) => execFileSync(command, args, { cwd, env, encoding: "utf8", stdio: "pipe" });
 export const native = (...args) => execFileSync(nativeCommand, args, { env: nativeEnv });
 
+const scratchRoot = mkdtempSync(join(tmpdir(), "gpulower-"));
+process.on("exit", () => rmSync(scratchRoot, { recursive: true, force: true }));
+
 /** Makes a directory outside the checkout, which lasts as long as the process. */
-export function scratch() {
-  const directory = mkdtempSync(join(tmpdir(), "gpulower-"));
-  process.on("exit", () => rmSync(directory, { recursive: true, force: true }));
-  return directory;
-}
+export const scratch = () => mkdtempSync(join(scratchRoot, "t"));
 
 export function findProgram(...names) {
   const paths = names.flatMap((name) => process.env.PATH.split(delimiter).map((directory) => join(directory, name)));

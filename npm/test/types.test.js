@@ -8,8 +8,8 @@ import { importStaged, root, wasmPath } from "./support.js";
 const source = ts.createSourceFile("gpulower.d.ts", readFileSync(join(root, "npm/gpulower.d.ts"), "utf8"), ts.ScriptTarget.Latest, true);
 
 test("the declared fields are Go's", async () => {
-  const { Instance } = await importStaged("instance.js");
-  const { shapes } = await Instance.start(await WebAssembly.compile(readFileSync(wasmPath)), 2 ** 30);
+  const { Instance, instantiate } = await importStaged("instance.js");
+  const { shapes } = new Instance(await instantiate({ module: await WebAssembly.compile(readFileSync(wasmPath)), maxMemoryBytes: 2 ** 30 }));
   // TypeScript may narrow a string to its values.
   const widen = (type) => type.replaceAll(" ", "").replace(/^(".*"|ErrorCode)$/, "string");
   for (const [name, fields] of shapes.structs) {
