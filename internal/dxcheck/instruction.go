@@ -19,22 +19,31 @@ func (c *checker) body(f *ir.Function) {
 		c.types(v)
 		c.instruction(v)
 	}
+	c.sharedMemory(f)
 	c.flow(f)
 	c.outputs(f)
 }
 
 func (c *checker) types(v *ir.Value) {
+	// A library has the variables of its resources, and the vectors and structs of its functions' parameters.
+	isLibrary := c.Stage == dxil.Library
+	allows := func(t *ir.Type) bool {
+		return isScalar(t) || isLibrary && (isScalar(t.Scalar()) || t.Kind == ir.StructKind && v.Op == ir.OpLoad)
+	}
 	switch t := v.Type; {
-	case t.IsPointer() && t.Elem != nil && !isStorable(t.Elem):
+	case t.IsPointer() && t.Elem != nil && !isStorable(t.Elem) && (!isLibrary || t.Elem.IsInt() || t.Elem.Kind == ir.ArrayKind):
+		if isLibrary && v.Op != ir.OpAlloca && v.Operand(0).Op == ir.OpParam {
+			ir.Failf(v, "a function that a library exports cannot take or return a struct")
+		}
 		ir.Failf(v, "memory in DXIL is scalars and flat arrays, not %s", t.Elem)
-	case t.IsPointer() && (v.Op == ir.OpPhi || v.Op == ir.OpSelect) && t.AddrSpace == groupSharedSpace, t.IsPointer() && v.Op == ir.OpLoad:
+	case t.IsPointer() && (v.Op == ir.OpPhi || v.Op == ir.OpSelect) && t.AddrSpace == dxil.GroupSharedSpace, t.IsPointer() && v.Op == ir.OpLoad:
 		ir.Failf(v, "this pointer must come straight from one variable")
-	case !t.IsPointer() && !isScalar(t) && t != ir.Void && v.Op != ir.OpCmpXchg:
+	case !t.IsPointer() && !allows(t) && t != ir.Void && v.Op != ir.OpCmpXchg:
 		ir.Failf(v, "DXIL has no values of type %s", t)
 	}
 	for i := range v.NumOperands() {
 		switch operand := v.Operand(i); {
-		case operand.IsUndefined() && v.Op != ir.OpPhi:
+		case operand.IsUndefined() && v.Op != ir.OpPhi && (v.Op != ir.OpInsertElement || i > 0):
 			ir.Failf(v, "DXIL does not allow an undefined operand here")
 		case operand.IsConstantExpr() && (operand.Op == ir.OpGEP || operand.Op == ir.OpBitCast):
 			c.address(v, operand)
@@ -42,7 +51,7 @@ func (c *checker) types(v *ir.Value) {
 			ir.Failf(v, "DXIL has no constant %s", operand.Op)
 		case operand.Op == ir.OpNull:
 			ir.Failf(v, "DXIL has no null pointer")
-		case operand.IsLiteral() && !isScalar(operand.Type):
+		case operand.IsLiteral() && !allows(operand.Type):
 			ir.Failf(v, "DXIL has no values of type %s", operand.Type)
 		}
 	}
@@ -51,8 +60,16 @@ func (c *checker) types(v *ir.Value) {
 func (c *checker) instruction(v *ir.Value) {
 	switch v.Op {
 	case ir.OpUnreachable, ir.OpPtrToInt, ir.OpPtrToAddr, ir.OpIntToPtr, ir.OpAddrSpaceCast, ir.OpFNeg, ir.OpFreeze, ir.OpVAArg, ir.OpFence,
-		ir.OpExtractElement, ir.OpInsertElement, ir.OpShuffleVector, ir.OpInsertValue:
+		ir.OpShuffleVector, ir.OpInsertValue:
 		ir.Failf(v, "DXIL has no %s instruction", v.Op)
+	case ir.OpExtractElement, ir.OpInsertElement:
+		if c.Stage != dxil.Library {
+			ir.Failf(v, "DXIL has vectors only in libraries")
+		}
+	case ir.OpExtractValue:
+		if from := v.Operand(0); from.Op != ir.OpCmpXchg && dxil.Called(from) == nil {
+			ir.Failf(v, "DXIL has no values of type %s", from.Type)
+		}
 	case ir.OpSDiv, ir.OpUDiv:
 		if v.Operand(1).IsZero() {
 			ir.Failf(v, "DXIL does not allow a division by the constant zero")
@@ -64,7 +81,7 @@ func (c *checker) instruction(v *ir.Value) {
 			ir.Failf(v, "a bitcast to %s %s", v.Type, needsNative16)
 		}
 	case ir.OpAtomicRMW, ir.OpCmpXchg:
-		if v.Pointer().Type.AddrSpace != groupSharedSpace {
+		if v.Pointer().Type.AddrSpace != dxil.GroupSharedSpace {
 			ir.Failf(v, "an atomic operation needs groupshared memory or a resource")
 		}
 		if t := v.AccessType(); t != ir.I32 && t != ir.I64 || v.Op == ir.OpAtomicRMW && v.RMW > ir.RMWUMin {
@@ -93,17 +110,23 @@ func (c *checker) address(v, pointer *ir.Value) {
 
 func (c *checker) atomicWidth(v *ir.Value, t *ir.Type) {
 	if t == ir.I64 && c.Model < 6 {
-		ir.Failf(v, "a 64-bit atomic operation is not available in a %s shader of model %s; it needs shader model 6.6", c.Stage, c.Model)
+		ir.Failf(v, "a 64-bit atomic operation is not available in a %s shader of model %s; it needs shader model 6.6", c.entry.Stage, c.Model)
 	}
 }
 
 func (c *checker) operation(v *ir.Value) {
 	op := dxil.Called(v)
 	if op == nil {
-		ir.Failf(v, "this call is not inlined, and a shader can call only DXIL operations")
+		if v.CalledFunction() == nil {
+			ir.Failf(v, "DXIL has no indirect calls")
+		}
+		return
 	}
-	if why := op.Missing(c.Model, c.Stage); why != "" {
+	if why := op.Missing(c.Model, c.entry.Stage); why != "" {
 		ir.Failf(v, "%s", why)
+	}
+	if op.Traits&(dxil.PixelOnly|dxil.GroupsOnly) != 0 && c.entry.Stage == dxil.Library {
+		ir.Failf(v, "%s is not available in a function that a library of model %s exports, only in an entry point", op.Name, c.Model)
 	}
 	if op.Traits&dxil.Derivative != 0 {
 		c.derivative(v, op)
@@ -120,9 +143,8 @@ func (c *checker) operation(v *ir.Value) {
 			ir.Failf(v, "an atomic operation on %s needs elements that are one integer", r)
 		}
 	case dxil.Barrier:
-		const deviceMemory = 2
-		if v.Operand(1).Bits != deviceMemory && !c.Stage.HasThreadGroups() {
-			ir.Failf(v, "a barrier for the group is not available in a %s shader of model %s", c.Stage, c.Model)
+		if dxil.SynchronizesGroup(v) && !c.mayHaveGroups() {
+			ir.Failf(v, "a barrier for the group is not available in a %s shader of model %s", c.entry.Stage, c.Model)
 		}
 	case dxil.CBufferLoadLegacy, dxil.BufferLoad, dxil.RawBufferLoad:
 		c.access(v, op, v.Type.Member(0))
@@ -140,7 +162,7 @@ func finiteOperand(v *ir.Value, op *dxil.Op) {
 func (c *checker) derivative(v *ir.Value, op *dxil.Op) {
 	finiteOperand(v, op)
 	x, y, z := c.entry.Threads[0], c.entry.Threads[1], c.entry.Threads[2]
-	if formsQuads := x%2 == 0 && y%2 == 0 || x%4 == 0 && y*z == 1; c.Stage.HasThreadGroups() && !formsQuads {
+	if formsQuads := x%2 == 0 && y%2 == 0 || x%4 == 0 && y*z == 1; c.entry.Stage.HasThreadGroups() && !formsQuads {
 		ir.Failf(v, "%s needs a group that divides into quads: a row of a multiple of four threads, or even sizes along x and y", op.Name)
 	}
 }
@@ -153,7 +175,7 @@ func (c *checker) access(v *ir.Value, op *dxil.Op, scalar *ir.Type) {
 	case scalar.Bits == 16 && !c.Native16 && !r.IsTyped():
 		ir.Failf(v, "16-bit data in %s %s", r, needsNative16)
 	case scalar.Bits == 64 && c.Model < 3 && op.Code != dxil.CBufferLoadLegacy:
-		ir.Failf(v, "%s of 64-bit data is not available in a %s shader of model %s; it needs shader model 6.3", op.Name, c.Stage, c.Model)
+		ir.Failf(v, "%s of 64-bit data is not available in a %s shader of model %s; it needs shader model 6.3", op.Name, c.entry.Stage, c.Model)
 	case op.Code == dxil.CBufferLoadLegacy && row.Op == ir.OpInt && r.Size > 0 && row.Bits*handle.RowBytes >= uint64(r.Size):
 		ir.Failf(v, "row %d lies outside %s, which has %d bytes", row.Bits, r, r.Size)
 	}

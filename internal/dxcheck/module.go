@@ -14,31 +14,30 @@ import (
 
 // Direct3D 12's limits.
 const (
-	maxThreads       = 1024
-	maxThreadsZ      = 64
-	maxSharedBytes   = 32768
-	maxCBufferBytes  = 65536
-	maxStride        = 2048
-	newestValidator  = 9
-	groupSharedSpace = 3
+	maxThreads      = 1024
+	maxThreadsZ     = 64
+	maxSharedBytes  = 32768
+	maxCBufferBytes = 65536
+	maxStride       = 2048
+	newestValidator = 9
 )
 
 type checker struct {
 	*dxil.Shader
-	m     *ir.Module
+	m *ir.Module
+	// entry is the function being checked. One that a library exports has the stage Library.
 	entry *dxil.Entry
 }
 
-// Module stops the job at the first rule that m breaks. s and entry describe it.
-func Module(m *ir.Module, s *dxil.Shader, entry *dxil.Entry) {
-	c := checker{s, m, entry}
+// Module stops the job at the first rule that m, which s describes, breaks.
+func Module(m *ir.Module, s *dxil.Shader) {
+	c := checker{Shader: s, m: m}
 	c.versions()
-	c.entryPoint()
 	c.resources()
 	c.globals()
 	for _, f := range m.Functions() {
 		switch {
-		case f == entry.Function:
+		case s.EntryOf(f) != nil || s.Stage == dxil.Library && !f.IsInternal() && (f.IsDeclaration() || !f.HasUses()):
 		case !f.HasUses():
 			ir.Failf(&f.Value, "@%s is unused, and only a library may export functions", f.Name)
 		case !f.IsDeclaration():
@@ -47,10 +46,24 @@ func Module(m *ir.Module, s *dxil.Shader, entry *dxil.Entry) {
 			ir.Failf(f.Users()[0], "@%s has no body, and a shader can call only DXIL operations", f.Name)
 		}
 	}
-	c.body(entry.Function)
+	for _, f := range m.Definitions() {
+		if c.entry = s.EntryOf(f); c.entry != nil {
+			c.entryPoint()
+		} else {
+			c.entry = &dxil.Entry{Function: f, Stage: dxil.Library}
+		}
+		c.body(f)
+	}
+}
+
+func (c *checker) mayHaveGroups() bool {
+	return c.entry.Stage.HasThreadGroups() || c.entry.Stage == dxil.Library
 }
 
 func (c *checker) versions() {
+	if c.Stage == dxil.Library && c.Model < 3 {
+		diag.Failf(diag.Pos{}, "a library needs shader model 6.3, not %s", c.Model)
+	}
 	if v := c.Validator; v != (dxil.Version{}) && (v.Major != 1 || v.Minor > newestValidator) {
 		diag.Failf(diag.Pos{}, "!dx.valver is %s, but the newest validator known is 1.%d", v, newestValidator)
 	}
@@ -67,13 +80,13 @@ func (c *checker) entryPoint() {
 		ir.Failf(f, "fp32-denorm-mode must be any, ftz or preserve, not %q", mode.Value)
 	}
 	switch {
-	case c.Stage != dxil.Compute && c.Stage != dxil.Vertex && c.Stage != dxil.Pixel:
-		ir.Failf(f, "the IR does not hold what DXIL needs to know of a %s shader; compute, vertex and pixel shaders are supported", c.Stage)
+	case c.entry.Stage != dxil.Compute && c.entry.Stage != dxil.Vertex && c.entry.Stage != dxil.Pixel:
+		ir.Failf(f, "the IR does not hold what DXIL needs to know of a %s shader; compute, vertex and pixel shaders are supported", c.entry.Stage)
 	case c.entry.Function.Result() != ir.Void || len(c.entry.Function.Params) > 0:
 		ir.Failf(f, "an entry point takes no parameters and returns void")
-	case c.Stage != dxil.Compute && c.entry.Wave != dxil.WaveSize{}:
-		ir.Failf(f, "a %s shader cannot have a wave size", c.Stage)
-	case c.Stage != dxil.Compute:
+	case c.entry.Stage != dxil.Compute && c.entry.Wave != dxil.WaveSize{}:
+		ir.Failf(f, "a %s shader cannot have a wave size", c.entry.Stage)
+	case c.entry.Stage != dxil.Compute:
 		return
 	case slices.Min(threads[:]) == 0:
 		ir.Failf(f, "a compute shader needs hlsl.numthreads, with three numbers above 0")
@@ -103,33 +116,51 @@ func (c *checker) resources() {
 			ir.Failf(r.Site, "an element of %s has %d bytes, but the limit is %d", r, r.Size, maxStride)
 		case isStructured && r.Size%4 != 0 && !c.Native16:
 			ir.Failf(r.Site, "an element of %s has %d bytes, which %s", r, r.Size, needsNative16)
-		case r.Type.ROV && c.Stage != dxil.Pixel:
+		case r.Type.ROV && c.Stage != dxil.Pixel && c.Stage != dxil.Library:
 			ir.Failf(r.Site, "%s is rasterizer-ordered, which only a pixel shader can use, not a %s shader", r, c.Stage)
 		}
 	}
 }
 
 func (c *checker) globals() {
-	shared := 0
 	for _, g := range c.m.Globals() {
 		space := g.Type.AddrSpace
 		switch {
+		case c.Symbols[&g.Value] != nil:
 		case !g.HasUses():
 			ir.Failf(&g.Value, "@%s is unused, which DXIL does not allow", g.Name)
 		case !isStorable(g.ElemType):
 			ir.Failf(&g.Value, "a variable in DXIL is a scalar or a flat array, not %s", g.ElemType)
-		case space == groupSharedSpace && !c.Stage.HasThreadGroups():
-			ir.Failf(&g.Value, "a %s shader has no groupshared memory", c.Stage)
-		case space == groupSharedSpace && g.Initializer() != nil && !g.Initializer().IsUndefined() && !g.Initializer().IsZero():
+		case space == dxil.GroupSharedSpace && g.Initializer() != nil && !g.Initializer().IsUndefined() && !g.Initializer().IsZero():
 			ir.Failf(&g.Value, "groupshared memory starts undefined, so @%s cannot have an initial value", g.Name)
-		case space == groupSharedSpace:
-			if shared += c.m.Layout().Size(g.ElemType); shared > maxSharedBytes {
-				ir.Failf(&g.Value, "with @%s the shader has %d bytes of groupshared memory, but the limit is %d", g.Name, shared, maxSharedBytes)
-			}
+		case space == dxil.GroupSharedSpace:
 		case space != 0:
 			ir.Failf(&g.Value, "DXIL has no variables in address space %d", space)
 		case !g.IsInternal() || g.Initializer() == nil:
 			ir.Failf(&g.Value, "@%s is external, but a shader can reach outside data only through resources", g.Name)
+		}
+	}
+}
+
+// sharedMemory adds up the groupshared variables that f uses.
+func (c *checker) sharedMemory(f *ir.Function) {
+	total, counted := 0, map[*ir.Value]bool{}
+	for v := range f.Instructions() {
+		if v.NumOperands() == 0 {
+			continue
+		}
+		g := v.Pointer()
+		for g.IsConstantExpr() {
+			g = g.Operand(0)
+		}
+		if g.Op != ir.OpGlobal || g.Type.AddrSpace != dxil.GroupSharedSpace || counted[g] {
+			continue
+		}
+		counted[g], total = true, total+c.m.Layout().Size(g.ElemType)
+		if !c.mayHaveGroups() {
+			ir.Failf(v, "a %s shader has no groupshared memory", c.entry.Stage)
+		} else if total > maxSharedBytes {
+			ir.Failf(g, "with @%s the shader has %d bytes of groupshared memory, but the limit is %d", g.Name, total, maxSharedBytes)
 		}
 	}
 }

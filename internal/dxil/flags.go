@@ -73,6 +73,13 @@ func (f Flags) Features() []Feature {
 	return needed
 }
 
+func (f Flags) featureBits() (bits uint64) {
+	for _, feature := range f.Features() {
+		bits |= 1 << feature.Bit
+	}
+	return bits
+}
+
 // Modes describes the flags that are set and ask nothing of a device.
 func (f Flags) Modes() []string {
 	var modes []string

@@ -101,6 +101,15 @@ func (op *Op) Missing(model Model, stage Stage) string {
 	return ""
 }
 
+// GroupSharedSpace is the address space of groupshared memory.
+const GroupSharedSpace = 3
+
+// SynchronizesGroup reports whether a call of Barrier does more than order accesses to the device's memory.
+func SynchronizesGroup(barrier *ir.Value) bool {
+	const deviceMemory = 2
+	return barrier.Operand(1).Bits != deviceMemory
+}
+
 // scalarLetters names the scalars, in Shape and Overloads.
 const scalarLetters = "1bwilhfd"
 
@@ -132,6 +141,9 @@ func (op *Op) OverloadFor(result *ir.Type, operands []*ir.Value) *ir.Type {
 func (op *Op) functionName(overload *ir.Type) string {
 	if overload == nil {
 		return "dx.op." + op.Class
+	}
+	if overload.Kind == ir.StructKind {
+		return "dx.op." + op.Class + "." + overload.Name
 	}
 	return ir.Mangle("dx.op."+op.Class, overload)
 }

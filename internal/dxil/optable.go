@@ -26,6 +26,7 @@ const (
 	SampleIndex             Code = 90
 	RawBufferLoad           Code = 139
 	RawBufferStore          Code = 140
+	CreateHandleForLib      Code = 160
 	AnnotateHandle          Code = 216
 	CreateHandleFromBinding Code = 217
 )
@@ -130,6 +131,7 @@ var ops = [...]Op{
 	{135, "WaveAllBitCount", "waveAllOp", "i1", "", Wave, 0, []Source{{"llvm.dx.wave.active.countbits", nil}}},
 	{RawBufferLoad, "RawBufferLoad", "rawBufferLoad", "RHiibi", "hfdwil", Reads, 2, nil},
 	{RawBufferStore, "RawBufferStore", "rawBufferStore", "vHiioooobi", "hfdwil", 0, 2, nil},
+	{CreateHandleForLib, "CreateHandleForLib", "createHandleForLib", "Ho", "", Reads, 3, nil},
 	{162, "Dot2AddHalf", "dot2AddHalf", "oohhhh", "f", Pure, 4, []Source{{"llvm.dx.dot2add", nil}}},
 	{163, "Dot4AddI8Packed", "dot4AddPacked", "ooii", "i", Pure, 4, []Source{{"llvm.dx.dot4add.i8packed", nil}}},
 	{164, "Dot4AddU8Packed", "dot4AddPacked", "ooii", "i", Pure, 4, []Source{{"llvm.dx.dot4add.u8packed", nil}}},

@@ -18,11 +18,7 @@ func padToWord(out []byte) []byte { return append(out, make([]byte, -len(out)&3)
 
 // FeaturePart returns the contents of SFI0.
 func (s *Shader) FeaturePart() []byte {
-	var bits uint64
-	for _, feature := range s.Flags.Features() {
-		bits |= 1 << feature.Bit
-	}
-	return binary.LittleEndian.AppendUint64(nil, bits)
+	return binary.LittleEndian.AppendUint64(nil, s.Flags.featureBits())
 }
 
 // partComponent is a component type as ISG1, OSG1 and PSV0 number it.

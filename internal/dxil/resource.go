@@ -114,6 +114,8 @@ type Resource struct {
 	Size       int
 	HasCounter bool
 	Atomic64   bool
+	// Symbol is the variable that stands for it in a finished library.
+	Symbol *ir.Global
 	// Site is the call that first binds it, for the place of an error.
 	Site *ir.Value
 }
@@ -163,6 +165,12 @@ func (s *Shader) ResourceOf(h *ir.Value) *Resource {
 		if wanted, ok = RangeOf(h); !ok {
 			return nil
 		}
+	case op.Code == CreateHandleForLib:
+		symbol := h.Operand(1).Pointer()
+		if symbol.Op == ir.OpGEP {
+			symbol = symbol.Pointer()
+		}
+		return s.Symbols[symbol]
 	case op.Code == CreateHandle:
 		compare = func(r *Resource, h *ir.Value) int {
 			return cmp.Or(int(r.Class)-int(h.Operand(1).Bits), r.ID-int(h.Operand(2).Bits))

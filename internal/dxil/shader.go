@@ -72,8 +72,20 @@ type Shader struct {
 	Flags    Flags
 	// Resources are sorted by class, space and register.
 	Resources []*Resource
+	// Symbols finds a resource by its Symbol.
+	Symbols map[*ir.Value]*Resource
 	// Entries has at most one member, except in a library.
 	Entries []*Entry
+}
+
+// EntryOf returns the entry point that f is, or nil.
+func (s *Shader) EntryOf(f *ir.Function) *Entry {
+	for _, entry := range s.Entries {
+		if entry.Function == f {
+			return entry
+		}
+	}
+	return nil
 }
 
 // Entry is an entry point.

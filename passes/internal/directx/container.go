@@ -12,7 +12,7 @@ import (
 )
 
 // partOrder is that of DXC. Until it is written, each part is a global whose section is the part's name.
-var partOrder = [...]string{"SFI0", "ISG1", "OSG1", "PSV0", "RTS0", "HASH", "DXIL"}
+var partOrder = [...]string{"SFI0", "ISG1", "OSG1", "PSV0", "RTS0", "RDAT", "HASH", "DXIL"}
 
 func partGlobal(name string) string { return "dx." + strings.ToLower(name) }
 
@@ -46,8 +46,20 @@ func embed(c *pass.Context) {
 // addParts is dxil-globals.
 func addParts(c *pass.Context) {
 	m, s := c.Module, keep(c)
-	entry := s.soleEntry()
-	setPart(m, "SFI0", s.FeaturePart())
+	if setPart(m, "SFI0", s.FeaturePart()); s.Stage == dxil.Library {
+		setPart(m, "RDAT", s.RuntimePart(m, s.functionFlags))
+	} else {
+		s.addPipelineParts(c)
+	}
+	if program := part(m, "DXIL"); program != nil {
+		const excludesSource = 0
+		digest := container.MD5(program)
+		setPart(m, "HASH", append(dxil.AppendWords(nil, excludesSource), digest[:]...))
+	}
+}
+
+func (s *shader) addPipelineParts(c *pass.Context) {
+	m, entry := c.Module, s.soleEntry()
 	setPart(m, "ISG1", s.SignaturePart(entry.Inputs, false))
 	setPart(m, "OSG1", s.SignaturePart(entry.Outputs, true))
 	setPart(m, "PSV0", s.PipelinePart(entry))
@@ -56,11 +68,6 @@ func addParts(c *pass.Context) {
 			c.Warnf(&entry.Function.Value, "the flags of a static sampler need root signature 1.2, which Microsoft's validator does not read")
 		}
 		setPart(m, "RTS0", signature.Bytes())
-	}
-	if program := part(m, "DXIL"); program != nil {
-		const excludesSource = 0
-		digest := container.MD5(program)
-		setPart(m, "HASH", append(dxil.AppendWords(nil, excludesSource), digest[:]...))
 	}
 }
 

@@ -1,6 +1,7 @@
 package directx_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -84,5 +85,40 @@ func TestLLIRParsesCorpusText(t *testing.T) {
 		if _, err := asm.ParseString(path, lower(t, string(testkit.Read(t, path)), passes.Options{}).IR); err != nil {
 			t.Errorf("%s: %v", caseName(path), err)
 		}
+	}
+}
+
+// runCase returns what is wrong with the values that a shader computes, or "".
+func runCase(t *testing.T, shader, job []byte) string {
+	result, err := passes.Run(t.Context(), shader, job, passes.RunOptions{})
+	if err != nil {
+		return err.Error()
+	}
+	return strings.Join(result.Mismatches, "; ")
+}
+
+func TestCorpusComputesItsValues(t *testing.T) {
+	failing := readList(t, "testdata/failing.txt")
+	for _, path := range testkit.Corpus(t, "*/*/dx.ll") {
+		var description struct{ Run json.RawMessage }
+		if err := json.Unmarshal(testkit.Read(t, filepath.Join(filepath.Dir(path), "case.json")), &description); err != nil {
+			t.Fatal(err)
+		}
+		if description.Run == nil {
+			continue
+		}
+		t.Run(caseName(path), func(t *testing.T) {
+			input := testkit.Read(t, path)
+			stage, why := "input", runCase(t, input, description.Run)
+			if why == "" {
+				stage, why = "dxil", runCase(t, lower(t, string(input), passes.Options{Emit: "dxil"}).Binary, description.Run)
+			}
+			if why == "" {
+				stage = ""
+			}
+			if listed := failing[caseName(path)]; stage != listed {
+				t.Errorf("the values first go wrong in %q, and testdata/failing.txt says %q: %.300s", stage, listed, why)
+			}
+		})
 	}
 }

@@ -106,11 +106,6 @@ func TestCheckerRules(t *testing.T) {
 		"@g is external":               {top: "@g = external global i32", body: out + "%x = load i32, ptr @g" + keep("%x")},
 		"@f has no body":               {top: "declare void @f()", body: "call void @f()"},
 		"this loop has no exit":        {body: out + "%odd = trunc i32 %n to i1\nbr i1 %odd, label %loop, label %done\nloop:" + keep("1") + "br label %loop\ndone:"},
-		"more than one entry": {body: out + "%odd = trunc i32 %n to i1\nbr i1 %odd, label %x, label %y\nx:" + keep("1") + "br label %y\ny:" + `
-			%c = call i32 @res.updatecounter($RW %out, i8 1)
-			%again = icmp ult i32 %c, 9
-			br i1 %again, label %x, label %done
-			done:`},
 	} {
 		t.Run(want, func(t *testing.T) {
 			wantError(t, s.String(), passes.Options{}, want)
@@ -142,10 +137,11 @@ func TestCheckerRefusesIllegalIR(t *testing.T) {
 		"%s = alloca [2 x i32]\n%x = getelementptr [2 x i32], ptr %s, i32 0, i32 2": "lies outside its [2 x i32]",
 		"%s = alloca i32\n%x = atomicrmw add ptr %s, i32 1 monotonic":               "needs groupshared memory",
 		"%x = udiv i32 %n, 0":                                                       "division by the constant zero",
-		"store i32 1, ptr null":                                                     "no null pointer",
-		"%x = call float @llvm.log2.f32(float 0x7FF0000000000000)":                  "Log of an infinite constant",
-		"call void @res.store.rawbuffer.i64($RW %out, i32 0, i32 0, i64 1)":         "it needs shader model 6.3",
-		"call void @res.store.rawbuffer.i16($RW %out, i32 0, i32 0, i16 1)":         "16-bit data in A (u0) needs",
+		"%c = trunc i32 %n to i1\nbr i1 %c, label %x, label %y\nx:\nbr label %y\ny:\nbr i1 %c, label %x, label %z\nz:": "more than one entry",
+		"store i32 1, ptr null": "no null pointer",
+		"%x = call float @llvm.log2.f32(float 0x7FF0000000000000)":          "Log of an infinite constant",
+		"call void @res.store.rawbuffer.i64($RW %out, i32 0, i32 0, i64 1)": "it needs shader model 6.3",
+		"call void @res.store.rawbuffer.i16($RW %out, i32 0, i32 0, i16 1)": "16-bit data in A (u0) needs",
 	} {
 		wantError(t, source{target: "6.2-compute", body: out + body}.String(), backEnd, want)
 	}

@@ -11,29 +11,35 @@ import (
 // updateFlags works out the shader flags, before or after lowering. The
 // validator does the same on the finished module, and demands the same bits.
 func (s *shader) updateFlags(m *ir.Module) {
-	s.Flags = s.requested | s.resourceFlags()
-	if s.Native16 {
-		s.Flags |= dxil.UseNativeLowPrecision
-	}
-	for _, entry := range s.Entries {
-		s.Flags |= signatureFlags(entry)
-	}
+	s.Flags, s.intended = s.requested|s.resourceFlags(), make([]*dxil.Op, m.NumConstants())
 	for _, f := range m.Functions() {
-		for v := range f.Instructions() {
-			s.Flags |= instructionFlags(v)
-		}
-		if f.Intrinsic == "" {
-			continue
-		}
-		intended := intrinsicOp(f.Intrinsic)
-		for use := range f.Uses() {
-			if call := use.User; intended != nil && call.Op == ir.OpCall {
-				s.Flags |= s.operationFlags(intended, call, 0)
-			} else if op := dxil.Called(call); op != nil {
-				s.Flags |= s.operationFlags(op, call, 1)
+		s.intended[f.ID] = intrinsicOp(f.Intrinsic)
+	}
+	for _, f := range m.Definitions() {
+		s.Flags |= s.functionFlags(f)
+	}
+}
+
+// functionFlags returns the flags that the code and signatures of one function call for.
+func (s *shader) functionFlags(f *ir.Function) (flags dxil.Flags) {
+	if s.Native16 {
+		flags = dxil.UseNativeLowPrecision
+	}
+	if entry := s.EntryOf(f); entry != nil {
+		flags |= signatureFlags(entry)
+	}
+	for v := range f.Instructions() {
+		if v.Op != ir.OpCall {
+			flags |= s.instructionFlags(v)
+		} else if op := dxil.Called(v); op != nil {
+			flags |= s.instructionFlags(v) | s.operationFlags(op, v, 1)
+		} else if callee := v.CalledFunction(); callee != nil && callee.Intrinsic != "" && !isHint(callee.Intrinsic) {
+			if flags |= s.instructionFlags(v); s.intended[callee.ID] != nil {
+				flags |= s.operationFlags(s.intended[callee.ID], v, 0)
 			}
 		}
 	}
+	return flags
 }
 
 func (s *shader) resourceFlags() (flags dxil.Flags) {
@@ -78,8 +84,12 @@ func signatureFlags(entry *dxil.Entry) (flags dxil.Flags) {
 	return flags
 }
 
-func typeFlags(t *ir.Type) dxil.Flags {
-	switch t.Scalar() {
+func (s *shader) typeFlags(t *ir.Type) dxil.Flags {
+	// The validator overlooks the vectors that are left in a library.
+	if t.IsVector() && !s.isLowered {
+		t = t.Elem
+	}
+	switch t {
 	case ir.Double:
 		return dxil.Doubles
 	case ir.I64:
@@ -90,13 +100,13 @@ func typeFlags(t *ir.Type) dxil.Flags {
 	return 0
 }
 
-func instructionFlags(v *ir.Value) dxil.Flags {
-	if v.Op == ir.OpExtractElement || v.Op == ir.OpInsertElement || v.Op == ir.OpCall && isHint(v.Intrinsic()) {
+func (s *shader) instructionFlags(v *ir.Value) dxil.Flags {
+	if v.Op == ir.OpExtractElement || v.Op == ir.OpInsertElement {
 		return 0
 	}
-	flags := typeFlags(v.Type)
+	flags := s.typeFlags(v.Type)
 	for i := range v.NumOperands() {
-		flags |= typeFlags(v.Operand(i).Type)
+		flags |= s.typeFlags(v.Operand(i).Type)
 	}
 	switch v.Op {
 	case ir.OpFDiv, ir.OpUIToFP, ir.OpSIToFP, ir.OpFPToUI, ir.OpFPToSI:

@@ -26,9 +26,7 @@ func lowerOps(c *pass.Context) {
 	removeHandleGlobals(m)
 	l := lowerer{shader: keep(c), m: m, intrinsics: make([]*intrinsic, m.NumConstants())}
 	for _, f := range m.Functions() {
-		if l.intrinsics[f.ID] = findIntrinsic(f.Intrinsic); strings.HasPrefix(f.Name, "dx.op.") && f.HasUses() {
-			ir.Failf(&f.Value, "the module has DXIL operations already")
-		}
+		l.intrinsics[f.ID] = findIntrinsic(f.Intrinsic)
 	}
 	for _, f := range m.Definitions() {
 		l.lowerFunction(f)
@@ -110,11 +108,9 @@ func isHint(name string) bool {
 func (l *lowerer) lowerFunction(f *ir.Function) {
 	cfg.RemoveUnreachable(f)
 	l.stage = l.Stage
-	for _, entry := range l.Entries {
-		if entry.Function == f {
-			l.stage = entry.Stage
-			l.lowerTransfers(entry)
-		}
+	if entry := l.EntryOf(f); entry != nil {
+		l.stage = entry.Stage
+		l.lowerTransfers(entry)
 	}
 	bindings := l.createHandles(f)
 	for v := range f.Instructions() {

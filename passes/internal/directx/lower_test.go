@@ -226,6 +226,14 @@ func TestPrinters(t *testing.T) {
 	}
 }
 
+func TestLaterCallsKeepTheMetadata(t *testing.T) {
+	lowered := lower(t, source{body: everyAccess}.String(), passes.Options{Passes: []string{"dxil-translate-metadata", "dxil-op-lower"}}).IR
+	result := lower(t, lowered, passes.Options{Passes: []string{"dxil-prepare", "dxil-embed"}})
+	wantContains(t, result.IR, "%dx.types.Handle = type { i8* }", `!"B", i32 2, i32 5, i32 -1`, `c"BC\C0\DE`)
+	wantContains(t, fmt.Sprint(result.Diagnostics), "not valid DXIL")
+	wantError(t, lowered, passes.Options{Passes: []string{"dxil-globals"}}, "in the same call as dxil-op-lower")
+}
+
 // Alone, the passes keep what is unused, as upstream's do.
 func TestLoweringAlone(t *testing.T) {
 	input := source{top: "@cb = global $CB poison", body: `
@@ -238,12 +246,4 @@ func TestLoweringAlone(t *testing.T) {
 	if strings.Contains(text, "target(") || strings.Contains(text, "@b") {
 		t.Errorf("a handle type or a name is left:\n%s", text)
 	}
-}
-
-func TestLibraryIsTextOnly(t *testing.T) {
-	input := strings.Replace(source{body: out + keep("%n")}.String(), "6.5-compute", "6.5-library", 1)
-	result := lower(t, input, passes.Options{})
-	wantContains(t, result.IR, `!{!"lib", i32 6, i32 5}`, `!{null, !"", null, `, "!{i32 8, i32 5, i32 4, ")
-	wantContains(t, fmt.Sprint(result.Diagnostics), "would refuse this library")
-	wantError(t, input, passes.Options{Emit: "dxil"}, "a library cannot be written as a container")
 }

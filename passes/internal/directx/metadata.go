@@ -154,8 +154,12 @@ func (w metadataWriter) resources() *ir.Metadata {
 
 func (w metadataWriter) resource(r *dxil.Resource) *ir.Metadata {
 	m := w.m
+	symbol := m.Undef(m.PointerTo(symbolType(m, r), 0))
+	if r.Symbol != nil {
+		symbol = &r.Symbol.Value
+	}
 	fields := []*ir.Metadata{
-		m.MDInt(r.ID), m.MDValue(m.Undef(m.PointerTo(w.symbolType(r), 0))), m.MDString(r.Name),
+		m.MDInt(r.ID), m.MDValue(symbol), m.MDString(r.Name),
 		m.MDInt(int(r.Space)), m.MDInt(int(r.First)), m.MDInt(int(r.Count)),
 	}
 	switch kind := m.MDInt(int(r.Type.Kind)); r.Class {
@@ -184,26 +188,17 @@ func (w metadataWriter) resource(r *dxil.Resource) *ir.Metadata {
 
 // symbolType stands for the HLSL type of a resource. The validator reads the
 // lanes of a typed resource from it, and of any other only that it is a struct.
-func (w metadataWriter) symbolType(r *dxil.Resource) *ir.Type {
+func symbolType(m *ir.Module, r *dxil.Resource) *ir.Type {
 	name, holds := "class."+r.Type.Name(), ir.I32
 	if r.IsTyped() {
 		name, holds = ir.Mangle(name, r.Type.Elem), r.Type.Elem
 	}
-	t := w.m.DefineStruct(name, []*ir.Type{holds}, false)
+	t := m.DefineStruct(name, []*ir.Type{holds}, false)
 	switch r.Count {
 	case 1:
 		return t
 	case dxil.Unbounded:
-		return w.m.ArrayOf(t, 0)
+		return m.ArrayOf(t, 0)
 	}
-	return w.m.ArrayOf(t, int(r.Count))
-}
-
-// typeResourceSymbols gives each resource its symbol again, once pointers have types.
-func (s *shader) typeResourceSymbols(m *ir.Module) {
-	for _, classes := range m.Named("dx.resources") {
-		for _, r := range s.Resources {
-			classes.At(int(r.Class)).At(r.ID).Ops[1] = m.MDValue(m.Undef(m.PointerTo(metadataWriter{s, m}.symbolType(r), 0)))
-		}
-	}
+	return m.ArrayOf(t, int(r.Count))
 }

@@ -24,17 +24,32 @@ const (
 //	%y = fadd nnan float %x, 0.0
 //	ret void
 func prepare(c *pass.Context) {
-	m, s := c.Module, keep(c)
+	m, s := c.Module, pass.Shared[shader](c)
 	for _, f := range m.Definitions() {
 		for v := range f.Instructions() {
 			define(v)
 		}
 	}
-	dxprepare.Module(m)
-	if m.Named("dx.entryPoints") == nil {
+	isLibrary := s.Stage == dxil.Library && s.isLowered
+	if isLibrary {
+		removeIdleConstructors(m)
+	}
+	if droppedDebugInfo := dxprepare.Module(m); droppedDebugInfo {
+		c.Notef(nil, "debug info is dropped")
+	}
+	if !s.isLowered || m.Named("dx.entryPoints") == nil {
+		if m.Named("dx.resources") != nil {
+			c.Warnf(nil, "the resources in the metadata get their types only in the same call as dxil-op-lower, so this is not valid DXIL")
+		}
 		return
 	}
-	s.typeResourceSymbols(m)
+	if isLibrary {
+		s.raiseValidator(c, 8, "the oldest whose description of a library is supported")
+		s.bindThroughSymbols(m)
+		s.updateFlags(m)
+	}
+	// The symbols of resources are pointers, and have lost their types.
+	s.writeMetadata(m)
 	m.SetNamed("llvm.module.flags")
 	if m.Triple, m.DataLayout = finishedTriple, minimumPrecisionLayout; s.Native16 {
 		m.DataLayout = nativeLayout
@@ -73,13 +88,8 @@ func checkRules(c *pass.Context) {
 	for _, feature := range s.Flags.Features() {
 		c.Features = append(c.Features, feature.Name)
 	}
-	if s.Stage == dxil.Library {
-		c.Warnf(nil, "the validator would refuse this library: it binds resources as a single shader does, and its rules are not checked")
-		return
-	}
-	entry := s.soleEntry()
-	dxcheck.Module(c.Module, &s.Shader, entry)
+	dxcheck.Module(c.Module, &s.Shader)
 	if s.Flags&dxil.LowPrecisionPresent != 0 && !s.Native16 {
-		c.Warnf(&entry.Function.Value, "without shader model 6.2 and the module flag dx.nativelowprec, a device may compute 16-bit values in 32 bits")
+		c.Warnf(nil, "without shader model 6.2 and the module flag dx.nativelowprec, a device may compute 16-bit values in 32 bits")
 	}
 }

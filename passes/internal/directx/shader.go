@@ -20,6 +20,8 @@ type shader struct {
 	// requested are the flags that come from options of the compiler, not from code.
 	requested dxil.Flags
 	mayAlias  bool
+	// intended has, by the ID of an intrinsic, the operation that it will become.
+	intended  []*dxil.Op
 	isKept    bool
 	isLowered bool
 }
@@ -32,6 +34,11 @@ func describe(c *pass.Context) *shader {
 	}
 	m := c.Module
 	*s = shader{Shader: readTarget(m), rootSignatures: rootsig.Read(m), mayAlias: moduleFlag(m, "dx.resmayalias")}
+	for _, f := range m.Functions() {
+		if strings.HasPrefix(f.Name, "dx.op.") && f.HasUses() {
+			ir.Failf(&f.Value, "the module has DXIL operations already, so its bindings are gone; run this pass in the same call as dxil-op-lower")
+		}
+	}
 	s.Native16 = moduleFlag(m, "dx.nativelowprec") && s.Model >= 2
 	if moduleFlag(m, "dx.allresourcesbound") {
 		s.requested |= dxil.AllResourcesBound
@@ -92,6 +99,13 @@ func readTarget(m *ir.Module) dxil.Shader {
 	return s
 }
 
+func (s *shader) raiseValidator(c *pass.Context, minor int, why string) {
+	if s.Validator.Before(minor) {
+		c.Notef(nil, "the validator version is raised from %s to 1.%d, %s", s.Validator, minor, why)
+		s.Validator.Minor = minor
+	}
+}
+
 func moduleFlag(m *ir.Module, name string) bool {
 	return slices.ContainsFunc(m.Named("llvm.module.flags"), func(flag *ir.Metadata) bool {
 		value, _ := flag.At(2).Int()
@@ -133,8 +147,6 @@ func threeNumbers(f *ir.Function, key string) (numbers [3]int) {
 // soleEntry returns the entry of a module that is not a library.
 func (s *shader) soleEntry() *dxil.Entry {
 	switch {
-	case s.Stage == dxil.Library:
-		diag.Failf(diag.Pos{}, "a library cannot be written as a container; compile each entry point for its own stage")
 	case len(s.Entries) == 0:
 		diag.Failf(diag.Pos{}, "a %s shader needs an entry point: a function with the attribute \"hlsl.shader\"=\"%[1]s\"", s.Stage)
 	case len(s.Entries) > 1:

@@ -108,7 +108,7 @@ func (s *shader) readSignatures(c *pass.Context, entry *dxil.Entry) {
 		return
 	}
 	var given report.Signature
-	if c.Signature != nil && s.Stage != dxil.Library {
+	if c.Signature != nil {
 		given = *c.Signature
 	}
 	in, out := dxil.VertexIn, dxil.VertexOut
@@ -117,9 +117,8 @@ func (s *shader) readSignatures(c *pass.Context, entry *dxil.Entry) {
 	}
 	entry.Inputs = s.readSignature(c, entry.Function, loadInput, in, given.Inputs)
 	entry.Outputs = s.readSignature(c, entry.Function, storeOutput, out, given.Outputs)
-	if s.Validator.Before(7) && len(entry.Inputs)+len(entry.Outputs) > 0 {
-		c.Notef(nil, "the validator version is raised from %s to 1.7, the first whose signature parts are aligned", s.Validator)
-		s.Validator.Minor = 7
+	if len(entry.Inputs)+len(entry.Outputs) > 0 {
+		s.raiseValidator(c, 7, "the first whose signature parts are aligned")
 	}
 }
 

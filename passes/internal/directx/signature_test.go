@@ -211,7 +211,7 @@ func TestNumberedElements(t *testing.T) {
 func TestBadSemantics(t *testing.T) {
 	for _, test := range [][3]string{
 		{"float", "A,B", "has 2 pixel inputs, but the shader has 1"},
-		{"float", "SV_Positon", "SV_Position"},
+		{"float", "SV_Positio", "SV_Position"},
 		{"float", "SV_Position", "must be a float4"},
 		{"float", "SV_Target", "cannot be a pixel input"},
 		{"float", "2D", "a semantic is an identifier"},
