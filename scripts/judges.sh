@@ -3,7 +3,8 @@
 # Where it cannot (no apt, no root, no micromamba), the tests that need a judge skip, or in CI fail.
 
 debian_packages=(
-  llvm-22 llvm-22-tools clang-22 llvm-14 llvm-spirv-15 libvulkan-dev intel-opencl-icd gcc python3 chromium firefox-esr
+  llvm-22 llvm-22-tools clang-22 llvm-14 llvm-spirv-15 libvulkan-dev intel-opencl-icd
+  pocl-opencl-icd opencl-c-headers gcc python3 chromium firefox-esr
 )
 conda_packages=(mesa-lavapipe spirv-tools)
 tools_dir=${XDG_CACHE_HOME:-$HOME/.cache}/gpulower
