@@ -10,8 +10,12 @@ import (
 // returns nil where the result is undefined, or is the device's to choose.
 func fold(m *ir.Module, v *ir.Value) *ir.Value {
 	x, y := v.Operand(0), v.Operand(v.NumOperands()-1)
-	if !x.IsLiteral() || !y.IsLiteral() || x.Type.IsVector() != v.Type.IsVector() || x.Type.Lanes() != v.Type.Lanes() {
+	if !x.IsLiteral() || !y.IsLiteral() {
 		return nil
+	}
+	if x.Type.IsVector() != v.Type.IsVector() || x.Type.Lanes() != v.Type.Lanes() {
+		// Only a bitcast changes the number of lanes.
+		return ConstantAt(m, x, 0, v.Type)
 	}
 	if !v.Type.IsVector() {
 		return foldScalar(m, v, x, y)

@@ -74,7 +74,7 @@ func (w *widths) keepWhatNeeds(v *ir.Value) {
 		ir.OpPhi, ir.OpFreeze, ir.OpGEP, ir.OpExtractElement, ir.OpInsertElement, ir.OpShuffleVector, ir.OpShl, ir.OpLShr, ir.OpAShr, ir.OpSwitch:
 		plain = true
 	case ir.OpBitCast:
-		plain = v.Type.Scalar().IsInt() && v.Operand(0).Type.Scalar().IsInt() || v.Type.Scalar() == ir.Float || v.Operand(0).Type.Scalar() == ir.Float
+		plain = !has(ir.Half) && !has(ir.BFloat)
 	case ir.OpCall:
 		plain = isIntegerIntrinsic(v)
 	default:
@@ -162,6 +162,12 @@ func (w *widener) visit(v *ir.Value) bool {
 		if result = w.resize(result, limbCount(v.Type)); op != ir.OpZExt && w.isIllegal(v.Type) {
 			result = w.wrap(result, v.Type.Bits)
 		}
+	case op == ir.OpBitCast && v.Operand(0).Type == ir.Double:
+		halves := w.Cast(op, v.Operand(0), w.Module.VectorOf(ir.I32, 2))
+		result = limbs{w.Extract(halves, 0), w.Extract(halves, 1)}
+	case op == ir.OpBitCast && v.Type == ir.Double:
+		v.ReplaceUses(w.Cast(op, w.Compose(w.Module.VectorOf(ir.I32, 2), w.partsOf(v.Operand(0))), v.Type))
+		return true
 	case op == ir.OpFPToUI || op == ir.OpFPToSI:
 		result = w.wrap(cutIntoLimbs(w.Builder, w.Cast(op, v.Operand(0), registerFor(v, v.Type))), v.Type.Bits)
 	case op == ir.OpUIToFP || op == ir.OpSIToFP:

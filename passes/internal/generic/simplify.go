@@ -52,6 +52,12 @@ type simplifier struct {
 }
 
 func (s *simplifier) simplify(v *ir.Value) *ir.Value {
+	for i := range v.NumOperands() {
+		// Clang leaves these where it reads a constant vector as other lanes.
+		if operand := v.Operand(i); operand.Op == ir.OpBitCast && operand.IsConstant() {
+			v.SetOperand(i, cmp.Or(fold(s.m, operand), operand))
+		}
+	}
 	switch v.Op {
 	case ir.OpPhi:
 		return s.phi(v)

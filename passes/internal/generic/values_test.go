@@ -104,7 +104,10 @@ func TestFloatExpansions(t *testing.T) {
 			p.end()
 		}
 	}
-	p.compare(t, map[string]string{"expand-intrinsics": `llvm\.(copysign|round\.|rint|m..imum|ldexp|powi|fpto|modf|frexp|is)`})
+	p.compare(t, map[string]string{
+		"expand-intrinsics":                           `llvm\.(copysign|round\.|rint|m..imum|ldexp|powi|fpto|modf|frexp|is)`,
+		"expand-intrinsics,legalize-integers<narrow>": `i64`,
+	})
 }
 
 func TestVectors(t *testing.T) {
