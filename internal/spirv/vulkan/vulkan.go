@@ -1,6 +1,6 @@
 // Package vulkan writes the Shader flavour of SPIR-V, with logical addressing.
 //
-// It takes what the Vulkan pipeline leaves: entry points without calls, with
+// It takes what the Vulkan pipeline leaves: entry points that call only intrinsics, with
 // declared merges, in which each pointer is a root or one typed GEP from a root.
 // Pointers and handles never become SPIR-V values. Each access builds its own
 // chain from the variable, so VariablePointers is never needed.

@@ -116,13 +116,13 @@ func (l *lowering) lower(a access) *ir.Value {
 func bufferRoot(getPointer *ir.Value) root {
 	contents, index := getPointer.Operand(0).Type.Fields[0], getPointer.Operand(1)
 	r := root{pointer: getPointer, holds: contents, shared: true}
-	switch {
-	case contents.Kind == ir.ArrayKind:
+	switch contents.Kind {
+	case ir.ArrayKind:
 		r.holds, r.element = contents.Elem, true
 		if r.bytes = contents.Len == 0 && contents.Elem == ir.I8; r.bytes {
 			r.holds = ir.I32
 		}
-	case contents.Kind == ir.StructKind:
+	case ir.StructKind:
 		if r.holds = ir.IndexedType(contents, index); r.holds == nil {
 			ir.Failf(getPointer, "the index must be a constant that names a member of %.80s", contents)
 		}

@@ -97,10 +97,11 @@ type piece struct {
 // pieces calls visit for each scalar that an integer of type t covers.
 func (l *lowering) pieces(t *ir.Type, at offset, visit func(piece)) {
 	l.Module.Meter.Expand(t.Bits / 8)
-	for done, n := 0, 1; done < t.Bits/8; done += n {
+	for done := 0; done < t.Bits/8; {
 		here := at.plus(done)
 		p := l.walk(here, ir.I8)
-		if n = 1; p.t == nil {
+		if p.t == nil {
+			done++
 			continue
 		}
 		// A piece of a double stays within one of its words.
@@ -110,8 +111,9 @@ func (l *lowering) pieces(t *ir.Type, at offset, visit func(piece)) {
 		} else if p.t == ir.Double && room > 4 {
 			room -= 4
 		}
-		n = min(room, t.Bits/8-done)
+		n := min(room, t.Bits/8-done)
 		visit(piece{p, l.Module.IntType(8 * n), l.Scale(l.sum(p.rest.constant, p.rest.terms, 1), 8), 8 * done})
+		done += n
 	}
 }
 

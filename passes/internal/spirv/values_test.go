@@ -3,6 +3,7 @@ package spirv_test
 import (
 	"bytes"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/gpulower/gpulower/internal/testkit/vulkan"
@@ -204,8 +205,12 @@ var memoryCases = []valueCase{
 }
 
 const (
+	r16Sfloat        = 76
 	r32Sint          = 99
 	r32g32b32a32Uint = 107
+
+	triples = `target("spirv.VulkanBuffer", [0 x <3 x float>], 12, 1)`
+	counter = `target("spirv.VulkanBuffer", i32, 12, 1)`
 )
 
 var resourceCases = []valueCase{
@@ -263,6 +268,26 @@ var resourceCases = []valueCase{
 		%b = load i32, ptr addrspace(11) %r
 		out i32 %a 0
 		out i32 %b 4`)},
+	{name: "counters and dimensions", want: words(5, 5, 2),
+		job: vulkan.Job{Bindings: []vulkan.Binding{
+			{Binding: 2, Type: vulkan.Storage, Data: [][]byte{make([]byte, 24)}}, {Binding: 3, Type: vulkan.Storage, Data: [][]byte{words(5)}},
+		}},
+		features: []string{"scalarBlockLayout"}, shader: withResource(triples, `
+		%c = call `+counter+` @llvm.spv.resource.counterhandlefromimplicitbinding.i1(`+triples+` %h, i32 1, i32 0)
+		%before = call i32 @llvm.spv.resource.updatecounter.i1(`+counter+` %c, i8 1)
+		%after = call i32 @llvm.spv.resource.updatecounter.i1(`+counter+` %c, i8 -1)
+		%n = call i32 @llvm.spv.resource.getdimensions.x.i1(`+triples+` %h)
+		out i32 %before 0
+		out i32 %after 4
+		out i32 %n 8`,
+			"declare "+counter+" @llvm.spv.resource.counterhandlefromimplicitbinding.i1("+triples+", i32, i32)",
+			"declare i32 @llvm.spv.resource.updatecounter.i1("+counter+", i8)",
+			"declare i32 @llvm.spv.resource.getdimensions.x.i1("+triples+")")},
+	{name: "a 16-bit texel is read as 32 bits", want: words(0x3e00), features: []string{"shaderFloat16", "shaderInt16"},
+		job: vulkan.Job{Bindings: []vulkan.Binding{{Binding: 2, Type: vulkan.UniformTexel, Format: r16Sfloat, Data: [][]byte{words(0x3e00)}}}},
+		shader: withResource(`target("spirv.Image", half, 5, 2, 0, 0, 1, 0)`, `
+		%v = load half, ptr addrspace(11) %p
+		out half %v 0`)},
 	{name: "a copy as i64 needs no Int64", want: words(1.5, 7),
 		job: vulkan.Job{Bindings: []vulkan.Binding{{Binding: 2, Type: vulkan.Storage, Data: [][]byte{words(1.5, 7)}}}},
 		shader: withResource(`target("spirv.VulkanBuffer", [0 x { float, i32 }], 12, 0)`, `
@@ -271,10 +296,10 @@ var resourceCases = []valueCase{
 }
 
 // withResource gives a body %h, a handle with an implicit binding, which must become 2, and %p, its first element.
-func withResource(handle, body string) shader {
+func withResource(handle, body string, declarations ...string) shader {
 	return shader{
 		globals: "declare " + handle + " @llvm.spv.resource.handlefromimplicitbinding.i1(i32, i32, i32, i32, ptr)\n" +
-			"declare ptr addrspace(11) @llvm.spv.resource.getpointer.i1(" + handle + ", i32)",
+			"declare ptr addrspace(11) @llvm.spv.resource.getpointer.i1(" + handle + ", i32)\n" + strings.Join(declarations, "\n"),
 		body: "%h = call " + handle + " @llvm.spv.resource.handlefromimplicitbinding.i1(i32 0, i32 0, i32 1, i32 0, ptr null)\n" +
 			"%p = call ptr addrspace(11) @llvm.spv.resource.getpointer.i1(" + handle + " %h, i32 0)\n" +
 			"%used = in i32 0\nstore volatile i32 %used, ptr addrspace(11) %in\n" + body,
