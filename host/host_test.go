@@ -3,9 +3,11 @@ package host
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"sync"
@@ -116,8 +118,43 @@ func TestSameAsNative(t *testing.T) {
 	}
 }
 
+func TestCorpusSameAsNative(t *testing.T) {
+	sandbox, calls := open(t, Config{}), 0
+	for pattern, emit := range map[string]string{"*/*/dx.ll": "dxil", "*/*/vk.ll": "spirv", "*/*/dxc.dxil": "ll", "intel/*/before.ll": "ll", "opencl/*/*.ll": "spirv"} {
+		for _, path := range testkit.Corpus(t, pattern) {
+			c := trial{name: path, input: testkit.Read(t, path), options: passes.Options{Emit: emit}}
+			if filepath.Ext(path) == ".dxil" {
+				c.options.Passes = []string{"verify"}
+			}
+			c.result, c.err = passes.Lower(t.Context(), c.input, c.options)
+			c.check(t, sandbox)
+			calls++
+		}
+	}
+	t.Logf("%d inputs", calls)
+}
+
+// Floating point is where wasm and a native processor could differ.
+func TestCorpusRunsSameAsNative(t *testing.T) {
+	sandbox, calls := open(t, Config{}), 0
+	for _, path := range testkit.Corpus(t, "hlsl/*/dx.ll") {
+		var c struct{ Run json.RawMessage }
+		if err := json.Unmarshal(testkit.Read(t, filepath.Join(filepath.Dir(path), "case.json")), &c); err != nil || c.Run == nil {
+			continue
+		}
+		shader := testkit.Read(t, path)
+		want, wantErr := passes.Run(t.Context(), shader, c.Run, passes.RunOptions{})
+		got, err := sandbox.Run(t.Context(), shader, c.Run, passes.RunOptions{})
+		if !reflect.DeepEqual(got, want) || !reflect.DeepEqual(err, wantErr) {
+			t.Errorf("%s: got %.300v, %v; natively %.300v, %v", path, fmt.Sprint(got), err, fmt.Sprint(want), wantErr)
+		}
+		calls++
+	}
+	t.Logf("%d jobs", calls)
+}
+
 func TestManyGoroutinesWithFlatMemory(t *testing.T) {
-	const goroutines, instances, bound = 16, 2, 72 << 20
+	const goroutines, instances, bound = 16, 2, 56 << 20
 	calls := 10_000
 	if testing.Short() {
 		calls = 500

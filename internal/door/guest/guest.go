@@ -10,7 +10,7 @@ import (
 )
 
 // Context returns a context that does its work when package passes polls Err:
-// it asks whether the call was cancelled, and paces the garbage collector.
+// it asks whether the call was cancelled, and collects garbage if that is due.
 // cancelled may be nil.
 func Context(cancelled func() bool) context.Context {
 	return &polled{Context: context.Background(), cancelled: cancelled}
@@ -22,7 +22,7 @@ type polled struct {
 }
 
 func (p *polled) Err() error {
-	paceCollector()
+	collectIfDue()
 	if p.cancelled != nil && p.cancelled() {
 		return context.Canceled
 	}
@@ -30,30 +30,41 @@ func (p *polled) Err() error {
 }
 
 const (
-	// headroom is how far the heap may grow between two collections, as far as the bounds on GOGC allow.
-	headroom                  = 44 << 20
-	leastPercent, mostPercent = 50, 600
-	// paceInterval is shorter than it takes to fill the headroom.
-	paceInterval = 20 * time.Millisecond
+	// The heap may grow by a headroom between two collections.
+	leastHeadroom, mostHeadroom = 24 << 20, 40 << 20
+	// lookInterval is far shorter than it takes to fill the headroom.
+	lookInterval = 10 * time.Millisecond
+	// runtimeFloor is the live heap that Go assumes when the real one is smaller.
+	runtimeFloor = 4 << 20
 )
 
 var (
-	gcPercent = 100
-	paced     time.Time
+	dueAt    uint64
+	lastLook time.Time
 )
 
-// paceCollector turns a fixed headroom into GOGC. A fixed GOGC would either collect
-// small heaps too often or let large ones balloon, and wasm memory never shrinks.
-func paceCollector() {
-	if time.Since(paced) < paceInterval {
+// collectIfDue runs each collection in one piece. With a single thread, Go's concurrent
+// marking gains nothing: it keeps write barriers on for longer, and all that is
+// allocated meanwhile survives, in a memory that never shrinks.
+func collectIfDue() {
+	if time.Since(lastLook) < lookInterval {
 		return
 	}
-	paced = time.Now()
+	if size := heapSize(); size >= dueAt {
+		if dueAt > 0 {
+			runtime.GC()
+			size = heapSize()
+		}
+		headroom := max(min(4*size, mostHeadroom), leastHeadroom, size/2)
+		dueAt = size + headroom
+		// Go's own trigger comes later, for work that allocates without polling.
+		debug.SetGCPercent(int(175 * headroom / max(size, runtimeFloor)))
+	}
+	lastLook = time.Now()
+}
+
+func heapSize() uint64 {
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
-	live := int(stats.NextGC) * 100 / (100 + gcPercent)
-	if percent := min(max(headroom*100/live, leastPercent), mostPercent); percent != gcPercent {
-		gcPercent = percent
-		debug.SetGCPercent(percent)
-	}
+	return stats.HeapAlloc
 }
