@@ -2,6 +2,8 @@ package exec
 
 import (
 	"math"
+	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,25 +26,54 @@ func leadingNumber(text string) (n int, rest string) {
 	return n, rest
 }
 
-// isUnsigned looks through pointers, qualifiers and vectors at the first mangled parameter.
-func isUnsigned(params string) bool {
-	for {
-		switch params = strings.TrimLeft(params, "PKVr"); {
+// firstParam looks through pointers and qualifiers at the first mangled parameter. scalar starts with the code of its lanes' type.
+func firstParam(params string) (lanes int, scalar string) {
+	for lanes = 1; ; {
+		switch params = strings.TrimLeft(params, "PKVr_"); {
 		case strings.HasPrefix(params, "Dv"):
-			_, params, _ = strings.Cut(params, "_")
+			lanes, params = leadingNumber(params[2:])
 		case strings.HasPrefix(params, "U"):
 			length, rest := leadingNumber(params[1:])
 			params = rest[min(length, len(rest)):]
 		default:
-			return params != "" && strings.IndexByte("htjmy", params[0]) >= 0
+			return lanes, params
 		}
+	}
+}
+
+// groupCopy is async_work_group_copy, which the first thread does alone once all have arrived.
+func groupCopy(strided bool) intrinsic {
+	return func(c *call) []reg {
+		_, params := demangle(c.name)
+		lanes, scalar := firstParam(params)
+		code := slices.IndexFunc([]string{"cah", "stD", "ijf", "lmd"}, func(codes string) bool { return scalar != "" && strings.Contains(codes, scalar[:1]) })
+		if code < 0 || lanes < 1 || lanes > 16 {
+			c.malformed()
+		}
+		m, size, stride := c.machine, uint64(1)<<(code+bits.Len(uint(lanes-1))), c.literal(1)
+		if strided {
+			stride = c.scalar(3)
+		}
+		to, from, count, toStride, fromStride := c.pointer(0), c.pointer(1), c.scalar(2), stride, c.literal(1)
+		if c.operand(0).Type.AddrSpace == groupSpace {
+			toStride, fromStride = fromStride, toStride
+		}
+		c.meetGroup(func(threads []*thread) {
+			t := threads[0]
+			for i := range t.regs[count] {
+				m.meter.Step(slowSteps)
+				m.move(t, t.regs[to]+i*size*t.regs[toStride], t.regs[from]+i*size*t.regs[fromStride], size)
+			}
+		})
+		return nothing(c)
 	}
 }
 
 // builtin finds a function of OpenCL C, or one that clang's HLSL headers leave undefined.
 func (c *call) builtin(symbol string) intrinsic {
 	name, params := demangle(symbol)
-	c.unsigned = isUnsigned(params)
+	_, scalar := firstParam(params)
+	c.unsigned = strings.IndexAny(scalar, "htjmy") == 0
 	if rest, ok := strings.CutPrefix(name, "__spirv_ocl_"); ok {
 		c.unsigned = strings.HasPrefix(rest, "u_")
 		name = strings.TrimPrefix(strings.TrimPrefix(rest, "u_"), "s_")
@@ -57,7 +88,7 @@ func (c *call) builtin(symbol string) intrinsic {
 		prefix string
 		parse  func(rest string) intrinsic
 	}{
-		{"convert_", conversion}, {"vload", vectorAccess(false)}, {"vstore", vectorAccess(true)},
+		{"__spirv_BuiltIn", spirvBuiltIn}, {"convert_", conversion}, {"vload", vectorAccess(false)}, {"vstore", vectorAccess(true)},
 		{"atomic_", atomicBuiltin}, {"atom_", atomicBuiltin}, {"intel_sub_group_block_", blockAccess},
 		{"work_group_", collective(true)}, {"sub_group_non_uniform_", collective(false)}, {"sub_group_", collective(false)},
 	} {
@@ -238,9 +269,9 @@ func collective(wholeGroup bool) func(name string) intrinsic {
 }
 
 // flatten turns coordinates into an index, x changing fastest.
-func (c *call) flatten(size func(axis int) reg, axes int, coordinate func(axis int) reg) reg {
+func (c *call) flatten(size func(axis int) reg, count int, coordinate func(axis int) reg) reg {
 	index := zero
-	for axis := min(axes, 3) - 1; axis >= 0; axis-- {
+	for axis := min(count, axes) - 1; axis >= 0; axis-- {
 		index = c.binary(ir.OpAdd, ir.I64, c.binary(ir.OpMul, ir.I64, index, size(axis)), coordinate(axis))
 	}
 	return index

@@ -64,7 +64,12 @@ func (d *decoder) call(v *ir.Value) []reg {
 	} else {
 		c.unknown()
 	}
-	if len(result) != d.scalars(v.Type) {
+	return c.checked(result)
+}
+
+// checked makes sure that a result has the registers of its type.
+func (c *call) checked(result []reg) []reg {
+	if len(result) != c.scalars(c.returns) {
 		c.malformed()
 	}
 	return result

@@ -154,6 +154,7 @@ func (m *machine) compile(entry *ir.Function) {
 	}
 	main := d.decode(entry)
 	d.body, d.at, m.first.pc = &body{function: new(function), graph: cfg.New(entry)}, &entry.Value, int32(len(m.code))
+	d.setBuiltInVariables()
 	for _, fn := range starters {
 		d.invoke(fn, nil)
 	}

@@ -1,6 +1,7 @@
 package exec_test
 
 import (
+	"encoding/json"
 	"testing"
 
 	"github.com/gpulower/gpulower/passes"
@@ -31,4 +32,15 @@ func lower(t *testing.T, shader []byte, options passes.Options) *passes.Result {
 		t.Fatal(err)
 	}
 	return result
+}
+
+type object = map[string]any
+
+func marshal(t *testing.T, job object) []byte {
+	t.Helper()
+	text, err := json.Marshal(job)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
 }

@@ -47,9 +47,9 @@ func (d *decoder) address(g *ir.Global) uint64 {
 	case space == groupSpace:
 		// IGC puts an array of no length in place of the first local argument.
 		pointer, initial = d.allocateShared(cmp.Or(size, d.localBytes()))
-	case g.Initializer() == nil && space != 0:
+	case g.Initializer() == nil && space != 0 && builtInName(g) == "":
 		pointer = d.absent("nothing gives a value to @" + g.Name)
-	case g.ReadOnly || space == globalSpace && d.kernel:
+	case g.Initializer() != nil && (g.ReadOnly || space == globalSpace && d.kernel):
 		pointer, initial = d.allocate(size)
 	default:
 		pointer = d.allocatePrivate(size)

@@ -191,21 +191,20 @@ func implicitName(id, shift int) string {
 func (c *call) implicitArgument(arg implicit) []reg {
 	t := c.returns
 	c.returns = ir.I32
-	axes := func(f func(c *call, axis int) reg) []reg { return each(3, func(axis int) reg { return f(c, axis) }) }
 	var lanes []reg
 	switch arg.name {
 	case "r0":
 		lanes = []reg{1: c.groupIndex(0), 6: c.groupIndex(1), 7: c.groupIndex(2)}
 	case "payloadHeader", "globalOffset":
-		lanes = append(axes((*call).globalOffset), axes((*call).localSize)...)
+		lanes = append(c.allAxes((*call).globalOffset), c.allAxes((*call).localSize)...)
 	case "workDim":
 		lanes = workDimensions(c)
 	case "numWorkGroups":
-		lanes = axes((*call).groupCount)
+		lanes = c.allAxes((*call).groupCount)
 	case "globalSize":
-		lanes = axes((*call).globalSize)
+		lanes = c.allAxes((*call).globalSize)
 	case "localSize", "enqueuedLocalSize":
-		lanes = axes((*call).localSize)
+		lanes = c.allAxes((*call).localSize)
 	case "localIdX", "localIdY", "localIdZ":
 		lanes = []reg{c.localIndex(int(arg.name[len(arg.name)-1] - 'X'))}
 	case "bindlessOffset":
@@ -230,16 +229,6 @@ func (d *decoder) runtimeBuffer(name string) uint64 {
 	}
 	return d.absent(`the kernel needs a resource named "` + name + `" in the job`)
 }
-
-func (c *call) localSize(axis int) reg    { return c.literal(uint64(c.groupSize[axis])) }
-func (c *call) groupCount(axis int) reg   { return c.literal(uint64(c.job.Groups[axis])) }
-func (c *call) globalOffset(axis int) reg { return c.literal(uint64(c.job.GlobalOffset[axis])) }
-
-func (c *call) globalSize(axis int) reg {
-	return c.truncate(c.literal(uint64(c.job.Groups[axis])*uint64(c.groupSize[axis])), intWidth(c.returns.Scalar()))
-}
-
-func workDimensions(c *call) []reg { return []reg{c.literal(uint64(c.job.Dimensions))} }
 
 // localBytes sums the local memory of the job's arguments.
 func (d *decoder) localBytes() (size int) {

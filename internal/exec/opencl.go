@@ -8,11 +8,15 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
+// subgroupScope is SPIR-V's number for a wave.
+const subgroupScope = 3
+
 // openCLBuiltins lists the functions that have a fixed name. builtin finds the families.
 func openCLBuiltins() table {
 	t := table{
 		"__spirv_SpecConstant": specConstant, "__hlsl_wave_get_lane_index": fixedReg(laneID),
 		"barrier": barrier, "sub_group_barrier": waveBarrier, "mem_fence": nothing, "printf": printf,
+		"async_work_group_copy": groupCopy(false), "async_work_group_strided_copy": groupCopy(true),
 		"to_global": identity, "shuffle": shuffleLanes(1), "shuffle2": shuffleLanes(2),
 		"sub_group_shuffle": readLane, "sub_group_ballot": ballot, "sub_group_elect": isFirstLane,
 		"sub_group_shuffle_xor": neighbour(ir.OpXor), "sub_group_shuffle_up": neighbour(ir.OpSub), "sub_group_shuffle_down": neighbour(ir.OpAdd),
@@ -21,35 +25,17 @@ func openCLBuiltins() table {
 	for _, more := range []table{workItemBuiltins(), mathFunctions(), geometry(), openCLMath(), openCLIntegers(), openCLRelations()} {
 		maps.Copy(t, more)
 	}
+	t["__spirv_ControlBarrier"] = func(c *call) []reg {
+		if c.constant(0) == subgroupScope {
+			return waveBarrier(c)
+		}
+		return barrier(c)
+	}
 	t.alias("barrier", "work_group_barrier", "wait_group_events")
 	t.alias("mem_fence", "read_mem_fence", "write_mem_fence", "prefetch", "__spirv_MemoryBarrier")
 	t.alias("to_global", "to_local", "to_private", "__to_global", "__to_local", "__to_private")
 	t.alias("sub_group_shuffle", "intel_sub_group_shuffle")
 	t.alias("sub_group_shuffle_xor", "intel_sub_group_shuffle_xor")
-	return t
-}
-
-func workItemBuiltins() table {
-	size := func(f func(c *call, axis int) reg) intrinsic {
-		return func(c *call) []reg { return []reg{c.alongAxis(f, c.literal(1))} }
-	}
-	t := table{
-		"get_global_id": dimension((*call).globalID), "get_local_id": dimension((*call).localIndex),
-		"get_group_id": dimension((*call).groupIndex), "get_global_offset": dimension((*call).globalOffset),
-		"get_global_size": size((*call).globalSize), "get_local_size": size((*call).localSize), "get_num_groups": size((*call).groupCount),
-		"get_work_dim": workDimensions, "get_local_linear_id": fixedReg(flatID),
-		"get_global_linear_id": func(c *call) []reg {
-			return []reg{c.flatten(c.globalSize, 3, func(axis int) reg { return c.binary(ir.OpSub, c.returns, c.globalID(axis), c.globalOffset(axis)) })}
-		},
-		"get_sub_group_id": fixedReg(waveID), "get_sub_group_local_id": fixedReg(laneID), "get_max_sub_group_size": laneCount,
-		"get_num_sub_groups": func(c *call) []reg { return []reg{c.literal(uint64((c.groupThreads() + c.waveSize - 1) / c.waveSize))} },
-		"get_sub_group_size": func(c *call) []reg {
-			threads, full := uint64(c.groupThreads()), uint64(c.waveSize)
-			return []reg{c.apply(func(wave, _, _ uint64) uint64 { return min(full, threads-wave*full) }, waveID)}
-		},
-	}
-	t.alias("get_local_size", "get_enqueued_local_size")
-	t.alias("get_num_sub_groups", "get_enqueued_num_sub_groups")
 	return t
 }
 
@@ -108,14 +94,7 @@ func openCLMath() table {
 		"fmin":    llvm["minnum"], "fmax": llvm["maxnum"], "mad": llvm["fmuladd"], "pown": llvm["powi"], "powr": binaryFloat(arith.Pow),
 		"fmod": binaryFloat(math.Mod), "remainder": binaryFloat(math.Remainder), "fdim": binaryFloat(math.Dim), "hypot": binaryFloat(arith.Hypot),
 		"divide": binaryFloat(func(x, y float64) float64 { return x / y }), "recip": unary(func(x float64) float64 { return 1 / x }),
-		"maxmag": binaryFloat(greaterMagnitude), "minmag": binaryFloat(func(x, y float64) float64 {
-			if math.Abs(x) == math.Abs(y) || x != x || y != y {
-				return arith.MinNum(x, y)
-			} else if greaterMagnitude(x, y) == x {
-				return y
-			}
-			return x
-		}),
+		"maxmag": binaryFloat(byMagnitude(arith.MaxNum)), "minmag": binaryFloat(byMagnitude(arith.MinNum)),
 		"rootn": withInteger(func(x float64, n int) float64 {
 			if n%2 != 0 {
 				return math.Copysign(arith.Pow(math.Abs(x), 1/float64(n)), x)
@@ -135,6 +114,13 @@ func openCLMath() table {
 		"nextafter": lanewise(2, func(c *call, t *ir.Type, x []reg) reg { return c.apply(arith.NextAfter(c.float(t)), x...) }),
 		"dot":       dot,
 		"sincos":    withOutput(unary(math.Sin), unary(math.Cos), nil), "modf": withOutput(unary(fraction), unary(math.Trunc), nil),
+		"remquo": withOutput(binaryFloat(math.Remainder), lanewise(2, func(c *call, t *ir.Type, x []reg) reg {
+			t = c.float(t)
+			return c.apply(func(a, b, _ uint64) uint64 {
+				return arith.ToInt(lowQuotient(arith.Decode(t, a), arith.Decode(t, b)), 32, true)
+			}, x...)
+		}), ir.I32),
+		"nan":   lanewise(1, func(c *call, _ *ir.Type, _ []reg) reg { return c.real(c.returns.Scalar(), math.NaN()) }),
 		"frexp": withOutput(unary(significand), lanewise(1, exponent), ir.I32),
 		"fract": withOutput(lanewise(1, func(c *call, t *ir.Type, x []reg) reg {
 			belowOne := arith.Decode(c.float(t), arith.Encode(t, 1)-1)
@@ -146,14 +132,21 @@ func openCLMath() table {
 	return t
 }
 
-func greaterMagnitude(x, y float64) float64 {
-	switch {
-	case math.Abs(x) > math.Abs(y):
-		return x
-	case math.Abs(x) < math.Abs(y):
+func byMagnitude(pick func(x, y float64) float64) func(x, y float64) float64 {
+	return func(x, y float64) float64 {
+		if math.Abs(x) == math.Abs(y) {
+			return pick(x, y)
+		} else if pick(math.Abs(x), math.Abs(y)) == math.Abs(x) {
+			return x
+		}
 		return y
 	}
-	return arith.MaxNum(x, y)
+}
+
+// lowQuotient is the sign and the lowest seven bits of the quotient that remainder implies.
+func lowQuotient(x, y float64) float64 {
+	x = math.Mod(x, 128*y)
+	return math.Mod(math.Round((x-math.Remainder(x, y))/y), 128)
 }
 
 // bySign picks an integer function by the builtin's mangled name.

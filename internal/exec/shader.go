@@ -12,7 +12,9 @@ import (
 // A compound one rounds after each step of its usual formula, as a device would.
 func shaderIntrinsics() table {
 	t := table{
-		"thread.id": dimension((*call).globalID), "group.id": dimension((*call).groupIndex), "thread.id.in.group": dimension((*call).localIndex),
+		"thread.id": index((*call).globalID), "group.id": index((*call).groupIndex), "thread.id.in.group": index((*call).localIndex),
+		"global.offset": index((*call).globalOffset), "global.size": extent((*call).globalSize),
+		"num.workgroups": extent((*call).groupCount), "workgroup.size": extent((*call).localSize), "num.subgroups": waveCount,
 		"flattened.thread.id.in.group": fixedReg(flatID), "group.memory.barrier.with.group.sync": barrier,
 		"all": truthOfLanes(ir.RMWAnd), "any": truthOfLanes(ir.RMWOr),
 		"asdouble": lanewise(2, makeDouble), "splitdouble": splitDouble,
@@ -57,27 +59,6 @@ func shaderMath() table {
 		"log10": lanewise(1, func(c *call, t *ir.Type, x []reg) reg { return logTimes(c, t, x[0], c.real(t, math.Ln2/math.Ln10)) }),
 		"pow":   lanewise(2, func(c *call, t *ir.Type, x []reg) reg { return exp2(c, t, logTimes(c, t, x[0], x[1])) }),
 	}
-}
-
-// dimension picks x, y or z by the first argument.
-func dimension(f func(c *call, axis int) reg) intrinsic {
-	return func(c *call) []reg { return []reg{c.alongAxis(f, zero)} }
-}
-
-func (c *call) alongAxis(f func(c *call, axis int) reg, otherwise reg) reg {
-	const axes = 3
-	if axis, ok := c.known(c.scalar(0)); ok && axis < axes {
-		return f(c, int(axis))
-	}
-	return c.pick(c.scalar(0), each(axes, func(axis int) reg { return f(c, axis) }), otherwise)
-}
-
-func (c *call) localIndex(axis int) reg { return localID + reg(axis) }
-func (c *call) groupIndex(axis int) reg { return groupID + reg(axis) }
-
-func (c *call) globalID(axis int) reg {
-	id := c.emit(op{code: opScale, a: c.localIndex(axis), b: c.groupIndex(axis), imm: uint64(c.groupSize[axis])})
-	return c.truncate(c.offset(id, int64(c.job.GlobalOffset[axis])), intWidth(c.returns.Scalar()))
 }
 
 func truthOfLanes(kind ir.RMW) intrinsic {
