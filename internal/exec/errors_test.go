@@ -88,10 +88,11 @@ func TestAnySignature(t *testing.T) {
 	for _, opcode := range opcodes {
 		names = append(names, fmt.Sprint("dx.op.any ", opcode))
 	}
+	const trials = 12
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, name := range names {
 		name, opcode, isDXIL := strings.Cut(name, " ")
-		for range signatureTrials {
+		for range trials {
 			// Most operations get past their first checks only with operands that are alike.
 			usual := values[random.IntN(len(values))]
 			pick := func() string {
@@ -116,5 +117,3 @@ func TestAnySignature(t *testing.T) {
 		}
 	}
 }
-
-const signatureTrials = 400

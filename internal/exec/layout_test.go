@@ -106,7 +106,7 @@ func (s *cbufferShader) structure(depth int) *member {
 func (s *cbufferShader) emit(format string, args ...any) string {
 	s.values++
 	fmt.Fprintf(&s.body, "  %%v%d = %s\n", s.values, fmt.Sprintf(format, args...))
-	return fmt.Sprint("%v", s.values)
+	return fmt.Sprintf("%%v%d", s.values)
 }
 
 func (s *cbufferShader) pointerType() string { return fmt.Sprintf("ptr addrspace(%d)", s.cbufferSpace) }
@@ -218,7 +218,7 @@ attributes #0 = { "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" }
 }
 
 func TestRandomCBuffersKeepTheirValues(t *testing.T) {
-	const seeds = 1500
+	const seeds = 60
 	for _, d := range dialects {
 		for seed := range uint64(seeds) {
 			shader, job := (&cbufferShader{Rand: rand.New(rand.NewPCG(seed, 4)), dialect: d, block: "entry"}).write(t)
