@@ -17,7 +17,12 @@ type Tree struct {
 }
 
 // Dominators builds the dominator tree.
-func (g *Graph) Dominators() *Tree { return g.tree(0, g.succs, g.preds) }
+func (g *Graph) Dominators() *Tree {
+	if g.dominators == nil {
+		g.dominators = g.tree(0, g.succs, g.preds)
+	}
+	return g.dominators
+}
 
 // PostDominators builds the post-dominator tree. Its root stands for leaving the
 // function, so Parent is nil for the outermost blocks and for those in endless loops.

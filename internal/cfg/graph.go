@@ -15,6 +15,7 @@ type Graph struct {
 	// index maps a block's ID to one more than its place in Order.
 	index        []int32
 	succs, preds adjacency
+	dominators   *Tree
 }
 
 // adjacency holds the edge lists of nodes 0..n-1 in one slice.
@@ -41,8 +42,33 @@ func (a adjacency) reversed() adjacency {
 	return r
 }
 
-// New analyses a function that has a body.
+// New analyses a function that has a body. Most passes leave the edges alone,
+// so it returns the last graph if that still holds. Callers must not change it.
 func New(f *ir.Function) *Graph {
+	g, _ := f.Flow.(*Graph)
+	if g == nil || !g.describes(f) {
+		g = build(f)
+		f.Flow = g
+	}
+	return g
+}
+
+func (g *Graph) describes(f *ir.Function) bool {
+	for i, b := range g.Order {
+		end, succs := b.Last(), g.Succs(i)
+		if g.Index(b) != i || end == nil || end.NumSuccessors() != len(succs) {
+			return false
+		}
+		for j, to := range succs {
+			if end.Successor(j) != g.Order[to] {
+				return false
+			}
+		}
+	}
+	return g.Order[0] == f.Entry()
+}
+
+func build(f *ir.Function) *Graph {
 	g := &Graph{index: make([]int32, f.NumBlocks()), Order: make([]*ir.Block, 0, f.NumBlocks())}
 	type frame struct {
 		block *ir.Block
@@ -54,7 +80,7 @@ func New(f *ir.Function) *Graph {
 		edges += b.Last().NumSuccessors()
 		return frame{b, b.Last().NumSuccessors()}
 	}
-	for stack := []frame{enter(f.Entry())}; len(stack) > 0; {
+	for stack := append(make([]frame, 0, min(f.NumBlocks(), 1024)), enter(f.Entry())); len(stack) > 0; {
 		top := &stack[len(stack)-1]
 		if top.left == 0 {
 			g.Order, stack = append(g.Order, top.block), stack[:len(stack)-1]

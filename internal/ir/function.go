@@ -11,6 +11,8 @@ type Function struct {
 	// Intrinsic is the name of an llvm.* or dx.op.* function without its
 	// overload suffix, such as "llvm.umax"; else "".
 	Intrinsic string
+	// Flow is where package cfg keeps its last graph.
+	Flow any
 	// GC is the name of its collector.
 	GC                   string
 	first, last          *Block

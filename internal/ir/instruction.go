@@ -129,6 +129,22 @@ func (v *Value) Indices() []int { return v.peek().indices }
 // SetIndices sets the path of an extractvalue or insertvalue, and keeps the slice.
 func (v *Value) SetIndices(indices []int) { v.more().indices = indices }
 
+// oneIndex spares most extractvalue instructions two allocations.
+var oneIndex = func() (table [8]rare) {
+	for i := range table {
+		table[i] = rare{indices: []int{i}, shared: true}
+	}
+	return table
+}()
+
+func (v *Value) setIndex(i int) {
+	if i < len(oneIndex) && v.rare == nil {
+		v.rare = &oneIndex[i]
+	} else {
+		v.SetIndices([]int{i})
+	}
+}
+
 // SyncScope returns the scope of an atomic; "" is the whole system.
 func (v *Value) SyncScope() string { return v.peek().text }
 

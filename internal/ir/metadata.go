@@ -224,7 +224,7 @@ func (v *Value) DebugRecords() []DebugRecord { return v.peek().records }
 
 // SetDebugRecords replaces the records that stand before an instruction.
 func (v *Value) SetDebugRecords(records []DebugRecord) {
-	if records != nil || v.rare != nil {
+	if records != nil || v.DebugRecords() != nil {
 		v.more().records = records
 	}
 }

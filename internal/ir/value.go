@@ -68,11 +68,15 @@ type rare struct {
 	bundles  []Bundle
 	records  []DebugRecord
 	wrappers *Metadata
+	// shared ones are copied before a change.
+	shared bool
 }
 
 func (v *Value) more() *rare {
 	if v.rare == nil {
 		v.rare = new(rare)
+	} else if v.rare.shared {
+		v.rare = &rare{indices: v.rare.indices}
 	}
 	return v.rare
 }

@@ -7,6 +7,7 @@ package irtext
 import (
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/ir"
@@ -49,7 +50,7 @@ type parser struct {
 	named       table[*ir.NamedMetadata]
 
 	function  *ir.Function
-	locals    table[binding[*ir.Value]]
+	locals    *localTable
 	nextLocal uint32
 
 	// Lists under construction are stacked here, to spare allocations.
@@ -60,6 +61,11 @@ type parser struct {
 	attrs       attrDraft
 	attachments []ir.Attachment
 }
+
+type localTable = table[binding[*ir.Value]]
+
+// localTables are the reader's largest allocation.
+var localTables = sync.Pool{New: func() any { return new(localTable) }}
 
 // Parse reads a module. A nil meter has the default limits.
 func Parse(source string, meter *limit.Meter) *ir.Module {
@@ -79,8 +85,12 @@ func Parse(source string, meter *limit.Meter) *ir.Module {
 type restart struct{}
 
 func (p *parser) attempt() (done bool) {
+	const bytesPerLocal, mostReserved = 96, 1 << 14
+	p.locals = localTables.Get().(*localTable)
+	p.locals.reserve(min(len(p.source)/bytesPerLocal, mostReserved))
 	defer func() {
-		if done {
+		p.locals.reset()
+		if localTables.Put(p.locals); done {
 			return
 		}
 		p.m.Release()

@@ -233,7 +233,7 @@ func (p *parser) parseBody(f *ir.Function, params []parameter) {
 		p.skipUseListOrder()
 	}
 	p.expect('}')
-	requireDefined(&p.locals, "value", '%')
+	requireDefined(p.locals, "value", '%')
 	p.locals.reset()
 	p.function = nil
 }
