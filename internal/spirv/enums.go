@@ -341,9 +341,11 @@ const (
 	ImageFormatR32f      = 3
 	ImageFormatRg32f     = 6
 	ImageFormatR8Snorm   = 20
+	ImageFormatRgba32i   = 21
 	ImageFormatR32i      = 24
 	ImageFormatRg32i     = 25
 	ImageFormatR8i       = 29
+	ImageFormatRgba32ui  = 30
 	ImageFormatR32ui     = 33
 	ImageFormatRgb10a2ui = 34
 	ImageFormatRg32ui    = 35
@@ -378,6 +380,8 @@ const (
 	DecorationNonWritable         = 24
 	DecorationSaturatedConversion = 28
 	DecorationLocation            = 30
+	DecorationComponent           = 31
+	DecorationIndex               = 32
 	DecorationBinding             = 33
 	DecorationDescriptorSet       = 34
 	DecorationOffset              = 35
@@ -393,14 +397,19 @@ const (
 // Values of BuiltIn.
 const (
 	BuiltInPosition                  = 0
+	BuiltInPointSize                 = 1
 	BuiltInClipDistance              = 3
 	BuiltInCullDistance              = 4
 	BuiltInPrimitiveId               = 7
 	BuiltInLayer                     = 9
 	BuiltInFragCoord                 = 15
+	BuiltInPointCoord                = 16
+	BuiltInFrontFacing               = 17
 	BuiltInSampleId                  = 18
 	BuiltInSamplePosition            = 19
+	BuiltInSampleMask                = 20
 	BuiltInFragDepth                 = 22
+	BuiltInHelperInvocation          = 23
 	BuiltInNumWorkgroups             = 24
 	BuiltInWorkgroupSize             = 25
 	BuiltInWorkgroupId               = 26
@@ -418,6 +427,13 @@ const (
 	BuiltInNumEnqueuedSubgroups      = 39
 	BuiltInSubgroupId                = 40
 	BuiltInSubgroupLocalInvocationId = 41
+	BuiltInVertexIndex               = 42
+	BuiltInInstanceIndex             = 43
+	BuiltInSubgroupEqMask            = 4416
+	BuiltInSubgroupGeMask            = 4417
+	BuiltInSubgroupGtMask            = 4418
+	BuiltInSubgroupLeMask            = 4419
+	BuiltInSubgroupLtMask            = 4420
 	BuiltInBaseVertex                = 4424
 	BuiltInBaseInstance              = 4425
 	BuiltInDrawIndex                 = 4426

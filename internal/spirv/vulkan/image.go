@@ -32,7 +32,14 @@ func (w *writer) image(t *ir.Type) image {
 	default:
 		w.Failf("a Vulkan texel buffer cannot hold %s", im.channel)
 	}
-	if im.sampled, im.signed = w.Type(im.channel), t.Name == "spirv.SignedImage" && im.channel.IsInt(); im.signed {
+	im.signed = t.Name == "spirv.SignedImage" && im.channel.IsInt()
+	if im.format != spirv.ImageFormatUnknown {
+		var channel *ir.Type
+		if channel, im.signed = channelOf(im.format); channel != im.channel {
+			w.Failf("the format of %.80s has channels of %s", t, channel)
+		}
+	}
+	if im.sampled = w.Type(im.channel); im.signed {
 		im.sampled = w.DeclareType(spirv.OpTypeInt, uint32(im.channel.Bits), 1)
 	}
 	if isExtendedFormat(im.format) {
@@ -46,6 +53,17 @@ func (w *writer) image(t *ir.Type) image {
 	const unknownDepth = 2
 	im.id = w.DeclareType(spirv.OpTypeImage, im.sampled, spirv.DimBuffer, unknownDepth, 0, 0, usage, im.format)
 	return im
+}
+
+// channelOf returns what the device gives for a known format.
+func channelOf(format uint32) (channel *ir.Type, signed bool) {
+	switch {
+	case format < spirv.ImageFormatRgba32i:
+		return ir.Float, false
+	case format < spirv.ImageFormatR64ui:
+		return ir.I32, format < spirv.ImageFormatRgba32ui
+	}
+	return ir.I64, format == spirv.ImageFormatR64i
 }
 
 func isExtendedFormat(format uint32) bool {

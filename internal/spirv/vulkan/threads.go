@@ -19,14 +19,14 @@ func threadIntrinsics() []intrinsic {
 		{name: "llvm.spv.group.id", shape: "Iw", write: coordinate(spirv.BuiltInWorkgroupId)},
 		{name: "llvm.spv.num.workgroups", shape: "Iw", write: coordinate(spirv.BuiltInNumWorkgroups)},
 		{name: "llvm.spv.workgroup.size", shape: "Iw", write: (*writer).workgroupSize},
-		{name: "llvm.spv.flattened.thread.id.in.group", shape: "w", write: input(spirv.BuiltInLocalInvocationIndex, true)},
-		{name: "llvm.spv.subgroup.id", shape: "w", write: input(spirv.BuiltInSubgroupId, true)},
-		{name: "llvm.spv.num.subgroups", shape: "w", write: input(spirv.BuiltInNumSubgroups, true)},
-		{name: "llvm.spv.subgroup.size", shape: "w", write: input(spirv.BuiltInSubgroupSize, false)},
-		{name: "llvm.spv.subgroup.max.size", shape: "w", write: input(spirv.BuiltInSubgroupSize, false)},
-		{name: "llvm.spv.wave.get.lane.count", shape: "w", write: input(spirv.BuiltInSubgroupSize, false)},
-		{name: "llvm.spv.subgroup.local.invocation.id", shape: "w", write: input(spirv.BuiltInSubgroupLocalInvocationId, false)},
-		{name: "__hlsl_wave_get_lane_index", shape: "w", write: input(spirv.BuiltInSubgroupLocalInvocationId, false)},
+		{name: "llvm.spv.flattened.thread.id.in.group", shape: "w", write: input(spirv.BuiltInLocalInvocationIndex)},
+		{name: "llvm.spv.subgroup.id", shape: "w", write: input(spirv.BuiltInSubgroupId)},
+		{name: "llvm.spv.num.subgroups", shape: "w", write: input(spirv.BuiltInNumSubgroups)},
+		{name: "llvm.spv.subgroup.size", shape: "w", write: input(spirv.BuiltInSubgroupSize)},
+		{name: "llvm.spv.subgroup.max.size", shape: "w", write: input(spirv.BuiltInSubgroupSize)},
+		{name: "llvm.spv.wave.get.lane.count", shape: "w", write: input(spirv.BuiltInSubgroupSize)},
+		{name: "llvm.spv.subgroup.local.invocation.id", shape: "w", write: input(spirv.BuiltInSubgroupLocalInvocationId)},
+		{name: "__hlsl_wave_get_lane_index", shape: "w", write: input(spirv.BuiltInSubgroupLocalInvocationId)},
 
 		{name: "llvm.spv.group.memory.barrier.with.group.sync", shape: "v", write: barrier(true, spirv.ScopeWorkgroup, group)},
 		{name: "llvm.spv.group.memory.barrier", shape: "v", write: barrier(false, spirv.ScopeWorkgroup, group)},
@@ -63,18 +63,14 @@ func (w *writer) loadBuiltIn(builtIn uint32, t *ir.Type) spirv.ID {
 	return w.op(spirv.OpLoad, t, w.builtIn(builtIn, spirv.StorageClassInput, t, nil).id)
 }
 
-func input(builtIn uint32, computeOnly bool) func(*writer, *ir.Value) spirv.ID {
+func input(builtIn uint32) func(*writer, *ir.Value) spirv.ID {
 	return func(w *writer, _ *ir.Value) spirv.ID {
-		if computeOnly {
-			w.needStage(spirv.ExecutionModelGLCompute, "compute")
-		}
 		return w.loadBuiltIn(builtIn, ir.I32)
 	}
 }
 
 func coordinate(builtIn uint32) func(*writer, *ir.Value) spirv.ID {
 	return func(w *writer, v *ir.Value) spirv.ID {
-		w.needStage(spirv.ExecutionModelGLCompute, "compute")
 		return w.axis(v, w.loadBuiltIn(builtIn, w.Module.VectorOf(ir.I32, 3)))
 	}
 }

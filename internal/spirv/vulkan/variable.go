@@ -1,8 +1,6 @@
 package vulkan
 
 import (
-	"slices"
-
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/spirv"
 )
@@ -18,9 +16,6 @@ type variable struct {
 	// user is the entry point that last listed it.
 	user spirv.ID
 }
-
-// builtInKey has the stage, since Flat is needed in one and forbidden in the others.
-type builtInKey struct{ builtIn, class, model uint32 }
 
 // The address spaces of clang's Vulkan IR.
 const (
@@ -94,110 +89,6 @@ func (w *writer) declareGlobal(g *ir.Global) *variable {
 	}
 	w.Failf("nothing gives @%s a value: it is no resource, stage variable or initialized static", g.Name)
 	return nil
-}
-
-// decoration returns the first operand of an entry of !spirv.Decorations.
-func decoration(g *ir.Global, wanted int64) (operand int64, found bool) {
-	list := g.Metadata("spirv.Decorations")
-	for i := range list.Len() {
-		if kind, ok := list.At(i).At(0).Int(); ok && kind == wanted {
-			operand, _ = list.At(i).At(1).Int()
-			return operand, true
-		}
-	}
-	return 0, false
-}
-
-func (w *writer) stageVariable(g *ir.Global, class uint32) *variable {
-	if builtIn, ok := decoration(g, spirv.DecorationBuiltIn); ok {
-		return w.builtIn(uint32(builtIn), class, g.ElemType, g)
-	}
-	if _, ok := decoration(g, spirv.DecorationLocation); !ok || w.model == spirv.ExecutionModelGLCompute {
-		ir.Failf(&g.Value, "a stage variable needs a BuiltIn in !spirv.Decorations, or outside compute shaders a Location")
-	}
-	if w.anyScalar(g.ElemType, func(t *ir.Type) bool { return t.Bits < 16 }) {
-		ir.Failf(&g.Value, "a stage variable can hold only numbers of 16 bits or more")
-	}
-	if w.anyScalar(g.ElemType, func(t *ir.Type) bool { return t.Bits == 16 }) {
-		w.Require(spirv.CapabilityStorageInputOutput16)
-	}
-	return w.declareStageVariable(class, g.ElemType, g)
-}
-
-// declareStageVariable takes its name and decorations from g, if there is one.
-func (w *writer) declareStageVariable(class uint32, t *ir.Type, g *ir.Global) *variable {
-	v, flat := w.declare("", class, w.Type(t), t), false
-	if g != nil {
-		w.Name(v.id, g.Name)
-		w.DecorateFromMetadata(v.id, &g.Value)
-		_, flat = decoration(g, spirv.DecorationFlat)
-		if _, perSample := decoration(g, spirv.DecorationSample); perSample {
-			w.Require(spirv.CapabilitySampleRateShading)
-		}
-	}
-	if !flat && class == spirv.StorageClassInput && w.model == spirv.ExecutionModelFragment &&
-		w.anyScalar(t, func(t *ir.Type) bool { return t.IsInt() && t != ir.I1 || t == ir.Double }) {
-		w.Decorate(v.id, spirv.DecorationFlat)
-	}
-	return v
-}
-
-// AnyLeaf tests the types in t that are no array or struct.
-func AnyLeaf(m *ir.Module, t *ir.Type, test func(*ir.Type) bool) bool {
-	switch t.Kind {
-	case ir.StructKind:
-		m.Meter.Expand(1)
-		return slices.ContainsFunc(t.Fields, func(field *ir.Type) bool { return AnyLeaf(m, field, test) })
-	case ir.ArrayKind:
-		return AnyLeaf(m, t.Elem, test)
-	}
-	return test(t)
-}
-
-func (w *writer) anyScalar(t *ir.Type, test func(*ir.Type) bool) bool {
-	return AnyLeaf(w.Module, t, func(leaf *ir.Type) bool { return test(leaf.Scalar()) })
-}
-
-// IsPosition reports whether g is SV_Position, as an output or an input.
-func IsPosition(g *ir.Global) bool {
-	builtIn, ok := decoration(g, spirv.DecorationBuiltIn)
-	return ok && (builtIn == spirv.BuiltInPosition || builtIn == spirv.BuiltInFragCoord)
-}
-
-// builtIn returns the stage's one variable for a built-in. g is the global that names it, or nil.
-func (w *writer) builtIn(builtIn, class uint32, t *ir.Type, g *ir.Global) *variable {
-	key := builtInKey{builtIn, class, w.model}
-	v := w.builtIns[key]
-	if v == nil {
-		if v = w.declareStageVariable(class, t, g); g == nil {
-			w.Decorate(v.id, spirv.DecorationBuiltIn, builtIn)
-		}
-		w.builtIns[key] = v
-	}
-	if v.holds != t {
-		w.Failf("built-in %d is used both as %s and as %s", builtIn, v.holds, t)
-	}
-	switch builtIn {
-	case spirv.BuiltInFragDepth:
-		if v.user != w.function {
-			w.mode(spirv.ExecutionModeDepthReplacing)
-		}
-	case spirv.BuiltInClipDistance:
-		w.Require(spirv.CapabilityClipDistance)
-	case spirv.BuiltInCullDistance:
-		w.Require(spirv.CapabilityCullDistance)
-	case spirv.BuiltInPrimitiveId, spirv.BuiltInLayer:
-		w.Require(spirv.CapabilityGeometry)
-	case spirv.BuiltInSampleId, spirv.BuiltInSamplePosition:
-		w.Require(spirv.CapabilitySampleRateShading)
-	case spirv.BuiltInBaseVertex, spirv.BuiltInBaseInstance, spirv.BuiltInDrawIndex:
-		w.Require(spirv.CapabilityDrawParameters)
-	case spirv.BuiltInViewIndex:
-		w.Require(spirv.CapabilityMultiView)
-	case spirv.BuiltInSubgroupSize, spirv.BuiltInSubgroupLocalInvocationId, spirv.BuiltInSubgroupId, spirv.BuiltInNumSubgroups:
-		w.Require(spirv.CapabilityGroupNonUniform)
-	}
-	return w.use(v)
 }
 
 type specConstant struct {

@@ -42,7 +42,8 @@ type stage struct {
 	function spirv.ID
 	model    uint32
 	// used lists its interface so far.
-	used []spirv.ID
+	used      []spirv.ID
+	locations []locations
 	// pushConstants is the one block that it may use.
 	pushConstants *variable
 	// nonUniform marks, by ID, what comes from NonUniformResourceIndex. It is nil if nothing does.

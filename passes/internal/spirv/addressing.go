@@ -28,6 +28,7 @@ func logicalAddressing(c *pass.Context) {
 		diag.Failf(diag.Pos{}, "Vulkan IR must have opaque pointers")
 	}
 	lowerCheckedLoads(m)
+	widenStageVariables(m)
 	warnOfMovedVectors(c)
 	var accesses []access
 	for _, f := range m.Definitions() {

@@ -40,6 +40,11 @@ func TestListings(t *testing.T) {
 			%xy = load <2 x float>, ptr addrspace(7) @position
 			out <2 x float> %xy 0`, globals: `@position = external addrspace(7) constant <2 x float>, !spirv.Decorations !{!{i32 11, i32 15}}`},
 			has: []string{`%position = OpVariable %_ptr_Input_v4float`}},
+		{name: "a boolean input is a word", environment: "vulkan1.3", shader: shader{stage: "pixel", body: `
+			%on = load <2 x i1>, ptr addrspace(7) @on
+			%n = zext <2 x i1> %on to <2 x i32>
+			out <2 x i32> %n 0`, globals: `@on = external addrspace(7) constant <2 x i1>, !spirv.Decorations !{!{i32 30, i32 0}}`},
+			has: []string{`%on = OpVariable %_ptr_Input_v2uint`, `OpINotEqual`}},
 		{name: "strict arithmetic is not fused", environment: "vulkan1.3", shader: shader{body: `
 			%x = in float 0
 			%y = fmul float %x, %x
@@ -84,18 +89,24 @@ func TestListings(t *testing.T) {
 func TestErrors(t *testing.T) {
 	for message, s := range map[string]shader{
 		`only compute, vertex and pixel shaders can be written, not "mesh"`: {stage: "mesh"},
-		"with three positive numbers":                                       {threads: "8,0,1"},
-		"@helper has no body":                                               {body: "call void @helper()", globals: "declare void @helper()"},
-		"llvm.spv.unheard.of has no counterpart":                            {body: "call void @llvm.spv.unheard.of()", globals: "declare void @llvm.spv.unheard.of()"},
-		"Vulkan has no llvm.sin of the type double (double)":                {body: "%x = in double 0\n%y = call double @llvm.sin.f64(double %x)\nout double %y 0"},
-		"only a pixel shader can do this":                                   {body: "call void @llvm.spv.discard()", globals: "declare void @llvm.spv.discard()"},
-		"cannot tell which variable or resource":                            {body: "%x = in i32 0\n%p = inttoptr i32 %x to ptr\nstore i32 1, ptr %p"},
-		"the size of a stack slot to be a constant":                         {body: "%n = in i32 0\n%p = alloca i32, i32 %n\nstore volatile i32 1, ptr %p"},
-		"cannot have an initial value":                                      {body: "%x = load volatile i32, ptr addrspace(3) @g", globals: "@g = addrspace(3) global i32 5"},
-		"nothing gives @g a value":                                          {body: "%x = load i32, ptr addrspace(10) @g\nout i32 %x 0", globals: "@g = external addrspace(10) global i32"},
-		"Vulkan has no atomic nand":                                         {body: "%x = atomicrmw nand ptr addrspace(11) %out, i32 1 monotonic"},
-		"a StructuredBuffer cannot be written to":                           withResource(`target("spirv.VulkanBuffer", [0 x i32], 12, 0)`, "store i32 1, ptr addrspace(11) %p"),
-		"must reach memory that is declared with that type":                 withResource(`target("spirv.VulkanBuffer", [0 x float], 12, 1)`, "%x = atomicrmw add ptr addrspace(11) %p, i32 1 monotonic"),
+		"built-in 28 has the type <3 x i32>, not i32":                       {body: "%x = load volatile i32, ptr addrspace(7) @g", globals: "@g = external addrspace(7) global i32, !spirv.Decorations !{!{i32 11, i32 28}}"},
+		"built-in 28 is not available in this stage":                        {stage: "vertex", body: "%x = call i32 @llvm.spv.thread.id.i32(i32 0)\nout i32 %x 0", globals: "declare i32 @llvm.spv.thread.id.i32(i32)"},
+		"@a and @b both take location 1": {stage: "vertex", body: "store i32 0, ptr addrspace(8) @a\nstore i32 0, ptr addrspace(8) @b", globals: `
+			@a = external addrspace(8) global [2 x i32], !spirv.Decorations !{!{i32 30, i32 0}}
+			@b = external addrspace(8) global i32, !spirv.Decorations !{!{i32 30, i32 1}}`},
+		"has channels of float":                              withResource(`target("spirv.Image", i32, 5, 2, 0, 0, 2, 3)`, "store i32 1, ptr addrspace(11) %p"),
+		"with three positive numbers":                        {threads: "8,0,1"},
+		"@helper has no body":                                {body: "call void @helper()", globals: "declare void @helper()"},
+		"llvm.spv.unheard.of has no counterpart":             {body: "call void @llvm.spv.unheard.of()", globals: "declare void @llvm.spv.unheard.of()"},
+		"Vulkan has no llvm.sin of the type double (double)": {body: "%x = in double 0\n%y = call double @llvm.sin.f64(double %x)\nout double %y 0"},
+		"only a pixel shader can do this":                    {body: "call void @llvm.spv.discard()", globals: "declare void @llvm.spv.discard()"},
+		"cannot tell which variable or resource":             {body: "%x = in i32 0\n%p = inttoptr i32 %x to ptr\nstore i32 1, ptr %p"},
+		"the size of a stack slot to be a constant":          {body: "%n = in i32 0\n%p = alloca i32, i32 %n\nstore volatile i32 1, ptr %p"},
+		"cannot have an initial value":                       {body: "%x = load volatile i32, ptr addrspace(3) @g", globals: "@g = addrspace(3) global i32 5"},
+		"nothing gives @g a value":                           {body: "%x = load i32, ptr addrspace(10) @g\nout i32 %x 0", globals: "@g = external addrspace(10) global i32"},
+		"Vulkan has no atomic nand":                          {body: "%x = atomicrmw nand ptr addrspace(11) %out, i32 1 monotonic"},
+		"a StructuredBuffer cannot be written to":            withResource(`target("spirv.VulkanBuffer", [0 x i32], 12, 0)`, "store i32 1, ptr addrspace(11) %p"),
+		"must reach memory that is declared with that type":  withResource(`target("spirv.VulkanBuffer", [0 x float], 12, 1)`, "%x = atomicrmw add ptr addrspace(11) %p, i32 1 monotonic"),
 	} {
 		_, err := passes.Lower(t.Context(), s.text("vulkan1.3"), passes.Options{Emit: "spirv"})
 		if failure := new(passes.Error); !errors.As(err, &failure) || failure.Diagnostics[0].Line == 0 || !strings.Contains(err.Error(), message) {

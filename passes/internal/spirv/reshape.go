@@ -30,7 +30,7 @@ func reshapeVariables(m *ir.Module, accesses []access) {
 	var variables []*ir.Value
 	for _, a := range accesses {
 		v := a.at.Root
-		if widenPosition(m, v); !isOwnVariable(v) {
+		if !isOwnVariable(v) {
 			continue
 		}
 		u := usages[v]
@@ -45,13 +45,6 @@ func reshapeVariables(m *ir.Module, accesses []access) {
 		if t := usages[v].shape(m, v.ElemType); t != v.ElemType {
 			retype(m, v, t)
 		}
-	}
-}
-
-// widenPosition gives SV_Position the four lanes that Vulkan requires and HLSL does not.
-func widenPosition(m *ir.Module, v *ir.Value) {
-	if v.Op == ir.OpGlobal && v.ElemType.Scalar() == ir.Float && v.ElemType.Lanes() < 4 && vulkan.IsPosition(v.AsGlobal()) && v.AsGlobal().Initializer() == nil {
-		v.ElemType = m.VectorOf(ir.Float, 4)
 	}
 }
 

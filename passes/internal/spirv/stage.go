@@ -1,0 +1,35 @@
+package spirv
+
+import (
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/spirv"
+	"github.com/gpulower/gpulower/internal/spirv/vulkan"
+)
+
+// widenStageVariables retypes the stage variables that HLSL allows and Vulkan does
+// not: SV_Position gets four lanes, and a boolean input becomes a word.
+func widenStageVariables(m *ir.Module) {
+	for _, g := range m.Globals() {
+		if g.Initializer() != nil {
+			continue
+		}
+		switch builtIn, isBuiltIn := vulkan.Decoration(g, spirv.DecorationBuiltIn); {
+		case isBuiltIn && (builtIn == spirv.BuiltInPosition || builtIn == spirv.BuiltInFragCoord) && g.ElemType.Scalar() == ir.Float && g.ElemType.Lanes() < 4:
+			g.ElemType = m.VectorOf(ir.Float, 4)
+		case !isBuiltIn && g.Type.AddrSpace == vulkan.InputSpace && g.ElemType.Scalar() == ir.I1:
+			widenBooleans(m, g)
+		}
+	}
+}
+
+func widenBooleans(m *ir.Module, g *ir.Global) {
+	words := m.WithScalar(g.ElemType, ir.I32)
+	for _, load := range g.Users() {
+		if load.Op != ir.OpLoad || load.Type != g.ElemType {
+			ir.Failf(&g.Value, "a boolean stage input can only be loaded whole")
+		}
+		b := ir.Before(load)
+		load.ReplaceWith(b.Compare(ir.NE, b.Load(words, &g.Value, 0), m.Zero(words)))
+	}
+	g.ElemType = words
+}
