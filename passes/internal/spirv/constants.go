@@ -8,9 +8,10 @@ import (
 
 // expandConstants removes the constant expressions that are no addresses, since SPIR-V has none.
 //
-//	store double bitcast (<2 x i32> <i32 0, i32 1073741824> to double), ptr %p   =>   store double 2.0, ptr %p
+//	store <2 x i32> bitcast (double 2.0 to <2 x i32>), ptr %p   =>   %v = bitcast double 2.0 to <2 x i32>
+//	                                                                 store <2 x i32> %v, ptr %p
 //
-// What cannot be folded becomes an instruction.
+// In an initializer, a bitcast is folded.
 func expandConstants(c *pass.Context) {
 	m := c.Module
 	for _, g := range m.Globals() {
@@ -32,10 +33,6 @@ func expandConstants(c *pass.Context) {
 func expandOperands(m *ir.Module, holder *ir.Value, work []*ir.Value) []*ir.Value {
 	for i, operand := range holder.Operands() {
 		if operand.Type.IsPointer() || operand.IsLiteral() || !operand.IsConstantExpr() && operand.Op != ir.OpAggregate {
-			continue
-		}
-		if literal := foldBitCast(m, operand); literal != nil {
-			holder.SetOperand(i, literal)
 			continue
 		}
 		made := m.ExpandOperand(holder, i)
