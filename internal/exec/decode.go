@@ -19,6 +19,8 @@ type decoder struct {
 	fixed    []bool
 	// addresses holds the pointer to each global that has been met.
 	addresses map[*ir.Global]uint64
+	// localMemory is the one block that IGC makes for a kernel, or 0.
+	localMemory uint64
 	// at is the instruction being decoded.
 	at *ir.Value
 	// counted is how much of the code is already charged to some op that changes the flow.

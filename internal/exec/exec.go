@@ -148,6 +148,7 @@ func (m *machine) compile(entry *ir.Function) {
 	d.fixed[zero] = true
 	d.assignImplicitBindings()
 	d.bindCBufferMembers()
+	d.layOutLocalMemory(entry)
 	var starters []*function
 	for _, f := range constructors(m.module, entry) {
 		starters = append(starters, d.decode(f))
@@ -281,6 +282,7 @@ func (m *machine) setSizes(entry *ir.Function) {
 	// The least, greatest and preferred sizes.
 	wave := stated(entry, "hlsl.wavesize", tagged(properties, waveSizeRangeTag), tagged(properties, waveSizeTag),
 		entry.Metadata("intel_reqd_sub_group_size"))
+	wave[0] = cmp.Or(wave[0], uint32(max(0, number(functionInfo(entry), "sub_group_size"))))
 	m.waveSize = cmp.Or(m.job.WaveSize, int(wave[2]), defaultWaveSize)
 	if wave[0] != 0 {
 		m.waveSize = min(max(m.waveSize, int(wave[0])), int(max(wave[0], wave[1])), maxWaveSize)

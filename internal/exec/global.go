@@ -1,7 +1,6 @@
 package exec
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/exec/layout"
@@ -45,8 +44,7 @@ func (d *decoder) address(g *ir.Global) uint64 {
 		d.addresses[g] = d.pushConstants(g.ElemType)
 		return d.addresses[g]
 	case space == groupSpace:
-		// IGC puts an array of no length in place of the first local argument.
-		pointer, initial = d.allocateShared(cmp.Or(size, d.localBytes()))
+		pointer, initial = d.allocateShared(size)
 	case g.Initializer() == nil && space != 0 && builtInName(g) == "":
 		pointer = d.absent("nothing gives a value to @" + g.Name)
 	case g.Initializer() != nil && (g.ReadOnly || space == globalSpace && d.kernel):

@@ -29,6 +29,8 @@ func intelIntrinsics() table {
 		"threadgroupbarrier": barrier, "wavebarrier": waveBarrier, "memoryfence": nothing,
 		"simdLaneId": fixedReg(laneID), "simdSize": laneCount, "WaveShuffleIndex": readLane, "WaveBroadcast": readLane,
 		"WaveBallot": func(c *call) []reg { return ballot(c)[:1] },
+		"WaveAll":    intelScan(func(*call) span { return total }),
+		"WavePrefix": intelScan(func(c *call) span { return [...]span{exclusive, inclusive}[c.choice(2, 2)] }),
 		"imulH":      integer(2, arith.MulHigh(true)), "umulH": integer(2, arith.MulHigh(false)),
 		"bfrev": integer(1, arith.Reverse), "firstbitLo": shader["firstbitlow"], "fsat": shader["saturate"], "rsq": shader["rsqrt"],
 		"ibfe": integer(3, bitField(true)), "ubfe": integer(3, bitField(false)), "bfi": insertBits,
@@ -135,6 +137,15 @@ func (c *call) intelAtomic(pointer reg) []reg {
 		operand = c.literal(1)
 	}
 	return c.atomic(kinds[code], c.operand(2).Type, pointer, []reg{operand})
+}
+
+// intelScan reads IGC's WaveOps, of which the third and fourth are unsigned.
+func intelScan(over func(*call) span) intrinsic {
+	operators := [...]waveOperator{sum, product, minimum, maximum, minimum, maximum, bitOr, bitXor, bitAnd, sum, product, minimum, maximum}
+	return func(c *call) []reg {
+		code := c.choice(1, uint64(len(operators)))
+		return waveScan(over(c), operators[code], code == 2 || code == 3)(c)
+	}
 }
 
 func runtimeValue(c *call) []reg {

@@ -1,9 +1,6 @@
 package exec
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/job"
 )
@@ -21,7 +18,7 @@ func (d *decoder) arguments(entry *ir.Function) [][]reg {
 		if c.returns = param.Type; i < explicit {
 			args[i] = c.explicitArgument(param, d.job.Arguments[i])
 		} else {
-			args[i] = c.implicitArgument(implicit[i-explicit])
+			args[i] = c.implicitArgument(implicit[i-explicit], args[:explicit])
 		}
 	}
 	return args
@@ -35,8 +32,7 @@ func (d *decoder) explicitArgument(param *ir.Value, arg job.Argument) []reg {
 	case isMemory && (arg.LocalBytes > 0) != (param.Type.AddrSpace == groupSpace):
 		d.failf(`argument %d: {"local": BYTES} is for pointers to local memory, and a buffer for all others`, param.ID)
 	case arg.LocalBytes > 0:
-		pointer, _ := d.allocateShared(arg.LocalBytes)
-		return []reg{d.literal(pointer)}
+		return []reg{d.literal(d.localArgument(int(param.ID)))}
 	case isMemory && isBindless(param):
 		return []reg{d.literal(d.surface(arg.Buffer))}
 	case isMemory:
@@ -97,143 +93,39 @@ func specConstant(c *call) []reg {
 	return c.arg(1)
 }
 
-// implicit is one of IGC's implicit arguments.
-type implicit struct {
-	name string
-	// owner is the explicit argument that an offset belongs to.
-	owner int
+// localArgument returns the pointer to the local memory of argument i.
+func (d *decoder) localArgument(i int) uint64 {
+	if d.localMemory != 0 {
+		return d.localMemory + uint64(localSpan(d.job.Arguments[:i]))
+	}
+	pointer, _ := d.allocateShared(d.job.Arguments[i].LocalBytes)
+	return pointer
 }
 
-// implicitNames are IGC's names for its parameters. Up to printfBuffer they follow its oldest
-// numbering; later releases added globalOffset after the first two.
-var implicitNames = [...]string{
-	"r0", "payloadHeader", "workDim", "numWorkGroups", "globalSize", "localSize", "enqueuedLocalSize",
-	"localIdX", "localIdY", "localIdZ", "constBase", "globalBase", "privateBase", "printfBuffer",
-	"bufferOffset", "bindlessOffset", "globalOffset",
-}
+// localAlign suits the largest vector.
+const localAlign = 128
 
-// child returns the first node of IGC's metadata with that name.
-func child(node *ir.Metadata, name string) *ir.Metadata {
-	for i := range node.Len() {
-		if node.At(i).At(0).Str() == name {
-			return node.At(i)
-		}
-	}
-	return nil
-}
-
-// functionMetadata returns the entry of f in the map FuncMD.
-func functionMetadata(f *ir.Function) *ir.Metadata {
-	for _, root := range f.Module.Named("IGCMetadata") {
-		pairs := child(root, "FuncMD")
-		for i := 1; i < pairs.Len(); i += 2 {
-			if pairs.At(i).At(1).Value() == &f.Value {
-				return pairs.At(i + 1)
-			}
-		}
-	}
-	return nil
-}
-
-// implicitEntries returns the ids of a kernel's implicit arguments and their owners, from either form of the list.
-func implicitEntries(f *ir.Function) (ids, owners []int) {
-	list := child(functionMetadata(f), "implicitArgInfoList")
-	for i := 1; i < list.Len(); i++ {
-		ids, owners = append(ids, int(integerAt(child(list.At(i), "argId"), 1))), append(owners, int(integerAt(child(list.At(i), "explicitArgNum"), 1)))
-	}
-	for _, node := range f.Module.Named("igc.functions") {
-		if list = child(node.At(1), "implicit_arg_desc"); ids == nil && node.At(0).Value() == &f.Value {
-			for i := 1; i < list.Len(); i++ {
-				ids, owners = append(ids, int(integerAt(list.At(i), 0))), append(owners, int(integerAt(child(list.At(i), "explicit_arg_num"), 1)))
-			}
-		}
-	}
-	return ids, owners
-}
-
-// implicitArguments goes by the parameters' names, which have outlasted several numberings, and then by their ids.
-func implicitArguments(f *ir.Function) []implicit {
-	ids, owners := implicitEntries(f)
-	if len(ids) > len(f.Params) {
-		ir.Failf(&f.Value, "the metadata of @%s lists more implicit arguments than it has parameters", f.Name)
-	}
-	params, shift := f.Params[len(f.Params)-len(ids):], 0
-	if x := slices.IndexFunc(params, func(p *ir.Value) bool { return p.Type == ir.I16 }); x >= 0 && implicitName(ids[x], 1) == "localIdX" {
-		shift = 1
-	}
-	list := make([]implicit, len(ids))
-	for i, param := range params {
-		known := slices.IndexFunc(implicitNames[:], func(name string) bool {
-			return strings.TrimRight(name, "0") == strings.TrimRight(param.Name, "0123456789")
-		})
-		if list[i] = (implicit{implicitName(ids[i], shift), owners[i]}); known >= 0 {
-			list[i].name = implicitNames[known]
-		}
-	}
-	return list
-}
-
-func implicitName(id, shift int) string {
-	switch {
-	case id == 54 || id == 57 || id == 59:
-		return "bindlessOffset"
-	case id == 2 && shift == 1:
-		return "globalOffset"
-	case id > 2:
-		id -= shift
-	}
-	if id <= slices.Index(implicitNames[:], "bufferOffset") {
-		return implicitNames[id]
-	}
-	return "unknown"
-}
-
-func (c *call) implicitArgument(arg implicit) []reg {
-	t := c.returns
-	c.returns = ir.I32
-	var lanes []reg
-	switch arg.name {
-	case "r0":
-		lanes = []reg{1: c.groupIndex(0), 6: c.groupIndex(1), 7: c.groupIndex(2)}
-	case "payloadHeader", "globalOffset":
-		lanes = append(c.allAxes((*call).globalOffset), c.allAxes((*call).localSize)...)
-	case "workDim":
-		lanes = workDimensions(c)
-	case "numWorkGroups":
-		lanes = c.allAxes((*call).groupCount)
-	case "globalSize":
-		lanes = c.allAxes((*call).globalSize)
-	case "localSize", "enqueuedLocalSize":
-		lanes = c.allAxes((*call).localSize)
-	case "localIdX", "localIdY", "localIdZ":
-		lanes = []reg{c.localIndex(int(arg.name[len(arg.name)-1] - 'X'))}
-	case "bindlessOffset":
-		if arg.owner < len(c.job.Arguments) && c.job.Arguments[arg.owner].Buffer >= 0 {
-			lanes = []reg{c.literal(c.surface(c.job.Arguments[arg.owner].Buffer))}
-		}
-	case "constBase", "globalBase", "privateBase", "printfBuffer":
-		lanes = []reg{c.literal(c.runtimeBuffer(arg.name))}
-	case "unknown":
-		c.failf("@%s has an implicit argument that the executor does not know", c.name)
-	}
-	return append(lanes, make([]reg, c.scalars(t))...)[:c.scalars(t)]
-}
-
-// runtimeBuffer returns memory that a driver would supply, which a job gives as a resource of that name.
-func (d *decoder) runtimeBuffer(name string) uint64 {
-	if i := slices.IndexFunc(d.job.Resources, func(res job.Resource) bool { return res.Name == name }); i >= 0 {
-		return job.Address(i)
-	}
-	if name == "printfBuffer" {
-		return d.void
-	}
-	return d.absent(`the kernel needs a resource named "` + name + `" in the job`)
-}
-
-// localBytes sums the local memory of the job's arguments.
-func (d *decoder) localBytes() (size int) {
-	for _, arg := range d.job.Arguments {
-		size += arg.LocalBytes
+func localSpan(args []job.Argument) (size int) {
+	for _, arg := range args {
+		size += (arg.LocalBytes + localAlign - 1) &^ (localAlign - 1)
 	}
 	return size
+}
+
+// layOutLocalMemory follows IGC, which puts a kernel's local variables in one
+// block, and adds their size to the pointer of each local argument.
+func (d *decoder) layOutLocalMemory(entry *ir.Function) {
+	list, size := child(functionMetadata(entry), "localOffsets"), 0
+	offsets := map[*ir.Global]int{}
+	for i := 1; i < list.Len(); i++ {
+		if v, offset := child(list.At(i), "m_Var").At(1).Value(), number(list.At(i), "m_Offset"); v != nil && v.AsGlobal() != nil && offset >= 0 {
+			offsets[v.AsGlobal()], size = offset, max(size, offset+d.layout.Of(v.ElemType).Size)
+		}
+	}
+	if len(offsets) > 0 {
+		d.localMemory, _ = d.allocateShared(size + localAlign + localSpan(d.job.Arguments))
+	}
+	for g, offset := range offsets {
+		d.addresses[g] = d.localMemory + uint64(offset)
+	}
 }
