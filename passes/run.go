@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/hex"
-	"slices"
 
 	"github.com/gpulower/gpulower/internal/exec"
 	"github.com/gpulower/gpulower/internal/job"
@@ -23,7 +22,7 @@ type RunOptions struct {
 type RunResult struct {
 	// Buffers holds the final bytes of every resource of the job, in hex.
 	Buffers map[string][]string `json:"buffers" js:"buffers"`
-	// Counters holds those that the job declares or the shader changes.
+	// Counters holds those that the job declares or the shader uses.
 	Counters map[string][]uint32 `json:"counters" js:"counters"`
 	// Output is what a kernel printed.
 	Output string `json:"output,omitempty" js:"output"`
@@ -69,7 +68,7 @@ func runResult(j *job.Job, outcome *job.Outcome) *RunResult {
 		for _, data := range outcome.Buffers[i] {
 			result.Buffers[res.Name] = append(result.Buffers[res.Name], hex.EncodeToString(data))
 		}
-		if res.HasCounter || slices.Max(outcome.Counters[i]) != 0 {
+		if outcome.Counted[i] {
 			result.Counters[res.Name] = outcome.Counters[i]
 		}
 	}

@@ -131,7 +131,8 @@ func (c *call) implicitArgument(arg implicit, explicit [][]reg) []reg {
 	var lanes []reg
 	switch arg.name {
 	case "r0":
-		lanes = []reg{1: c.groupIndex(0), 6: c.groupIndex(1), 7: c.groupIndex(2)}
+		c.hasScratch = true
+		lanes = []reg{1: c.groupIndex(0), 5: c.literal(scratchStart), 6: c.groupIndex(1), 7: c.groupIndex(2)}
 	case "payloadHeader", "globalOffset":
 		lanes = append(c.allAxes((*call).globalOffset), c.allAxes((*call).localSize)...)
 	case "workDim":
@@ -148,7 +149,9 @@ func (c *call) implicitArgument(arg implicit, explicit [][]reg) []reg {
 		if owned && c.job.Arguments[arg.owner].Buffer >= 0 {
 			lanes = []reg{c.literal(c.surface(c.job.Arguments[arg.owner].Buffer))}
 		}
-	case "constBase", "globalBase", "privateBase", "printfBuffer":
+	case "privateBase":
+		lanes = []reg{c.literal(scratchStart)}
+	case "constBase", "globalBase", "printfBuffer":
 		lanes = []reg{c.literal(c.runtimeBuffer(arg.name))}
 	case "unknown":
 		c.failf("@%s has an implicit argument that the executor does not know", c.name)

@@ -122,16 +122,19 @@ func waveBarrier(c *call) []reg {
 	return nil
 }
 
-// intelAtomic reads IGC's AtomicOp. The numbers past these differ between its releases.
+// intelAtomic reads IGC's AtomicOp, which lists the integer operations again for 64 bits.
 func (c *call) intelAtomic(pointer reg) []reg {
-	const increment, decrement = 2, 3
+	const increment, decrement, exchange, lastInteger, firstWide = 2, 3, 6, 14, 25
 	kinds := [...]ir.RMW{
-		ir.RMWAdd, ir.RMWSub, increment: ir.RMWAdd, decrement: ir.RMWSub, 6: ir.RMWXchg, 8: ir.RMWAnd, ir.RMWOr, ir.RMWXor,
+		ir.RMWAdd, ir.RMWSub, increment: ir.RMWAdd, decrement: ir.RMWSub, exchange: ir.RMWXchg, 8: ir.RMWAnd, ir.RMWOr, ir.RMWXor,
 		ir.RMWMin, ir.RMWMax, ir.RMWUMax, ir.RMWUMin, 16: ir.RMWFMin, ir.RMWFMax, 19: ir.RMWFAdd, ir.RMWFSub, ir.RMWFAdd, ir.RMWFSub,
 	}
-	code, operand := c.choice(3, uint64(len(kinds))), c.scalar(2)
-	if kinds[code] == ir.RMWXchg && code != 6 {
-		c.failf("the executor does not know IGC's atomic operation %d", code)
+	code, operand := c.constant(3), c.scalar(2)
+	if code-firstWide <= lastInteger {
+		code -= firstWide
+	}
+	if code >= uint64(len(kinds)) || kinds[code] == ir.RMWXchg && code != exchange {
+		c.failf("the executor does not know IGC's atomic operation %d", c.constant(3))
 	}
 	if code == increment || code == decrement {
 		operand = c.literal(1)

@@ -102,6 +102,9 @@ func (d *decoder) localArgument(i int) uint64 {
 	return pointer
 }
 
+// localOffsetMask drops the high bit with which IGC tells a local address from null.
+const localOffsetMask = 1<<28 - 1
+
 // localAlign suits the largest vector.
 const localAlign = 128
 
@@ -119,6 +122,7 @@ func (d *decoder) layOutLocalMemory(entry *ir.Function) {
 	offsets := map[*ir.Global]int{}
 	for i := 1; i < list.Len(); i++ {
 		if v, offset := child(list.At(i), "m_Var").At(1).Value(), number(list.At(i), "m_Offset"); v != nil && v.AsGlobal() != nil && offset >= 0 {
+			offset &= localOffsetMask
 			offsets[v.AsGlobal()], size = offset, max(size, offset+d.layout.Of(v.ElemType).Size)
 		}
 	}

@@ -2,12 +2,9 @@ package exec
 
 import (
 	"encoding/binary"
-	"slices"
 
 	"github.com/gpulower/gpulower/internal/diag"
-	"github.com/gpulower/gpulower/internal/exec/arith"
 	"github.com/gpulower/gpulower/internal/exec/layout"
-	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/job"
 )
 
@@ -59,6 +56,8 @@ type view struct {
 type memory struct {
 	regions []region
 	views   map[view]uint64
+	// hasScratch says that the addresses from scratchStart are in use.
+	hasScratch bool
 	// void has no bytes. Indices that are out of range lead to it.
 	void uint64
 	// narrowed lists regions by rising narrow address, and strays the other pointers that were narrowed.
@@ -158,12 +157,30 @@ func (m *machine) bytes(t *thread, pointer uint64, size int) []byte {
 	case texels:
 		return nil
 	default:
+		if m.hasScratch && pointer-scratchStart < scratchSize {
+			return m.scratch(t, int(pointer-scratchStart), size)
+		}
 		m.failAccess(t, r, pointer)
 	}
 	if offset < 0 || size > len(data)-offset {
 		return nil
 	}
 	return data[offset : offset+size]
+}
+
+// IGC turns private variables into 32-bit addresses from a base, and does not say how many bytes they take.
+const (
+	scratchStart = 1 << 29
+	scratchSize  = 1 << 24
+)
+
+func (m *machine) scratch(t *thread, offset, size int) []byte {
+	if missing := offset + size - len(t.scratch); missing > 0 {
+		m.reserve(max(0, offset+size-cap(t.scratch)))
+		m.chargeBytes(uint64(missing))
+		t.scratch = append(t.scratch, make([]byte, missing)...)
+	}
+	return t.scratch[offset:][:size]
 }
 
 func (m *machine) failAccess(t *thread, r *region, pointer uint64) {
@@ -239,106 +256,4 @@ func (m *machine) chargeBytes(size uint64) int {
 	n := int(min(size, maxViewOffset))
 	m.meter.Step(n / 32)
 	return n
-}
-
-// Where pointers have 32 bits, regions get addresses from firstNarrow up as they
-// need them, and any other pointer a number from firstStray up.
-const (
-	firstNarrow = 1 << 28
-	firstStray  = 3 << 30
-	narrowGap   = 256
-)
-
-// narrowPointer gives the 32-bit form of a pointer.
-func (m *machine) narrowPointer(pointer uint64) uint64 {
-	if id := regionOf(pointer); id == 0 || id >= uint64(len(m.regions)) {
-		return uint64(uint32(pointer))
-	}
-	r, offset := m.region(pointer), offsetOf(pointer)
-	size := len(r.data) + r.size
-	if r.narrow == 0 && m.nextNarrow+uint64(size)+2*narrowGap < firstStray {
-		r.narrow, m.narrowed = uint32(m.nextNarrow), append(m.narrowed, pointer-uint64(offset))
-		m.nextNarrow += uint64(size)/narrowGap*narrowGap + 2*narrowGap
-	}
-	if r.narrow != 0 && offset >= 0 && offset <= size {
-		return uint64(r.narrow) + uint64(offset)
-	}
-	if m.strayIndex[pointer] == 0 {
-		m.meter.Expand(1)
-		m.strayIndex[pointer], m.strays = firstStray+uint64(len(m.strays)), append(m.strays, pointer)
-	}
-	return m.strayIndex[pointer]
-}
-
-// widenPointer undoes narrowPointer.
-func (m *machine) widenPointer(address uint64) uint64 {
-	if address >= firstStray && address-firstStray < uint64(len(m.strays)) {
-		return m.strays[address-firstStray]
-	}
-	if address < firstNarrow || address >= m.nextNarrow {
-		return address
-	}
-	next, _ := slices.BinarySearchFunc(m.narrowed, address+1, func(start, address uint64) int {
-		return int(m.region(start).narrow) - int(address)
-	})
-	start := m.narrowed[next-1]
-	return start + address - uint64(m.region(start).narrow)
-}
-
-// buffer is one element of a resource of the job.
-type buffer struct {
-	*job.Resource
-	data    []byte
-	counter uint32
-}
-
-func (b *buffer) texelSize() int { return b.Format.Size * max(b.Channels, 1) }
-
-// texel returns the bytes behind an access to a typed buffer, and whether they
-// must be converted, as they must between 16 and 32 bits. 64-bit values are pairs of channels.
-func (b *buffer) texel(offset, size int) (data []byte, convert, inRange bool) {
-	start, within := offset/texelSpan*b.texelSize(), offset%texelSpan
-	if offset < 0 || start+b.texelSize() > len(b.data) {
-		return nil, false, false
-	}
-	if convert = size != b.Format.Size && (size == 2 || size == 4) && b.Format.Size < 8; convert {
-		within, size = within/size*b.Format.Size, b.Format.Size
-	}
-	if within+size > b.texelSize() {
-		return nil, convert, true
-	}
-	return b.data[start+within:][:size], convert, true
-}
-
-func floatOfSize(size int) *ir.Type {
-	if size == 2 {
-		return ir.Half
-	}
-	return ir.Float
-}
-
-func (b *buffer) loadTexel(offset, size int) uint64 {
-	data, convert, inRange := b.texel(offset, size)
-	bits := job.Word(data)
-	switch isAlpha := offset%texelSpan == 3*size && size <= 4 && b.Format.Size < 8; {
-	case data == nil && inRange && isAlpha && b.Format.Float != nil:
-		return arith.Encode(floatOfSize(size), 1)
-	case data == nil:
-		return arith.Bool(inRange && isAlpha)
-	case convert && b.Format.Float != nil:
-		return arith.Encode(floatOfSize(size), arith.Decode(b.Format.Float, bits))
-	case convert && b.Format.Signed:
-		bits = uint64(ir.SignExtend(bits, 8*len(data)))
-	}
-	return bits & arith.Mask(8*size)
-}
-
-func (b *buffer) storeTexel(offset, size int, bits uint64) {
-	data, convert, _ := b.texel(offset, size)
-	if convert && b.Format.Float != nil {
-		bits = arith.Encode(b.Format.Float, arith.Decode(floatOfSize(size), bits))
-	} else if convert {
-		bits = arith.Saturate(bits, 8*size, b.Format.Signed, 8*b.Format.Size, b.Format.Signed)
-	}
-	job.PutWord(data, bits)
 }

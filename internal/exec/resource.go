@@ -136,6 +136,7 @@ func updateCounter(c *call) []reg {
 	step := c.scalar(1)
 	return []reg{c.withBuffer(func(t *thread, r *region) uint64 {
 		old, delta := r.buffer.counter, int8(t.regs[step])
+		r.buffer.counted = true
 		if r.buffer.counter += uint32(delta); delta < 0 {
 			return uint64(r.buffer.counter)
 		}

@@ -28,9 +28,9 @@ const (
 )
 
 type thread struct {
-	regs    []uint64
-	private []byte
-	pc      int32
+	regs             []uint64
+	private, scratch []byte
+	pc               int32
 	// calls holds the return addresses.
 	calls []int32
 	// waiting is nil once the thread has ended.
@@ -196,7 +196,7 @@ func (m *machine) start(group [3]uint32, index int) *thread {
 	}
 	t.regs[flatID] = uint64((z*height+y)*width + x)
 	t.regs[laneID], t.regs[waveID] = uint64(index%m.waveSize), uint64(index/m.waveSize)
-	t.pc = m.first.pc
+	t.pc, t.scratch = m.first.pc, t.scratch[:0]
 	return t
 }
 

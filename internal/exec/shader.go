@@ -39,19 +39,28 @@ func shaderIntrinsics() table {
 	return t
 }
 
-// shaderMath has the functions that HLSL defines through exp2 and log2. The pow of a negative number is NaN there.
+// odd is a function for which DXIL's tables give zero at a subnormal, even one of 16 bits.
+func odd(f func(float64) float64) intrinsic {
+	return lanewise(1, func(c *call, t *ir.Type, x []reg) reg {
+		precise := arith.Unary(c.float(t), f)
+		return c.apply(func(a, _, _ uint64) uint64 {
+			if arith.Class(t, a)&arith.Subnormal != 0 {
+				return a &^ arith.Mask(t.Bits-1)
+			}
+			return precise(a, 0, 0)
+		}, x...)
+	})
+}
+
+// shaderMath has the functions that mean something else in HLSL than in C. Those
+// that go through exp2 and log2 round on the way, and the pow of a negative number is NaN.
 func shaderMath() table {
 	exp2 := func(c *call, t *ir.Type, x reg) reg { return formula{c, t}.of(arith.Exp2, x) }
 	logTimes := func(c *call, t *ir.Type, x, factor reg) reg {
 		return c.binary(ir.OpFMul, t, formula{c, t}.of(arith.Log2, x), factor)
 	}
 	return table{
-		"sinh": lanewise(1, func(c *call, t *ir.Type, x []reg) reg {
-			// Direct3D's table for it gives zero for a subnormal of any width.
-			t = c.float(t)
-			subnormal := c.apply(func(a, _, _ uint64) uint64 { return arith.Class(t, a) & arith.Subnormal }, x[0])
-			return formula{c, t}.of(arith.Sinh, c.choose(subnormal, formula{c, t}.mul(x[0], zero), x[0]))
-		}),
+		"sin": odd(math.Sin), "tan": odd(math.Tan), "asin": odd(math.Asin), "atan": odd(math.Atan), "sinh": odd(arith.Sinh), "tanh": odd(arith.Tanh),
 		"exp": lanewise(1, func(c *call, t *ir.Type, x []reg) reg {
 			return exp2(c, t, c.binary(ir.OpFMul, t, x[0], c.real(t, math.Log2E)))
 		}),

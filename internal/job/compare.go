@@ -12,6 +12,8 @@ import (
 type Outcome struct {
 	Buffers  [][][]byte
 	Counters [][]uint32
+	// Counted marks the resources that declare a counter or used one.
+	Counted []bool
 	// Output is what the kernel printed.
 	Output string
 }

@@ -2,8 +2,6 @@
 // the values expected of it. docs/executor.md defines the format.
 package job
 
-import "github.com/gpulower/gpulower/internal/diag"
-
 // Job is one dispatch of a shader or kernel.
 type Job struct {
 	// Entry names the function to run; "" is the only entry point.
@@ -81,7 +79,6 @@ type Expectation struct {
 	Data [][]byte
 	Rule
 	Counter *uint32
-	Pos     diag.Pos
 }
 
 // A 64-bit address is a region number above AddressBits, and below them an

@@ -194,7 +194,7 @@ func (r *reader) argument(n *node) Argument {
 
 func (r *reader) expectation(n *node) Expectation {
 	n.object("name", "format", "rule", "tolerance", "data", "counter")
-	e := Expectation{Resource: r.resourceNamed(n.need("name")), Counter: n.get("counter").optional(), Pos: n.pos}
+	e := Expectation{Resource: r.resourceNamed(n.need("name")), Counter: n.get("counter").optional()}
 	e.Format = n.get("format").format(r.Resources[e.Resource].Format)
 	if n.get("data") != nil || e.Counter == nil {
 		e.Data = r.buffers(n.need("data"), e.Format)
