@@ -1,5 +1,6 @@
 //go:build js
 
+//nolint:unused // The linter does not know go:wasmexport.
 package main
 
 import (

@@ -10,4 +10,4 @@ import "github.com/gpulower/gpulower/jsapi"
 func main() { select {} }
 
 //go:wasmexport connect
-func connect() { jsapi.Connect() }
+func connect() { jsapi.Connect() } //nolint:unused // The npm package calls it.

@@ -45,7 +45,9 @@ func handler(sandbox *host.Sandbox) http.Handler {
 		}
 		// The output holds the user's text, so no browser may take it for a page.
 		w.Header().Set("Content-Type", "application/octet-stream")
-		w.Write(output)
+		if _, err := w.Write(output); err != nil {
+			log.Print(err)
+		}
 	})
 	return http.MaxBytesHandler(mux, maxShaderBytes)
 }

@@ -60,15 +60,24 @@ function writeAll(descriptor, data) {
   for (let done = 0; done < data.length; ) done += whenReady(() => fs.writeSync(descriptor, data, done));
 }
 
+/** @param {string} file */
+function followLinks(file) {
+  try {
+    return fs.realpathSync.native(file);
+  } catch {
+    return file;
+  }
+}
+
 /**
  * @param {string} file
  * @param {Uint8Array} data
  */
 function replaceFile(file, data) {
-  const old = fs.statSync(file, { throwIfNoEntry: false });
+  const target = followLinks(file);
+  const old = fs.lstatSync(target, { throwIfNoEntry: false });
   // A device or pipe cannot be replaced.
   if (old && !old.isFile()) return fs.writeFileSync(file, data);
-  const target = old ? fs.realpathSync(file) : file;
   const draft = `${target}.${process.pid}.tmp`;
   try {
     fs.writeFileSync(draft, data);

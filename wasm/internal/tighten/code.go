@@ -14,6 +14,7 @@ package main
 //	end  i32.const 1
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -44,12 +45,16 @@ type function struct {
 	lastLabel int
 }
 
-func tightenCode(section []byte, names map[int]string) []byte {
+func tightenCode(section []byte, imports int, names map[int]string) []byte {
 	in := reader{section}
 	count := in.unsigned()
 	out := appendUnsigned(nil, count)
-	for range count {
+	for index := range count {
 		body := reader{in.sized()}
+		if isUnused(names[imports+index]) {
+			out = appendSized(out, trapBody)
+			continue
+		}
 		whole := body.rest
 		for range body.unsigned() {
 			body.unsigned()
@@ -139,15 +144,26 @@ func (f *function) shareNilChecks() {
 	}
 }
 
-// returnAfterPanics drops the way back from a call that can only unwind.
+// returnAfterPanics drops the way back from a call that can only unwind. Unless the function
+// defers, nothing is live at a failed bounds check, so one return address serves for them all.
 func (f *function) returnAfterPanics() {
-	f.rewrite(slices.Concat([]byte{opCall}, callEnd), func(run []instruction) []instruction {
-		name := f.callees[run[0].n]
+	defers, shared := slices.ContainsFunc(f.code, f.callsDeferReturn), 0
+	f.rewrite(slices.Concat(callStart, []byte{opI32Const, opCall}, callEnd), func(run []instruction) []instruction {
+		call := slices.Clone(run[:len(run)-len(callEnd)])
+		name := f.callees[call[len(call)-1].n]
 		if name != "runtime.gopanic" && name != "runtime.throw" && name != "runtime.fatal" && !strings.HasPrefix(name, "runtime.goPanic") {
 			return nil
 		}
-		return []instruction{run[0], {op: opReturn}}
+		if !defers && strings.HasPrefix(name, "runtime.goPanic") {
+			shared = cmp.Or(shared, call[returnAddressAt].n)
+			call[returnAddressAt].n = shared
+		}
+		return append(call, instruction{op: opReturn})
 	})
+}
+
+func (f *function) callsDeferReturn(i instruction) bool {
+	return i.op == opCall && f.callees[i.n] == "runtime.deferreturn"
 }
 
 // jumpDirectly makes each forward jump a branch to the end of its target's block.
@@ -192,7 +208,7 @@ func (f *function) pruneTable() {
 			pc := f.code[call+returnAddressAt].n & pcMask
 			wanted[pc] = true
 			// After a recover, the runtime enters just before this call.
-			if callee := f.code[at-len(callEnd)]; callee.op == opCall && f.callees[callee.n] == "runtime.deferreturn" {
+			if f.callsDeferReturn(f.code[at-len(callEnd)]) {
 				wanted[pc-1] = true
 			}
 		}

@@ -41,6 +41,7 @@ func main() {
 const (
 	headerSize    = 8
 	customSection = 0
+	importSection = 2
 	codeSection   = 10
 	dataSection   = 11
 )
@@ -70,10 +71,14 @@ func tighten(module []byte, keepNames bool) []byte {
 	if names == nil {
 		log.Fatal("the module has no names; link it without -s")
 	}
+	imports := 0
 	for _, s := range sections {
 		switch s.id {
+		case importSection:
+			// Go imports only functions.
+			imports = (&reader{s.body}).unsigned()
 		case codeSection:
-			s.body = tightenCode(s.body, names)
+			s.body = tightenCode(s.body, imports, names)
 		case dataSection:
 			s.body = tightenData(s.body)
 		}

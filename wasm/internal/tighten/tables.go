@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"log"
+	"slices"
 )
 
 // These follow pcHeader, moduledata, _func and inlinedCall of package runtime.
@@ -99,8 +100,7 @@ func clearSpareBuckets(memory image, buckets, functions int) {
 }
 
 func (s *stripper) stripFunction(f int) {
-	name := s.names + s.memory.u32(f+funcName)
-	copy(s.memory[name:], s.original[name:name+bytes.IndexByte(s.original[name:], 0)])
+	s.keepName(s.names + s.memory.u32(f+funcName))
 	s.keepPCTable(f + funcSP)
 	for _, field := range []int{funcFile, funcLine, funcUnit, funcStartLine} {
 		s.memory.setU32(f+field, 0)
@@ -128,6 +128,15 @@ func (s *stripper) stripFunction(f int) {
 			s.memory.setU32(field, noFuncdata)
 		}
 	}
+}
+
+// keepName restores a function's name, less the type arguments, which the runtime prints as "[...]" anyway.
+func (s *stripper) keepName(address int) {
+	name, _, _ := bytes.Cut(s.original[address:], []byte{0})
+	if first, last := bytes.IndexByte(name, '['), bytes.LastIndexByte(name, ']'); first >= 0 && last > first {
+		name = slices.Concat(name[:first+1], name[last:])
+	}
+	copy(s.memory[address:], name)
 }
 
 // keepPCTable restores the table that a field names, if it names one.
