@@ -25,14 +25,17 @@ func IsStep(v *ir.Value) bool {
 // Root returns the root of a pointer. In a cycle, which only unreachable code
 // can hold, it returns one of the steps.
 func Root(pointer *ir.Value) *ir.Value {
-	behind := pointer
-	for n := 0; IsStep(pointer); n++ {
+	start, behind, n := pointer, pointer, 0
+	for ; IsStep(pointer); n++ {
 		if pointer = pointer.Operand(0); pointer == behind {
 			break
 		}
 		if n&1 == 1 {
 			behind = behind.Operand(0)
 		}
+	}
+	if n > longestChain && start.Block != nil {
+		start.Parent().Module.Meter.Search(n / 4)
 	}
 	return pointer
 }
@@ -51,7 +54,7 @@ func Of(m *ir.Module, pointer *ir.Value) Address {
 			slices.Reverse(a.Terms[known:])
 		}
 	}
-	m.Meter.Expand(steps / 64)
+	m.Meter.Search(steps / 2)
 	slices.Reverse(a.Terms)
 	for i := range a.Terms {
 		a.Terms[i] = exposeFactor(a.Terms[i], layout.IndexBits(pointer.Type.AddrSpace))

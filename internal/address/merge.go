@@ -28,7 +28,8 @@ func SplitMerges(f *ir.Function, choose func(root *ir.Value) bool) {
 	cfg.RemoveUnreachable(f)
 	// Handles go first, as the pointers made from merged handles become merges.
 	// So does a handle or pointer that was loaded through a merged pointer.
-	for again := true; again; {
+	for depth, again := 0, true; again; depth++ {
+		f.Module.Meter.CheckNesting(depth, f.Pos)
 		again = false
 		for _, pointers := range [...]bool{false, true} {
 			s := splitter{f: f, pointers: pointers}
@@ -56,8 +57,10 @@ type splitter struct {
 	f        *ir.Function
 	pointers bool
 	byID     []*merge
-	tree     *cfg.Tree
-	setOnce  map[*ir.Value]bool
+	// tree and order, the place of each instruction by ID, are made when they are needed.
+	tree    *cfg.Tree
+	order   []int32
+	setOnce map[*ir.Value]bool
 	// again is set when the round made merges that another may remove.
 	again bool
 }
@@ -112,12 +115,23 @@ func (s *splitter) plan(w *web) bool {
 		return false
 	}
 	w.spread()
-	return w.canSplit(func() *cfg.Tree {
-		if s.tree == nil {
-			s.tree = cfg.New(s.f).Dominators()
+	return w.canSplit(s)
+}
+
+// isAvailable reports whether an instruction is defined on every path to a merge.
+func (s *splitter) isAvailable(source, at *ir.Value) bool {
+	if s.tree == nil {
+		s.tree, s.order = cfg.New(s.f).Dominators(), make([]int32, s.f.NumValues())
+		place := int32(0)
+		for v := range s.f.Instructions() {
+			s.order[v.ID] = place
+			place++
 		}
-		return s.tree
-	})
+	}
+	if source.Block == at.Block {
+		return at.Op != ir.OpPhi && s.order[source.ID] < s.order[at.ID]
+	}
+	return s.tree.Dominates(source.Block, at.Block)
 }
 
 // awaitsMerge reports whether this round may replace the source of a family.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/gpulower/gpulower/internal/cfg"
 	"github.com/gpulower/gpulower/internal/handle"
 	"github.com/gpulower/gpulower/internal/ir"
 )
@@ -252,14 +251,14 @@ func (w *web) spread() {
 }
 
 // canSplit reports whether what the families start from is at hand at each merge.
-func (w *web) canSplit(dominators func() *cfg.Tree) bool {
+func (w *web) canSplit(s *splitter) bool {
 	for _, at := range w.merges {
 		for _, place := range at.families {
 			source := w.families[place].source
 			if source == nil || !source.IsInstruction() {
 				continue
 			}
-			if source.Block == at.value.Block && at.value.Op == ir.OpPhi || !dominators().Available(source, at.value) {
+			if !s.isAvailable(source, at.value) {
 				return false
 			}
 		}

@@ -57,6 +57,11 @@ func TestDominanceMatchesItsDefinition(t *testing.T) {
 				if want := !reaches(b, a, returns); reaches(b, nil, returns) && post.Dominates(a, b) != want {
 					t.Fatalf("seed %d: block %d post-dominates %d: want %v", seed, a.ID, b.ID, want)
 				}
+				common := tree.CommonDominator(a, b)
+				isAbove := func(at int32) bool { return tree.DominatesIndex(int(at), i) && tree.DominatesIndex(int(at), j) }
+				if at := tree.Index(common); !isAbove(int32(at)) || slices.ContainsFunc(tree.Children(at), isAbove) {
+					t.Fatalf("seed %d: block %d is not the nearest dominator of %d and %d", seed, common.ID, a.ID, b.ID)
+				}
 				entered := slices.ContainsFunc(g.Preds(j), func(from int32) bool { return tree.DominatesIndex(i, int(from)) })
 				if want := entered && (a == b || !tree.Dominates(a, b)); slices.Contains(frontiers[i], int32(j)) != want {
 					t.Fatalf("seed %d: block %d is on the frontier of %d: want %v", seed, b.ID, a.ID, want)

@@ -14,6 +14,8 @@ type Tree struct {
 	// A node's subtree is the preorder numbers [enter, enter+size); size is 0 outside the tree.
 	enter, size []int32
 	children    adjacency
+	// leap is a far ancestor of each node, which CommonDominator makes when it needs it.
+	leap []int32
 }
 
 // Dominators builds the dominator tree.
@@ -160,27 +162,12 @@ func (t *Tree) Dominates(a, b *ir.Block) bool {
 	return j < 0 || i >= 0 && t.DominatesIndex(i, j)
 }
 
-// Available reports whether value is defined on every path to an instruction.
-// Within one block it walks the instructions between them.
-func (t *Tree) Available(value, at *ir.Value) bool {
-	if !value.IsInstruction() {
-		return true
-	}
-	if value.Block != at.Block {
-		return t.Dominates(value.Block, at.Block)
-	}
-	for v := value.Next(); v != nil; v = v.Next() {
-		if v == at {
-			return true
-		}
-	}
-	return false
-}
-
 // Frontiers returns the dominance frontier of each block, by places in Order.
+// Loops nested n deep have n * n / 2 entries, which count as expansion.
 func (t *Tree) Frontiers() [][]int32 {
 	frontiers := make([][]int32, len(t.Order))
 	for join := range int32(len(t.Order)) {
+		entries := 0
 		for _, runner := range t.preds.of(join) {
 			for ; runner != t.parent[join]; runner = t.parent[runner] {
 				known := frontiers[runner]
@@ -188,8 +175,10 @@ func (t *Tree) Frontiers() [][]int32 {
 					break
 				}
 				frontiers[runner] = append(known, join)
+				entries++
 			}
 		}
+		t.Order[0].Func.Module.Meter.Expand(entries / 4)
 	}
 	return frontiers
 }

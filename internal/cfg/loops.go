@@ -82,8 +82,28 @@ func (t *Tree) IsReducible() bool {
 // CommonDominator returns the nearest block that dominates two reachable ones.
 func (t *Tree) CommonDominator(a, b *ir.Block) *ir.Block {
 	at, other := min(t.Index(a), t.Index(b)), max(t.Index(a), t.Index(b))
+	if t.leap == nil {
+		t.findLeaps()
+	}
 	for !t.DominatesIndex(at, other) {
-		at = t.ParentIndex(at)
+		if far := int(t.leap[at]); t.DominatesIndex(far, other) {
+			at = t.ParentIndex(at)
+		} else {
+			at = far
+		}
 	}
 	return t.Order[at]
+}
+
+// findLeaps makes Myers's skew-binary jump pointers, with which any ancestor is a logarithmic number of steps away.
+func (t *Tree) findLeaps() {
+	t.leap = make([]int32, len(t.Order))
+	depth := make([]int32, len(t.Order))
+	for i := 1; i < len(t.Order); i++ {
+		above := t.parent[i]
+		depth[i], t.leap[i] = depth[above]+1, above
+		if far := t.leap[above]; depth[above]-depth[far] == depth[far]-depth[t.leap[far]] {
+			t.leap[i] = t.leap[far]
+		}
+	}
 }

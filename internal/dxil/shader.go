@@ -76,16 +76,18 @@ type Shader struct {
 	Symbols map[*ir.Value]*Resource
 	// Entries has at most one member, except in a library.
 	Entries []*Entry
+	entryOf map[*ir.Function]*Entry
 }
 
 // EntryOf returns the entry point that f is, or nil.
 func (s *Shader) EntryOf(f *ir.Function) *Entry {
-	for _, entry := range s.Entries {
-		if entry.Function == f {
-			return entry
+	if len(s.entryOf) != len(s.Entries) {
+		s.entryOf = map[*ir.Function]*Entry{}
+		for _, entry := range s.Entries {
+			s.entryOf[entry.Function] = entry
 		}
 	}
-	return nil
+	return s.entryOf[f]
 }
 
 // Entry is an entry point.

@@ -9,6 +9,9 @@ type Block struct {
 	first, last          *Value
 	prevBlock, nextBlock *Block
 	self                 rare
+	// lastPhi and lastEntry are where the latest searches ended, so that a row of them is linear.
+	lastPhi   *Value
+	lastEntry int
 }
 
 // First returns the first instruction, or nil.
@@ -28,8 +31,11 @@ func (b *Block) Terminator() *Value {
 // FirstNonPhi returns the first instruction after the phis, or nil.
 func (b *Block) FirstNonPhi() *Value {
 	v := b.first
-	for v != nil && v.Op == OpPhi {
-		v = v.next
+	if known := b.lastPhi; known != nil && known.Block == b && !known.IsErased() {
+		v = known
+	}
+	for ; v != nil && v.Op == OpPhi; v = v.next {
+		b.lastPhi = v
 	}
 	return v
 }
@@ -109,13 +115,27 @@ func (b *Block) Insert(v, before *Value) {
 	}
 }
 
-// ReplacePhiSource makes the phis of b take from to what they took from from.
+// entryFor returns the place of an entry for a predecessor in a phi of b, or -1.
+func (b *Block) entryFor(phi *Value, from *Block) int {
+	sources := phi.peek().incoming
+	start := min(b.lastEntry, len(sources))
+	for distance := range len(sources) + 1 {
+		for _, i := range [...]int{start + distance, start - distance} {
+			if uint(i) < uint(len(sources)) && sources[i] == from {
+				b.Func.Module.Meter.Search(distance / 4)
+				b.lastEntry = i
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// ReplacePhiSource gives the phi entries of one edge from a predecessor to another block.
 func (b *Block) ReplacePhiSource(from, to *Block) {
 	for phi := range b.Phis() {
-		for i, source := range phi.peek().incoming {
-			if source == from {
-				phi.rare.incoming[i] = to
-			}
+		if i := b.entryFor(phi, from); i >= 0 {
+			phi.rare.incoming[i] = to
 		}
 	}
 }
@@ -123,11 +143,8 @@ func (b *Block) ReplacePhiSource(from, to *Block) {
 // RemovePhiSource drops the phi entries of one edge from a predecessor.
 func (b *Block) RemovePhiSource(from *Block) {
 	for phi := range b.Phis() {
-		for i, source := range phi.peek().incoming {
-			if source == from {
-				phi.RemoveIncoming(i)
-				break
-			}
+		if i := b.entryFor(phi, from); i >= 0 {
+			phi.RemoveIncoming(i)
 		}
 	}
 }

@@ -39,7 +39,9 @@ func (v *Value) MoveBefore(before *Value) { before.Block.Insert(v, before) }
 // unlink leaves v.next in place, so that an iterator standing on v can go on.
 func (v *Value) unlink() {
 	if records := v.DebugRecords(); records != nil && v.next != nil {
-		v.next.SetDebugRecords(append(records[:len(records):len(records)], v.next.DebugRecords()...))
+		later := v.next.DebugRecords()
+		v.Block.Func.Module.Meter.Search(len(later))
+		v.next.more().records = append(records, later...)
 		v.rare.records = nil
 	}
 	if v.prev != nil {
@@ -178,7 +180,7 @@ func (v *Value) RemoveIncoming(i int) {
 
 // IncomingFor returns a phi's value for a predecessor, or nil.
 func (v *Value) IncomingFor(from *Block) *Value {
-	if i := slices.Index(v.peek().incoming, from); i >= 0 {
+	if i := v.Block.entryFor(v, from); i >= 0 {
 		return v.Operand(i)
 	}
 	return nil

@@ -122,6 +122,9 @@ func (md *Metadata) Value() *Value {
 	return md.value
 }
 
+// IsInMetadata reports whether any metadata has wrapped a symbol or local value.
+func (v *Value) IsInMetadata() bool { return v.peek().wrappers != nil }
+
 // Wrapped returns what an MDValue wraps, even if that has been erased.
 func (md *Metadata) Wrapped() *Value { return md.value }
 
@@ -225,6 +228,6 @@ func (v *Value) DebugRecords() []DebugRecord { return v.peek().records }
 // SetDebugRecords replaces the records that stand before an instruction.
 func (v *Value) SetDebugRecords(records []DebugRecord) {
 	if records != nil || v.DebugRecords() != nil {
-		v.more().records = records
+		v.more().records = slices.Clip(records)
 	}
 }

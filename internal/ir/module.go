@@ -161,6 +161,7 @@ func (g *Global) Erase() {
 
 // MoveBefore places g before another global.
 func (g *Global) MoveBefore(other *Global) {
+	g.Module.Meter.Search(len(g.Module.globals))
 	list := slices.DeleteFunc(slices.Clone(g.Module.globals), func(x *Global) bool { return x == g })
 	g.Module.globals = slices.Insert(list, slices.Index(list, other), g)
 }

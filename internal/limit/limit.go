@@ -81,6 +81,17 @@ func (m *Meter) Expand(n int) {
 	m.tick(n)
 }
 
+// searchStepsPerValue makes a search cost about as much time as the values that it counts as.
+const searchStepsPerValue = 32
+
+// Search counts n steps of a walk that the input can make long and repeat often,
+// such as one along a chain of pointers. Short walks are free.
+func (m *Meter) Search(n int) {
+	if n >= searchStepsPerValue {
+		m.Expand(n / searchStepsPerValue)
+	}
+}
+
 // Step counts n executed instructions.
 func (m *Meter) Step(n int) {
 	if m.steps += n; m.steps > m.Steps {

@@ -52,7 +52,7 @@ func removeDeadStores(c *pass.Context) {
 }
 
 func eraseIfOnlyWritten(m *ir.Module, object *ir.Value) {
-	accesses, ok := accessesOf(m.Layout(), object, nil)
+	accesses, ok := accessesOf(m.Layout(), object, nil, nil)
 	if !ok || slices.ContainsFunc(accesses, access.reads) {
 		return
 	}

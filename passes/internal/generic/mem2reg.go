@@ -1,6 +1,8 @@
 package generic
 
 import (
+	"slices"
+
 	"github.com/gpulower/gpulower/internal/cfg"
 	"github.com/gpulower/gpulower/internal/ir"
 )
@@ -115,7 +117,10 @@ func (p *promoter) findDefinitions() {
 
 // placePhis puts a phi at the iterated dominance frontier of each slot's stores.
 func (p *promoter) placePhis() {
-	frontiers := p.tree.Frontiers()
+	var frontiers [][]int32
+	if slices.ContainsFunc(p.slots, func(slot promoted) bool { return slot.crosses }) {
+		frontiers = p.tree.Frontiers()
+	}
 	p.phis = make([][]binding, len(p.tree.Order))
 	lastPlaced := make([]*promoted, len(p.tree.Order))
 	for i := range p.slots {
@@ -123,6 +128,7 @@ func (p *promoter) placePhis() {
 		for work := slot.storedIn; slot.crosses && len(work) > 0; {
 			block := work[len(work)-1]
 			work = work[:len(work)-1]
+			p.f.Module.Meter.Search(len(frontiers[block]))
 			for _, join := range frontiers[block] {
 				if lastPlaced[join] != slot {
 					lastPlaced[join], work = slot, append(work, join)

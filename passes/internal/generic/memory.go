@@ -42,8 +42,9 @@ func isLifetimeMarker(v *ir.Value) bool {
 }
 
 // accessesOf appends the accesses of a stack slot or global to list. ok is
-// false if its address escapes, or an access is volatile or atomic.
-func accessesOf(layout *ir.Layout, object *ir.Value, list []access) (_ []access, ok bool) {
+// false if its address escapes, or an access is volatile or atomic, or outside
+// the function within, which may be nil.
+func accessesOf(layout *ir.Layout, object *ir.Value, within *ir.Function, list []access) (_ []access, ok bool) {
 	var buffer [8]access
 	var terms [4]ir.ScaledIndex
 	for work := append(buffer[:0], access{user: object}); len(work) > 0; {
@@ -52,7 +53,7 @@ func accessesOf(layout *ir.Layout, object *ir.Value, list []access) (_ []access,
 		for use := range pointer.user.Uses() {
 			a := access{use.User, use.Index(), pointer.offset, pointer.dynamic}
 			switch user := a.user; {
-			case user.Flags&ir.Volatile != 0 || user.Ordering != ir.NotAtomic:
+			case user.Flags&ir.Volatile != 0 || user.Ordering != ir.NotAtomic || within != nil && user.Block != nil && user.Block.Func != within:
 				return list, false
 			case user.Op == ir.OpLoad, user.Op == ir.OpStore && a.operand == 1, isLifetimeMarker(user),
 				isTransfer(user) && a.operand < 2 && !isVolatileTransfer(user):

@@ -41,34 +41,63 @@ type scalarizer struct {
 	// leaves holds the scalars of each composite value, in memory order, by ID.
 	leaves [][]*ir.Value
 	split  []bool
-	// counts holds one more than the number of leaves, by type ID.
-	counts []int
+	// firsts holds, for an aggregate type, the first leaf of each field and then the number of leaves.
+	firsts map[*ir.Type][]int
 }
 
 func (s *scalarizer) count(t *ir.Type) int {
 	if !t.IsAggregate() {
 		return t.Lanes()
 	}
-	if int(t.ID) >= len(s.counts) {
-		s.counts = append(s.counts, make([]int, s.m.NumTypes()-len(s.counts))...)
-	}
-	if s.counts[t.ID] == 0 {
-		n := s.leavesBefore(t, t.NumMembers())
-		s.m.Meter.Expand(n)
-		s.counts[t.ID] = n + 1
-	}
-	return s.counts[t.ID] - 1
+	firsts := s.firstsOf(t)
+	return firsts[len(firsts)-1]
 }
 
-func (s *scalarizer) leavesBefore(t *ir.Type, member int) (n int) {
+func (s *scalarizer) firstsOf(t *ir.Type) []int {
+	known := s.firsts[t]
+	if known != nil {
+		return known
+	}
+	total := 0
 	if t.Kind == ir.ArrayKind {
-		s.m.Meter.Expand(member / 64)
+		s.m.Meter.Search(t.Len) // keeps the product from overflowing
+		total = t.Len * s.count(t.Elem)
+	}
+	for _, field := range t.Fields {
+		known, total = append(known, total), total+s.count(field)
+	}
+	s.m.Meter.Expand(total)
+	if s.firsts == nil {
+		s.firsts = map[*ir.Type][]int{}
+	}
+	s.firsts[t] = append(known, total)
+	return s.firsts[t]
+}
+
+func (s *scalarizer) leavesBefore(t *ir.Type, member int) int {
+	if t.Kind == ir.ArrayKind {
 		return member * s.count(t.Elem)
 	}
-	for _, field := range t.Fields[:member] {
-		n += s.count(field)
+	return s.firstsOf(t)[member]
+}
+
+// editable returns leaves of the first operand of an insert that it may change.
+// A row of inserts shares one list, as long as nothing will read the earlier values.
+func (s *scalarizer) editable(insert *ir.Value, leaves []*ir.Value) []*ir.Value {
+	old := insert.Operand(0)
+	isFree := old.Op == insert.Op && old.IsInstruction() && s.split[old.ID]
+	for use := range old.Uses() {
+		user := use.User
+		hasRead := (user.Op == ir.OpExtractValue || user.Op == ir.OpExtractElement) && !isComposite(user.Type) && !user.HasUses()
+		if isFree = isFree && (user == insert || hasRead); !isFree {
+			break
+		}
 	}
-	return n
+	if isFree {
+		return leaves
+	}
+	s.m.Meter.Expand(len(leaves) / 16)
+	return slices.Clone(leaves)
 }
 
 // eachLeaf visits the scalars of a type with their offsets.
@@ -144,7 +173,7 @@ func (s *scalarizer) visit(v *ir.Value) bool {
 	if s.isPlainExtract(v) {
 		return false
 	}
-	b := ir.Before(v)
+	b, known := ir.Before(v), v.Parent().NumValues()
 	var leaves []*ir.Value
 	switch v.Op {
 	case ir.OpPhi:
@@ -173,7 +202,9 @@ func (s *scalarizer) visit(v *ir.Value) bool {
 	}
 	if isComposite(v.Type) {
 		s.leaves[v.ID], s.split[v.ID] = leaves, true
-		s.nameLeaves(v, leaves)
+		if v.Parent().NumValues() > known {
+			s.nameLeaves(v, leaves)
+		}
 	} else if v.Type != ir.Void {
 		v.ReplaceUses(leaves[0])
 	}
@@ -260,8 +291,7 @@ func (s *scalarizer) element(b *ir.Builder, v *ir.Value) []*ir.Value {
 		index = b.Resize(index, ir.I32, false)
 	}
 	if v.Op == ir.OpInsertElement {
-		lanes = slices.Clone(lanes)
-		s.m.Meter.Expand(len(lanes) / 16)
+		lanes = s.editable(v, lanes)
 		if index.Op == ir.OpInt && index.Bits < uint64(len(lanes)) {
 			lanes[index.Bits] = v.Operand(1)
 			return lanes
@@ -302,8 +332,7 @@ func (s *scalarizer) member(v *ir.Value) []*ir.Value {
 	if v.Op == ir.OpExtractValue {
 		return leaves[start : start+s.count(t)]
 	}
-	s.m.Meter.Expand(len(leaves) / 16)
-	leaves = slices.Clone(leaves)
+	leaves = s.editable(v, leaves)
 	copy(leaves[start:], s.partsOf(v.Operand(1)))
 	return leaves
 }

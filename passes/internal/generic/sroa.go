@@ -33,8 +33,13 @@ func ReplaceAggregates(f *ir.Function) {
 // splitAndPromote returns the variables that are left.
 func splitAndPromote(f *ir.Function) []*ir.Value {
 	s := splitter{f: f, m: f.Module, layout: f.Module.Layout()}
-	for {
+	for depth := 0; ; depth++ {
+		// Each round follows pointers one level further into memory.
+		f.Module.Meter.CheckNesting(depth, f.Pos)
 		promoted := PromoteSlots(f)
+		if (promoted || depth == 0) && isShader(f.Module) {
+			address.ShortenChains(f)
+		}
 		objects := append(allocasOf(f), privateGlobals(f)...)
 		f.Module.Meter.Expand(len(objects))
 		if promoted && len(objects) > 0 {
@@ -56,15 +61,36 @@ func privateGlobals(f *ir.Function) (globals []*ir.Value) {
 	if !f.Attrs.Function().Has("hlsl.shader") || f.HasUses() {
 		return nil
 	}
-	described := describedGlobals(f.Module)
-	for _, g := range f.Module.Globals() {
+	for _, g := range globalsFor(f) {
 		space := g.Type.AddrSpace
 		if g.IsInternal() && g.Initializer() != nil && !g.Alias && !g.ReadOnly && !g.ExternallyInitialized &&
-			!described[g.ID] && (space == 0 || space == vulkanPrivate) && g.HasUses() {
+			(space == 0 || space == vulkanPrivate) && g.HasUses() {
 			globals = append(globals, &g.Value)
 		}
 	}
-	return globals
+	if !slices.ContainsFunc(globals, (*ir.Value).IsInMetadata) {
+		return globals
+	}
+	described := describedGlobals(f.Module)
+	f.Module.Meter.Search(len(described))
+	return slices.DeleteFunc(globals, func(g *ir.Value) bool { return described[g.ID] })
+}
+
+// globalsFor returns a list that has every global that f accesses, in time that grows only with f.
+func globalsFor(f *ir.Function) []*ir.Global {
+	if all := f.Module.Globals(); len(all) <= f.NumValues() {
+		return all
+	}
+	var used []*ir.Global
+	for v := range f.Instructions() {
+		for _, operand := range v.Operands() {
+			if operand.IsConstant() && address.Root(operand).Op == ir.OpGlobal {
+				used = append(used, address.Root(operand).AsGlobal())
+			}
+		}
+	}
+	slices.SortFunc(used, func(x, y *ir.Global) int { return cmp.Compare(x.ID, y.ID) })
+	return slices.Compact(used)
 }
 
 type splitter struct {
@@ -111,8 +137,8 @@ func (s *splitter) split(object *ir.Value) bool {
 }
 
 func (s *splitter) gather() (ok bool) {
-	s.accesses, ok = accessesOf(s.layout, s.object, s.accesses[:0])
-	return ok && !slices.ContainsFunc(s.accesses, func(a access) bool { return a.user.Parent() != s.f })
+	s.accesses, ok = accessesOf(s.layout, s.object, s.f, s.accesses[:0])
+	return ok
 }
 
 // rewriteAll applies a rewrite to each access, and brings the list up to date.

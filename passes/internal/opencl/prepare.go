@@ -75,7 +75,7 @@ func joinCaseEdges(f *ir.Function) {
 				target.ReplacePhiSource(block, seen.join)
 			}
 			last.SetSuccessor(i, seen.join)
-			target.RemovePhiSource(seen.join)
+			target.RemovePhiSource(block)
 		}
 	}
 }

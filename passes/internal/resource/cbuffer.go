@@ -64,6 +64,7 @@ func readCBuffer(node *ir.Metadata) (buffer cbuffer, misfit *ir.Global) {
 // takeCBuffers reads and removes !hlsl.cbs, whose buffers must be of the given target.
 func takeCBuffers(m *ir.Module, vulkan bool) []cbuffer {
 	var buffers []cbuffer
+	isMember := make([]bool, m.NumConstants())
 	for _, node := range m.Named(cbufferList) {
 		buffer, misfit := readCBuffer(node)
 		if misfit != nil {
@@ -76,7 +77,13 @@ func takeCBuffers(m *ir.Module, vulkan bool) []cbuffer {
 			ir.Failf(&buffer.handle.Value, "the cbuffer @%s is of another target than this pass", buffer.handle.Name)
 		}
 		buffers = append(buffers, buffer)
+		for _, at := range buffer.members {
+			if at.global != nil {
+				isMember[at.global.ID] = true
+			}
+		}
 	}
+	dropFromUsedLists(m, func(g *ir.Global) bool { return isMember[g.ID] })
 	m.SetNamed(cbufferList)
 	return buffers
 }
@@ -95,7 +102,6 @@ func (buffer cbuffer) getPointer(b *ir.Builder, intrinsic string, g *ir.Global, 
 // replaceGlobal erases g, giving each instruction that uses it a pointer of its own.
 func replaceGlobal(g *ir.Global, pointer func(*ir.Builder) *ir.Value) {
 	m := g.Module
-	dropFromUsedLists(g)
 	m.ExpandConstantUsers(&g.Value)
 	for _, user := range g.Users() {
 		if !user.IsInstruction() {
@@ -126,16 +132,18 @@ func replaceGlobal(g *ir.Global, pointer func(*ir.Builder) *ir.Value) {
 	g.Erase()
 }
 
-// dropFromUsedLists takes g out of llvm.used and llvm.compiler.used.
-func dropFromUsedLists(g *ir.Global) {
-	m := g.Module
+// dropFromUsedLists takes the chosen globals out of llvm.used and llvm.compiler.used.
+func dropFromUsedLists(m *ir.Module, choose func(*ir.Global) bool) {
 	for _, name := range [...]string{"llvm.used", "llvm.compiler.used"} {
 		list := m.Lookup(name)
 		if list == nil || list.Op != ir.OpGlobal || list.NumOperands() == 0 || list.Operand(0).Op != ir.OpAggregate {
 			continue
 		}
 		entries := list.Operand(0).AppendOperands(nil)
-		kept := slices.DeleteFunc(slices.Clone(entries), func(entry *ir.Value) bool { return address.Root(entry) == &g.Value })
+		kept := slices.DeleteFunc(slices.Clone(entries), func(entry *ir.Value) bool {
+			g := address.Root(entry).AsGlobal()
+			return g != nil && choose(g)
+		})
 		if len(kept) == 0 {
 			list.AsGlobal().Erase()
 		} else if len(kept) < len(entries) {
@@ -202,8 +210,12 @@ const pushConstantSpace = 13
 //	    load i32, ptr addrspace(13) %p
 func lowerPushConstants(c *pass.Context) {
 	m := c.Module
+	isPlain := func(g *ir.Global) bool {
+		return g.Type.AddrSpace == pushConstantSpace && !g.Alias && !g.ElemType.IsTarget("spirv.PushConstant")
+	}
+	dropFromUsedLists(m, isPlain)
 	for _, g := range m.Globals() {
-		if g.Type.AddrSpace != pushConstantSpace || g.Alias || g.ElemType.IsTarget("spirv.PushConstant") {
+		if !isPlain(g) {
 			continue
 		}
 		block := m.NewGlobal(g.Name, m.TargetType("spirv.PushConstant", []*ir.Type{g.ElemType}, nil), pushConstantSpace)
