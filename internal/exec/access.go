@@ -11,6 +11,7 @@ func (d *decoder) eachPart(t *ir.Type, offset int, visit func(part *ir.Type, off
 	switch t = layout.Plain(t); {
 	case d.layout.Of(t).Scalars == 0:
 	case t.IsAggregate() || t.IsVector() && t.Elem.Bits%8 == 0:
+		d.meter.Step(t.NumMembers())
 		for i := range t.NumMembers() {
 			start, _ := d.layout.Member(t, i)
 			d.eachPart(t.Member(i), offset+start, visit)

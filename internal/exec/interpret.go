@@ -69,8 +69,9 @@ const (
 // stepBatch is how many steps pass between two reports to the meter.
 const stepBatch = 1 << 14
 
-// run advances a thread until it ends or waits for others.
-func (m *machine) run(t *thread) {
+// run advances a thread by a batch of steps, and reports whether it has ended or
+// waits for others. Returning lets a wasm engine swap in its optimised code.
+func (m *machine) run(t *thread) (stopped bool) {
 	code, r, pc, steps := m.code, t.regs, t.pc, 0
 	for {
 		o := &code[pc]
@@ -147,7 +148,8 @@ func (m *machine) run(t *thread) {
 			}
 			if steps += int(o.imm); steps > stepBatch {
 				m.meter.Step(steps)
-				steps = 0
+				t.pc = pc
+				return false
 			}
 		case opCall:
 			m.meter.Step(int(o.imm))
@@ -157,13 +159,13 @@ func (m *machine) run(t *thread) {
 			if steps += int(o.imm); last < 0 {
 				m.meter.Step(steps)
 				t.waiting = nil
-				return
+				return true
 			}
 			t.calls, pc = t.calls[:last], t.calls[last]
 		case opWait:
 			m.meter.Step(steps + int(o.imm))
 			t.pc, t.waiting = pc, m.meetings[o.b]
-			return
+			return true
 		}
 	}
 }

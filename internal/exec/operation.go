@@ -11,6 +11,8 @@ import (
 // value returns the registers of an operand, which the caller must not change. Undefined values are zero.
 func (d *decoder) value(v *ir.Value) []reg {
 	if v.IsLocal() {
+		// Whatever uses a long value does work in step with it.
+		d.meter.Expand(len(d.values[v.ID]) / 16)
 		return d.values[v.ID]
 	}
 	switch v.Op {

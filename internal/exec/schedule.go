@@ -107,7 +107,10 @@ func (m *machine) passBarrier(threads []*thread) {
 
 // advance runs a thread, and appends it to waiting unless it ends.
 func (m *machine) advance(waiting []*thread, t *thread) []*thread {
-	if m.run(t); t.waiting == nil {
+	for stopped := false; !stopped; {
+		stopped = m.run(t)
+	}
+	if t.waiting == nil {
 		m.idle = append(m.idle, t)
 		return waiting
 	}
