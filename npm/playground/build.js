@@ -1,0 +1,79 @@
+// Builds the static page, which uses the package only through its exports.
+
+/** @import { Example, State } from "./src/state.js" */
+
+import { createHash } from "node:crypto";
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { basename, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import * as esbuild from "esbuild";
+import { examples } from "./examples/index.js";
+import { compile, requestFor } from "./src/clang.js";
+import { blank } from "./src/state.js";
+
+const here = dirname(fileURLToPath(import.meta.url));
+const exported = createRequire(join(here, "../../package.json")).resolve;
+const clangFiles = dirname(createRequire(import.meta.url).resolve("@yowasp/clang"));
+
+/**
+ * @param {string} out the directory to write into
+ * @param {string} [wasm] the module, if not the committed one
+ */
+export async function build(out, wasm = exported("gpulower/gpulower.wasm")) {
+  await esbuild.build({
+    absWorkingDir: here,
+    entryPoints: { main: "src/main.js", style: "src/style.css", worker: exported("gpulower/worker"), "clang/worker": "src/clang-worker.js" },
+    alias: { gpulower: exported("gpulower") },
+    external: ["node:*"],
+    bundle: true,
+    minify: true,
+    sourcemap: true,
+    format: "esm",
+    outdir: out,
+  });
+  cpSync(join(here, "index.html"), join(out, "index.html"));
+  cpSync(wasm, join(out, "gpulower.wasm"));
+  cpSync(clangFiles, join(out, "clang"), { recursive: true, filter: (file) => !file.endsWith(".js") });
+  writeFileSync(join(out, "examples.json"), JSON.stringify(await readExamples()));
+}
+
+/**
+ * Serves a directory on loopback.
+ * @param {string} directory
+ * @param {number} [port] the default is the first free one from 8000
+ */
+export async function serve(directory, port) {
+  const context = await esbuild.context({});
+  const server = await context.serve({ host: "127.0.0.1", port, servedir: directory });
+  return { url: `http://127.0.0.1:${server.port}/`, close: () => context.dispose() };
+}
+
+async function readExamples() {
+  const read = (/** @type {string} */ file) => readFileSync(join(here, "examples", file), "utf8");
+  /** @type {Example[]} */
+  const list = [];
+  for (const { group, title, file, job, ...settings } of examples) {
+    const state = { ...blank, ...settings, filename: basename(file), source: read(file), job: job ? read(job) : "" };
+    list.push({ group, title, state, ir: state.language === "llvm" ? undefined : await compileCached(state) });
+  }
+  return list;
+}
+
+/**
+ * An example comes with its IR, so that the page needs clang only once the source is edited.
+ * @param {State} state
+ */
+async function compileCached(state) {
+  const request = requestFor(state);
+  const key = createHash("sha256").update(readFileSync(join(clangFiles, "../package.json"))).update(JSON.stringify(request)).digest("hex");
+  const file = join(here, "node_modules/.cache", `${key}.ll`);
+  if (!existsSync(file)) {
+    const { runLLVM } = await import("@yowasp/clang");
+    const { ir, log } = await compile(runLLVM, request);
+    if (ir === undefined) throw new Error(`${state.filename} does not compile:\n${log}`);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, ir);
+  }
+  return readFileSync(file, "utf8");
+}

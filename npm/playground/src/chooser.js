@@ -1,0 +1,98 @@
+// The choice of a pipeline, or of single passes with their options.
+
+/** @import { Info, OptionInfo, Pipeline } from "gpulower" */
+
+import { byId, expand, fill, h, quiet } from "./dom.js";
+
+export class Chooser {
+  #infos;
+  #pipelines;
+  #onChange;
+  /** @type {string[]} */
+  #specs = [];
+
+  /**
+   * @param {Info[]} infos
+   * @param {Pipeline[]} pipelines
+   * @param {(specs: string[]) => void} onChange
+   */
+  constructor(infos, pipelines, onChange) {
+    this.#infos = infos.toSorted((a, b) => a.name.localeCompare(b.name));
+    this.#pipelines = pipelines;
+    this.#onChange = onChange;
+    const select = byId("pipeline");
+    const named = pipelines.map(({ name }) => h("option", { value: name }, `${name} pipeline`));
+    fill(select, h("option", { value: "" }, "Pipeline by triple"), named, h("option", { value: "chosen", disabled: true }, "Chosen passes"));
+    select.onchange = () => this.#change(pipelines.find(({ name }) => name === select.value)?.passes ?? []);
+    byId("choose").onclick = () => expand("choose");
+  }
+
+  /** @param {string[]} specs */
+  show(specs) {
+    this.#specs = specs;
+    byId("pipeline").value = specs.length ? (this.#pipelines.find(({ passes }) => passes.join() === specs.join())?.name ?? "chosen") : "";
+    const choice = h("select", { id: "new-pass", ariaLabel: "Pass to add" }, this.#infos.map(({ name, description }) => h("option", { value: name }, `${name}: ${description}`)));
+    choice.value = byId("new-pass")?.value ?? choice.value;
+    const add = h("button", { id: "add-pass", onclick: () => this.#change([...specs, choice.value]) }, "Add");
+    const list = specs.length ? h("ol", {}, specs.map((spec, at) => this.#row(spec, at))) : quiet("The triple picks the pipeline. Add a pass to run it alone, or pick a pipeline to edit its list.");
+    fill(byId("chooser"), list, h("div", { className: "add" }, choice, add));
+  }
+
+  /**
+   * @param {string[]} specs
+   * @param {string} [focus] the id of the control that has the focus once the list is drawn again
+   */
+  #change(specs, focus = document.activeElement?.id ?? "") {
+    const scrollTop = byId("chooser").firstElementChild?.scrollTop;
+    this.show(specs);
+    byId("chooser").firstElementChild?.scrollTo({ top: scrollTop });
+    (byId(focus) ?? byId("new-pass")).focus();
+    this.#onChange(specs);
+  }
+
+  /**
+   * @param {string} spec
+   * @param {number} at
+   */
+  #row(spec, at) {
+    const specs = this.#specs;
+    const { name, settings } = this.#parse(spec);
+    const info = this.#infos.find((candidate) => candidate.name === name);
+    const controls = info?.options?.map((option) =>
+      optionControl(`pass-${at}-${option.name}`, option, settings.get(option.name), (value) => {
+        if (value === option.default || value === "") settings.delete(option.name);
+        else settings.set(option.name, value);
+        const list = Array.from(settings, (setting) => setting.join("=")).join(";");
+        this.#change(specs.with(at, list ? `${name}<${list}>` : name));
+      }),
+    );
+    const move = (/** @type {string} */ way, /** @type {string} */ arrow, /** @type {number} */ to) =>
+      h("button", { id: `pass-${at}-${way}`, ariaLabel: `Move ${name} ${way}`, disabled: !(to in specs), onclick: () => this.#change(specs.with(at, specs[to]).with(to, spec), `pass-${to}-${way}`) }, arrow);
+    const remove = h("button", { id: `pass-${at}-remove`, ariaLabel: `Remove ${name}`, onclick: () => this.#change(specs.toSpliced(at, 1)) }, "×");
+    return h("li", {}, move("up", "↑", at - 1), move("down", "↓", at + 1), remove, h("code", { title: info?.description ?? "" }, name), controls && h("div", { className: "options" }, controls));
+  }
+
+  /**
+   * Reads name<key=value;...>. The brackets of a printer are part of its name.
+   * @param {string} spec
+   */
+  #parse(spec) {
+    const match = this.#infos.some(({ name }) => name === spec) ? null : /^([^<]*)<(.*)>$/.exec(spec);
+    const pairs = (match?.[2].split(";") ?? []).filter(Boolean).map((setting) => setting.split("="));
+    return { name: match?.[1] ?? spec, settings: new Map(pairs.map(([key, value = "true"]) => [key, value])) };
+  }
+}
+
+/**
+ * @param {string} id
+ * @param {OptionInfo} option
+ * @param {string | undefined} value
+ * @param {(value: string) => void} onChange
+ */
+function optionControl(id, option, value = option.default, onChange) {
+  const control = option.values ? h("select", { id }, option.values.map((choice) => h("option", {}, choice))) : h("input", { id, size: 6, inputMode: "numeric" });
+  control.value = value;
+  // A change that leaving a field causes comes before the focus has moved on.
+  control.onchange = () => setTimeout(() => onChange(control.value.trim()));
+  return h("label", { title: option.description }, option.name, control);
+}

@@ -1,0 +1,79 @@
+// What the page knows of the job format: how to start one, and how to read its buffers.
+
+/** @import { Resource } from "gpulower" */
+
+/** @typedef {{ name: string, kind?: string, format?: string, channels?: number }} JobResource */
+
+/** @param {number} bits */
+function fromHalf(bits) {
+  const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024];
+  const magnitude = exponent === 31 ? (fraction ? NaN : Infinity) : exponent ? (1 + fraction) * 2 ** (exponent - 15) : fraction * 2 ** -14;
+  return bits >> 15 ? -magnitude : magnitude;
+}
+
+/**
+ * Spells a float with the fewest digits that keep its value.
+ * @param {number} x
+ * @param {(x: number) => number} [round] to the float's own precision
+ */
+function spell(x, round = (same) => same) {
+  if (!Number.isFinite(x)) return Number.isNaN(x) ? "nan" : x < 0 ? "-inf" : "inf";
+  if (Object.is(x, -0)) return "-0";
+  for (let digits = 1; ; digits++) {
+    const short = Number(x.toPrecision(digits));
+    if (round(short) === x) return String(short);
+  }
+}
+
+export const formats = [...["Float16", "Float32", "Float64"], ...["Int", "UInt", "Hex"].flatMap((family) => [8, 16, 32, 64].map((bits) => family + bits)), "Bool"];
+
+/**
+ * Spells a buffer's values. Bytes that do not fill a last one are spelled in hex.
+ * @param {string} hex
+ * @param {string} format one of `formats`
+ */
+export function readValues(hex, format) {
+  const [, family, width] = /^(\D+)(\d*)$/.exec(format) ?? [];
+  const bits = Number(width || 32);
+  const view = new DataView(new ArrayBuffer(8));
+  return Array.from(hex.match(new RegExp(`.{1,${bits / 4}}`, "g")) ?? [], (chunk) => {
+    const digits = `0x${chunk.match(/../g)?.reverse().join("")}`;
+    if (family === "Hex" || chunk.length < bits / 4) return digits;
+    const word = BigInt(digits);
+    if (family !== "Float") return String(family === "Int" ? BigInt.asIntN(bits, word) : word);
+    view.setBigUint64(0, word, true);
+    return bits === 16 ? spell(fromHalf(Number(word))) : bits === 32 ? spell(view.getFloat32(0, true), Math.fround) : spell(view.getFloat64(0, true));
+  });
+}
+
+/**
+ * @param {string} job one that has run
+ * @returns {JobResource[]}
+ */
+export function resourcesOf(job) {
+  const parsed = JSON.parse(job);
+  return (parsed.run ?? parsed).resources ?? [];
+}
+
+/**
+ * Writes a job that binds each of a shader's buffers, for the user to fill in.
+ * @param {Resource[]} resources
+ */
+export function startJob(resources) {
+  const words = (/** @type {number} */ bytes) => Math.ceil(bytes / 4);
+  const buffers = resources.filter(({ kind }) => /Buffer$/.test(kind) && kind !== "TextureBuffer").map(({ name, kind, class: registerClass, space, binding, count, size = 4 }, at) => {
+    const place = registerClass ? { dx: { register: binding, space } } : { vk: { set: space, binding } };
+    const values = [1, 2, 3, 4].slice(0, words(size));
+    const data = count > 1 ? Array.from({ length: Math.min(count, 64) }, () => values) : values;
+    return { name: name || `buffer${at}`, kind, ...(binding >= 0 && place), format: "Float32", count: words(size) * (kind === "ConstantBuffer" ? 1 : 16), data };
+  });
+  const push = resources.find(({ kind }) => kind === "PushConstant");
+  const json = (/** @type {unknown} */ value) => JSON.stringify(value, null, 1).replace(/,\n */g, ", ").replace(/\n */g, "");
+  const entries = [
+    '"version": 1',
+    '"groups": [1, 1, 1]',
+    ...(push ? [`"pushConstants": ${json({ format: "Float32", data: Array(Math.min(words(push.size ?? 0), 1024)).fill(0) })}`] : []),
+    `"resources": [\n${buffers.map((buffer) => `    ${json(buffer)}`).join(",\n")}\n  ]`,
+  ];
+  return `{\n  ${entries.join(",\n  ")}\n}\n`;
+}

@@ -1,0 +1,42 @@
+// A link's fragment is "v1." and then the state as JSON, deflated, in base64url.
+// The zlib checksum catches damage. Every later release must still read v1.
+
+/** @import { State } from "./state.js" */
+
+import { parseState } from "./state.js";
+
+const version = 1;
+const maxBytes = 16 << 20;
+
+/** @param {State} state */
+export async function toFragment(state) {
+  const json = new Blob([JSON.stringify(state)]);
+  if (json.size > maxBytes) throw new Error("the shader is too large for a link");
+  const bytes = new Uint8Array(await new Response(json.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer());
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return `#v${version}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+}
+
+/** @param {string} fragment */
+export async function fromFragment(fragment) {
+  const [, given, base64] = /^#v([1-9]\d*)\.(.*)$/.exec(fragment) ?? [];
+  if (!given) throw new Error("it is not a playground link");
+  if (Number(given) > version) throw new Error(`it has format ${given}, from a newer release`);
+  const json = await inflate(base64).catch((cause) => {
+    throw new Error("it is damaged or cut short", { cause });
+  });
+  return parseState(json);
+}
+
+/** @param {string} base64 */
+async function inflate(base64) {
+  const bytes = Uint8Array.from(atob(base64.replaceAll("-", "+").replaceAll("_", "/")), (char) => char.charCodeAt(0));
+  let size = 0;
+  const bounded = new TransformStream({
+    transform(chunk, stream) {
+      if ((size += chunk.length) > maxBytes) throw new Error("too large");
+      stream.enqueue(chunk);
+    },
+  });
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(bounded)).text();
+}

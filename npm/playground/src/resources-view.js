@@ -1,0 +1,72 @@
+/** @import { Argument, Resource, Result } from "gpulower" */
+/** @import { Cell, Row } from "./layout.js" */
+
+import { count, fill, h, quiet, table } from "./dom.js";
+import { layOut, rowBytes } from "./layout.js";
+
+const registerLetters = { cbv: "b", srv: "t", uav: "u", sampler: "s" };
+
+/**
+ * @param {HTMLElement} parent
+ * @param {Pick<Result, "resources" | "arguments" | "features">} result
+ */
+export function showResources(parent, { resources, arguments: args = [], features = [] }) {
+  fill(
+    parent,
+    resources.length > 0 && table(["Name", "Kind", "Binding", "Count", "Bytes"], resources.map(resourceRow)),
+    resources.filter(({ members }) => members?.length).map(picture),
+    args.length > 0 && [h("h2", {}, "Kernel arguments"), table(["Kernel", "Argument", "Access", "UAV", "Why"], args.map(argumentRow))],
+    features.length > 0 && [h("h2", {}, "Device features"), h("ul", { className: "chips" }, features.map((feature) => h("li", {}, feature)))],
+  );
+  if (!parent.hasChildNodes()) fill(parent, quiet("These passes report no resources."));
+}
+
+/** @param {Resource} resource */
+function resourceRow(resource) {
+  return [h("code", {}, resource.name || "(unnamed)"), resource.kind, bindingOf(resource), resource.count < 0 ? "unbounded" : String(resource.count), String(resource.size || "")];
+}
+
+/** @param {Resource} resource */
+function bindingOf({ kind, class: registerClass, space, binding }) {
+  if (binding < 0) return kind === "PushConstant" ? "" : "not yet bound";
+  return registerClass ? `${registerLetters[registerClass]}${binding}, space${space}` : `set ${space}, binding ${binding}`;
+}
+
+/** @param {Argument} argument */
+function argumentRow({ function: kernel, position, name, promoted, index, reason, instruction }) {
+  const why = h("div", {}, reason, instruction && h("div", { className: "quiet" }, h("code", {}, instruction)));
+  return [h("code", {}, kernel), h("code", {}, name || `#${position}`), promoted ? "bindless" : "stateless", promoted && String(index), why];
+}
+
+/** @param {Resource} block */
+function picture(block) {
+  const { rows, padding } = layOut(block);
+  const size = block.size ?? 0;
+  const facts = ` ${count(size, "byte")} (${padding} of padding) in ${count(Math.ceil(size / rowBytes), "row")}`;
+  const ruler = [0, 4, 8, 12].map((byte) => h("span", { style: `grid-column: ${byte + 2} / span 4` }, `+${byte}`));
+  return h(
+    "figure",
+    { className: "layout" },
+    h("figcaption", {}, h("code", {}, block.name || block.kind), h("span", { className: "quiet" }, facts)),
+    h("div", { className: "row ruler", ariaHidden: "true" }, ruler),
+    rows.map(pictureRow),
+  );
+}
+
+/** @param {Row} row */
+function pictureRow({ offset, repeats, cells }) {
+  return h("div", { className: "row" }, h("span", { className: "offset" }, String(offset)), cells.map((cell) => pictureCell(cell, repeats)));
+}
+
+/**
+ * @param {Cell} cell
+ * @param {number} repeats
+ */
+function pictureCell({ piece: { name, type, offset, size, member }, column, width }, repeats) {
+  const title = `${name}${type && `: ${type}`}, ${count(size, "byte")} at ${offset}`;
+  const style = `grid-column: ${column + 2} / span ${width}; --hue: ${215 + 67 * (member ?? 0)}`;
+  const note = repeats > 1 && `, ${repeats} rows`;
+  const properties = { title, style, role: "img", ariaLabel: title };
+  if (member === undefined) return h("span", { ...properties, className: "cell padding" }, note && name + note);
+  return h("span", { ...properties, className: "cell" }, name, " ", h("small", {}, type, note));
+}

@@ -1,0 +1,38 @@
+// The controls with a data-field attribute, each of which edits that field of the state.
+
+/** @import { Field, State } from "./state.js" */
+
+import { byId, expand, fill, h } from "./dom.js";
+import { blank, choices, extensions, withExtension } from "./state.js";
+
+const controls = () => /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("[data-field]"));
+
+/** @param {HTMLElement} control */
+const fieldOf = (control) => /** @type {Field} */ (control.dataset.field);
+
+/**
+ * @param {() => State} current
+ * @param {(change: Partial<State>) => void} onChange
+ */
+export function startSettings(current, onChange) {
+  for (const control of controls()) {
+    const field = fieldOf(control);
+    if (!control.hasChildNodes()) fill(control, choices[field]?.map((value) => h("option", { value }, field === "model" ? `SM ${value}` : value)));
+    control.onchange = () => {
+      const renamed = field === "language" && { filename: withExtension(current().filename, extensions[control.value]) };
+      onChange({ [field]: control.value.trim(), ...renamed });
+    };
+  }
+  byId("more").onclick = () => expand("more");
+}
+
+/** @param {State} state */
+export function showSettings(state) {
+  const hlsl = state.language === "hlsl";
+  /** @type {Record<string, boolean>} */
+  const applies = { clang: state.language !== "llvm", hlsl, directx: hlsl && state.target === "directx" };
+  for (const control of controls()) control.value = state[fieldOf(control)];
+  for (const element of document.querySelectorAll("[data-for]")) element.toggleAttribute("hidden", !applies[element.getAttribute("data-for") ?? ""]);
+  if (!applies.clang || state.flags || state.entry !== blank.entry) expand("more", applies.clang);
+  byId("shader-tab").textContent = state.filename;
+}

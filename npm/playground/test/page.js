@@ -1,0 +1,84 @@
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { scratch } from "../../test/support.js";
+
+const timeout = 90_000;
+
+/** Opens the playground in a fresh profile, and fails the test on any error that the page does not catch. */
+export async function openPage(t, browser, url) {
+  const downloads = scratch();
+  const context = await browser.createBrowserContext({ downloadBehavior: { policy: "allow", downloadPath: downloads } });
+  const page = await context.newPage();
+  const errors = [];
+  const requests = [];
+  page.on("pageerror", (error) => errors.push(error));
+  page.on("request", (request) => requests.push(request.url()));
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual(errors, []);
+  });
+  page.setDefaultTimeout(timeout);
+  await page.setViewport({ width: 1400, height: 860 });
+
+  const user = {
+    page,
+    requests,
+    text: (selector) => page.$eval(selector, (element) => element.textContent),
+    texts: (selector) => page.$$eval(selector, (elements) => elements.map((element) => element.textContent)),
+    value: (selector) => page.$eval(selector, (element) => element.value),
+    sees: (selector, text) => page.waitForFunction((selector, text) => document.querySelector(selector)?.textContent.includes(text), {}, selector, text),
+
+    /** Waits until no work is left, and gives the state that the status line shows. */
+    async settled() {
+      const status = await page.waitForSelector("#status:not([data-state=busy])");
+      return status.evaluate((element) => element.dataset.state);
+    },
+
+    async succeeds() {
+      assert.equal(await user.settled(), "done", await user.text("#problems"));
+    },
+
+    async press(...keys) {
+      for (const key of keys) await page.keyboard.down(key);
+      for (const key of keys.toReversed()) await page.keyboard.up(key);
+    },
+
+    /** Replaces the text of the editor "shader" or "job". */
+    async write(editor, text) {
+      await page.click(`#${editor}-tab`);
+      await page.focus(`#${editor} .cm-content`);
+      await user.press("Control", "a");
+      await page.keyboard.sendCharacter(text);
+      await user.sees(`#${editor} .cm-content`, text.trim().split("\n").at(-1));
+    },
+
+    /** Drops files, given as { name: text or bytes }. */
+    drop: (files) =>
+      page.evaluate(
+        (entries) => {
+          const dataTransfer = new DataTransfer();
+          for (const [name, bytes] of entries) dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+          document.querySelector("#shader .cm-content").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+        },
+        Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]]),
+      ),
+
+    async download(button, filename) {
+      await page.click(button);
+      const path = join(downloads, filename);
+      for (const deadline = Date.now() + timeout; !existsSync(path) && Date.now() < deadline; ) await setTimeout(50);
+      return readFileSync(path);
+    },
+
+    /** The values of the first buffer under Results. */
+    async values() {
+      await page.waitForSelector(".buffer td");
+      return (await user.texts(".buffer:first-of-type td:not(:first-child)")).join(" ");
+    },
+  };
+  await page.goto(url);
+  await user.settled();
+  return user;
+}

@@ -1,0 +1,81 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { deflateSync } from "node:zlib";
+import { diffLines, foldLines } from "../src/diff.js";
+import { readValues } from "../src/job.js";
+import { layOut } from "../src/layout.js";
+import { fromFragment, toFragment } from "../src/link.js";
+import { blank } from "../src/state.js";
+
+const fragmentOf = (value) => `#v1.${deflateSync(JSON.stringify(value)).toString("base64url")}`;
+
+test("a link keeps every field", async () => {
+  const state = { ...blank, language: "hlsl", source: "// 🙂\r\n\0", target: "vulkan", optimize: "-O0", passes: ["a<b=c;d>"], job: "{" };
+  assert.deepEqual(await fromFragment(await toFragment(state)), state);
+  assert.deepEqual(await fromFragment(fragmentOf({ source: "x", later: 1 })), { ...blank, source: "x" });
+});
+
+test("a bad link says what is wrong with it", async () => {
+  const good = await toFragment({ ...blank, source: "x" });
+  for (const [fragment, message] of [
+    ["#top", /not a playground link/],
+    [good.replace("v1", "v2"), /format 2, from a newer release/],
+    [good.slice(0, -6), /damaged/],
+    [`${good.slice(0, 40)}${good[40] === "A" ? "B" : "A"}${good.slice(41)}`, /damaged/],
+    [`${good}%`, /damaged/],
+    [fragmentOf({ source: " ".repeat(17 << 20) }), /damaged/],
+    [fragmentOf(null), /no shader/],
+    [fragmentOf({ source: "", passes: [1] }), /"passes" is not valid/],
+    [fragmentOf({ source: "", optimize: "-load" }), /"optimize" is not valid/],
+  ]) {
+    await assert.rejects(fromFragment(fragment), message);
+  }
+});
+
+function draw(kind, size, ...members) {
+  const { rows, padding } = layOut({ kind, size, members: members.map(([name, type, offset, size]) => ({ name, type, offset, size })) });
+  return [padding, ...rows.map(({ offset, repeats, cells }) => `${offset}${repeats > 1 ? `*${repeats}` : ""} ${cells.map(({ piece, width }) => `${piece.name}:${width}`).join(" ")}`)];
+}
+
+test("a cbuffer pads each array element but the last", () => {
+  const rows = draw("ConstantBuffer", 64, ["d", "<3 x double>", 0, 24], ["a", "[2 x <2 x float>]", 32, 24], ["h", "half", 62, 2]);
+  assert.deepEqual(rows, [22, "0 d:16", "16 d:8 padding:8", "32 a[0]:8 padding:8", "48 a[1]:8 padding:6 h:2"]);
+});
+
+test("push constants pack arrays tightly", () => {
+  assert.deepEqual(draw("PushConstant", 20, ["", "half", 0, 2], ["", "[2 x <2 x float>]", 4, 16]), [2, "0 field 0:2 padding:2 field 1[0]:8 field 1[1]:4", "16 field 1[1]:4"]);
+});
+
+test("a long array takes three rows", () => {
+  const rows = draw("ConstantBuffer", 65524, ["a", "[4096 x float]", 0, 65524]);
+  assert.deepEqual(rows, [4095 * 12, "0 a[0]:4 padding:12", "16*4094 a[1…4094]:16", "65520 a[4095]:4 padding:12"]);
+});
+
+test("values are spelled as a job would spell them", () => {
+  for (const [hex, format, want] of [
+    ["cdcccc3d000000800000c07f000080ff", "Float32", "0.1 -0 nan -inf"],
+    ["003c00c10100007c", "Float16", "1 -2.5 5.960464477539063e-8 inf"],
+    ["9a9999999999b93f", "Float64", "0.1"],
+    ["ffffffffffffffff", "UInt64", "18446744073709551615"],
+    ["feff0200ab", "Int16", "-2 2 0xab"],
+    ["78563412", "Hex32", "0x12345678"],
+    ["01000000", "Bool", "1"],
+    ["", "UInt8", ""],
+  ]) {
+    assert.equal(readValues(hex, format).join(" "), want);
+  }
+});
+
+test("a diff can look past renumbering, unless that is all there is", () => {
+  const kinds = (...args) => diffLines(...args).map(({ kind }) => kind[0]).join("");
+  assert.equal(kinds("%0 = a\n%1 = b\nret %1", "%0 = b\nret %0", true), "rss");
+  assert.equal(kinds("%0 = a\n%1 = b\nret %1", "%0 = b\nret %0", false), "rrraa");
+  assert.equal(kinds("%0 = a\nret %1", "%0 = a\nret %0", true), "sra");
+});
+
+test("a diff marks the changed word, and folds what is far from it", () => {
+  const around = (line) => `a\nb\nc\nd\n${line}\ne`;
+  const lines = diffLines(around("@g = private global i32 0"), around("@g = internal global i32 0"), true);
+  assert.deepEqual(lines.filter(({ edit }) => edit).map(({ text, edit }) => text.slice(...edit)), ["private", "internal"]);
+  assert.deepEqual(foldLines(lines).map(({ folded, lines }) => [folded, lines.length]), [[true, 2], [false, 5]]);
+});
