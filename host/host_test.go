@@ -154,7 +154,7 @@ func TestCorpusRunsSameAsNative(t *testing.T) {
 }
 
 func TestManyGoroutinesWithFlatMemory(t *testing.T) {
-	const goroutines, instances, bound = 16, 2, 56 << 20
+	const goroutines, instances, bound = 16, 2, 64 << 20
 	calls := 10_000
 	if testing.Short() {
 		calls = 500

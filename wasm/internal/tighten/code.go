@@ -63,6 +63,9 @@ func tightenCode(section []byte, imports int, names map[int]string) []byte {
 		locals := slices.Clone(whole[:len(whole)-len(body.rest)])
 		f := newFunction(decode(&body), names)
 		f.tighten()
+		if names[imports+index] == "runtime.growMemory" {
+			f.growInSteps()
+		}
 		out = appendSized(out, encode(locals, f.code))
 	}
 	return out
