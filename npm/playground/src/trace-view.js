@@ -60,7 +60,7 @@ export class TraceView {
     }
     if (failedPass) rows.push(h("p", { className: "failed" }, h("code", {}, failedPass), " failed"));
     const { scrollTop } = this.#parent;
-    fill(this.#parent, rows.length ? rows : quiet("No pass ran."));
+    fill(this.#parent, rows.length ? rows : quiet("No pass ran: finished DXIL has nothing left to lower."));
     this.#parent.scrollTop = scrollTop;
   }
 
