@@ -26,13 +26,24 @@ func (d *decoder) words(part *ir.Type) []int {
 	return appendWords(nil, part.Lanes()*d.layout.Bits(part.Scalar()))
 }
 
-func (d *decoder) loadValue(t *ir.Type, pointer reg) []reg {
+// placement moves the offset of a scalar to where memory has it, or to -1 if that is nowhere.
+type placement func(offset int) int
+
+func inPlace(offset int) int { return offset }
+
+func (d *decoder) loadValue(t *ir.Type, pointer reg) []reg { return d.loadPlaced(t, pointer, inPlace) }
+
+func (d *decoder) loadPlaced(t *ir.Type, pointer reg, place placement) []reg {
 	result := make([]reg, 0, d.scalars(t))
 	d.eachPart(t, 0, func(part *ir.Type, offset int) {
 		widths := d.words(part)
 		words := each(len(widths), func(i int) reg {
+			at := place(offset + 8*i)
+			if at < 0 {
+				return zero
+			}
 			d.counted -= slowSteps
-			word := d.emit(op{code: opLoad, a: pointer, c: reg(widths[i]+7) / 8, imm: uint64(offset + 8*i)})
+			word := d.emit(op{code: opLoad, a: pointer, c: reg(widths[i]+7) / 8, imm: uint64(at)})
 			if widths[i]%8 != 0 {
 				return d.truncate(word, widths[i])
 			}
@@ -61,9 +72,15 @@ func (d *decoder) eachWord(t *ir.Type, value []reg, visit func(offset, size int,
 }
 
 func (d *decoder) storeValue(t *ir.Type, pointer reg, value []reg) {
+	d.storePlaced(t, pointer, value, inPlace)
+}
+
+func (d *decoder) storePlaced(t *ir.Type, pointer reg, value []reg, place placement) {
 	d.eachWord(t, value, func(offset, size int, word reg) {
-		d.counted -= slowSteps
-		d.put(op{code: opStore, a: pointer, b: word, c: reg(size), imm: uint64(offset)})
+		if at := place(offset); at >= 0 {
+			d.counted -= slowSteps
+			d.put(op{code: opStore, a: pointer, b: word, c: reg(size), imm: uint64(at)})
+		}
 	})
 }
 

@@ -15,6 +15,12 @@ const subgroupScope = 3
 func openCLBuiltins() table {
 	t := table{
 		"__spirv_SpecConstant": specConstant, "__hlsl_wave_get_lane_index": fixedReg(laneID),
+		// These guard the static locals of Vulkan IR, of which each thread has its own.
+		"__cxa_guard_acquire": func(c *call) []reg { return []reg{c.equals(c.loadScalar(ir.I8, c.pointer(0)), 0)} },
+		"__cxa_guard_release": func(c *call) []reg {
+			c.storeValue(ir.I8, c.pointer(0), []reg{c.literal(1)})
+			return nil
+		},
 		"barrier": barrier, "sub_group_barrier": waveBarrier, "mem_fence": nothing, "printf": printf,
 		"async_work_group_copy": groupCopy(false), "async_work_group_strided_copy": groupCopy(true),
 		"to_global": identity, "shuffle": shuffleLanes(1), "shuffle2": shuffleLanes(2),

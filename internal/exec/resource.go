@@ -18,7 +18,7 @@ func resourceIntrinsics() table {
 		"resource.getpointer":               getPointer,
 		"resource.load.rawbuffer":           func(c *call) []reg { return c.loadChecked(c.element(c.scalar(1), c.scalar(2))) },
 		"resource.load.typedbuffer":         func(c *call) []reg { return c.loadChecked(c.element(c.scalar(1), zero)) },
-		"resource.store.rawbuffer":          func(c *call) []reg { return c.storeArg(3, c.element(c.scalar(1), c.scalar(2))) },
+		"resource.store.rawbuffer":          storeRaw,
 		"resource.store.typedbuffer":        func(c *call) []reg { return c.storeArg(2, c.element(c.scalar(1), zero)) },
 		"resource.load.cbufferrow.4":        loadRow,
 		"resource.updatecounter":            updateCounter,
@@ -84,7 +84,21 @@ func (c *call) loadChecked(pointer reg) []reg {
 	if c.returns.Kind != ir.StructKind {
 		return c.loadValue(c.returns, pointer)
 	}
-	return append(c.loadValue(c.field(0), pointer), c.literal(1))
+	return append(c.loadPlaced(c.field(0), pointer, c.packed(c.field(0))), c.literal(1))
+}
+
+// packed places a struct or array that moves whole as a structured buffer holds it.
+func (c *call) packed(t *ir.Type) placement {
+	if !t.IsAggregate() {
+		return inPlace
+	}
+	return c.layout.Shape(t, layout.Structured).Place
+}
+
+func storeRaw(c *call) []reg {
+	t := c.operand(3).Type
+	c.storePlaced(t, c.element(c.scalar(1), c.scalar(2)), c.arg(3), c.packed(t))
+	return nil
 }
 
 func (c *call) storeArg(i int, pointer reg) []reg {

@@ -13,7 +13,8 @@ type Packing uint8
 const (
 	// Structured aligns each member to its largest scalar, and a struct's size too.
 	Structured Packing = iota
-	// Padded is a cbuffer whose type spells out its padding.
+	// Padded is a Vulkan cbuffer, whose type spells out its padding. Clang works that out from the
+	// IR's sizes, so behind an aggregate that holds three lanes it is wrong, and Rows takes over.
 	Padded
 	// Rows is a cbuffer whose type has no padding: arrays and structs start on
 	// 16-byte rows, no vector crosses one, and dx.Layout gives offsets outright.
@@ -57,7 +58,7 @@ func (l *Layout) Shape(t *ir.Type, packing Packing) *Shape {
 	case t.Kind == ir.ArrayKind:
 		s.elem = l.Shape(t.Elem, packing)
 		s.align, s.stride = s.elem.align, s.elem.Size
-		if packing == Rows {
+		if packing == Rows || packing == Padded && !s.elem.Same {
 			s.align, s.stride = rowSize, alignUp(s.stride, rowSize)
 		}
 		if t.Len > 0 {
@@ -77,17 +78,26 @@ func (l *Layout) Shape(t *ir.Type, packing Packing) *Shape {
 
 func (l *Layout) shapeStruct(s *Shape, t *ir.Type, packing Packing) {
 	s.starts = l.Of(t).Offsets
-	for i, field := range Plain(t).Fields {
-		inner := l.Shape(field, packing)
+	// counted is the offset that clang believes it has reached.
+	fields, counted := Plain(t).Fields, 0
+	for i, field := range fields {
+		inner, drifted := l.Shape(field, packing), packing == Padded && counted != s.Size
+		size := inner.Size
+		if field.IsAggregate() {
+			size = inner.Span
+		}
+		counted += size
 		switch {
-		case packing == Structured && i > 0 && isFiller(field, Plain(t).Fields[i-1]):
+		case packing == Structured && i > 0 && isFiller(field, fields[i-1]):
 			inner = &Shape{Span: inner.Span, align: 1}
 		case packing == Structured && field.IsInt() && inner.Size%2 != 0:
 			// Bit fields take a whole word, although clang keeps only the bytes in use.
 			inner = &Shape{Size: alignUp(inner.Size, 4), Span: inner.Span, align: 4}
+		case drifted && field.IsPadding():
+			inner = &Shape{Size: truePadding(inner.Size, s.Size, counted, i == len(fields)-1), Span: inner.Span, align: 1}
 		}
 		offset := alignUp(s.Size, inner.align)
-		if packing == Rows && offset%rowSize+inner.Size > rowSize {
+		if (packing == Rows || drifted) && !field.IsPadding() && (field.IsAggregate() || offset%rowSize+inner.Size > rowSize) {
 			offset = alignUp(offset, rowSize)
 		}
 		if i+1 < len(t.Ints) {
@@ -103,6 +113,18 @@ func (l *Layout) shapeStruct(s *Shape, t *ir.Type, packing Packing) {
 	case Rows:
 		s.align = rowSize
 	}
+}
+
+// truePadding returns the bytes that stand in the buffer at offset, for padding that took clang's count to counted.
+func truePadding(stated, offset, counted int, endsElement bool) int {
+	switch {
+	case endsElement:
+		return alignUp(offset, rowSize) - offset
+	case stated >= rowSize:
+		// Only packoffset skips a whole row, and it names the place outright.
+		return max(counted-offset, 0)
+	}
+	return 0
 }
 
 // isFiller spots the bytes with which clang's DirectX IR pads three lanes to four. No buffer has them.
