@@ -3,6 +3,7 @@ package passes_test
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -116,6 +117,43 @@ func (s shape) process(ctx context.Context, source []byte, limits passes.Limits)
 		_, err = passes.Lower(ctx, source, passes.Options{Emit: s.emit, Limits: limits})
 	}
 	return err
+}
+
+// Long searches count as values, so work that is quadratic soon runs into a limit that is linear.
+func TestWorkGrowsInStepWithTheInput(t *testing.T) {
+	const n = 1000
+	for _, s := range readShapes(t, "shapes.txt") {
+		limits := passes.Limits{Values: 40 * n * max(1, strings.Count(s.top+s.body, "\n*"))}
+		if err := s.process(t.Context(), s.source(n), limits); err != nil {
+			t.Errorf("%s: %.200s", s.name, err)
+		}
+	}
+}
+
+func TestExtremeShadersTakeLittleMemory(t *testing.T) {
+	const most = 128 << 20
+	for _, s := range readShapes(t, "extremes.txt") {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		err := s.process(t.Context(), s.source(64), smallLimits)
+		runtime.ReadMemStats(&after)
+		if taken := after.TotalAlloc - before.TotalAlloc; errors.Is(err, passes.ErrInternal) || taken > most {
+			t.Errorf("%s took %d bytes, and gave %.200v", s.name, taken, err)
+		}
+	}
+}
+
+func TestRefusalsNameWhatIsTooMuch(t *testing.T) {
+	for _, s := range readShapes(t, "refusals.txt") {
+		// The first line of each has its size and the message.
+		_, rest, _ := strings.Cut(s.top+s.body, "; ")
+		size, rest, _ := strings.Cut(rest, ": ")
+		want, _, _ := strings.Cut(rest, "\n")
+		n, _ := strconv.Atoi(size)
+		if err := s.process(t.Context(), s.source(n), passes.Limits{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: want %q, got %.200v", s.name, want, err)
+		}
+	}
 }
 
 // BenchmarkGrowth reports how much longer each shape takes at four times the size. Linear work gives about 4.

@@ -82,7 +82,7 @@ func (b *Builder) Emit(op Op, result *Type, operands ...*Value) *Value {
 // Named names v if it is an instruction, and returns it.
 func Named(name string, v *Value) *Value {
 	if v.IsInstruction() && v.Type != Void {
-		v.Name = name
+		v.Name = ShortName(name)
 	}
 	return v
 }

@@ -272,6 +272,7 @@ func CString(pointer *Value) (text string, ok bool) {
 		return "", true
 	case OpString:
 		text = value.Bytes()
+		g.Module.Meter.Search(len(text) / 8)
 		for i := range len(text) {
 			if text[i] == 0 {
 				return text[:i], true

@@ -52,3 +52,7 @@ func AppendQuoted(out []byte, s string) []byte {
 	}
 	return append(out, '"')
 }
+
+// ShortName cuts the name of a local value, so that it stays within LLVM's 1,024
+// bytes when passes add to it, and so that copies of it are cheap.
+func ShortName(name string) string { return name[:min(len(name), 900)] }

@@ -8,6 +8,7 @@ import (
 // intern returns the module's one copy of shape, whose slices it does not keep.
 func (m *Module) intern(shape *Type) *Type {
 	m.scratch = shape.appendText(m.scratch[:0])
+	m.Meter.Search(len(m.scratch) / 16)
 	if t := m.types[string(m.scratch)]; t != nil {
 		return t
 	}

@@ -137,7 +137,11 @@ func (p *parser) parseSpecialFields(md *ir.Metadata) {
 			}
 			p.labels = append(p.labels, p.take())
 		}
+		at := p.pos()
 		field := p.parseField(md.Text == "DIArgList")
+		if allowed == "" && field.IsNode() {
+			diag.Failf(at, "%s cannot hold a node", md.Text)
+		}
 		p.metadata = append(p.metadata, field)
 	}
 	if allowed != "" {

@@ -84,7 +84,15 @@ func (c *Context) Notef(subject *ir.Value, format string, args ...any) {
 	c.remark("note", subject, fmt.Sprintf(format, args...))
 }
 
+// maxRemarks keeps a fault that is repeated through a whole module from flooding the result.
+const maxRemarks = 100
+
 func (c *Context) remark(severity string, subject *ir.Value, message string) {
+	if len(c.Remarks) > maxRemarks {
+		return
+	} else if len(c.Remarks) == maxRemarks {
+		severity, subject, message = "note", nil, "further warnings and notes are left out"
+	}
 	remark := Remark{Severity: severity, Message: message, Subject: subject}
 	if c.Running != nil {
 		remark.Pass = c.Running.Name

@@ -219,6 +219,7 @@ func (b *Builder) EntryPoint(model uint32, function ID, name string, variables [
 
 // Bytes returns the finished module.
 func (b *Builder) Bytes(addressing, memoryModel uint32) []byte {
+	b.checkLimits()
 	head := Section{magic, uint32(b.Version), 0, b.bound + 1, 0}
 	for _, capability := range b.Capabilities {
 		head.Add(OpCapability, capability)

@@ -26,6 +26,7 @@ func (b *Builder) FunctionType(result ID, params []ID) ID {
 func (w *Writer) FunctionWithParams(f *ir.Function, params []ID, control uint32, blocks []*ir.Block) ID {
 	id, result := w.Value(&f.Value), w.Type(f.Result())
 	w.locals, w.labels, w.lastPhi = make([]ID, f.NumValues()), make([]ID, f.NumBlocks()), make([]*ir.Value, f.NumBlocks())
+	start := len(w.Code)
 	w.Name(id, f.Name)
 	w.Code.AddResult(OpFunction, result, id, control, w.FunctionType(result, params))
 	for i, param := range f.Params {
@@ -54,6 +55,9 @@ func (w *Writer) FunctionWithParams(f *ir.Function, params []ID, control uint32,
 	}
 	w.phiSlots = w.phiSlots[:0]
 	w.Code.Add(OpFunctionEnd)
+	w.At(&f.Value)
+	w.atMost(maxParameters, len(params), "parameters of a function")
+	w.checkCode(w.Code[start:])
 	return id
 }
 
@@ -71,6 +75,7 @@ func (w *Writer) phi(v *ir.Value) ID {
 			operands = append(operands, 0, w.Label(from))
 		}
 	}
+	w.atMost(maxPhiSources, len(operands)/2, "sources of a phi")
 	return w.Emit(OpPhi, w.Type(v.Type), operands...)
 }
 
@@ -98,6 +103,7 @@ func IsJump(v *ir.Value) bool {
 }
 
 func (w *Writer) switchOn(v *ir.Value) {
+	w.atMost(maxCases, v.NumSuccessors()-1, "cases in a switch")
 	selector, width := w.Operand(v, 0), v.Operand(0).Type.Bits
 	if width == 1 {
 		selector = w.Emit(OpSelect, w.Type(ir.I32), selector, w.Uint(1), w.Uint(0))

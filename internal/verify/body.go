@@ -75,6 +75,9 @@ func (v *verifier) checkInstruction(inst *ir.Value) {
 		}
 	}
 	v.checkOperation(inst)
+	if inst.Attrs != nil || inst.Attached != nil {
+		checkListLengths(inst)
+	}
 	for _, record := range inst.DebugRecords() {
 		for _, arg := range record.Args {
 			v.checkArgumentMetadata(arg, inst)

@@ -85,6 +85,7 @@ func (v *verifier) requireSized(user *ir.Value, t *ir.Type) {
 }
 
 func (v *verifier) checkGlobal(g *ir.Global) {
+	checkListLengths(&g.Value)
 	value := g.Initializer()
 	if !g.Alias {
 		v.checkPointee(&g.Value, &g.Value, g.ElemType)
@@ -159,6 +160,7 @@ func checkAggregate(c, user *ir.Value) {
 }
 
 func (v *verifier) checkSignature(f *ir.Function) {
+	checkListLengths(&f.Value)
 	if result := f.Result(); result == ir.Label || result == ir.MetadataType || result.Kind == ir.FunctionKind {
 		ir.Failf(&f.Value, "a function cannot return %s", result)
 	}
@@ -172,5 +174,18 @@ func (v *verifier) checkSignature(f *ir.Function) {
 	}
 	if f.Intrinsic != "" && f.HasUses() {
 		checkIntrinsic(f)
+	}
+}
+
+// longestList bounds the lists that passes search from their start.
+const longestList = 256
+
+func checkListLengths(v *ir.Value) {
+	longest := max(len(v.Attached), len(v.Attrs.Function()))
+	for i := 0; v.Attrs != nil && i < len(v.Attrs.Params); i++ {
+		longest = max(longest, len(v.Attrs.Params[i]))
+	}
+	if longest > longestList {
+		ir.Failf(v, "this has %d attributes or attachments in one list, and at most %d are supported", longest, longestList)
 	}
 }

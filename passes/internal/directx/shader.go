@@ -159,6 +159,7 @@ func (s *shader) soleEntry() *dxil.Entry {
 
 // rootSignature returns that of an entry, checked, or nil.
 func (s *shader) rootSignature(entry *dxil.Entry) *rootsig.Signature {
+	entry.Function.Module.Meter.Search(len(s.rootSignatures) / 4)
 	for _, signature := range s.rootSignatures {
 		if signature.Entry == entry.Function {
 			signature.Check()

@@ -38,6 +38,7 @@ type transfer struct {
 // them all the same operands, and then each is a whole element, numbered by how
 // many calls come before it. Operands that differ are believed.
 func transfers(f *ir.Function, intrinsic string) []transfer {
+	f.Module.Meter.Search(len(f.Module.Functions()) / 4)
 	if !slices.ContainsFunc(f.Module.Functions(), func(g *ir.Function) bool { return g.Intrinsic == intrinsic }) {
 		return nil
 	}

@@ -180,6 +180,9 @@ func (x *variable) rebuild() {
 		m.Meter.Expand(int(old.Operand(0).Bits))
 		size = m.Layout().Size(old.ElemType) * int(old.Operand(0).Bits)
 	}
+	if size > math.MaxInt32 {
+		ir.Failf(old, "this variable has %d bytes, and offsets in DXIL have 31 bits", size)
+	}
 	x.count = max(1, (size+x.unit-1)/x.unit)
 	t, name := x.element, old.Name
 	if x.count > 1 || old.ElemType.IsAggregate() {

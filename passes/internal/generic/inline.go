@@ -140,11 +140,11 @@ func (in *inliner) inline(call *ir.Value) {
 		return
 	}
 	head := call.Block
-	tail := head.SplitBefore(call, callee.Name+".exit")
+	tail := head.SplitBefore(call, ir.ShortName(callee.Name)+".exit")
 	last := head
 	for block := range callee.Blocks() {
 		if block != callee.Entry() {
-			last = in.f.NewBlockAfter(last, block.Name)
+			last = in.f.NewBlockAfter(last, ir.ShortName(block.Name))
 			last.Pos = block.Pos
 		}
 		in.blocks[block.ID] = last

@@ -214,7 +214,7 @@ func (s *scalarizer) visit(v *ir.Value) bool {
 func (s *scalarizer) nameLeaves(v *ir.Value, leaves []*ir.Value) {
 	for i := 0; v.Name != "" && i < len(leaves); i++ {
 		if leaf := leaves[i]; leaf.Name == "" && int(leaf.ID) >= len(s.split) && leaf.IsInstruction() {
-			leaf.Name = v.Name + ".i" + strconv.Itoa(i)
+			leaf.Name = ir.ShortName(v.Name) + ".i" + strconv.Itoa(i)
 		}
 	}
 }

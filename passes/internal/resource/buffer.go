@@ -207,5 +207,5 @@ func (s *site) named(suffix string, v *ir.Value) *ir.Value {
 	if s.access.Name == "" {
 		return v
 	}
-	return ir.Named(s.access.Name+suffix, v)
+	return ir.Named(ir.ShortName(s.access.Name)+suffix, v)
 }

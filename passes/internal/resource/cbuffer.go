@@ -50,6 +50,9 @@ func readCBuffer(node *ir.Metadata) (buffer cbuffer, misfit *ir.Global) {
 			buffer.layout, fields = t.Elem, fieldsOf(t.Elem)
 		}
 	}
+	if buffer.layout != nil {
+		buffer.handle.Module.Meter.Search(8 * len(fields.Fields))
+	}
 	for i, field := range fields.Fields {
 		if !field.IsPadding() {
 			buffer.members = append(buffer.members, member{i, globalIn(node.At(1 + len(buffer.members)))})

@@ -22,6 +22,7 @@ func List(m *ir.Module) []report.Resource {
 		l.readCBuffers(m)
 		for _, d := range all {
 			list = append(list, l.describe(d))
+			m.Meter.Expand(len(list[len(list)-1].Members))
 		}
 	} else if nodes := m.Named("dx.resources"); len(nodes) > 0 {
 		list = fromMetadata(nodes[0])
@@ -29,6 +30,7 @@ func List(m *ir.Module) []report.Resource {
 	for _, g := range m.Globals() {
 		if g.Type.AddrSpace == pushConstantSpace && !g.Alias && isVulkan(m) {
 			list = append(list, l.pushConstant(g))
+			m.Meter.Expand(len(list[len(list)-1].Members))
 		}
 	}
 	return list
@@ -40,15 +42,23 @@ func isVulkan(m *ir.Module) bool { return m.Triple == "" || strings.HasPrefix(m.
 // It keeps what lowering has removed from the module, such as member names.
 func Refresh(c *pass.Context) {
 	earlier := slices.DeleteFunc(c.Resources, func(r report.Resource) bool { return r.Members == nil })
+	byName := map[string][]report.Resource{}
+	for _, old := range earlier {
+		byName[old.Name] = append(byName[old.Name], old)
+	}
 	c.Resources = List(c.Module)
 	for i := range c.Resources {
 		r := &c.Resources[i]
 		if r.Members == nil {
 			continue
 		}
-		c.Module.Meter.Expand(len(earlier) / 64)
-		if at := slices.IndexFunc(earlier, func(old report.Resource) bool { return becomes(old, *r) }); at >= 0 {
-			r.Name, r.Members = earlier[at].Name, earlier[at].Members
+		candidates := byName[r.Name]
+		if r.Name == "" || r.Kind == pushConstantKind {
+			candidates = earlier
+		}
+		c.Module.Meter.Search(len(candidates))
+		if at := slices.IndexFunc(candidates, func(old report.Resource) bool { return becomes(old, *r) }); at >= 0 {
+			r.Name, r.Members = candidates[at].Name, candidates[at].Members
 		}
 	}
 }
@@ -67,13 +77,20 @@ type lister struct {
 	structured, explicit handle.Packing
 	// cbuffers has the nodes of !hlsl.cbs by handle type.
 	cbuffers map[*ir.Type][]cbuffer
+	named    map[namedType]cbuffer
+}
+
+type namedType struct {
+	name string
+	t    *ir.Type
 }
 
 func (l *lister) readCBuffers(m *ir.Module) {
-	l.cbuffers = map[*ir.Type][]cbuffer{}
+	l.cbuffers, l.named = map[*ir.Type][]cbuffer{}, map[namedType]cbuffer{}
 	for _, node := range m.Named(cbufferList) {
 		if buffer, _ := readCBuffer(node); buffer.layout != nil {
 			l.cbuffers[buffer.handle.ElemType] = append(l.cbuffers[buffer.handle.ElemType], buffer)
+			l.named[namedType{buffer.name(), buffer.handle.ElemType}] = buffer
 		}
 	}
 }
@@ -87,27 +104,28 @@ func (l *lister) describe(d declared) report.Resource {
 	switch {
 	case t.Kind == handle.CBuffer:
 		r.Size, r.Members = l.explicit.Size(t.Elem), membersOf(&l.explicit, t.Elem)
-		l.nameMembers(&r, l.cbuffers[d.typ])
+		l.nameMembers(&r, d.typ)
 	case t.Elem != nil && t.Kind != handle.RawBuffer:
 		r.Size = l.structured.Size(t.Elem)
 	}
 	return r
 }
 
-// nameMembers takes names from the cbuffer of that type, or the one of that name among several.
-func (l *lister) nameMembers(r *report.Resource, candidates []cbuffer) {
-	for _, buffer := range candidates {
-		name := strings.TrimSuffix(buffer.handle.Name, ".cb")
-		if len(candidates) > 1 && name != r.Name {
-			continue
-		}
-		r.Name = cmp.Or(r.Name, name)
-		for i, at := range buffer.members {
-			if at.global != nil && i < len(r.Members) {
-				r.Members[i].Name = demangle(at.global.Name)
-			}
-		}
+func (buffer cbuffer) name() string { return strings.TrimSuffix(buffer.handle.Name, ".cb") }
+
+// nameMembers takes names from the cbuffer of that handle type. Of several, the resource's name picks one.
+func (l *lister) nameMembers(r *report.Resource, t *ir.Type) {
+	buffer, found := l.named[namedType{r.Name, t}]
+	if candidates := l.cbuffers[t]; len(candidates) == 1 {
+		buffer = candidates[0]
+	} else if !found {
 		return
+	}
+	r.Name = cmp.Or(r.Name, buffer.name())
+	for i, at := range buffer.members {
+		if at.global != nil && i < len(r.Members) {
+			r.Members[i].Name = demangle(at.global.Name)
+		}
 	}
 }
 

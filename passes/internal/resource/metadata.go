@@ -20,7 +20,7 @@ func fromMetadata(lists *ir.Metadata) []report.Resource {
 func fromRecord(class handle.Class, record *ir.Metadata) report.Resource {
 	// The fields of a record. What detail is depends on the class.
 	const name, space, register, count, detail, isROV = 2, 3, 4, 5, 6, 9
-	const strideTag = 1
+	const strideTag, mostTags = 1, 16
 	number := func(node *ir.Metadata, i int) int {
 		n, _ := node.At(i).Int()
 		return int(uint32(n))
@@ -37,7 +37,7 @@ func fromRecord(class handle.Class, record *ir.Metadata) report.Resource {
 		t.Kind, t.Comparison = handle.SamplerState, n == 1
 	case n < int(handle.NumKinds):
 		t.Kind, t.ROV = handle.Kind(n), class == handle.UAV && number(record, isROV) != 0
-		for tags, i := record.At(record.Len()-1), 0; i < tags.Len(); i += 2 {
+		for tags, i := record.At(record.Len()-1), 0; i < min(tags.Len(), 2*mostTags); i += 2 {
 			if number(tags, i) == strideTag {
 				r.Size = number(tags, i+1)
 			}

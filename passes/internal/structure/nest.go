@@ -12,6 +12,9 @@ import (
 // iteration, and drivers have small stacks for that.
 const flatDepth = 24
 
+// deepestLoop leaves room for the guards and selections within the innermost loop.
+const deepestLoop = 1015
+
 // nester lays out a reducible function. It knows blocks by their places in the tree's order.
 //
 // A sequence is a row of items, each a block or a whole loop. A block with one
@@ -148,6 +151,9 @@ func (n *nester) wholeLoop(loop *cfg.Loop, f *flow, depth int) {
 		state.depth = outer.depth + 1
 	}
 	n.f.Module.Meter.CheckNesting(state.depth, first.Pos)
+	if depth > deepestLoop {
+		ir.Failf(first.Terminator(), "SPIR-V allows 1023 levels of control flow, and this loop may need more")
+	}
 	header := n.newBlock("loop", f)
 	body := flow{edges: []edge{{ir.AtEnd(header).Br(first), 0}}}
 	n.loop = state
