@@ -18,7 +18,7 @@ type Limits struct {
 	// expand to, through inlining or scalarizing. The default is 4 million.
 	Values int `json:"values,omitempty" js:"values"`
 	// Steps bounds the instructions that the executor runs, summed over threads.
-	// The default is 2 billion.
+	// The default is 500 million, a few seconds.
 	Steps int `json:"steps,omitempty" js:"steps"`
 	// MemoryBytes bounds the buffers and variables of a running shader. The default is 256 MiB.
 	MemoryBytes int `json:"memoryBytes,omitempty" js:"memoryBytes"`
@@ -41,7 +41,7 @@ func NewMeter(limits Limits, cancelled func() error) *Meter {
 		InputBytes:  cmp.Or(limits.InputBytes, 64<<20),
 		Nesting:     cmp.Or(limits.Nesting, 200),
 		Values:      cmp.Or(limits.Values, 4_000_000),
-		Steps:       cmp.Or(limits.Steps, 2_000_000_000),
+		Steps:       cmp.Or(limits.Steps, 500_000_000),
 		MemoryBytes: cmp.Or(limits.MemoryBytes, 256<<20),
 	}}
 }
