@@ -24,8 +24,8 @@ type Options struct {
 	// Without any, the triple picks a pipeline. "verify" changes nothing.
 	// A binary format runs its whole pipeline; passes from outside it run first.
 	Passes []string `json:"passes,omitempty" js:"passes"`
-	// Emit is "ll" (the default), "dxil" or "spirv". "json" is the same as "ll":
-	// it is the commands that print the result as JSON.
+	// Emit is "ll" (the default), "dxil" or "spirv". "json", which the commands
+	// print as JSON, is "ll" with the Features of a SPIR-V pipeline too.
 	Emit string `json:"emit,omitempty" js:"emit"`
 	// Filename names the input in diagnostics.
 	Filename string `json:"filename,omitempty" js:"filename"`

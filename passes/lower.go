@@ -91,6 +91,10 @@ func (l *lowering) text() string { return irtext.Print(l.Module, l.Preamble, len
 func (l *lowering) write(target *pass.Target, format string) {
 	if format == "" {
 		l.result.IR = l.text()
+		// Only the SPIR-V writer knows the features, and the commands have no other way to show them.
+		if l.options.Emit == "json" && target != nil && target.Format == "spirv" {
+			target.Write(&l.Context)
+		}
 	} else {
 		l.result.Binary = target.Write(&l.Context)
 	}

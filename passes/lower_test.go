@@ -146,3 +146,17 @@ func TestNamedPassesJoinABinaryPipeline(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestJSONReportsTheFeaturesOfSPIRV(t *testing.T) {
+	source := `target triple = "spirv1.6-unknown-vulkan1.3-compute"
+@shared = internal addrspace(3) global double undef
+define void @main() "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" {
+  %x = load volatile double, ptr addrspace(3) @shared
+  store volatile double %x, ptr addrspace(3) @shared
+  ret void
+}`
+	result, err := Lower(t.Context(), []byte(source), Options{Emit: "json"})
+	if err != nil || result.Binary != nil || !slices.Contains(result.Features, "shaderFloat64") {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}
