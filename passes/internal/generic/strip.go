@@ -73,6 +73,9 @@ func stripHints(c *pass.Context) {
 		case "llvm.lifetime.start", "llvm.lifetime.end", "llvm.invariant.start", "llvm.invariant.end", "llvm.assume",
 			"llvm.experimental.noalias.scope.decl", "llvm.donothing", "llvm.sideeffect", "llvm.fake.use", "llvm.prefetch", "llvm.var.annotation":
 			eraseWithCalls(f)
+		case "llvm.trap", "llvm.debugtrap", "llvm.ubsantrap":
+			// No shader can trap. Unoptimised code has one where a function ends without returning its value.
+			eraseWithCalls(f)
 		}
 	}
 }

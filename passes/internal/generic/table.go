@@ -10,9 +10,10 @@ import (
 var Passes = []pass.Pass{
 	{Name: "strip-debug", Description: "Drop debug info, with a note", Run: stripDebug},
 	{
-		Name: "strip-hints", Description: "Drop lifetime markers, assumptions, alias scopes and convergence tokens", Run: stripHints,
+		Name: "strip-hints", Description: "Drop lifetime markers, assumptions, alias scopes, traps and convergence tokens", Run: stripHints,
 		Options: []pass.Option{{Name: "keep-convergence", Description: "Leave the tokens, for a structurizer to read", Default: "false", Values: pass.Switch}},
 	},
+	{Name: "lower-static-guards", Description: "Guard the initializer of a function's static variable with a flag, not a lock", Run: lowerStaticGuards},
 	{Name: "internalize", Description: "Make every definition internal but the entry points", Run: internalize},
 	{Name: "inline", Description: "Inline every call to a defined function", Run: inlineAll},
 	{Name: "mem2reg", Description: "Turn stack slots that are loaded and stored whole into values", Run: pass.EachFunction(func(f *ir.Function) { PromoteSlots(f) })},

@@ -41,7 +41,7 @@ var Target = pass.Target{
 		return strings.HasPrefix(m.Triple, "spirv") && strings.Contains(m.Triple, "-vulkan")
 	},
 	Passes: []string{
-		"strip-debug", "strip-hints<keep-convergence>", "internalize", "globaldce", "inline",
+		"strip-debug", "strip-hints<keep-convergence>", "lower-static-guards", "internalize", "globaldce", "inline",
 		"sroa", "instsimplify", "simplifycfg", "sroa", "lower-mem-intrinsics",
 		"forward-handles", "spirv-cbuffer-access", "spirv-pushconstant-access",
 		"spirv-expand-constants", "expand-intrinsics", "scalarizer<load-store;keep-lanes=4>", "instsimplify", "split-pointer-merges", "dse", "dce",
