@@ -109,3 +109,6 @@ func ReadBinding(f *ir.Function, args []*ir.Value) (b Binding, known bool) {
 	}
 	return b, known
 }
+
+// Unbound is the error for an access through an undefined handle.
+const Unbound = "this uses a resource that has no binding: a variable that was never set, or a copy of a whole global array, which clang 22 leaves empty"

@@ -41,6 +41,9 @@ func (w *writer) resource(h *ir.Value) resource {
 	if handle.IsCounterBinding(h) {
 		main = h.Operand(0)
 	}
+	if main.IsUndefined() {
+		w.Failf(handle.Unbound)
+	}
 	if !handle.IsBinding(main) {
 		w.Failf("cannot tell which resource this uses")
 	}

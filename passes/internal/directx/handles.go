@@ -102,6 +102,9 @@ func (l *lowerer) createHandle(r *dxil.Resource, index *ir.Value) *ir.Value {
 // handle returns what the first argument of the current call stands for, which must be of one of the given kinds.
 func (l *lowerer) handle(kinds ...handle.Kind) boundHandle {
 	v := l.call.Operand(0)
+	if v.IsUndefined() {
+		ir.Failf(l.call, handle.Unbound)
+	}
 	if !handle.IsBinding(v) {
 		ir.Failf(l.call, "the handle must come straight from a binding; run the passes that forward handles first")
 	}

@@ -93,6 +93,9 @@ func readTransfer(call *ir.Value) transfer {
 	for ; t.Kind == ir.ArrayKind && x.shape.Rows*min(t.Len, 1<<16) <= 4*dxil.MaxRows; t = t.Elem {
 		x.shape.Rows *= t.Len
 	}
+	if t.IsPointer() {
+		ir.Failf(call, "clang 22 passes an out or inout parameter of an entry point as an input; return the outputs instead")
+	}
 	x.shape.Scalar, x.shape.Columns = t.Scalar(), t.Lanes()
 	if x.shape.Scalar == ir.I1 {
 		x.shape.Scalar = ir.I32

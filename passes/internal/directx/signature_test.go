@@ -224,6 +224,7 @@ func TestBadSemantics(t *testing.T) {
 		{"i32", "SV_PrimitiveID1", "takes no index"},
 		{"i32", "SV_ShadingRate", "needs shader model 6.4, not 6.0"},
 		{"double", "A", "cannot hold double"},
+		{"ptr", "A", "out or inout parameter"},
 		{"{ float }", "A", "rows of up to four numbers"},
 		{"[5 x float]", "float2x2 A", "do not make a float2x2"},
 		{"[33 x float]", "A", "no room for the pixel input A0"},

@@ -99,6 +99,8 @@ func (l *lowering) lower(a access) *ir.Value {
 		l.root = root{pointer: pointer, holds: pointer.ElemType, shared: pointer.Type.AddrSpace == vulkan.WorkgroupSpace}
 	case vulkan.IsPushConstantPointer(pointer):
 		l.root = root{pointer: pointer, holds: pointer.Operand(0).ElemType.Fields[0]}
+	case pointer.Op == ir.OpLoad && pointer.Pointer().Type.AddrSpace == vulkan.InputSpace:
+		ir.Failf(a.Value, "clang 22 passes an out or inout parameter of an entry point as an input; return the outputs instead")
 	case !handle.IsGetPointer(pointer):
 		ir.Failf(a.Value, "cannot tell which variable or resource this accesses")
 	case pointer.Operand(0).Type.Name != "spirv.VulkanBuffer":

@@ -101,12 +101,17 @@ func TestErrors(t *testing.T) {
 		"Vulkan has no llvm.sin of the type double (double)": {body: "%x = in double 0\n%y = call double @llvm.sin.f64(double %x)\nout double %y 0"},
 		"only a pixel shader can do this":                    {body: "call void @llvm.spv.discard()", globals: "declare void @llvm.spv.discard()"},
 		"cannot tell which variable or resource":             {body: "%x = in i32 0\n%p = inttoptr i32 %x to ptr\nstore i32 1, ptr %p"},
-		"the size of a stack slot to be a constant":          {body: "%n = in i32 0\n%p = alloca i32, i32 %n\nstore volatile i32 1, ptr %p"},
-		"cannot have an initial value":                       {body: "%x = load volatile i32, ptr addrspace(3) @g", globals: "@g = addrspace(3) global i32 5"},
-		"nothing gives @g a value":                           {body: "%x = load i32, ptr addrspace(10) @g\nout i32 %x 0", globals: "@g = external addrspace(10) global i32"},
-		"Vulkan has no atomic nand":                          {body: "%x = atomicrmw nand ptr addrspace(11) %out, i32 1 monotonic"},
-		"a StructuredBuffer cannot be written to":            withResource(`target("spirv.VulkanBuffer", [0 x i32], 12, 0)`, "store i32 1, ptr addrspace(11) %p"),
-		"must reach memory that is declared with that type":  withResource(`target("spirv.VulkanBuffer", [0 x float], 12, 1)`, "%x = atomicrmw add ptr addrspace(11) %p, i32 1 monotonic"),
+		"out or inout parameter":                             {body: "%p = load ptr, ptr addrspace(7) @g\nstore i32 1, ptr %p", globals: "@g = external addrspace(7) constant ptr"},
+		"a resource that has no binding": {
+			body:    `%p = call ptr addrspace(11) @llvm.spv.resource.getpointer.p11.t0(target("spirv.VulkanBuffer", [0 x i64], 12, 1) poison, i32 0)` + "\nstore i64 1, ptr addrspace(11) %p",
+			globals: `declare ptr addrspace(11) @llvm.spv.resource.getpointer.p11.t0(target("spirv.VulkanBuffer", [0 x i64], 12, 1), i32)`,
+		},
+		"the size of a stack slot to be a constant":         {body: "%n = in i32 0\n%p = alloca i32, i32 %n\nstore volatile i32 1, ptr %p"},
+		"cannot have an initial value":                      {body: "%x = load volatile i32, ptr addrspace(3) @g", globals: "@g = addrspace(3) global i32 5"},
+		"nothing gives @g a value":                          {body: "%x = load i32, ptr addrspace(10) @g\nout i32 %x 0", globals: "@g = external addrspace(10) global i32"},
+		"Vulkan has no atomic nand":                         {body: "%x = atomicrmw nand ptr addrspace(11) %out, i32 1 monotonic"},
+		"a StructuredBuffer cannot be written to":           withResource(`target("spirv.VulkanBuffer", [0 x i32], 12, 0)`, "store i32 1, ptr addrspace(11) %p"),
+		"must reach memory that is declared with that type": withResource(`target("spirv.VulkanBuffer", [0 x float], 12, 1)`, "%x = atomicrmw add ptr addrspace(11) %p, i32 1 monotonic"),
 	} {
 		_, err := passes.Lower(t.Context(), s.text("vulkan1.3"), passes.Options{Emit: "spirv"})
 		if failure := new(passes.Error); !errors.As(err, &failure) || failure.Diagnostics[0].Line == 0 || !strings.Contains(err.Error(), message) {
