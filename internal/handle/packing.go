@@ -17,6 +17,9 @@ const (
 	// Rows is HLSL's rule for cbuffers: arrays, their elements and structs start
 	// a row, and a vector does not cross one.
 	Rows
+	// Recounted is Explicit for Vulkan. Clang works its padding out from sizes that count
+	// three lanes as four, so behind an array or struct that holds such a vector it is Rows.
+	Recounted
 )
 
 // Packing says where a buffer really holds the members of a type, which the
@@ -29,7 +32,9 @@ type Packing struct {
 // shape is the packing of one type. An align of 0 is not computed yet.
 type shape struct {
 	size, align int
-	offsets     []int
+	// excess is what the IR's size has beyond size, under Recounted.
+	excess  int
+	offsets []int
 }
 
 // maxSize is past every real buffer, and keeps products from overflowing.
@@ -49,7 +54,7 @@ func (p *Packing) Offset(t *ir.Type, i int) int {
 	switch {
 	case t.Kind == ir.StructKind:
 		return p.shapeOf(t).offsets[i]
-	case t.Kind == ir.ArrayKind && p.Rule == Rows:
+	case t.Kind == ir.ArrayKind && (p.Rule == Rows || p.shapeOf(t.Elem).excess != 0):
 		return i * ir.AlignUp(p.Size(t.Elem), RowBytes)
 	}
 	return i * p.Size(t.Elem)
@@ -102,6 +107,8 @@ func (p *Packing) shapeOf(t *ir.Type) shape {
 
 func (p *Packing) measure(t *ir.Type) shape {
 	switch {
+	case t.Kind == ir.StructKind && p.Rule == Recounted:
+		return p.recountStruct(t)
 	case t.Kind == ir.StructKind:
 		return p.measureStruct(t)
 	case t.IsPadding():
@@ -111,12 +118,49 @@ func (p *Packing) measure(t *ir.Type) shape {
 	case t.Len == 0:
 		return shape{align: 1}
 	}
-	s := p.shapeOf(t.Elem)
-	s.size += p.Offset(t, min(t.Len, maxSize)-1)
-	if t.Kind == ir.ArrayKind && p.Rule == Rows {
+	elem, n := p.shapeOf(t.Elem), min(t.Len, maxSize)
+	s := shape{size: elem.size + p.Offset(t, n-1), align: elem.align}
+	switch {
+	case t.Kind == ir.ArrayKind && p.Rule == Rows:
 		s.align = RowBytes
+	case p.Rule == Recounted && t.IsVector() && n == 3:
+		s.excess = elem.size
+	case p.Rule == Recounted:
+		s.excess = min(n*(elem.size+elem.excess), maxSize) - min(s.size, maxSize)
 	}
-	return shape{size: s.size, align: s.align}
+	return s
+}
+
+// recountStruct keeps clang's padding until its count of bytes drifts from the buffer's.
+func (p *Packing) recountStruct(t *ir.Type) shape {
+	s := shape{align: 1, offsets: make([]int, len(t.Fields))}
+	// counted is clang's offset, and total the IR's size, which has the excess of the struct's own vectors too.
+	counted, total, drifted := 0, 0, false
+	for i, field := range t.Fields {
+		inner, offset := p.shapeOf(field), s.size
+		total += inner.size + inner.excess
+		if counted += inner.size; field.IsAggregate() {
+			counted += inner.excess
+		}
+		switch {
+		case !drifted:
+		case field.IsPadding() && inner.size >= RowBytes:
+			// Only packoffset skips a row, and it states where the next field is.
+			inner.size, drifted = max(counted-offset, 0), counted < offset
+		case field.IsPadding() && i+1 < len(t.Fields):
+			inner.size = 0
+		case field.IsPadding():
+			inner.size = ir.AlignUp(offset, RowBytes) - offset
+		case field.IsAggregate() || ir.AlignUp(offset, inner.align)%RowBytes+inner.size > RowBytes:
+			offset = ir.AlignUp(offset, RowBytes)
+		default:
+			offset = ir.AlignUp(offset, inner.align)
+		}
+		s.offsets[i], s.size = offset, offset+inner.size
+		drifted = drifted || field.IsAggregate() && inner.excess != 0
+	}
+	s.excess = min(total, maxSize) - min(s.size, maxSize)
+	return s
 }
 
 func (p *Packing) measureStruct(t *ir.Type) shape {

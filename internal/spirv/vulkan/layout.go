@@ -52,11 +52,11 @@ func (w *writer) layoutOf(t *ir.Type, class uint32) *layout {
 	}
 	switch peeled := PeeledArray(t); {
 	case peeled != nil:
-		l = w.arrayLayout(t.Fields[1], peeled.Len+1, w.packing(class).Size(peeled.Elem), class)
+		l = w.arrayLayout(t.Fields[1], peeled.Len+1, w.packing(class).Offset(peeled, 1), class)
 	case t.Kind == ir.StructKind:
 		l = w.structLayout(t, w.NewID(), class)
 	case t.Kind == ir.ArrayKind || t.IsVector() && !IsNativeVector(t):
-		l = w.arrayLayout(t.Elem, max(t.Len, 1), w.packing(class).Size(t.Elem), class)
+		l = w.arrayLayout(t.Elem, max(t.Len, 1), w.packing(class).Offset(t, 1), class)
 	default:
 		l = w.numberLayout(t, class)
 	}

@@ -56,7 +56,7 @@ func Write(m *ir.Module) (binary []byte, features []string) {
 		globals: make([]*variable, m.NumConstants()), intrinsics: make([]*intrinsic, m.NumConstants()),
 		builtIns: map[builtInKey]*variable{}, resources: map[resourceKey]*variable{},
 		layouts: map[layoutKey]*layout{}, specs: map[uint64]specConstant{},
-		bufferPacking: handle.Packing{Rule: handle.Structured}, cbufferPacking: handle.Packing{Rule: handle.Explicit},
+		bufferPacking: handle.Packing{Rule: handle.Structured}, cbufferPacking: handle.Packing{Rule: handle.Recounted},
 	}
 	w.Writer = spirv.NewWriter(m, version(m.Triple), w)
 	w.Require(spirv.CapabilityShader)

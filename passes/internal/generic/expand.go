@@ -165,10 +165,10 @@ func (c Call) pair(first, second *ir.Value) *ir.Value {
 	return nil
 }
 
-// ReplaceWithMembers replaces a flat struct, and hands its members straight to those who extract them.
+// ReplaceWithMembers replaces a struct, and hands its members straight to those who extract them.
 func ReplaceWithMembers(b *ir.Builder, v *ir.Value, members ...*ir.Value) {
 	for _, user := range v.Users() {
-		if user.Op == ir.OpExtractValue {
+		if user.Op == ir.OpExtractValue && len(user.Indices()) == 1 {
 			user.ReplaceWith(members[user.Indices()[0]])
 		}
 	}

@@ -22,15 +22,21 @@ const getPointer = "llvm.dx.resource.getpointer"
 func lowerResourceAccesses(c *pass.Context) {
 	m := c.Module
 	buffers := bufferViews{module: m, packing: handle.Packing{Rule: handle.Structured}}
+	buffers.splitWholeAccesses()
 	for _, f := range m.Definitions() {
 		if slices.ContainsFunc(resourcePointers(f), isStored) {
 			generic.ReplaceAggregates(f)
 		}
-		address.SplitMerges(f, func(root *ir.Value) bool { return root.Intrinsic() == getPointer || handle.Is(root.Type) })
+		address.SplitMerges(f, isResource)
+		if buffers.separateFields(f) {
+			address.SplitMerges(f, isResource)
+		}
 		lowerAccesses(f, resourcePointers(f), buffers.view)
 	}
 	eraseUnusedIntrinsic(m, getPointer)
 }
+
+func isResource(root *ir.Value) bool { return root.Intrinsic() == getPointer || handle.Is(root.Type) }
 
 func resourcePointers(f *ir.Function) (calls []*ir.Value) {
 	for v := range f.Instructions() {

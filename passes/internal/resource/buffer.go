@@ -22,6 +22,8 @@ type site struct {
 	cells []cell
 	// bytes caches the sum of terms.
 	bytes *ir.Value
+	// mapped is that of the view.
+	mapped **ir.Value
 }
 
 // offsetOf builds the byte offset of a cell.
@@ -94,7 +96,11 @@ func (s *site) isDirect(t *ir.Type) bool {
 
 func (s *site) load(intrinsic string, t *ir.Type, args ...*ir.Value) *ir.Value {
 	withStatus := s.Module.StructOf(t, ir.I1)
-	return s.Extract(s.Intrinsic(intrinsic, []*ir.Type{t, s.handle.Type}, ir.ReadingAttrs, withStatus, args...), 0)
+	call := s.Intrinsic(intrinsic, []*ir.Type{t, s.handle.Type}, ir.ReadingAttrs, withStatus, args...)
+	if s.mapped != nil {
+		*s.mapped = s.Binary(ir.OpAnd, s.Extract(call, 1), *s.mapped)
+	}
+	return s.Extract(call, 0)
 }
 
 func (s *site) loadRaw(t *ir.Type, first cell) *ir.Value {

@@ -16,7 +16,10 @@ const pushConstantKind = "PushConstant"
 
 // List describes the resources of a module at any stage of lowering. It never fails.
 func List(m *ir.Module) []report.Resource {
-	l := lister{structured: handle.Packing{Rule: handle.Structured}, explicit: handle.Packing{Rule: handle.Explicit}}
+	l := lister{
+		structured: handle.Packing{Rule: handle.Structured}, explicit: handle.Packing{Rule: handle.Explicit},
+		recounted: handle.Packing{Rule: handle.Recounted},
+	}
 	var list []report.Resource
 	if all := declarations(m); len(all) > 0 {
 		l.readCBuffers(m)
@@ -74,7 +77,7 @@ func becomes(old, r report.Resource) bool {
 func isUntraced(r report.Resource) bool { return r.Binding < 0 && r.Kind != pushConstantKind }
 
 type lister struct {
-	structured, explicit handle.Packing
+	structured, explicit, recounted handle.Packing
 	// cbuffers has the nodes of !hlsl.cbs by handle type.
 	cbuffers map[*ir.Type][]cbuffer
 	named    map[namedType]cbuffer
@@ -103,7 +106,11 @@ func (l *lister) describe(d declared) report.Resource {
 	}
 	switch {
 	case t.Kind == handle.CBuffer:
-		r.Size, r.Members = l.explicit.Size(t.Elem), membersOf(&l.explicit, t.Elem)
+		packing := &l.explicit
+		if t.Vulkan {
+			packing = &l.recounted
+		}
+		r.Size, r.Members = packing.Size(t.Elem), membersOf(packing, t.Elem)
 		l.nameMembers(&r, d.typ)
 	case t.Elem != nil && t.Kind != handle.RawBuffer:
 		r.Size = l.structured.Size(t.Elem)

@@ -22,6 +22,8 @@ type view struct {
 	// start and terms are the pointer's offset in the contents, as the IR counts it.
 	start int64
 	terms []ir.ScaledIndex
+	// mapped, unless nil, gathers the status of the loads.
+	mapped **ir.Value
 	// current and its cells are reused from one site to the next.
 	current site
 	cells   [maxLanes]cell
@@ -52,7 +54,7 @@ func (v *view) stepElements() {
 func (v *view) site(offset, size int64, lane *ir.Type) *site {
 	v.Module.Meter.Expand(int(size / 16))
 	s := &v.current
-	*s = site{Builder: v.Builder, access: v.access, kind: v.kind, handle: v.handle, index: v.index, terms: v.terms, cells: v.cells[:0]}
+	*s = site{Builder: v.Builder, access: v.access, kind: v.kind, handle: v.handle, index: v.index, terms: v.terms, cells: v.cells[:0], mapped: v.mapped}
 	offset += v.start
 	v.checkRange(offset + size)
 	for at := int64(0); at < size; {

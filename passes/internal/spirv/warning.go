@@ -11,7 +11,7 @@ import (
 //
 //	cbuffer { float a; float3 b; }   DirectX: b at 4   clang's Vulkan IR: <{ float, Padding 12, <3 x float> }>
 func warnOfMovedVectors(c *pass.Context) {
-	packing, seen := handle.Packing{Rule: handle.Explicit}, map[*ir.Type]bool{}
+	packing, seen := handle.Packing{Rule: handle.Recounted}, map[*ir.Type]bool{}
 	var visit func(call *ir.Value, t *ir.Type)
 	visit = func(call *ir.Value, t *ir.Type) {
 		if t = innermost(t); t.Kind != ir.StructKind || seen[t] {
