@@ -32,9 +32,9 @@ const (
 )
 
 var (
-	directXWords = []string{"TARGET", "dx", "HANDLE", `target("dx.RawBuffer", i32, 1, 0)`, "POINTER", "ptr"}
-	vulkanWords  = []string{"TARGET", "spv", "HANDLE", `target("spirv.VulkanBuffer", [0 x i32], 12, 1)`, "POINTER", "ptr addrspace(11)"}
-	kernelWords  = []string{"POINTER", "ptr addrspace(1)"}
+	directXWords = []string{"TARGET", "dx", "HANDLE", `target("dx.RawBuffer", i32, 1, 0)`, "POINTER", "ptr", "CONSTANT", "0"}
+	vulkanWords  = []string{"TARGET", "spv", "HANDLE", `target("spirv.VulkanBuffer", [0 x i32], 12, 1)`, "POINTER", "ptr addrspace(11)", "CONSTANT", "10"}
+	kernelWords  = []string{"POINTER", "ptr addrspace(1)", "CONSTANT", "2"}
 
 	pipelines = []pipeline{
 		{"directx", "dxil", `target triple = "dxil-pc-shadermodel6.5-compute"`, shaderEntry, shaderPrologue, directXWords},

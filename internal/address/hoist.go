@@ -46,6 +46,7 @@ type hoister struct {
 func (h *hoister) copyOf(moved movedMerge) *ir.Value {
 	if h.copies[moved] == nil {
 		b := ir.Before(moved.at.value)
+		b.Module.Meter.Expand(4) // for what is kept about each merge
 		h.copies[moved], h.work = b.Insert(b.Module.Clone(moved.at.value)), append(h.work, moved)
 	}
 	return h.copies[moved]

@@ -11,6 +11,9 @@ func Suggest(word string, known []string) string {
 	}
 	best, bestCost := "", max(2, len(word)/3)+1
 	for _, name := range known {
+		if len(name) > 2*longestWord {
+			continue
+		}
 		cost := editDistance(word, name)
 		if len(word) >= 4 && strings.Contains(name, word) {
 			cost = min(cost, 2)

@@ -10,6 +10,7 @@ func (m *Module) ExpandConstantUsers(v *Value) {
 		}
 		m.ExpandConstantUsers(user)
 		for _, holder := range user.Users() {
+			m.Meter.Search(holder.NumOperands())
 			for i, operand := range holder.Operands() {
 				if operand == user && holder.IsInstruction() {
 					m.ExpandOperand(holder, i)
@@ -35,6 +36,7 @@ func (m *Module) ExpandOperand(holder *Value, i int) *Value {
 	holder.SetOperand(i, expanded)
 	if holder.Op == OpPhi {
 		// Entries for one predecessor must stay equal.
+		m.Meter.Search(holder.NumOperands() / 4)
 		for j := range holder.NumOperands() {
 			if holder.IncomingBlock(j) == holder.IncomingBlock(i) {
 				holder.SetOperand(j, expanded)

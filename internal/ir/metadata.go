@@ -177,6 +177,7 @@ func (md *Metadata) IsNode() bool { return md != nil && (md.Form == MDTuple || m
 
 // Named returns the nodes of !name, or nil.
 func (m *Module) Named(name string) []*Metadata {
+	m.Meter.Search(len(m.NamedMetadata) / 4)
 	for _, named := range m.NamedMetadata {
 		if named.Name == name {
 			return named.Nodes

@@ -37,6 +37,7 @@ func TestSamplesComeOutUnchanged(t *testing.T) {
 		t.Run(path, func(t *testing.T) {
 			for form, saved := range map[string]string{
 				"clean": source, "CRLF": strings.ReplaceAll(source, "\n", "\r\n"), "no final newline": strings.TrimSpace(source),
+				"CR": strings.ReplaceAll(source, "\n", "\r"),
 			} {
 				if got, err := reprint(saved); got != source {
 					t.Errorf("%s: %v\n%s", form, err, got)

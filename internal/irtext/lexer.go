@@ -96,7 +96,7 @@ func (l *lexer) skipBlank(at int) int {
 		l.lineStart = at + 1
 	case '\t', '\r':
 	case ';':
-		for at+1 < len(source) && source[at+1] != '\n' {
+		for at+1 < len(source) && source[at+1] != '\n' && source[at+1] != '\r' {
 			at++
 		}
 	default:

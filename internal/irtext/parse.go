@@ -106,6 +106,7 @@ func (p *parser) attempt() (done bool) {
 	}()
 	if rest, found := strings.CutPrefix(p.source, "; ModuleID = '"); found {
 		line, _, _ := strings.Cut(rest, "\n")
+		line, _, _ = strings.Cut(line, "\r")
 		p.m.ID = line[:max(0, strings.LastIndexByte(line, '\''))]
 	}
 	for p.next(); p.tok != tEnd; {

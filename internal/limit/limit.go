@@ -15,7 +15,7 @@ type Limits struct {
 	// Nesting bounds the depth of types, constants, metadata and calls. The default is 200.
 	Nesting int `json:"nesting,omitempty" js:"nesting"`
 	// Values bounds the instructions, constants and elements that a module may
-	// expand to, through inlining or scalarizing. The default is 4 million.
+	// expand to, through inlining or scalarizing. The default is 2 million.
 	Values int `json:"values,omitempty" js:"values"`
 	// Steps bounds the instructions that the executor runs, summed over threads.
 	// The default is 500 million, a few seconds.
@@ -40,7 +40,7 @@ func NewMeter(limits Limits, cancelled func() error) *Meter {
 	return &Meter{cancelled: cancelled, Limits: Limits{
 		InputBytes:  cmp.Or(limits.InputBytes, 64<<20),
 		Nesting:     cmp.Or(limits.Nesting, 200),
-		Values:      cmp.Or(limits.Values, 4_000_000),
+		Values:      cmp.Or(limits.Values, 2_000_000),
 		Steps:       cmp.Or(limits.Steps, 500_000_000),
 		MemoryBytes: cmp.Or(limits.MemoryBytes, 256<<20),
 	}}
@@ -74,11 +74,20 @@ func (m *Meter) CheckNesting(depth int, pos diag.Pos) {
 // Expand counts n more values. The IR calls it for each one it makes; call it
 // yourself before a loop or allocation whose size the input chooses.
 func (m *Meter) Expand(n int) {
-	if n < 0 || n > m.Values-m.values {
-		diag.Raisef(diag.LimitReached, "the module expands too far; the limit (values) is %d", m.Values)
-	}
+	m.CheckRoom(n)
 	m.values += n
 	m.tick(n)
+}
+
+// CheckRoom refuses at once what would later be counted as n values, if they do not fit.
+func (m *Meter) CheckRoom(n int) {
+	if n < 0 || n > m.Values-m.values {
+		m.refuseValues()
+	}
+}
+
+func (m *Meter) refuseValues() {
+	diag.Raisef(diag.LimitReached, "the module expands too far; the limit (values) is %d", m.Values)
 }
 
 // searchStepsPerValue makes a search cost about as much time as the values that it counts as.

@@ -2,6 +2,7 @@ package generic
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,17 +20,29 @@ import (
 // the result is copied once, however deep the calls go.
 func inlineAll(c *pass.Context) {
 	order := calleesFirst(c.Module)
+	sizes := make([]int, c.Module.NumConstants())
 	var absorbed []*ir.Function
 	for _, f := range order {
+		sizes[f.ID] = inlinedSize(f, sizes)
 		if isDiscardable(&f.Symbol) && !IsEntry(f) && isOnlyCalled(f) {
 			absorbed = append(absorbed, f)
 		} else {
+			c.Module.Meter.CheckRoom(sizes[f.ID] - f.NumValues())
 			inlineInto(f)
 		}
 	}
 	for _, f := range absorbed {
 		f.Erase()
 	}
+}
+
+// inlinedSize estimates the values of f with all its calls inlined, from those of its callees.
+func inlinedSize(f *ir.Function, sizes []int) int {
+	size := f.NumValues()
+	for _, call := range inlinableCalls(f) {
+		size = min(size+sizes[call.Callee().ID], math.MaxInt/4)
+	}
+	return size
 }
 
 func isOnlyCalled(f *ir.Function) bool {

@@ -20,27 +20,30 @@ func simplifyFunction(f *ir.Function) {
 	s := simplifier{m: f.Module, graph: cfg.RemoveUnreachable(f)}
 	// settled marks what has been looked at since its operands last changed.
 	settled := make([]bool, f.NumValues())
-	var work []*ir.Value
-	for _, block := range s.graph.Order {
-		for first := range block.Instructions() {
-			for work = append(work, first); len(work) > 0; {
-				v := work[len(work)-1]
-				if work = work[:len(work)-1]; v.IsErased() {
-					continue
-				}
-				settled[v.ID] = true
-				simpler := s.simplify(v)
-				if simpler == nil || simpler == v {
-					continue
-				}
-				for use := range v.Uses() {
-					if settled[use.User.ID] {
-						settled[use.User.ID], work = false, append(work, use.User)
-					}
-				}
-				v.ReplaceUses(simpler)
-				v.Erase()
+	var again []*ir.Value
+	visit := func(v *ir.Value) {
+		settled[v.ID] = true
+		simpler := s.simplify(v)
+		if simpler == nil || simpler == v {
+			return
+		}
+		for use := range v.Uses() {
+			if settled[use.User.ID] {
+				settled[use.User.ID], again = false, append(again, use.User)
 			}
+		}
+		v.ReplaceUses(simpler)
+		v.Erase()
+	}
+	for _, block := range s.graph.Order {
+		for v := range block.Instructions() {
+			visit(v)
+		}
+	}
+	// Waiting until now spares a loop's phi a visit for each of its back edges.
+	for i := 0; i < len(again); i++ {
+		if !again[i].IsErased() {
+			visit(again[i])
 		}
 	}
 }
@@ -97,6 +100,7 @@ func (s *simplifier) simplify(v *ir.Value) *ir.Value {
 }
 
 func (s *simplifier) phi(phi *ir.Value) *ir.Value {
+	s.m.Meter.Search(phi.NumOperands() / 4)
 	var only *ir.Value
 	undefined := false
 	for _, v := range phi.Operands() {

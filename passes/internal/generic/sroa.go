@@ -159,7 +159,7 @@ func holdsHandles(t *ir.Type) bool {
 		if t = innermost(work[seen]); t.Kind == ir.TargetKind && !t.IsPadding() {
 			return true
 		} else if t.Kind == ir.StructKind {
-			work = append(work, t.Fields...)
+			work = append(work, t.Fields[:min(len(t.Fields), mostTypes-len(work))]...)
 		}
 	}
 	return false

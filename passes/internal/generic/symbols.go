@@ -28,6 +28,7 @@ func describedGlobals(m *ir.Module) []bool {
 	described := make([]bool, m.NumConstants())
 	for _, named := range m.NamedMetadata {
 		for _, node := range named.Nodes {
+			m.Meter.Search(node.Len() / 4)
 			for i := range node.Len() {
 				if v := node.At(i).Value(); v != nil && v.Op == ir.OpGlobal {
 					described[v.ID] = true

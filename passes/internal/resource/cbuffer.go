@@ -110,6 +110,7 @@ func replaceGlobal(g *ir.Global, pointer func(*ir.Builder) *ir.Value) {
 		if !user.IsInstruction() {
 			ir.Failf(&g.Value, "the address of @%s is not a constant, so no initializer can hold it", g.Name)
 		}
+		m.Meter.Search(user.NumOperands())
 		var made *ir.Value
 		// Entries of a phi for one predecessor must stay equal.
 		var byBlock map[*ir.Block]*ir.Value
