@@ -39,7 +39,7 @@ func findLoops(d *decoder, graph *cfg.Graph) *loops {
 		l.tokens = l.tokens || b.FirstNonPhi().Intrinsic() == loopToken
 	}
 	// Inner loops come first, since their headers are later.
-	members := make([][]int32, n)
+	members, heights := make([][]int32, n), make([]int, n)
 	for h := int32(n) - 1; h >= 0; h-- {
 		latches := slices.DeleteFunc(slices.Clone(graph.Preds(int(h))), func(p int32) bool { return !l.dominates(h, p) })
 		if len(latches) > 0 {
@@ -47,6 +47,12 @@ func findLoops(d *decoder, graph *cfg.Graph) *loops {
 			members[h] = l.claim(h, []int32{h}, latches, members)
 			members[h] = l.claim(h, members[h], l.lateBlocks(h, members[h], latches), members)
 			d.meter.Step(len(members[h]))
+			for _, b := range members[h] {
+				if l.outer[b] == h {
+					heights[h] = max(heights[h], heights[b]+1)
+				}
+			}
+			d.meter.CheckNesting(heights[h], graph.Order[h].Pos)
 		}
 	}
 	return l

@@ -85,7 +85,7 @@ func (c *contents) locate(offset int64, terms []ir.ScaledIndex) spot {
 				s.vector = t
 			}
 			t, offset = c.enterElement(&s, t, offset)
-		case (t.IsInt() || t.IsFloat()) && offset >= 0 && offset < int64(c.layout.Size(t)):
+		case (t.IsInt() || t.IsFloat()) && offset >= 0 && offset < c.extent(t):
 			s.scalar, s.inner, t = t, offset, nil
 		default:
 			t = nil
@@ -153,4 +153,12 @@ func (c *contents) holdsArray(t *ir.Type, term ir.ScaledIndex, visits *int) bool
 		return c.indexes(term, t) || c.holdsArray(t.Elem, term, visits)
 	}
 	return t.Kind == ir.StructKind && slices.ContainsFunc(t.Fields, func(field *ir.Type) bool { return c.holdsArray(field, term, visits) })
+}
+
+// extent returns the bytes that belong to a scalar. What a data layout adds to a number, as i16:32 does, is padding.
+func (c *contents) extent(t *ir.Type) int64 {
+	if isCellType(t) {
+		return bytesOf(t)
+	}
+	return int64(c.layout.Size(t))
 }

@@ -70,6 +70,7 @@ func (v *view) site(offset, size int64, lane *ir.Type) *site {
 			at++
 			continue
 		}
+		v.Module.Meter.Expand(1)
 		c := v.cellAt(s, found, lane)
 		c.start += at
 		s.cells, at = append(s.cells, c), c.end()
