@@ -46,7 +46,7 @@ var (
 	}
 )
 
-const shapeJob = `{"resources": [{"name": "O", "kind": "RWStructuredBuffer", "dx": {"register": 0}, "data": ["00000000000000000000000000000000"]}]}`
+const shapeJob = `{"resources": [{"name": "O", "kind": "RWStructuredBuffer", "format": "UInt32", "dx": {"register": 0}, "vk": {"binding": 0}, "data": [1, 1, 1, 1]}]}`
 
 // shape is one entry of a file in testdata, in one pipeline.
 type shape struct {
@@ -127,6 +127,24 @@ func TestWorkGrowsInStepWithTheInput(t *testing.T) {
 		if err := s.process(t.Context(), s.source(n), limits); err != nil {
 			t.Errorf("%s: %.200s", s.name, err)
 		}
+	}
+}
+
+// These shapes are long enough for the shortcuts that keep them linear, and the executor compares each pass's result.
+func TestShortcutsKeepTheResult(t *testing.T) {
+	checked := 0
+	for _, s := range readShapes(t, "shapes.txt") {
+		name, target, _ := strings.Cut(s.name, "/")
+		if target != "directx" && target != "vulkan" || !strings.HasSuffix(name, "pointer-steps") && !strings.HasSuffix(name, "-value") && name != "calls-in-cases" {
+			continue
+		}
+		checked++
+		if _, err := passes.Lower(t.Context(), s.source(90), passes.Options{Emit: s.emit, Check: shapeJob}); err != nil {
+			t.Errorf("%s: %v", s.name, err)
+		}
+	}
+	if checked == 0 {
+		t.Error("no shape was checked")
 	}
 }
 
