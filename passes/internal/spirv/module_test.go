@@ -45,6 +45,18 @@ func TestListings(t *testing.T) {
 			%n = zext <2 x i1> %on to <2 x i32>
 			out <2 x i32> %n 0`, globals: `@on = external addrspace(7) constant <2 x i1>, !spirv.Decorations !{!{i32 30, i32 0}}`},
 			has: []string{`%on = OpVariable %_ptr_Input_v2uint`, `OpINotEqual`}},
+		{name: "a boolean output is a word", environment: "vulkan1.3", shader: shader{stage: "vertex", body: `
+			store <2 x i1> <i1 true, i1 false>, ptr addrspace(8) @on`, globals: `@on = external addrspace(8) global <2 x i1>, !spirv.Decorations !{!{i32 30, i32 0}}`},
+			has: []string{`%on = OpVariable %_ptr_Output_v2uint`, `OpConstantComposite %v2uint %uint_1 %uint_0`}},
+		{name: "cbuffer structs with three lanes are a row apart", environment: "vulkan1.3", shader: shader{body: strings.ReplaceAll(`
+			%cb = call CB @llvm.spv.resource.handlefrombinding.p0(i32 1, i32 0, i32 1, i32 0, ptr null)
+			%balls = call ptr addrspace(12) @llvm.spv.resource.getpointer.p12(CB %cb, i32 0)
+			%x = load float, ptr addrspace(12) %balls
+			out float %x 0`, "CB", cbufferOfBalls), globals: strings.ReplaceAll(`
+			%Ball = type <{ <3 x float>, float }>
+			declare CB @llvm.spv.resource.handlefrombinding.p0(i32, i32, i32, i32, ptr)
+			declare ptr addrspace(12) @llvm.spv.resource.getpointer.p12(CB, i32)`, "CB", cbufferOfBalls)},
+			has: []string{`%_arr_Ball_uint_3 ArrayStride 16`, `1 Offset 48`}},
 		{name: "strict arithmetic is not fused", environment: "vulkan1.3", shader: shader{body: `
 			%x = in float 0
 			%y = fmul float %x, %x
@@ -138,3 +150,6 @@ func TestMovedVectorIsWarnedOf(t *testing.T) {
 		}
 	}
 }
+
+// cbufferOfBalls is clang's type for cbuffer { Ball balls[3]; float4 tint; }.
+const cbufferOfBalls = `target("spirv.VulkanBuffer", <{ <{ [2 x <{ %Ball, target("spirv.Padding", 12) }>], %Ball }>, target("spirv.Padding", 4), <4 x float> }>, 2, 0)`

@@ -7,7 +7,7 @@ import (
 )
 
 // widenStageVariables retypes the stage variables that HLSL allows and Vulkan does
-// not: SV_Position gets four lanes, and a boolean input becomes a word.
+// not: SV_Position gets four lanes, and a boolean becomes a word.
 func widenStageVariables(m *ir.Module) {
 	for _, g := range m.Globals() {
 		if g.Initializer() != nil {
@@ -16,7 +16,7 @@ func widenStageVariables(m *ir.Module) {
 		switch builtIn, isBuiltIn := vulkan.Decoration(g, spirv.DecorationBuiltIn); {
 		case isBuiltIn && (builtIn == spirv.BuiltInPosition || builtIn == spirv.BuiltInFragCoord) && g.ElemType.Scalar() == ir.Float && g.ElemType.Lanes() < 4:
 			g.ElemType = m.VectorOf(ir.Float, 4)
-		case !isBuiltIn && g.Type.AddrSpace == vulkan.InputSpace && g.ElemType.Scalar() == ir.I1:
+		case !isBuiltIn && (g.Type.AddrSpace == vulkan.InputSpace || g.Type.AddrSpace == vulkan.OutputSpace) && g.ElemType.Scalar() == ir.I1:
 			widenBooleans(m, g)
 		}
 	}
@@ -24,12 +24,16 @@ func widenStageVariables(m *ir.Module) {
 
 func widenBooleans(m *ir.Module, g *ir.Global) {
 	words := m.WithScalar(g.ElemType, ir.I32)
-	for _, load := range g.Users() {
-		if load.Op != ir.OpLoad || load.Type != g.ElemType {
-			ir.Failf(&g.Value, "a boolean stage input can only be loaded whole")
+	for _, access := range g.Users() {
+		if access.Op != ir.OpLoad && access.Op != ir.OpStore || access.AccessType() != g.ElemType {
+			ir.Failf(&g.Value, "a boolean stage variable can only be accessed whole")
 		}
-		b := ir.Before(load)
-		load.ReplaceWith(b.Compare(ir.NE, b.Load(words, &g.Value, 0), m.Zero(words)))
+		if b := ir.Before(access); access.Op == ir.OpLoad {
+			access.ReplaceWith(b.Compare(ir.NE, b.Load(words, &g.Value, 0), m.Zero(words)))
+		} else {
+			b.Store(b.Cast(ir.OpZExt, access.Operand(0), words), &g.Value, 0)
+			access.Erase()
+		}
 	}
 	g.ElemType = words
 }
