@@ -1,6 +1,8 @@
 package resource
 
 import (
+	"slices"
+
 	"github.com/gpulower/gpulower/internal/address"
 	"github.com/gpulower/gpulower/internal/handle"
 	"github.com/gpulower/gpulower/internal/ir"
@@ -14,36 +16,55 @@ import (
 func (views *bufferViews) separateFields(f *ir.Function) (changed bool) {
 	var steps []*ir.Value
 	for v := range f.Instructions() {
-		if v.Op == ir.OpGEP && v.NumOperands() == 2 && isBytes(v.ElemType) && !v.Operand(1).IsConstant() && views.moves(v) {
+		if v.Op == ir.OpGEP && v.NumOperands() == 2 && countsBytes(v.ElemType) && !v.Operand(1).IsConstant() {
 			steps = append(steps, v)
 		}
 	}
-	for _, step := range steps {
+	// Choices come first, as a pointer's root is lost once an earlier step is a select.
+	choices := make([][]*ir.Value, len(steps))
+	for i, step := range steps {
+		choices[i] = views.fieldChoices(step)
+	}
+	for i, step := range steps {
+		if len(choices[i]) == 0 {
+			continue
+		}
 		b, base, offset := ir.Before(step), step.Operand(0), step.Operand(1)
-		var pointer *ir.Value
-		for _, choice := range address.Choices(views.module, offset) {
-			if field := b.GEP(step.ElemType, base, choice); pointer == nil {
-				pointer = field
-			} else {
-				pointer = b.Select(b.Compare(ir.EQ, offset, choice), field, pointer)
-			}
+		pointer := b.GEP(step.ElemType, base, choices[i][0])
+		for _, choice := range choices[i][1:] {
+			pointer = b.Select(b.Compare(ir.EQ, offset, choice), b.GEP(step.ElemType, base, choice), pointer)
 		}
-		if pointer != nil {
-			step.ReplaceWith(pointer)
-			changed = true
-		}
+		step.ReplaceWith(pointer)
+		changed = true
 	}
 	return changed
 }
 
-func isBytes(t *ir.Type) bool { return t == ir.I8 || t.Kind == ir.ArrayKind && t.Elem == ir.I8 }
-
-// moves reports whether a pointer leads into an element whose packing differs from the data layout.
-func (views *bufferViews) moves(pointer *ir.Value) bool {
-	root := address.Root(pointer)
-	if !handle.IsGetPointer(root) {
-		return false
+// fieldChoices returns the values of a step's index, if it leads into an element whose packing differs from the data layout.
+func (views *bufferViews) fieldChoices(step *ir.Value) []*ir.Value {
+	base := address.Of(views.module, step.Operand(0))
+	if !handle.IsGetPointer(base.Root) {
+		return nil
 	}
-	kind, _ := handle.Describe(root.Operand(0).Type)
-	return kind.Kind == handle.StructuredBuffer && !kind.Vulkan && views.contentsOf(root, kind).moves
+	kind, _ := handle.Describe(base.Root.Operand(0).Type)
+	if kind.Kind != handle.StructuredBuffer || kind.Vulkan {
+		return nil
+	}
+	element := views.contentsOf(base.Root, kind)
+	if !element.moves {
+		return nil
+	}
+	// Where pointers to several variables were merged, some offsets are meant for the others.
+	all, stride := address.Choices(views.module, step.Operand(1)), int64(element.layout.Size(step.ElemType))
+	fitting := slices.DeleteFunc(slices.Clone(all), func(choice *ir.Value) bool {
+		offset := base.Offset + choice.Signed()*stride
+		return len(element.locate(offset, base.Terms).stray) > 0
+	})
+	if len(fitting) == 0 {
+		return all
+	}
+	return fitting
 }
+
+// countsBytes reports whether a GEP over t says nothing about what lies there.
+func countsBytes(t *ir.Type) bool { return t == ir.I8 || t.Kind == ir.ArrayKind && t.Elem == ir.I8 }

@@ -67,6 +67,12 @@ func TestMovedFields(t *testing.T) {
 		{"table", `
 			%slot = getelementptr [2 x i32], ptr @table, i32 %i
 			%offset = load i32, ptr %slot` + read, [2]uint32{12, 14}},
+		{"offset meant for another variable", `
+			%lane = getelementptr i32, ptr %p, i32 %i
+			%always = icmp ult i32 %i, 2
+			%offset = select i1 %always, i32 24, i32 200
+			%q = getelementptr i8, ptr %lane, i32 %offset
+			%x = load i32, ptr %q`, [2]uint32{13, 14}},
 		{"struct with its status", `
 			%r = call { %S, i1 } @llvm.dx.resource.load.rawbuffer.s_Ss(IN %h, i32 %i, i32 0)
 			%c = extractvalue { %S, i1 } %r, 0, 3
