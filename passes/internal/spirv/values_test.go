@@ -137,6 +137,13 @@ var memoryCases = []valueCase{
 		out i32 %b 4`, globals: `
 		@grid = private addrspace(10) constant [2 x [3 x i32]] [[3 x i32] [i32 1, i32 2, i32 3], [3 x i32] [i32 4, i32 5, i32 6]]
 		@pair = private addrspace(10) constant { [2 x i32], [2 x i32] } { [2 x i32] [i32 0, i32 1], [2 x i32] [i32 2, i32 3] }`}},
+	{name: "a lane of a packed struct is less aligned than clang says", in: words(1), want: words(7), shader: shader{body: `
+		%i = in i32 0
+		%s = getelementptr <{ <2 x i32>, i8 }>, ptr addrspace(10) @packed, i32 %i
+		%lane = getelementptr i32, ptr addrspace(10) %s, i32 %i
+		store i32 7, ptr addrspace(10) %lane, align 4
+		%r = load i32, ptr addrspace(10) getelementptr (i8, ptr addrspace(10) @packed, i32 13), align 1
+		out i32 %r 0`, globals: `@packed = internal addrspace(10) global [2 x <{ <2 x i32>, i8 }>] zeroinitializer`}},
 	{name: "booleans in memory", in: words(1, 2), want: words(1, 0), shader: shader{body: `
 		%flags = alloca [3 x i1]
 		store [3 x i1] zeroinitializer, ptr %flags

@@ -22,13 +22,22 @@ func (o offset) plus(bytes int) offset {
 	return offset{o.constant + int64(bytes), o.terms, generic.AlignAt(o.align, bytes)}
 }
 
-// knownAlign returns a power of two, up to 8, that divides the offset.
+// knownAlign returns a power of two, up to 8, that divides the offset. It takes the
+// access's word only for terms that count bytes: clang also promises the natural
+// alignment of a vector's lane in a packed struct, which the strides then belie.
 func (o offset) knownAlign() int {
-	align := int64(generic.AlignAt(8, int(o.constant)))
+	align, promised := int64(generic.AlignAt(8, int(o.constant))), int64(min(o.align, 8))
+	finer, belied := false, false
 	for _, term := range o.terms {
 		align = address.Alignment(term, align)
+		if address.Alignment(term, promised) < promised {
+			finer, belied = true, belied || term.Stride > promised
+		}
 	}
-	return max(int(align), min(o.align, 8))
+	if finer && !belied {
+		return int(promised)
+	}
+	return int(align)
 }
 
 // sum builds the offset in units that divide its constant and strides.
