@@ -64,11 +64,18 @@ func (p *Packing) Offset(t *ir.Type, i int) int {
 func IsFiller(t *ir.Type, i int) bool { return t.Fields[i].IsPadding() || isFourthLane(t, i) }
 
 func isFourthLane(t *ir.Type, i int) bool {
-	if field := t.Fields[i]; i == 0 || field.Kind != ir.ArrayKind || field.Elem != ir.I8 {
+	if i == 0 || !isBytes(t.Fields[i]) || !HasThreeLanes(t.Fields[i-1]) {
 		return false
 	}
-	return HasThreeLanes(t.Fields[i-1])
+	// Bytes of another length hold bit fields.
+	vector, count := t.Fields[i-1], 1
+	for ; vector.Kind == ir.ArrayKind; vector = vector.Elem {
+		count = min(count*min(vector.Len, maxSize), maxSize)
+	}
+	return t.Fields[i].Len == count*vector.Elem.Bits/8
 }
+
+func isBytes(t *ir.Type) bool { return t.Kind == ir.ArrayKind && t.Elem == ir.I8 }
 
 // HasThreeLanes reports whether t is a vector of three, or an array of such.
 func HasThreeLanes(t *ir.Type) bool {
@@ -172,7 +179,7 @@ func (p *Packing) measureStruct(t *ir.Type) shape {
 			inner.align = 1
 		case isFourthLane(t, i):
 			inner.size = 0
-		case field.IsInt() && inner.size%2 != 0:
+		case (field.IsInt() || isBytes(field)) && inner.size%2 != 0:
 			// HLSL has no such integer: clang has cut the word of some bit fields short.
 			inner.size, inner.align = ir.AlignUp(inner.size, 4), 4
 		case p.Rule == Rows && ir.AlignUp(s.size, inner.align)%RowBytes+inner.size > RowBytes:

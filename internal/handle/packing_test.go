@@ -22,6 +22,7 @@ func TestPacking(t *testing.T) {
 		{"no fourth lane", Structured, []*ir.Type{float3, filler, m.VectorOf(ir.I32, 4)}, []int{0, 12, 12, 28}},
 		{"other bytes stay", Structured, []*ir.Type{ir.Float, filler, ir.Float}, []int{0, 4, 8, 12}},
 		{"bit fields fill a word", Structured, []*ir.Type{ir.I8, ir.Half}, []int{0, 4, 8}},
+		{"bit fields behind three lanes stay", Structured, []*ir.Type{float3, m.ArrayOf(ir.I8, 3), ir.Half}, []int{0, 12, 16, 20}},
 		{"as spelled", Explicit, []*ir.Type{ir.Double, ir.Half, padding, float3}, []int{0, 8, 10, 16, 28}},
 		{"no vector crosses a row", Rows, []*ir.Type{ir.Float, float3, m.VectorOf(ir.Float, 2), float3}, []int{0, 4, 16, 32, 44}},
 		{"elements start rows", Rows, []*ir.Type{ir.Float, m.ArrayOf(ir.Float, 2), ir.Float, m.StructOf(ir.Float)}, []int{0, 16, 36, 48, 52}},

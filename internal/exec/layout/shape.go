@@ -90,7 +90,7 @@ func (l *Layout) shapeStruct(s *Shape, t *ir.Type, packing Packing) {
 		switch {
 		case packing == Structured && i > 0 && isFiller(field, fields[i-1]):
 			inner = &Shape{Span: inner.Span, align: 1}
-		case packing == Structured && field.IsInt() && inner.Size%2 != 0:
+		case packing == Structured && (field.IsInt() || isBytes(field)) && inner.Size%2 != 0:
 			// Bit fields take a whole word, although clang keeps only the bytes in use.
 			inner = &Shape{Size: alignUp(inner.Size, 4), Span: inner.Span, align: 4}
 		case drifted && field.IsPadding():
@@ -129,11 +129,14 @@ func truePadding(stated, offset, counted int, endsElement bool) int {
 
 // isFiller spots the bytes with which clang's DirectX IR pads three lanes to four. No buffer has them.
 func isFiller(field, before *ir.Type) bool {
-	for before.Kind == ir.ArrayKind {
-		before = before.Elem
+	missing := 1
+	for ; before.Kind == ir.ArrayKind; before = before.Elem {
+		missing *= before.Len
 	}
-	return field.Kind == ir.ArrayKind && field.Elem == ir.I8 && before.Lanes() == 3
+	return isBytes(field) && before.Lanes() == 3 && field.Len == missing*before.Elem.Bits/8
 }
+
+func isBytes(t *ir.Type) bool { return t.Kind == ir.ArrayKind && t.Elem == ir.I8 }
 
 // Place returns where a byte of the IR lies in the buffer, or -1 for one that
 // only the IR has. Past the type's end, further values of it follow.
