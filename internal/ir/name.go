@@ -1,12 +1,17 @@
 package ir
 
 // NameBytes marks the bytes that may stand in a name without quotes.
-var NameBytes = func() (table [256]bool) {
+var NameBytes = nameBytes()
+
+// A loop makes V8 optimize the whole function around it, so the loops of start-up stay out of large ones.
+//
+//go:noinline
+func nameBytes() (table [256]bool) {
 	for c := range table {
 		table[c] = c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' || c == '_' || c == '.' || c == '-' || c == '$'
 	}
 	return table
-}()
+}
 
 // IsNumber reports whether s is one or more decimal digits.
 func IsNumber(s string) bool {
@@ -37,6 +42,8 @@ func AppendName(out []byte, name string) []byte {
 }
 
 // AppendQuoted spells s as an LLVM string.
+//
+//go:noinline
 func AppendQuoted(out []byte, s string) []byte {
 	const hex = "0123456789ABCDEF"
 	out = append(out, '"')

@@ -48,6 +48,7 @@ type Type struct {
 // builtinTypes are shared by all modules.
 var builtinTypes []*Type
 
+//go:noinline
 func builtin(kind TypeKind, bits int, text string) *Type {
 	t := &Type{Kind: kind, Bits: bits, text: text, ID: int32(len(builtinTypes))}
 	builtinTypes = append(builtinTypes, t)
@@ -193,6 +194,7 @@ func (t *Type) appendSequence(out []byte) []byte {
 	return append(append(strconv.AppendInt(out, int64(t.Len), 10), " x "...), t.Elem.text...)
 }
 
+//go:noinline
 func appendTypes(out []byte, types []*Type) []byte {
 	for i, t := range types {
 		if i > 0 {
@@ -204,6 +206,8 @@ func appendTypes(out []byte, types []*Type) []byte {
 }
 
 // AppendAddrSpace spells " addrspace(n)", or nothing for space 0.
+//
+//go:noinline
 func AppendAddrSpace(out []byte, space int) []byte {
 	if space == 0 {
 		return out

@@ -81,7 +81,7 @@ var roleWords = [...]string{
 var keywords = sync.OnceValue(func() *table[keyword] {
 	t := new(table[keyword])
 	t.reserve(512)
-	at := func(word string) *keyword { return t.at(nameKey(word)) }
+	at := func(word string) *keyword { return addKeyword(t, word) }
 	for _, typ := range []*ir.Type{
 		ir.Void, ir.Label, ir.MetadataType, ir.Token, ir.I1, ir.I8, ir.I16, ir.I32, ir.I64,
 		ir.Half, ir.BFloat, ir.Float, ir.Double, ir.FP80, ir.FP128, ir.PPCFP128, ir.Ptr,
@@ -108,17 +108,22 @@ var keywords = sync.OnceValue(func() *table[keyword] {
 		at(name).rmw = uint8(operation) + 1
 	}
 	for form, words := range attrWords {
-		for word := range strings.FieldsSeq(words) {
+		for _, word := range strings.Fields(words) {
 			at(word).attr = attrForm(form)
 		}
 	}
 	for place, words := range roleWords {
-		for word := range strings.FieldsSeq(words) {
+		for _, word := range strings.Fields(words) {
 			at(word).role = role(place)
 		}
 	}
 	return t
 })
+
+// Inlined, its loop would make V8 optimize all of keywords, which runs once.
+//
+//go:noinline
+func addKeyword(t *table[keyword], word string) *keyword { return t.at(nameKey(word)) }
 
 // knownWords lists the keywords that pass a test, to suggest one.
 func knownWords(wanted func(*keyword) bool) []string {
