@@ -91,7 +91,7 @@ func readTarget(m *ir.Module) dxil.Shader {
 	if nodes := m.Named("dx.valver"); nodes != nil {
 		major, hasMajor := nodes[0].At(0).Int()
 		minor, hasMinor := nodes[0].At(1).Int()
-		if !hasMajor || !hasMinor {
+		if !hasMajor || !hasMinor || min(major, minor) < 0 {
 			diag.Failf(diag.Pos{}, "!dx.valver must hold a major and a minor version")
 		}
 		s.Validator = dxil.Version{Major: int(major), Minor: int(minor)}

@@ -193,7 +193,10 @@ func (w *writer) link(id spirv.ID, v *ir.Value, symbol *ir.Symbol, defined bool)
 }
 
 func (w *writer) decorateParameter(id spirv.ID, attrs ir.AttrSet) {
-	for _, attr := range attrs {
+	for i, attr := range attrs {
+		if attrs[i+1:].Has(attr.Key) {
+			continue // as in LLVM, the last one holds
+		}
 		// These are in the order of SPIR-V's function parameter attributes.
 		if at := slices.Index([]string{"zeroext", "signext", "byval", "sret", "noalias"}, attr.Key); at >= 0 {
 			w.Decorate(id, spirv.DecorationFuncParamAttr, uint32(at))

@@ -48,3 +48,8 @@ define spir_kernel void @outer(ptr addrspace(5) %p) {
   call void @inner(ptr addrspace(5) %p)
   ret void
 }
+
+; SPIR-V allows a decoration only once.
+define spir_func void @aligned_twice(ptr addrspace(1) align 4 align 16 %p) {
+  ret void
+}
