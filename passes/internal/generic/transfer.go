@@ -75,10 +75,27 @@ func newTransfer(call *ir.Value) *transfer {
 		at := address.Of(t.m, pointer)
 		if shape, rank := shapeOf(at.Root, pointer); rank > bestRank && layout.Size(shape) > 0 && innermost(shape) != ir.I8 {
 			size := int64(layout.Size(shape))
-			t.shape, t.start, bestRank = shape, int((at.Offset%size+size)%size), rank
+			if start := int((at.Offset%size + size) % size); indexesArrays(layout, shape, start, at.Terms) {
+				t.shape, t.start, bestRank = shape, start, rank
+			}
 		}
 	}
 	return t
+}
+
+// indexesArrays reports whether each term steps over elements on the way to an offset in t,
+// so that the same types lie there whatever its value. One that chooses among fields does not.
+func indexesArrays(layout *ir.Layout, t *ir.Type, offset int, terms []ir.ScaledIndex) bool {
+	for repeats := true; ; {
+		if size := int64(layout.Size(t)); repeats && size > 0 {
+			terms = slices.DeleteFunc(terms, func(term ir.ScaledIndex) bool { return term.Stride%size == 0 })
+		}
+		if len(terms) == 0 || t.NumMembers() == 0 {
+			return len(terms) == 0
+		}
+		i := min(memberAt(layout, t, offset), t.NumMembers()-1)
+		t, offset, repeats = t.Member(i), offset-layout.Offset(t, i), t.Kind != ir.StructKind
+	}
 }
 
 func innermost(t *ir.Type) *ir.Type {

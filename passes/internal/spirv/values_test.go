@@ -144,6 +144,18 @@ var memoryCases = []valueCase{
 		store i32 7, ptr addrspace(10) %lane, align 4
 		%r = load i32, ptr addrspace(10) getelementptr (i8, ptr addrspace(10) @packed, i32 13), align 1
 		out i32 %r 0`, globals: `@packed = internal addrspace(10) global [2 x <{ <2 x i32>, i8 }>] zeroinitializer`}},
+	{name: "a copy of a field chosen at run time has no gaps", in: words(1), want: words(5, 6, 7, 8), shader: shader{body: `
+		%i = in i32 0
+		%second = icmp ne i32 %i, 0
+		%offset = select i1 %second, i32 16, i32 32
+		%field = getelementptr i8, ptr addrspace(10) @fields, i32 %offset
+		%copy = alloca [16 x i8]
+		call void @llvm.memcpy.p0.p10.i32(ptr %copy, ptr addrspace(10) %field, i32 16, i1 false)
+		%r = load <4 x i32>, ptr %copy, align 1
+		out <4 x i32> %r 0`, globals: `
+		declare void @llvm.memcpy.p0.p10.i32(ptr, ptr addrspace(10), i32, i1)
+		@fields = private addrspace(10) constant { <3 x i32>, <4 x i32>, <4 x i32> }
+			{ <3 x i32> zeroinitializer, <4 x i32> <i32 5, i32 6, i32 7, i32 8>, <4 x i32> zeroinitializer }`}},
 	{name: "booleans in memory", in: words(1, 2), want: words(1, 0), shader: shader{body: `
 		%flags = alloca [3 x i1]
 		store [3 x i1] zeroinitializer, ptr %flags
