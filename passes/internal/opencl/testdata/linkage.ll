@@ -50,6 +50,6 @@ define spir_kernel void @outer(ptr addrspace(5) %p) {
 }
 
 ; SPIR-V allows a decoration only once.
-define spir_func void @aligned_twice(ptr addrspace(1) align 4 align 16 %p) {
+define spir_kernel void @aligned_twice(ptr addrspace(1) align 4 align 16 %p) {
   ret void
 }
