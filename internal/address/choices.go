@@ -92,13 +92,17 @@ func (c *chooser) converted(v *ir.Value) (all []*ir.Value) {
 }
 
 func (c *chooser) computed(v *ir.Value) (all []*ir.Value) {
-	left, right := c.of(v.Operand(0)), c.of(v.Operand(1))
+	left := c.of(v.Operand(0))
 	if mask := v.Operand(1); left == nil && v.Op == ir.OpAnd && mask.Op == ir.OpInt && bits.OnesCount64(mask.Bits) <= 2 {
 		for subset := mask.Bits; subset != 0; subset = (subset - 1) & mask.Bits {
 			all = append(all, c.module.Int(v.Type, int64(subset)))
 		}
 		return append(all, c.module.Zero(v.Type))
 	}
+	if left == nil {
+		return nil
+	}
+	right := c.of(v.Operand(1))
 	if len(left)*len(right) > maxChoices {
 		return nil
 	}

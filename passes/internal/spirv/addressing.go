@@ -92,6 +92,9 @@ func (l *lowering) lower(a access) *ir.Value {
 	l.Builder, l.old = ir.Before(a.Value), a.Value
 	pointer := a.at.Root
 	at := offset{a.at.Offset, a.at.Terms, cmp.Or(a.Align, l.layout.Align(a.AccessType()))}
+	if l.beliesAlign(at) {
+		at.align = 1
+	}
 	switch {
 	case pointer.IsUndefined() || pointer.Op == ir.OpNull:
 		return l.nothing()

@@ -45,7 +45,7 @@ func (l *lowering) canWalk(at offset) bool {
 			}
 			t, inField, at.constant = t.Fields[field], true, at.constant-int64(l.layout.Offset(t, field))
 			// An index of unknown range is taken to stay in its array, as HLSL's must.
-			if r, known := reach(at); known && (r.low < 0 || r.high >= int64(l.layout.Size(t))) && small {
+			if r, known := l.reach(at); known && (r.low < 0 || r.high >= int64(l.layout.Size(t))) && small {
 				return false
 			}
 		}
@@ -96,7 +96,7 @@ type choice struct {
 // choices splits an offset into a selector with its values, and the rest.
 func (l *lowering) choices(at offset) (selector *ir.Value, choices []choice, rest offset) {
 	for i, term := range at.terms {
-		if values := constantsOf(term.Index, nil, 4); values != nil {
+		if values := l.constantsOf(term.Index); values != nil {
 			for _, value := range values {
 				choices = append(choices, choice{value, value.Signed() * term.Stride})
 			}
@@ -118,7 +118,7 @@ func (l *lowering) choices(at offset) (selector *ir.Value, choices []choice, res
 	if aligned := min(int64(at.knownAlign()), size&-size); aligned > step {
 		step, first = aligned, 0
 	}
-	r, known := reach(offset{constant: at.constant, terms: inner})
+	r, known := l.reach(offset{constant: at.constant, terms: inner})
 	if !known || r.high >= size || r.low < 0 {
 		r = span{0, size - 1}
 	}

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/gpulower/gpulower/internal/address"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
@@ -11,10 +12,10 @@ import (
 type span struct{ low, high int64 }
 
 // reach bounds an offset, if each of its indices has small bounds that are easy to see.
-func reach(at offset) (r span, known bool) {
+func (l *lowering) reach(at offset) (r span, known bool) {
 	r = span{at.constant, at.constant}
 	for _, term := range at.terms {
-		index, known := bounds(term.Index, 4)
+		index, known := l.bounds(term.Index, 4)
 		if !known || term.Stride >= 1<<31 {
 			return r, false
 		}
@@ -24,9 +25,9 @@ func reach(at offset) (r span, known bool) {
 }
 
 // bounds knows the forms that the optimiser gives to a choice between constants.
-func bounds(v *ir.Value, depth int) (r span, known bool) {
+func (l *lowering) bounds(v *ir.Value, depth int) (r span, known bool) {
 	const largest = 1 << 14
-	if values := constantsOf(v, nil, depth); values != nil {
+	if values := l.constantsOf(v); values != nil {
 		r = span{values[0].Signed(), values[0].Signed()}
 		for _, value := range values {
 			r = span{min(r.low, value.Signed()), max(r.high, value.Signed())}
@@ -41,13 +42,13 @@ func bounds(v *ir.Value, depth int) (r span, known bool) {
 	case v.Op == ir.OpSExt && v.Operand(0).Type == ir.I1:
 		return span{-1, 0}, true
 	case v.Op == ir.OpZExt || v.Op == ir.OpSExt || v.Op == ir.OpFreeze:
-		r, known = bounds(v.Operand(0), depth-1)
+		r, known = l.bounds(v.Operand(0), depth-1)
 		return r, known && (r.low >= 0 || v.Op != ir.OpZExt)
 	case !v.Op.IsIntBinary() || v.Type.Bits < 16 || v.Operand(1).Op != ir.OpInt || v.Operand(1).Bits >= largest:
 		return r, false
 	}
 	n := v.Operand(1).Signed()
-	switch inner, known := bounds(v.Operand(0), depth-1); {
+	switch inner, known := l.bounds(v.Operand(0), depth-1); {
 	case v.Op == ir.OpAnd:
 		r = span{0, n}
 	case v.Op == ir.OpLShr && n == int64(v.Type.Bits-1):
@@ -68,23 +69,19 @@ func bounds(v *ir.Value, depth int) (r span, known bool) {
 	return r, r.high < largest
 }
 
-// constantsOf adds to values those of a constant, or of selects and phis of constants. It gives nil for anything else.
-func constantsOf(v *ir.Value, values []*ir.Value, depth int) []*ir.Value {
-	switch {
-	case v.Op == ir.OpInt && slices.Contains(values, v):
-		return values
-	case v.Op == ir.OpInt:
-		return append(values, v)
-	case depth == 0 || v.Op != ir.OpPhi && v.Op != ir.OpSelect || v.NumOperands() > 4<<depth:
+// constantsOf returns the values of a constant, or of a select, phi or table of constants. It gives nil for anything else.
+func (l *lowering) constantsOf(v *ir.Value) []*ir.Value {
+	if v.Op != ir.OpInt && v.Op != ir.OpPhi && v.Op != ir.OpSelect && v.Op != ir.OpLoad {
 		return nil
 	}
-	for i, operand := range v.Operands() {
-		if i == 0 && v.Op == ir.OpSelect {
-			continue
-		}
-		if values = constantsOf(operand, values, depth-1); values == nil {
-			return nil
-		}
-	}
-	return values
+	return address.Choices(l.Module, v)
+}
+
+// beliesAlign reports whether an offset is a choice among constants that are less aligned than the access says.
+func (l *lowering) beliesAlign(at offset) bool {
+	return slices.ContainsFunc(at.terms, func(term ir.ScaledIndex) bool {
+		return term.Stride < int64(at.align) && slices.ContainsFunc(address.Choices(l.Module, term.Index), func(choice *ir.Value) bool {
+			return (at.constant+choice.Signed()*term.Stride)%int64(at.align) != 0
+		})
+	})
 }

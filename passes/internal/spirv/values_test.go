@@ -156,6 +156,16 @@ var memoryCases = []valueCase{
 		declare void @llvm.memcpy.p0.p10.i32(ptr, ptr addrspace(10), i32, i1)
 		@fields = private addrspace(10) constant { <3 x i32>, <4 x i32>, <4 x i32> }
 			{ <3 x i32> zeroinitializer, <4 x i32> <i32 5, i32 6, i32 7, i32 8>, <4 x i32> zeroinitializer }`}},
+	{name: "a table chooses among lanes that are less aligned than clang says", in: words(1), want: words(7), shader: shader{body: `
+		%i = in i32 0
+		%entry.of.table = getelementptr i64, ptr addrspace(10) @offsets, i32 %i
+		%offset = load i64, ptr addrspace(10) %entry.of.table
+		%lane = getelementptr i8, ptr addrspace(10) @packed, i64 %offset
+		store i32 7, ptr addrspace(10) %lane, align 4
+		%r = load i32, ptr addrspace(10) getelementptr (i8, ptr addrspace(10) @packed, i32 6), align 1
+		out i32 %r 0`, globals: `
+		@offsets = private addrspace(10) constant [2 x i64] [i64 2, i64 6]
+		@packed = internal addrspace(10) global <{ i16, <2 x i32> }> zeroinitializer`}, features: []string{"shaderInt64"}},
 	{name: "booleans in memory", in: words(1, 2), want: words(1, 0), shader: shader{body: `
 		%flags = alloca [3 x i1]
 		store [3 x i1] zeroinitializer, ptr %flags
