@@ -93,14 +93,8 @@ func (c *chooser) converted(v *ir.Value) (all []*ir.Value) {
 
 func (c *chooser) computed(v *ir.Value) (all []*ir.Value) {
 	left := c.of(v.Operand(0))
-	if mask := v.Operand(1); left == nil && v.Op == ir.OpAnd && mask.Op == ir.OpInt && bits.OnesCount64(mask.Bits) <= 2 {
-		for subset := mask.Bits; subset != 0; subset = (subset - 1) & mask.Bits {
-			all = append(all, c.module.Int(v.Type, int64(subset)))
-		}
-		return append(all, c.module.Zero(v.Type))
-	}
 	if left == nil {
-		return nil
+		return c.fewBits(v)
 	}
 	right := c.of(v.Operand(1))
 	if len(left)*len(right) > maxChoices {
@@ -116,6 +110,26 @@ func (c *chooser) computed(v *ir.Value) (all []*ir.Value) {
 		}
 	}
 	return distinct(all)
+}
+
+// fewBits knows the operations that keep only a bit or two of any number.
+func (c *chooser) fewBits(v *ir.Value) (all []*ir.Value) {
+	n := v.Operand(1)
+	switch keepsSign := n.Bits == uint64(v.Type.Bits-1); {
+	case n.Op != ir.OpInt:
+		return nil
+	case v.Op == ir.OpLShr && keepsSign:
+		all = append(all, c.module.Int(v.Type, 1))
+	case v.Op == ir.OpAShr && keepsSign:
+		all = append(all, c.module.Int(v.Type, -1))
+	case v.Op == ir.OpAnd && bits.OnesCount64(n.Bits) <= 2:
+		for subset := n.Bits; subset != 0; subset = (subset - 1) & n.Bits {
+			all = append(all, c.module.Int(v.Type, int64(subset)))
+		}
+	default:
+		return nil
+	}
+	return append(all, c.module.Zero(v.Type))
 }
 
 // distinct drops repeats, and gives nil if too many are left.

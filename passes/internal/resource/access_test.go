@@ -21,6 +21,14 @@ func TestBufferAccess(t *testing.T) {
 			%1 = mul i32 %j, 4
 			%2 = add i32 %1, 4
 			store.rawbuffer(%h, i32 %i, i32 %2, i32 7)`},
+		{"field of a packed struct chosen at run time", structured("<{ i32, i32, i32 }>"), `
+			%c = icmp eq i32 %j, 0
+			%offset = select i1 %c, i32 4, i32 8
+			%q = getelementptr i8, ptr %p, i32 %offset
+			store i32 7, ptr %q, align 1`, `
+			%c = icmp eq i32 %j, 0
+			%offset = select i1 %c, i32 4, i32 8
+			store.rawbuffer(%h, i32 %i, i32 %offset, i32 7)`},
 		{"step to another element", structured("i64"), `
 			%q = getelementptr i64, ptr %p, i32 %j
 			%r = getelementptr i8, ptr %q, i32 -8

@@ -1,6 +1,7 @@
 package resource
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/gpulower/gpulower/internal/address"
@@ -201,7 +202,12 @@ func (s *site) loadRow(t *ir.Type, row *ir.Value) *ir.Value {
 // alignsTo reports whether the terms add up to a multiple of a power of two.
 func (s *site) alignsTo(unit int64) bool {
 	for _, term := range s.terms {
-		if address.Alignment(term, unit) < unit {
+		if address.Alignment(term, unit) >= unit {
+			continue
+		}
+		// HLSL's structs are packed, so an access to c ? s.a : s.b promises no alignment.
+		choices := address.Choices(s.Module, term.Index)
+		if choices == nil || slices.ContainsFunc(choices, func(choice *ir.Value) bool { return choice.Signed()*term.Stride%unit != 0 }) {
 			return false
 		}
 	}

@@ -64,6 +64,10 @@ func TestMovedFields(t *testing.T) {
 			%four = shl i32 %i, 2
 			%bit = and i32 %four, 4
 			%offset = or disjoint i32 %bit, 16` + read, [2]uint32{11, 12}},
+		{"shifted sign", `
+			%negated = sub i32 0, %i
+			%sign = lshr i32 %negated, 31
+			%offset = shl nuw nsw i32 %sign, 4` + read, [2]uint32{8, 11}},
 		{"table", `
 			%slot = getelementptr [2 x i32], ptr @table, i32 %i
 			%offset = load i32, ptr %slot` + read, [2]uint32{12, 14}},
