@@ -16,8 +16,13 @@ import (
 func (views *bufferViews) separateFields(f *ir.Function) (changed bool) {
 	var steps []*ir.Value
 	for v := range f.Instructions() {
-		if v.Op == ir.OpGEP && v.NumOperands() == 2 && countsBytes(v.ElemType) && !v.Operand(1).IsConstant() {
+		if isByteStep(v) {
 			steps = append(steps, v)
+		}
+	}
+	for i := 0; i < len(steps); i++ {
+		if views.fieldChoices(steps[i]) != nil {
+			steps = sinkStep(steps[i], steps)
 		}
 	}
 	// Choices come first, as a pointer's root is lost once an earlier step is a select.
@@ -26,7 +31,7 @@ func (views *bufferViews) separateFields(f *ir.Function) (changed bool) {
 		choices[i] = views.fieldChoices(step)
 	}
 	for i, step := range steps {
-		if len(choices[i]) == 0 {
+		if len(choices[i]) == 0 || !step.HasUses() {
 			continue
 		}
 		b, base, offset := ir.Before(step), step.Operand(0), step.Operand(1)
@@ -66,5 +71,28 @@ func (views *bufferViews) fieldChoices(step *ir.Value) []*ir.Value {
 	return fitting
 }
 
-// countsBytes reports whether a GEP over t says nothing about what lies there.
-func countsBytes(t *ir.Type) bool { return t == ir.I8 || t.Kind == ir.ArrayKind && t.Elem == ir.I8 }
+// isByteStep reports whether v adds a run-time offset whose type says nothing about what lies there.
+func isByteStep(v *ir.Value) bool {
+	if v.Op != ir.OpGEP || v.NumOperands() != 2 || v.Operand(1).IsConstant() {
+		return false
+	}
+	return v.ElemType == ir.I8 || v.ElemType.Kind == ir.ArrayKind && v.ElemType.Elem == ir.I8
+}
+
+// sinkStep repeats a byte step behind each GEP that follows it, so that its choices
+// are whole addresses, and appends the copies to steps.
+func sinkStep(step *ir.Value, steps []*ir.Value) []*ir.Value {
+	for _, user := range step.Users() {
+		if user.Op != ir.OpGEP || user.Type != step.Type || isByteStep(user) {
+			continue
+		}
+		b := ir.Before(user)
+		early, late := b.Module.Clone(user), b.Module.Clone(step)
+		early.SetOperand(0, step.Operand(0))
+		late.SetOperand(0, b.Insert(early))
+		early.Flags, late.Flags = 0, 0
+		user.ReplaceWith(b.Insert(late))
+		steps = append(steps, late)
+	}
+	return steps
+}

@@ -68,6 +68,12 @@ func TestMovedFields(t *testing.T) {
 			%negated = sub i32 0, %i
 			%sign = lshr i32 %negated, 31
 			%offset = shl nuw nsw i32 %sign, 4` + read, [2]uint32{8, 11}},
+		{"constant behind the choice", `
+			%four = shl i32 %i, 2
+			%offset = and i32 %four, 4
+			%near = getelementptr i8, ptr %p, i32 %offset
+			%q = getelementptr i8, ptr %near, i32 16
+			%x = load i32, ptr %q`, [2]uint32{11, 12}},
 		{"table", `
 			%slot = getelementptr [2 x i32], ptr @table, i32 %i
 			%offset = load i32, ptr %slot` + read, [2]uint32{12, 14}},
