@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -37,6 +38,12 @@ func main() {
 	corpus := flag.String("corpus", "../shared/corpus", "the folder that holds hlsl/ and large/")
 	only := flag.String("only", "text,median,large,growth,start,cores,size", "the suites to run")
 	flag.Parse()
+	// Node reads this file at every start, which would flatter the ratio of start-up.
+	check(os.Unsetenv("NODE_EXTRA_CA_CERTS"))
+	// Crashes of llc are slow to symbolize.
+	check(os.Setenv("LLVM_DISABLE_SYMBOLIZATION", "1"))
+	// As in the native command.
+	debug.SetGCPercent(1000)
 	r := newRig(*corpus)
 	defer os.RemoveAll(r.dir)
 	fmt.Println("| Work | gpulower | Peer | Ratio | Goal | Met |\n|---|---|---|---|---|---|")
@@ -71,13 +78,14 @@ func slowerRow(work string, ours time.Duration, peerName string, peer time.Durat
 }
 
 func textRows(r *rig) {
-	path, out := r.path("large/stages-1000/dx.ll"), filepath.Join(r.dir, "out.ll")
+	path := r.path("large/stages-1000/dx.ll")
 	opt := func(path string) time.Duration {
-		return process(manyRuns, "opt-22", "-S", "-passes=verify", path, "-o", out)
+		return process(manyRuns, "opt-22", "-S", "-passes=verify", path)
 	}
 	peer := peerTime{"`opt-22`", opt(path), opt(r.empty)}
 	const work = "stages-1000: read, verify, print, "
-	fasterRow(work+"native process", process(manyRuns, r.native, "-passes=verify", path, "-o", out), peer, 3)
+	fasterRow(work+"native process", process(manyRuns, r.native, "-passes=verify", path), peer, 3)
+	fasterRow(work+"warm native", native(verify, path), peer, 3)
 	fasterRow(work+"warm in Node", r.node(verify, path).Times[0], peer, 1)
 }
 
@@ -88,11 +96,11 @@ func medianRows(r *rig) {
 	var paths []string
 	var llcTimes []time.Duration
 	for _, path := range all {
-		if r.llcCompiles(path) && lowers(path, toSPIRV) {
-			paths, llcTimes = append(paths, path), append(llcTimes, r.llc(fewRuns, path))
+		if took, ok := tryProcess(fewRuns, llcCommand(path)...); ok && lowers(path, toSPIRV) {
+			paths, llcTimes = append(paths, path), append(llcTimes, took)
 		}
 	}
-	peer := peerTime{"`llc-22 -O0`", median(llcTimes), r.llc(manyRuns, r.empty)}
+	peer := peerTime{"`llc-22 -O0`", median(llcTimes), llc(r.empty)}
 	work := fmt.Sprintf("median of %d hlsl cases to SPIR-V, warm in ", len(paths))
 	fasterRow(work+"Node", median(r.node(toSPIRV, paths...).Times), peer, 15)
 	fasterRow(work+"wazero", median(r.wazero(toSPIRV, paths)), peer, 5)
@@ -100,9 +108,10 @@ func medianRows(r *rig) {
 
 func largeRows(r *rig) {
 	vk := r.path("large/stages-100/vk.ll")
-	peer := peerTime{"`llc-22 -O0`", r.llc(manyRuns, vk), r.llc(manyRuns, r.empty)}
+	peer := peerTime{"`llc-22 -O0`", llc(vk), llc(r.empty)}
 	fasterRow("stages-100 to SPIR-V, warm in Node", r.node(toSPIRV, vk).Times[0], peer, 3)
-	fasterRow("stages-100 to SPIR-V, native process", process(manyRuns, r.native, "-emit=spirv", vk, "-o", filepath.Join(r.dir, "out.spv")), peer, 8)
+	fasterRow("stages-100 to SPIR-V, warm native", native(toSPIRV, vk), peer, 8)
+	fasterRow("stages-100 to SPIR-V, native process", process(manyRuns, r.native, "-emit=spirv", vk), peer, 8)
 	fasterRow("stages-100 to DXIL, warm in Node", r.node(toDXIL, r.path("large/stages-100/dx.ll")).Times[0], peer, 3)
 }
 

@@ -79,24 +79,26 @@ func timed(runs int, work func()) time.Duration {
 	return median(times)
 }
 
-// process times a command from its start to its exit.
+// tryProcess times a command from its start to its exit. Its output is thrown away, so that no disk is timed.
+func tryProcess(runs int, command ...string) (took time.Duration, ok bool) {
+	ok = true
+	took = timed(runs, func() { ok = ok && exec.Command(command[0], command[1:]...).Run() == nil })
+	return took, ok
+}
+
 func process(runs int, command ...string) time.Duration {
-	return timed(runs, func() { check(exec.Command(command[0], command[1:]...).Run()) })
+	took, ok := tryProcess(runs, command...)
+	if !ok {
+		log.Fatalf("%v failed", command)
+	}
+	return took
 }
 
-func (r *rig) llcCommand(path string) []string {
-	return []string{"llc-22", "-O0", "-filetype=obj", path, "-o", filepath.Join(r.dir, "llc.spv")}
+func llcCommand(path string) []string {
+	return []string{"llc-22", "-O0", "-filetype=obj", path, "-o", "-"}
 }
 
-func (r *rig) llc(runs int, path string) time.Duration { return process(runs, r.llcCommand(path)...) }
-
-func (r *rig) llcCompiles(path string) bool {
-	command := r.llcCommand(path)
-	cmd := exec.Command(command[0], command[1:]...)
-	// Its crashes are slow to symbolize.
-	cmd.Env = append(os.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1")
-	return cmd.Run() == nil
-}
+func llc(path string) time.Duration { return process(manyRuns, llcCommand(path)...) }
 
 func lowers(path string, options passes.Options) bool {
 	_, err := passes.Lower(context.Background(), read(path), options)
@@ -145,4 +147,13 @@ func (r *rig) callsPerSecond(path string, goroutines int) float64 {
 		}
 		group.Wait()
 	}).Seconds()
+}
+
+// native times a file in this process.
+func native(options passes.Options, path string) time.Duration {
+	input := read(path)
+	return timed(3*manyRuns, func() {
+		_, err := passes.Lower(context.Background(), input, options)
+		check(err)
+	})
 }

@@ -71,7 +71,10 @@ func (b *Block) Phis() iter.Seq[*Value] {
 // Successors yields the target of each edge out of b.
 func (b *Block) Successors() iter.Seq[*Block] {
 	return func(yield func(*Block) bool) {
-		for i := 0; b.last != nil && i < b.last.NumSuccessors() && yield(b.last.Successor(i)); i++ {
+		for i := 0; b.last != nil && i < b.last.NumSuccessors(); i++ {
+			if !yield(b.last.Successor(i)) {
+				return
+			}
 		}
 	}
 }

@@ -142,7 +142,10 @@ func (v *Value) SetOperand(i int, operand *Value) { v.operands[i].Set(operand) }
 // Operands yields each operand with its index.
 func (v *Value) Operands() iter.Seq2[int, *Value] {
 	return func(yield func(int, *Value) bool) {
-		for i := 0; i < len(v.operands) && yield(i, v.operands[i].value); i++ {
+		for i := 0; i < len(v.operands); i++ {
+			if !yield(i, v.operands[i].value) {
+				return
+			}
 		}
 	}
 }

@@ -369,9 +369,10 @@ func (p *parser) skipCallee() {
 		}
 		p.expect('(')
 		for depth := 1; depth > 0 && p.tok != tEnd; p.next() {
-			if p.tok == '(' {
+			switch p.tok {
+			case '(':
 				depth++
-			} else if p.tok == ')' {
+			case ')':
 				depth--
 			}
 		}

@@ -40,7 +40,7 @@ func newPrinter(m *ir.Module, size int) *printer {
 func Print(m *ir.Module, preamble string, sizeHint int) string {
 	// The head lists the structs that the rest uses, so it is printed last, into room left for it.
 	room := 512 + len(preamble) + sizeHint/32
-	p := newPrinter(m, room+sizeHint+sizeHint/8+512)
+	p := newPrinter(m, room+sizeHint+sizeHint/16+512)
 	p.out = p.out[:room]
 	p.printBody()
 	text := p.out

@@ -1,6 +1,7 @@
 package irtext
 
 import (
+	"math/bits"
 	"strconv"
 
 	"github.com/gpulower/gpulower/internal/ir"
@@ -11,8 +12,11 @@ type localNames struct {
 	// By ID: 0 for the value's own name, n+1 for the number n, -1-i for respelled[i].
 	values, blocks []int32
 	respelled      []string
-	// taken holds each name with the last suffix tried after it, plus one.
-	taken      table[int32]
+	// owners is an open-addressed set of the first value with each name.
+	owners []*ir.Value
+	// suffixes holds the last one tried after each repeated name; made holds the results.
+	suffixes   table[int]
+	made       table[bool]
 	repeated   []*ir.Value
 	nextNumber int32
 }
@@ -28,8 +32,9 @@ func (n *localNames) assign(f *ir.Function) {
 	n.values = append(n.values[:0], make([]int32, f.NumValues())...)
 	n.blocks = append(n.blocks[:0], make([]int32, f.NumBlocks())...)
 	n.respelled, n.repeated, n.nextNumber = n.respelled[:0], n.repeated[:0], 0
-	n.taken.reset()
-	n.taken.reserve(f.NumValues() / 2)
+	n.owners = append(n.owners[:0], make([]*ir.Value, 1<<bits.Len(uint(f.NumValues()+f.NumBlocks())*3/2))...)
+	n.suffixes.reset()
+	n.made.reset()
 	for _, param := range f.Params {
 		n.add(param)
 	}
@@ -43,16 +48,22 @@ func (n *localNames) assign(f *ir.Function) {
 	}
 	// Repeats get their suffixes last, so that they take no name that a later value owns.
 	for _, v := range n.repeated {
-		own := nameKey(v.Name)
-		for {
-			suffix := n.taken.at(own)
-			name := v.Name + strconv.Itoa(int(*suffix))
+		for suffix := n.suffixes.at(nameKey(v.Name)); *n.slot(v) == 0; {
 			*suffix++
-			if seen := n.taken.at(nameKey(name)); *seen == 0 {
-				*seen = 1
+			name := v.Name + strconv.Itoa(*suffix)
+			if made := n.made.at(nameKey(name)); !*made && *n.owner(name) == nil {
+				*made = true
 				n.respell(v, name)
-				break
 			}
+		}
+	}
+}
+
+func (n *localNames) owner(name string) **ir.Value {
+	hash := nameKey(name).hash
+	for at := int(hash ^ hash>>15); ; at++ {
+		if owner := &n.owners[at&(len(n.owners)-1)]; *owner == nil || (*owner).Name == name {
+			return owner
 		}
 	}
 }
@@ -63,12 +74,12 @@ func (n *localNames) add(v *ir.Value) {
 		*n.slot(v) = n.nextNumber
 		return
 	}
-	seen := n.taken.at(nameKey(v.Name))
-	if *seen != 0 {
+	owner := n.owner(v.Name)
+	if *owner != nil {
 		n.repeated = append(n.repeated, v)
 		return
 	}
-	if *seen = 1; ir.NeedsQuotes(v.Name) {
+	if *owner = v; ir.NeedsQuotes(v.Name) {
 		n.respell(v, v.Name)
 	}
 }

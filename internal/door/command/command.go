@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unsafe"
 
 	"github.com/gpulower/gpulower/internal/door/wire"
 	"github.com/gpulower/gpulower/passes"
@@ -131,6 +132,9 @@ func (s *session) readOptionFiles() error {
 		if err := decoder.Decode(&s.options.Signature); err != nil {
 			return fmt.Errorf("%s is not a signature: %w", displayName(s.signature), err)
 		}
+		if decoder.More() {
+			return fmt.Errorf("%s has more text after the signature", displayName(s.signature))
+		}
 	}
 	return nil
 }
@@ -154,7 +158,8 @@ func (s *session) lower(ctx context.Context, path string) ([]byte, error) {
 	if result.Binary != nil {
 		return result.Binary, nil
 	}
-	return []byte(result.IR), nil
+	// The bytes are only written out, and copying them would cost a tenth of a short run.
+	return unsafe.Slice(unsafe.StringData(result.IR), len(result.IR)), nil
 }
 
 func (s *session) runJob(ctx context.Context) error {

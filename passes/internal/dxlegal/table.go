@@ -43,7 +43,7 @@ var Passes = []pass.Pass{
 // intrinsic is one DXIL operation and each binding has its register.
 var Pipeline = []string{
 	"strip-debug", "strip-hints", "dxil-finalize-linkage", "inline",
-	"sroa", "instsimplify", "simplifycfg", "fix-irreducible",
+	"sroa", "instsimplify", "simplifycfg", "fix-irreducible", "narrow-lane-stores",
 	"dxil-cbuffer-access", "dxil-forward-handle-accesses", "split-pointer-merges", "dxil-mem-intrinsics", "sroa", "dce",
 	"dxil-resource-access", "dxil-intrinsic-expansion",
 	"dxil-data-scalarization", "scalarizer<load-store>", "instsimplify", "simplifycfg", "dse", "dce",

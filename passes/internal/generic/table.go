@@ -20,6 +20,7 @@ var Passes = []pass.Pass{
 	{Name: "sroa", Description: "Split stack slots and an entry point's own globals, and turn them into values", Run: pass.EachFunction(ReplaceAggregates)},
 	{Name: "instsimplify", Description: "Fold constants and simple identities", Run: pass.EachFunction(simplifyFunction)},
 	{Name: "simplifycfg", Description: "Fold constant branches, drop unreachable blocks and join chains of blocks", Run: pass.EachFunction(simplifyCFG)},
+	{Name: "narrow-lane-stores", Description: "Store only the lane that changes in a groupshared vector or matrix", Run: narrowLaneStores},
 	{Name: "dce", Description: "Erase instructions that no side effect depends on", Run: pass.EachFunction(RemoveDeadCode)},
 	{Name: "dse", Description: "Erase stores to variables that nothing reads", Run: removeDeadStores},
 	{Name: "globaldce", Description: "Erase functions and globals that nothing reaches", Run: func(c *pass.Context) { RemoveDeadSymbols(c.Module) }},

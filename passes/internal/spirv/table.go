@@ -42,7 +42,7 @@ var Target = pass.Target{
 	},
 	Passes: []string{
 		"strip-debug", "strip-hints<keep-convergence>", "lower-static-guards", "internalize", "globaldce", "inline",
-		"sroa", "instsimplify", "simplifycfg", "sroa", "lower-mem-intrinsics",
+		"sroa", "instsimplify", "simplifycfg", "narrow-lane-stores", "sroa", "lower-mem-intrinsics",
 		"forward-handles", "spirv-cbuffer-access", "spirv-pushconstant-access",
 		"spirv-expand-constants", "expand-intrinsics", "scalarizer<load-store;keep-lanes=4>", "instsimplify", "split-pointer-merges", "dse", "dce",
 		"spirv-logical-addressing", "scalarizer<keep-lanes=4>", "legalize-integers<narrow>", "instsimplify", "simplifycfg", "dce",
