@@ -80,11 +80,11 @@ func slowerRow(work string, ours time.Duration, peerName string, peer time.Durat
 func textRows(r *rig) {
 	path := r.path("large/stages-1000/dx.ll")
 	opt := func(path string) time.Duration {
-		return process(manyRuns, "opt-22", "-S", "-passes=verify", path)
+		return process("opt-22", "-S", "-passes=verify", path)
 	}
 	peer := peerTime{"`opt-22`", opt(path), opt(r.empty)}
 	const work = "stages-1000: read, verify, print, "
-	fasterRow(work+"native process", process(manyRuns, r.native, "-passes=verify", path), peer, 3)
+	fasterRow(work+"native process", process(r.native, "-passes=verify", path), peer, 3)
 	fasterRow(work+"warm native", native(verify, path), peer, 3)
 	fasterRow(work+"warm in Node", r.node(verify, path).Times[0], peer, 1)
 }
@@ -111,7 +111,7 @@ func largeRows(r *rig) {
 	peer := peerTime{"`llc-22 -O0`", llc(vk), llc(r.empty)}
 	fasterRow("stages-100 to SPIR-V, warm in Node", r.node(toSPIRV, vk).Times[0], peer, 3)
 	fasterRow("stages-100 to SPIR-V, warm native", native(toSPIRV, vk), peer, 8)
-	fasterRow("stages-100 to SPIR-V, native process", process(manyRuns, r.native, "-emit=spirv", vk), peer, 8)
+	fasterRow("stages-100 to SPIR-V, native process", process(r.native, "-emit=spirv", vk), peer, 8)
 	fasterRow("stages-100 to DXIL, warm in Node", r.node(toDXIL, r.path("large/stages-100/dx.ll")).Times[0], peer, 3)
 }
 
@@ -128,8 +128,8 @@ func growthRows(r *rig) {
 }
 
 func startRow(r *rig) {
-	ours := process(manyRuns, "node", "bench/cold.js", r.wasm, r.path("reports/cbuffer-dynamic-index/vk.ll"))
-	slowerRow("a new Node process: import, lower a small shader", ours, "`node -e 0`", process(manyRuns, "node", "-e", "0"), 5)
+	ours := process("node", "bench/cold.js", r.wasm, r.path("reports/cbuffer-dynamic-index/vk.ll"))
+	slowerRow("a new Node process: import, lower a small shader", ours, "`node -e 0`", process("node", "-e", "0"), 5)
 }
 
 func coresRow(r *rig) {

@@ -86,8 +86,8 @@ func tryProcess(runs int, command ...string) (took time.Duration, ok bool) {
 	return took, ok
 }
 
-func process(runs int, command ...string) time.Duration {
-	took, ok := tryProcess(runs, command...)
+func process(command ...string) time.Duration {
+	took, ok := tryProcess(manyRuns, command...)
 	if !ok {
 		log.Fatalf("%v failed", command)
 	}
@@ -98,7 +98,7 @@ func llcCommand(path string) []string {
 	return []string{"llc-22", "-O0", "-filetype=obj", path, "-o", "-"}
 }
 
-func llc(path string) time.Duration { return process(manyRuns, llcCommand(path)...) }
+func llc(path string) time.Duration { return process(llcCommand(path)...) }
 
 func lowers(path string, options passes.Options) bool {
 	_, err := passes.Lower(context.Background(), read(path), options)

@@ -34,6 +34,7 @@ const (
 	leastHeadroom, mostHeadroom = 24 << 20, 40 << 20
 	// lookInterval is far shorter than it takes to fill the headroom.
 	lookInterval = 10 * time.Millisecond
+	firstLook    = 200 * time.Millisecond
 	// runtimeFloor is the live heap that Go assumes when the real one is smaller.
 	runtimeFloor = 4 << 20
 )
@@ -50,17 +51,24 @@ func collectIfDue() {
 	if time.Since(lastLook) < lookInterval {
 		return
 	}
-	if size := heapSize(); size >= dueAt {
-		if dueAt > 0 {
-			runtime.GC()
-			size = heapSize()
-		}
-		headroom := max(min(4*size, mostHeadroom), leastHeadroom, size/2)
-		dueAt = size + headroom
-		// Go's own trigger comes later, for work that allocates without polling.
-		debug.SetGCPercent(int(175 * headroom / max(size, runtimeFloor)))
+	if dueAt == 0 {
+		// A process that lowers one small shader ends before the first look, and need not compile it.
+		pace(0)
+		lastLook = time.Now().Add(firstLook)
+		return
+	}
+	if heapSize() >= dueAt {
+		runtime.GC()
+		pace(heapSize())
 	}
 	lastLook = time.Now()
+}
+
+func pace(size uint64) {
+	headroom := max(min(4*size, mostHeadroom), leastHeadroom, size/2)
+	dueAt = size + headroom
+	// Go's own trigger comes later, for work that allocates without polling.
+	debug.SetGCPercent(int(175 * headroom / max(size, runtimeFloor)))
 }
 
 func heapSize() uint64 {

@@ -55,6 +55,10 @@ func tightenCode(section []byte, imports int, names map[int]string) []byte {
 			out = appendSized(out, trapBody)
 			continue
 		}
+		if names[imports+index] == selfCheck {
+			out = appendSized(out, returnBody)
+			continue
+		}
 		whole := body.rest
 		for range body.unsigned() {
 			body.unsigned()

@@ -17,6 +17,12 @@ var unusedPrefixes = []string{
 // trapBody declares no locals.
 var trapBody = []byte{0, opUnreachable, opEnd}
 
+// selfCheck walks the linker's tables at every start. V8 compiles it twice, and the tests run what it checks.
+const selfCheck = "runtime.moduledataverify1"
+
+// returnBody pops the return address from Go's stack, whose pointer is global 0, and says that it did not unwind.
+var returnBody = []byte{0, opGlobalGet, 0, opI32Const, 8, opI32Add, opGlobalSet, 0, opI32Const, 0, opEnd}
+
 func isUnused(name string) bool {
 	return slices.ContainsFunc(unusedPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
