@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"sync"
 
 	"golang.org/x/term"
 
@@ -23,8 +24,16 @@ func (system) ReadFile(path string) ([]byte, error) {
 		return io.ReadAll(os.Stdin)
 	}
 	data, err := os.ReadFile(path)
+	if len(data) > largeInput {
+		prepareHeap()
+	}
 	return data, cause(err)
 }
+
+// From this size on, a run would spend more time in page faults than in compiling.
+const largeInput = 512 << 10
+
+var prepareHeap = sync.OnceFunc(func() { adviseHugePages(32 << 20) })
 
 func (system) WriteFile(path string, data []byte) error {
 	if path == "-" {
