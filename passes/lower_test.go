@@ -3,13 +3,16 @@ package passes
 import (
 	"context"
 	"errors"
+	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/testkit"
 )
 
 const withDeadCode = `define i32 @f(i32 %x) {
@@ -159,4 +162,29 @@ define void @main() "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" {
 	if err != nil || result.Binary != nil || !slices.Contains(result.Features, "shaderFloat64") {
 		t.Errorf("got %+v, %v", result, err)
 	}
+}
+
+// Modules reuse one another's memory, so this is also worth running with -race.
+func TestConcurrentCallsGiveTheSameBytes(t *testing.T) {
+	var group sync.WaitGroup
+	for file, emit := range map[string]string{"tint.dx.ll": "dxil", "tint.vk.ll": "spirv"} {
+		source := testkit.Read(t, "../examples/shaders/"+file)
+		want, err := Lower(t.Context(), source, Options{Emit: emit})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for range 4 {
+			group.Go(func() {
+				for i := range 40 {
+					if _, err := Lower(t.Context(), source[:len(source)/2+i], Options{Emit: emit}); !errors.Is(err, ErrInput) {
+						t.Errorf("half of %s gave %v", file, err)
+					}
+					if got, err := Lower(t.Context(), source, Options{Emit: emit}); err != nil || !reflect.DeepEqual(got, want) {
+						t.Errorf("%s changed: %v", file, err)
+					}
+				}
+			})
+		}
+	}
+	group.Wait()
 }
