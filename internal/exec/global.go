@@ -107,6 +107,9 @@ func (d *decoder) bindCBufferMembers() {
 		}
 		d.at = holder
 		handle, block := d.storedHandle(holder), holder.ElemType.Fields[0]
+		if layout.Plain(block).Kind != ir.StructKind {
+			d.failf("a cbuffer holds a struct, not %s", block)
+		}
 		entry := 0
 		for field, t := range layout.Plain(block).Fields {
 			if t.IsPadding() {
