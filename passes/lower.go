@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/gpulower/gpulower/internal/cfg"
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/irtext"
 	"github.com/gpulower/gpulower/internal/pass"
@@ -46,6 +47,9 @@ func (l *lowering) run(input []byte) {
 		l.Running, l.Settings, started = s.Pass, s.settings, time.Now()
 		// Nothing has changed since reading, which verifies.
 		if s.Name != "verify" || unverified {
+			if m.BlockAddresses && !s.KeepsBlocks {
+				cfg.DropMerges(m)
+			}
 			s.Run(&l.Context)
 			unverified, m.Untouched = s.Name != "verify", false
 		}

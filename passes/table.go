@@ -17,7 +17,7 @@ import (
 
 // table holds every pass. Each package keeps its rows beside their code.
 var table = slices.Concat(
-	[]pass.Pass{{Name: "verify", Description: "Check the module and change nothing", Run: func(c *pass.Context) { verify.Module(c.Module) }}},
+	[]pass.Pass{{Name: "verify", Description: "Check the module and change nothing", KeepsBlocks: true, Run: func(c *pass.Context) { verify.Module(c.Module) }}},
 	generic.Passes, resource.Passes, dxlegal.Passes, directx.Passes, structure.Passes, spirv.Passes, opencl.Passes, intel.Passes,
 )
 

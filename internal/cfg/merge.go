@@ -24,3 +24,28 @@ func MergeOf(header *ir.Block) (merge, continueTarget *ir.Block) {
 	}
 	return nil, nil
 }
+
+// DropMerges removes the marks of structured control flow, which a change of
+// blocks would outdate. No pass can follow a block address that serves anything else.
+func DropMerges(m *ir.Module) {
+	for _, f := range m.Definitions() {
+		for v := range f.Instructions() {
+			if name := v.Intrinsic(); (name == SelectionMerge || name == LoopMerge) && !v.HasUses() {
+				v.Erase()
+			} else if holdsBlockAddress(v) {
+				ir.Failf(v, "the address of a block has no meaning on a GPU")
+			}
+		}
+	}
+	m.BlockAddresses = false
+}
+
+func holdsBlockAddress(v *ir.Value) bool {
+	for _, operand := range v.Operands() {
+		nested := !operand.IsLiteral() && (operand.IsConstantExpr() || operand.Op == ir.OpAggregate)
+		if operand.Op == ir.OpBlockAddress || nested && holdsBlockAddress(operand) {
+			return true
+		}
+	}
+	return false
+}

@@ -164,7 +164,7 @@ func (m *Module) InlineAsm(t *Type, text string) *Value { return m.textConstant(
 // BlockAddress returns the address of a block, for use within its own function.
 func (m *Module) BlockAddress(b *Block) *Value {
 	v := m.asConstant(m.newValue(OpBlockAddress, m.PointerTo(I8, 0)), 0)
-	v.more().owner = b
+	v.more().owner, m.BlockAddresses = b, true
 	return v
 }
 

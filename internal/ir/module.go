@@ -21,6 +21,8 @@ type Module struct {
 	// Spellings holds the T* with which a file that mixes both styles wrote a
 	// value's type. Such a module is opaque, as in LLVM; only the printer looks here.
 	Spellings map[*Value]*Type
+	// BlockAddresses says that the module may hold an OpBlockAddress.
+	BlockAddresses bool
 	// Splats lets the printer write splat (T x), which LLVM reads from version 18.
 	Splats bool
 	// Structs lists the named structs in the order in which they are printed.

@@ -17,7 +17,9 @@ type Pass struct {
 	// After lists the passes that must run earlier than this one, if they run at all.
 	After   []Rule
 	Options []Option
-	Run     func(*Context)
+	// KeepsBlocks says that block addresses, and so the marks of structured control flow, outlive the pass.
+	KeepsBlocks bool
+	Run         func(*Context)
 }
 
 // Rule names a pass that must come earlier. Why completes "X must run after Y, because ...".

@@ -23,7 +23,7 @@ var Passes = []pass.Pass{
 	{Name: "narrow-lane-stores", Description: "Store only the lane that changes in a groupshared vector or matrix", Run: narrowLaneStores},
 	{Name: "dce", Description: "Erase instructions that no side effect depends on", Run: pass.EachFunction(RemoveDeadCode)},
 	{Name: "dse", Description: "Erase stores to variables that nothing reads", Run: removeDeadStores},
-	{Name: "globaldce", Description: "Erase functions and globals that nothing reaches", Run: func(c *pass.Context) { RemoveDeadSymbols(c.Module) }},
+	{Name: "globaldce", Description: "Erase functions and globals that nothing reaches", KeepsBlocks: true, Run: func(c *pass.Context) { RemoveDeadSymbols(c.Module) }},
 	{Name: "lower-mem-intrinsics", Description: "Turn memset, memcpy and memmove into typed loads and stores", Run: lowerTransfers},
 	{Name: "dxil-mem-intrinsics", Description: "The same as lower-mem-intrinsics, under upstream's name", Run: lowerTransfers},
 	{Name: "expand-intrinsics", Description: "Rewrite the intrinsics that an optimiser makes and GPUs lack", Run: expandIntrinsics},

@@ -179,3 +179,13 @@ func TestRandomGraphsInTheExecutor(t *testing.T) {
 		}
 	}
 }
+
+func TestStructuredOutputCanBeLoweredAgain(t *testing.T) {
+	g := seededGraph(22)
+	once := lower(t, g.shader(), passes.Options{}).IR
+	if simplified := lower(t, []byte(once), passes.Options{Passes: []string{"simplifycfg"}}).IR; strings.Contains(simplified, "blockaddress") {
+		t.Errorf("stale marks are left in\n%s", simplified)
+	}
+	result := lower(t, []byte(once), passes.Options{Emit: "spirv"})
+	vulkan.Validate(t, result.Binary, "vulkan1.3", result.Features)
+}

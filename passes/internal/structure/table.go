@@ -46,13 +46,6 @@ func fixIrreducible(f *ir.Function) {
 
 func run(c *pass.Context) {
 	m := c.Module
-	for _, f := range m.Functions() {
-		if f.Intrinsic == cfg.SelectionMerge || f.Intrinsic == cfg.LoopMerge {
-			for _, stale := range f.Calls() {
-				stale.Erase()
-			}
-		}
-	}
 	var nests []*nester
 	for _, f := range m.Definitions() {
 		if f.Entry() != f.LastBlock() {
