@@ -48,6 +48,7 @@ func TestLoweringErrors(t *testing.T) {
 		"three numbers between commas":                 {attributes: `"hlsl.numthreads"="4,1"`},
 		"a wave size needs shader model 6.6, not 6.5":  {attributes: `"hlsl.numthreads"="4,1,1" "hlsl.wavesize"="8,0,0"`},
 		"a range of wave sizes needs shader model 6.8": {target: "6.7-compute", attributes: `"hlsl.numthreads"="4,1,1" "hlsl.wavesize"="8,16,0"`},
+		"a major and a minor version":                  {top: "!dx.valver = !{!0}\n!0 = !{i32 1, i32 -1}"},
 		"@other is one already":                        {top: `define void @other() "hlsl.shader"="compute" { ret void }`},
 		"each path must make all of them once": {target: "6.0-pixel", body: out + "%odd = trunc i32 %n to i1\nbr i1 %odd, label %then, label %done\nthen:\n" +
 			transfers(nil, []string{"float", "float"}) + "br label %done\ndone:"},
@@ -80,19 +81,18 @@ func TestCheckerRules(t *testing.T) {
 	pixelShared := shared("[4 x i32]")
 	pixelShared.target = "6.0-pixel"
 	for want, s := range map[string]source{
-		"needs hlsl.numthreads":       {attributes: "nounwind"},
-		"this one has 32 x 33 x 1":    {attributes: `"hlsl.numthreads"="32,33,1"`},
-		"this one has 1 x 1 x 65":     {attributes: `"hlsl.numthreads"="1,1,65"`},
-		"hlsl.wavesize is 24,0,0":     {target: "6.6-compute", attributes: `"hlsl.numthreads"="4,1,1" "hlsl.wavesize"="24,0,0"`},
-		"hlsl.wavesize is 8,16,32":    {target: "6.8-compute", attributes: `"hlsl.numthreads"="4,1,1" "hlsl.wavesize"="8,16,32"`},
-		"the newest validator known":  {top: "!dx.valver = !{!0}\n!0 = !{i32 2, i32 0}"},
-		"a major and a minor version": {top: "!dx.valver = !{!0}\n!0 = !{i32 1, i32 -1}"},
-		"of a mesh shader":            {target: "6.5-mesh"},
-		"32772 bytes of groupshared":  shared("[8193 x i32]"),
-		"has no groupshared memory":   pixelShared,
-		"the limit is 2048":           {body: through(`target("dx.RawBuffer", [513 x i32], 1, 0)`, "i32 %n")},
-		"has 2 bytes, which needs":    {body: through(`target("dx.RawBuffer", i16, 1, 0)`, "i16 1")},
-		"rasterizer-ordered":          {body: through(`target("dx.RawBuffer", i32, 1, 1)`, "i32 %n")},
+		"needs hlsl.numthreads":      {attributes: "nounwind"},
+		"this one has 32 x 33 x 1":   {attributes: `"hlsl.numthreads"="32,33,1"`},
+		"this one has 1 x 1 x 65":    {attributes: `"hlsl.numthreads"="1,1,65"`},
+		"hlsl.wavesize is 24,0,0":    {target: "6.6-compute", attributes: `"hlsl.numthreads"="4,1,1" "hlsl.wavesize"="24,0,0"`},
+		"hlsl.wavesize is 8,16,32":   {target: "6.8-compute", attributes: `"hlsl.numthreads"="4,1,1" "hlsl.wavesize"="8,16,32"`},
+		"the newest validator known": {top: "!dx.valver = !{!0}\n!0 = !{i32 2, i32 0}"},
+		"of a mesh shader":           {target: "6.5-mesh"},
+		"32772 bytes of groupshared": shared("[8193 x i32]"),
+		"has no groupshared memory":  pixelShared,
+		"the limit is 2048":          {body: through(`target("dx.RawBuffer", [513 x i32], 1, 0)`, "i32 %n")},
+		"has 2 bytes, which needs":   {body: through(`target("dx.RawBuffer", i16, 1, 0)`, "i16 1")},
+		"rasterizer-ordered":         {body: through(`target("dx.RawBuffer", i32, 1, 1)`, "i32 %n")},
 		"row 2 lies outside B (b0)": {body: out + `%h = call $CB @bind.tdx.h(i32 0, i32 0, i32 1, i32 0, ptr @b)
 			%row = call { i32, i32, i32, i32 } @res.load.cbufferrow.4($CB %h, i32 2)
 			%x = extractvalue { i32, i32, i32, i32 } %row, 0` + keep("%x")},
