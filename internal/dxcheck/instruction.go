@@ -36,7 +36,7 @@ func (c *checker) types(v *ir.Value) {
 			ir.Failf(v, "a function that a library exports cannot take or return a struct")
 		}
 		ir.Failf(v, "memory in DXIL is scalars and flat arrays, not %s", t.Elem)
-	case t.IsPointer() && (v.Op == ir.OpPhi || v.Op == ir.OpSelect) && t.AddrSpace == dxil.GroupSharedSpace, t.IsPointer() && v.Op == ir.OpLoad:
+	case t.IsPointer() && (v.Op == ir.OpPhi || v.Op == ir.OpSelect) && t.AddrSpace == ir.GroupSharedSpace, t.IsPointer() && v.Op == ir.OpLoad:
 		ir.Failf(v, "this pointer must come straight from one variable")
 	case !t.IsPointer() && !allows(t) && t != ir.Void && v.Op != ir.OpCmpXchg:
 		ir.Failf(v, "DXIL has no values of type %s", t)
@@ -81,7 +81,7 @@ func (c *checker) instruction(v *ir.Value) {
 			ir.Failf(v, "a bitcast to %s %s", v.Type, needsNative16)
 		}
 	case ir.OpAtomicRMW, ir.OpCmpXchg:
-		if v.Pointer().Type.AddrSpace != dxil.GroupSharedSpace {
+		if v.Pointer().Type.AddrSpace != ir.GroupSharedSpace {
 			ir.Failf(v, "an atomic operation needs groupshared memory or a resource")
 		}
 		if t := v.AccessType(); t != ir.I32 && t != ir.I64 || v.Op == ir.OpAtomicRMW && v.RMW > ir.RMWUMin {

@@ -131,9 +131,9 @@ func (c *checker) globals() {
 			ir.Failf(&g.Value, "@%s is unused, which DXIL does not allow", g.Name)
 		case !isStorable(g.ElemType):
 			ir.Failf(&g.Value, "a variable in DXIL is a scalar or a flat array, not %s", g.ElemType)
-		case space == dxil.GroupSharedSpace && g.Initializer() != nil && !g.Initializer().IsUndefined() && !g.Initializer().IsZero():
+		case space == ir.GroupSharedSpace && g.Initializer() != nil && !g.Initializer().IsUndefined() && !g.Initializer().IsZero():
 			ir.Failf(&g.Value, "groupshared memory starts undefined, so @%s cannot have an initial value", g.Name)
-		case space == dxil.GroupSharedSpace:
+		case space == ir.GroupSharedSpace:
 		case space != 0:
 			ir.Failf(&g.Value, "DXIL has no variables in address space %d", space)
 		case !g.IsInternal() || g.Initializer() == nil:
@@ -153,7 +153,7 @@ func (c *checker) sharedMemory(f *ir.Function) {
 		for g.IsConstantExpr() {
 			g = g.Operand(0)
 		}
-		if g.Op != ir.OpGlobal || g.Type.AddrSpace != dxil.GroupSharedSpace || counted[g] {
+		if g.Op != ir.OpGlobal || g.Type.AddrSpace != ir.GroupSharedSpace || counted[g] {
 			continue
 		}
 		counted[g], total = true, total+c.m.Layout().Size(g.ElemType)

@@ -101,9 +101,6 @@ func (op *Op) Missing(model Model, stage Stage) string {
 	return ""
 }
 
-// GroupSharedSpace is the address space of groupshared memory.
-const GroupSharedSpace = 3
-
 // SynchronizesGroup reports whether a call of Barrier does more than order accesses to the device's memory.
 func SynchronizesGroup(barrier *ir.Value) bool {
 	const deviceMemory = 2

@@ -111,7 +111,7 @@ func (t *runtimeTables) demandsOf(f *ir.Function) demands {
 			d.callees = append(d.callees, t.text(callee.Name))
 		} else {
 			for _, operand := range v.Operands() {
-				d.group = d.group || operand.Type.AddrSpace == GroupSharedSpace
+				d.group = d.group || operand.Type.AddrSpace == ir.GroupSharedSpace
 			}
 		}
 	}

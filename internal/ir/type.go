@@ -95,6 +95,9 @@ func (t *Type) IsVector() bool { return t.Kind == VectorKind }
 // IsAggregate reports whether t is an array or a struct.
 func (t *Type) IsAggregate() bool { return t.Kind == ArrayKind || t.Kind == StructKind }
 
+// IsComposite reports whether t is a vector, an array or a struct.
+func (t *Type) IsComposite() bool { return t.IsVector() || t.IsAggregate() }
+
 // IsTarget reports whether t is target("name", ...).
 func (t *Type) IsTarget(name string) bool { return t.Kind == TargetKind && t.Name == name }
 
@@ -204,6 +207,9 @@ func appendTypes(out []byte, types []*Type) []byte {
 	}
 	return out
 }
+
+// GroupSharedSpace is the address space of groupshared memory, in DirectX and Vulkan alike.
+const GroupSharedSpace = 3
 
 // AppendAddrSpace spells " addrspace(n)", or nothing for space 0.
 //

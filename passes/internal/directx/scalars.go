@@ -27,14 +27,12 @@ func (l *lowerer) countScalars(t *ir.Type) int {
 	return count
 }
 
-func isComposite(t *ir.Type) bool { return t.IsVector() || t.IsAggregate() }
-
 // scalars appends the scalars of a value that is about to be stored, looking
 // through the instructions that put it together. The validator refuses to store
 // undef, so zero stands for it.
 func (l *lowerer) scalars(v *ir.Value, list []*ir.Value) []*ir.Value {
 	switch {
-	case isComposite(v.Type):
+	case v.Type.IsComposite():
 		for i := range v.Type.NumMembers() {
 			list = l.scalars(l.member(v, i), list)
 		}
@@ -112,7 +110,7 @@ func (r *replacement) scalarsBefore(t *ir.Type, member int) (count int) {
 }
 
 func (r *replacement) compose(t *ir.Type, first int) *ir.Value {
-	if isComposite(t) {
+	if t.IsComposite() {
 		members := make([]*ir.Value, t.NumMembers())
 		for i := range members {
 			members[i] = r.compose(t.Member(i), first)

@@ -92,7 +92,7 @@ func (x *variable) rewritePart(b *ir.Builder, a access, index, shift *ir.Value) 
 	part := b.Binary(ir.OpShl, cut(b, a.Operand(0), x.cell)[0], shift)
 	mask := b.Binary(ir.OpShl, x.m.Int(x.cell, 1<<(8*x.m.Layout().StoreSize(t))-1), shift)
 	rest := b.Binary(ir.OpXor, mask, x.m.Int(x.cell, -1))
-	if x.flat.Type.AddrSpace != groupShared {
+	if x.flat.Type.AddrSpace != ir.GroupSharedSpace {
 		x.store(b, a, b.Binary(ir.OpOr, b.Binary(ir.OpAnd, x.load(b, a, index), rest), part), index)
 		return
 	}

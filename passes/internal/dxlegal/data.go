@@ -58,13 +58,11 @@ func withoutVectors(m *ir.Module, t *ir.Type) *ir.Type {
 	return t
 }
 
-const groupShared = 3
-
 // isVariable reports whether v is memory that the shader itself lays out.
 func isVariable(v *ir.Value) bool {
 	if v.Op == ir.OpGlobal {
 		g := v.AsGlobal()
-		return !g.Alias && (v.Type.AddrSpace == groupShared || v.Type.AddrSpace == 0 && g.Initializer() != nil)
+		return !g.Alias && (v.Type.AddrSpace == ir.GroupSharedSpace || v.Type.AddrSpace == 0 && g.Initializer() != nil)
 	}
 	return v.Op == ir.OpAlloca && (v.NumOperands() == 0 || v.Operand(0).Op == ir.OpInt)
 }

@@ -41,7 +41,7 @@ func flattenArrays(c *pass.Context) {
 		if x.escapes || isInInitializer(x.old) {
 			continue
 		}
-		if g := x.old.AsGlobal(); g != nil && g.Type.AddrSpace == groupShared {
+		if g := x.old.AsGlobal(); g != nil && g.Type.AddrSpace == ir.GroupSharedSpace {
 			if initial := g.Initializer(); initial != nil && !initial.IsZero() && !initial.IsUndefined() {
 				c.Warnf(x.old, "Direct3D does not initialize group-shared memory")
 			}

@@ -7,8 +7,6 @@ import (
 	"github.com/gpulower/gpulower/internal/pass"
 )
 
-const groupShared = 3
-
 // narrowLaneStores mends a race in clang's IR. To set one element of a matrix
 // it writes them all back, which undoes what other threads wrote meanwhile.
 //
@@ -17,7 +15,7 @@ const groupShared = 3
 //	store <16 x float> %n, ptr addrspace(3) %p                  store float %x, ptr addrspace(3) %at
 func narrowLaneStores(c *pass.Context) {
 	m := c.Module
-	if m.TypedPointers || !slices.ContainsFunc(m.Globals(), func(g *ir.Global) bool { return g.Type.AddrSpace == groupShared }) {
+	if m.TypedPointers || !slices.ContainsFunc(m.Globals(), func(g *ir.Global) bool { return g.Type.AddrSpace == ir.GroupSharedSpace }) {
 		return
 	}
 	for _, f := range m.Definitions() {
@@ -39,7 +37,7 @@ func changesOneLane(store *ir.Value) bool {
 	// Clang puts the three next to each other.
 	const reach = 16
 	insert := store.Operand(0)
-	if store.Pointer().Type.AddrSpace != groupShared || store.Flags&ir.Volatile != 0 || store.Ordering != ir.NotAtomic || !insert.IsInstruction() {
+	if store.Pointer().Type.AddrSpace != ir.GroupSharedSpace || store.Flags&ir.Volatile != 0 || store.Ordering != ir.NotAtomic || !insert.IsInstruction() {
 		return false
 	}
 	load, lane := insert.Operand(0), insert.Type.Elem

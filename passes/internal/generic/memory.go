@@ -33,7 +33,7 @@ type access struct {
 }
 
 func (a access) reads() bool {
-	return a.user.Op == ir.OpLoad || a.user.Op == ir.OpCall && a.operand == 1 && isTransfer(a.user)
+	return a.user.Op == ir.OpLoad || a.user.Op == ir.OpCall && a.operand == 1 && IsTransfer(a.user)
 }
 
 func isLifetimeMarker(v *ir.Value) bool {
@@ -56,7 +56,7 @@ func accessesOf(layout *ir.Layout, object *ir.Value, within *ir.Function, list [
 			case user.Flags&ir.Volatile != 0 || user.Ordering != ir.NotAtomic || within != nil && user.Block != nil && user.Block.Func != within:
 				return list, false
 			case user.Op == ir.OpLoad, user.Op == ir.OpStore && a.operand == 1, isLifetimeMarker(user),
-				isTransfer(user) && a.operand < 2 && !isVolatileTransfer(user):
+				IsTransfer(user) && a.operand < 2 && !isVolatileTransfer(user):
 				list = append(list, a)
 			case !address.IsStep(user):
 				return list, false

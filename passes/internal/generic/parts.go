@@ -17,16 +17,14 @@ func touches(v *ir.Value, matches func(*ir.Type) bool) bool {
 	return matches(v.Type)
 }
 
-func isComposite(t *ir.Type) bool { return t.IsVector() || t.IsAggregate() }
-
 // touchesComposite is touches(v, isComposite), without a call for each operand.
 func touchesComposite(v *ir.Value) bool {
 	for i := range v.NumOperands() {
-		if isComposite(v.Operand(i).Type) {
+		if v.Operand(i).Type.IsComposite() {
 			return true
 		}
 	}
-	return isComposite(v.Type)
+	return v.Type.IsComposite()
 }
 
 // definitionsFirst lists the instructions that match, each after those that it

@@ -88,7 +88,7 @@ func (s *scalarizer) editable(insert *ir.Value, leaves []*ir.Value) []*ir.Value 
 	isFree := old.Op == insert.Op && old.IsInstruction() && s.split[old.ID]
 	for use := range old.Uses() {
 		user := use.User
-		hasRead := (user.Op == ir.OpExtractValue || user.Op == ir.OpExtractElement) && !isComposite(user.Type) && !user.HasUses()
+		hasRead := (user.Op == ir.OpExtractValue || user.Op == ir.OpExtractElement) && !user.Type.IsComposite() && !user.HasUses()
 		if isFree = isFree && (user == insert || hasRead); !isFree {
 			break
 		}
@@ -102,7 +102,7 @@ func (s *scalarizer) editable(insert *ir.Value, leaves []*ir.Value) []*ir.Value 
 
 // eachLeaf visits the scalars of a type with their offsets.
 func eachLeaf(m *ir.Module, t *ir.Type, offset int, visit func(t *ir.Type, offset int)) {
-	if !isComposite(t) {
+	if !t.IsComposite() {
 		visit(t, offset)
 		return
 	}
@@ -114,7 +114,7 @@ func eachLeaf(m *ir.Module, t *ir.Type, offset int, visit func(t *ir.Type, offse
 
 func (s *scalarizer) partsOf(v *ir.Value) []*ir.Value {
 	switch {
-	case !isComposite(v.Type):
+	case !v.Type.IsComposite():
 		return []*ir.Value{v}
 	case !v.IsLocal():
 		return s.takeApart(nil, v, nil)
@@ -128,7 +128,7 @@ func (s *scalarizer) partsOf(v *ir.Value) []*ir.Value {
 }
 
 func (s *scalarizer) takeApart(b *ir.Builder, v *ir.Value, leaves []*ir.Value) []*ir.Value {
-	if !isComposite(v.Type) {
+	if !v.Type.IsComposite() {
 		return append(leaves, v)
 	}
 	s.m.Meter.Expand(v.Type.NumMembers())
@@ -163,7 +163,7 @@ func (s *scalarizer) whole(v *ir.Value) *ir.Value {
 
 // isPlainExtract reports whether v takes a fixed scalar out of something that stays whole.
 func (s *scalarizer) isPlainExtract(v *ir.Value) bool {
-	fixed := v.Op == ir.OpExtractValue && len(v.Indices()) == 1 && !isComposite(v.Type) ||
+	fixed := v.Op == ir.OpExtractValue && len(v.Indices()) == 1 && !v.Type.IsComposite() ||
 		v.Op == ir.OpExtractElement && v.Operand(1).Op == ir.OpInt && v.Operand(1).Bits < uint64(v.Operand(0).Type.Len)
 	return fixed && v.Operand(0).IsLocal() && !s.split[v.Operand(0).ID]
 }
@@ -200,7 +200,7 @@ func (s *scalarizer) visit(v *ir.Value) bool {
 	default:
 		leaves = s.lanewise(b, v)
 	}
-	if isComposite(v.Type) {
+	if v.Type.IsComposite() {
 		s.leaves[v.ID], s.split[v.ID] = leaves, true
 		if v.Parent().NumValues() > known {
 			s.nameLeaves(v, leaves)
@@ -250,7 +250,7 @@ func (s *scalarizer) access(b *ir.Builder, v *ir.Value) (leaves []*ir.Value) {
 	var transfer func(t *ir.Type, offset int)
 	transfer = func(t *ir.Type, offset int) {
 		packed := !isByteAddressable(s.m.Layout(), t)
-		if isComposite(t) && !packed {
+		if t.IsComposite() && !packed {
 			s.m.Meter.Expand(t.NumMembers())
 			for i := range t.NumMembers() {
 				transfer(t.Member(i), offset+s.m.Layout().Offset(t, i))

@@ -14,8 +14,8 @@ import (
 // unrolledPieces is the longest copy that is written out; longer ones loop.
 const unrolledPieces = 64
 
-// isTransfer reports whether v is a well-formed memset, memcpy or memmove.
-func isTransfer(v *ir.Value) bool {
+// IsTransfer reports whether v is a well-formed memset, memcpy or memmove.
+func IsTransfer(v *ir.Value) bool {
 	fills := false
 	switch v.Intrinsic() {
 	case "llvm.memset", "llvm.memset.inline":
@@ -39,7 +39,7 @@ func lowerTransfers(c *pass.Context) {
 	for _, f := range c.Module.Definitions() {
 		var calls []*ir.Value
 		for v := range f.Instructions() {
-			if v.Op == ir.OpCall && isTransfer(v) {
+			if v.Op == ir.OpCall && IsTransfer(v) {
 				calls = append(calls, v)
 			}
 		}

@@ -185,7 +185,7 @@ func checkAccess(user, pointer *ir.Value) {
 	case ir.OpPhi, ir.OpSelect:
 		ir.Failf(user, "this merges a pointer into a resource with one that cannot be traced to a binding or variable")
 	case ir.OpCall, ir.OpRet:
-		if !isTransfer(user) && !isHint(user) {
+		if !generic.IsTransfer(user) && !isHint(user) {
 			ir.Failf(user, "a pointer into a resource cannot pass between functions; inline them first")
 		}
 	default:
@@ -201,7 +201,7 @@ func lowerAccess(access *ir.Value, resolve func(pointer *ir.Value) *view) {
 		resolve(access.Pointer()).store(access.Operand(0), 0)
 	case access.Op != ir.OpCall:
 		access.ReplaceWith(resolve(access.Pointer()).atomic())
-	case isTransfer(access):
+	case generic.IsTransfer(access):
 		var from *view
 		if access.Operand(1).Type.IsPointer() {
 			from = resolve(access.Operand(1))

@@ -7,21 +7,6 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
-// isTransfer reports whether v is a memcpy, memmove or memset.
-func isTransfer(v *ir.Value) bool {
-	name := v.Intrinsic()
-	if name == "" || v.NumArgs() < 3 || !v.Operand(0).Type.IsPointer() || !v.Operand(2).Type.IsInt() {
-		return false
-	}
-	switch name {
-	case "llvm.memcpy", "llvm.memcpy.inline", "llvm.memmove":
-		return v.Operand(1).Type.IsPointer()
-	case "llvm.memset", "llvm.memset.inline":
-		return v.Operand(1).Type == ir.I8
-	}
-	return false
-}
-
 // chunk is a scalar or vector that a transfer moves.
 type chunk struct {
 	typ    *ir.Type

@@ -20,7 +20,7 @@ func (l *lowering) canWalk(at offset) bool {
 		_, at.terms = partition(at.terms, size)
 		// A negative constant belongs to an inner index, as in s[i].a[j-1].
 		if t = elem; at.constant >= 0 || !small {
-			at.constant -= floorDiv(at.constant, size) * size
+			at.constant -= address.FloorDiv(at.constant, size) * size
 		}
 	}
 	if l.root.element {
@@ -114,7 +114,7 @@ func (l *lowering) choices(at offset) (selector *ir.Value, choices []choice, res
 	}
 	// The selector is the offset within the root. Its values are evenly spaced.
 	step := address.Address{Terms: inner}.Step()
-	first := at.constant - floorDiv(at.constant, step)*step
+	first := at.constant - address.FloorDiv(at.constant, step)*step
 	if aligned := min(int64(at.knownAlign()), size&-size); aligned > step {
 		step, first = aligned, 0
 	}
@@ -125,7 +125,7 @@ func (l *lowering) choices(at offset) (selector *ir.Value, choices []choice, res
 	if count := (r.high - r.low) / step; count > maxChoices {
 		ir.Failf(l.old, "this may reach any of %d places in %.80s, which are too many to choose among", count, l.root.holds)
 	}
-	for bytes := first + floorDiv(r.low-first+step-1, step)*step; bytes <= r.high; bytes += step {
+	for bytes := first + address.FloorDiv(r.low-first+step-1, step)*step; bytes <= r.high; bytes += step {
 		choices = append(choices, choice{l.Module.I32(int(bytes)), bytes})
 	}
 	return l.sum(at.constant, inner, 1), choices, rest

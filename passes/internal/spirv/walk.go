@@ -119,13 +119,6 @@ func partition(terms []ir.ScaledIndex, unit int64) (multiples, others []ir.Scale
 	return multiples, others
 }
 
-func floorDiv(n, d int64) int64 {
-	if n < 0 {
-		n -= d - 1
-	}
-	return n / d
-}
-
 // intoElement takes from the offset what steps over whole elements, and returns their count.
 // With exact, finer terms may leave their element too, so they are divided at run time.
 func (l *lowering) intoElement(p *path, elem *ir.Type, exact bool) *ir.Value {
@@ -142,7 +135,7 @@ func (l *lowering) intoElement(p *path, elem *ir.Type, exact bool) *ir.Value {
 	}
 	mine, others := partition(p.rest.terms, grain)
 	unit := address.Address{Terms: append(mine[:len(mine):len(mine)], ir.ScaledIndex{Stride: size})}.Step()
-	whole := floorDiv(p.rest.constant, unit) * unit
+	whole := address.FloorDiv(p.rest.constant, unit) * unit
 	p.rest.constant, p.rest.terms = p.rest.constant-whole, others
 	index := l.sum(whole, mine, unit)
 	if unit == size {
