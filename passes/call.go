@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/gpulower/gpulower/internal/diag"
+	"github.com/gpulower/gpulower/internal/format/irtext"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/irtext"
 	"github.com/gpulower/gpulower/internal/limit"
 	"github.com/gpulower/gpulower/internal/pass"
 )

@@ -2,7 +2,7 @@ package passes
 
 import (
 	"github.com/gpulower/gpulower/internal/diag"
-	"github.com/gpulower/gpulower/internal/job"
+	"github.com/gpulower/gpulower/internal/exec/job"
 )
 
 // checkFilename names the job of Options.Check in diagnostics.

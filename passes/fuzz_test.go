@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/gpulower/gpulower/internal/diag"
-	"github.com/gpulower/gpulower/internal/irtext"
+	"github.com/gpulower/gpulower/internal/format/irtext"
 	"github.com/gpulower/gpulower/internal/testkit"
 	"github.com/gpulower/gpulower/internal/testkit/vulkan"
 	"github.com/gpulower/gpulower/passes"

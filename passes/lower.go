@@ -4,9 +4,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/gpulower/gpulower/internal/cfg"
+	"github.com/gpulower/gpulower/internal/analysis/cfg"
 	"github.com/gpulower/gpulower/internal/diag"
-	"github.com/gpulower/gpulower/internal/irtext"
+	"github.com/gpulower/gpulower/internal/format/irtext"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/verify"
 	"github.com/gpulower/gpulower/passes/internal/resource"

@@ -3,9 +3,9 @@ package passes
 import (
 	"bytes"
 
-	"github.com/gpulower/gpulower/internal/bitcode"
+	"github.com/gpulower/gpulower/internal/format/bitcode"
+	"github.com/gpulower/gpulower/internal/format/irtext"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/irtext"
 	"github.com/gpulower/gpulower/internal/verify"
 )
 

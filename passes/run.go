@@ -6,7 +6,7 @@ import (
 	"encoding/hex"
 
 	"github.com/gpulower/gpulower/internal/exec"
-	"github.com/gpulower/gpulower/internal/job"
+	"github.com/gpulower/gpulower/internal/exec/job"
 	"github.com/gpulower/gpulower/internal/limit"
 )
 

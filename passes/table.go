@@ -6,23 +6,23 @@ import (
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/verify"
 	"github.com/gpulower/gpulower/passes/internal/directx"
-	"github.com/gpulower/gpulower/passes/internal/dxlegal"
+	"github.com/gpulower/gpulower/passes/internal/directx/legalize"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 	"github.com/gpulower/gpulower/passes/internal/intel"
 	"github.com/gpulower/gpulower/passes/internal/opencl"
 	"github.com/gpulower/gpulower/passes/internal/resource"
-	"github.com/gpulower/gpulower/passes/internal/spirv"
 	"github.com/gpulower/gpulower/passes/internal/structure"
+	"github.com/gpulower/gpulower/passes/internal/vulkan"
 )
 
 // table holds every pass. Each package keeps its rows beside their code.
 var table = slices.Concat(
 	[]pass.Pass{{Name: "verify", Description: "Check the module and change nothing", KeepsBlocks: true, Run: func(c *pass.Context) { verify.Module(c.Module) }}},
-	generic.Passes, resource.Passes, dxlegal.Passes, directx.Passes, structure.Passes, spirv.Passes, opencl.Passes, intel.Passes,
+	generic.Passes, resource.Passes, legalize.Passes, directx.Passes, structure.Passes, vulkan.Passes, opencl.Passes, intel.Passes,
 )
 
 // targets are tried in order.
-var targets = []*pass.Target{&directx.Target, &spirv.Target, &intel.Target, &opencl.Target}
+var targets = []*pass.Target{&directx.Target, &vulkan.Target, &intel.Target, &opencl.Target}
 
 // Info describes a pass.
 type Info struct {

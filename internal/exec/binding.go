@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpulower/gpulower/internal/exec/job"
 	"github.com/gpulower/gpulower/internal/exec/layout"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/job"
 )
 
 // declaration is where a shader binds a resource.

@@ -2,8 +2,8 @@ package exec
 
 import (
 	"github.com/gpulower/gpulower/internal/exec/arith"
+	"github.com/gpulower/gpulower/internal/exec/job"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/job"
 )
 
 // buffer is one element of a resource of the job.

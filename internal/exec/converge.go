@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gpulower/gpulower/internal/cfg"
+	"github.com/gpulower/gpulower/internal/analysis/cfg"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strconv"
 
 	"github.com/gpulower/gpulower/internal/exec/arith"
+	"github.com/gpulower/gpulower/internal/exec/job"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/job"
 )
 
 // dxilOperations lists the dx.op functions by opcode. A call's arguments start after the opcode.

@@ -12,12 +12,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gpulower/gpulower/internal/cfg"
+	"github.com/gpulower/gpulower/internal/analysis/cfg"
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/exec/arith"
+	"github.com/gpulower/gpulower/internal/exec/job"
 	"github.com/gpulower/gpulower/internal/exec/layout"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/job"
 	"github.com/gpulower/gpulower/internal/limit"
 )
 

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/gpulower/gpulower/internal/exec"
-	"github.com/gpulower/gpulower/internal/irtext"
-	"github.com/gpulower/gpulower/internal/job"
+	"github.com/gpulower/gpulower/internal/exec/job"
+	"github.com/gpulower/gpulower/internal/format/irtext"
 	"github.com/gpulower/gpulower/internal/limit"
 	"github.com/gpulower/gpulower/internal/testkit"
 	"github.com/gpulower/gpulower/passes"

@@ -3,9 +3,9 @@ package exec
 import (
 	"slices"
 
+	"github.com/gpulower/gpulower/internal/exec/job"
 	"github.com/gpulower/gpulower/internal/exec/layout"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/job"
 )
 
 // The address spaces that decide who owns a global.

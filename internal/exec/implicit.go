@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpulower/gpulower/internal/exec/job"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/job"
 )
 
 // implicit is one of IGC's implicit arguments.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/gpulower/gpulower/internal/exec/arith"
+	"github.com/gpulower/gpulower/internal/exec/job"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/job"
 )
 
 // intelIntrinsics lists those of IGC, without "llvm.genx.GenISA.".

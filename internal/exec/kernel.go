@@ -1,8 +1,8 @@
 package exec
 
 import (
+	"github.com/gpulower/gpulower/internal/exec/job"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/job"
 )
 
 // arguments returns the values of an entry point's parameters: those of the job, then IGC's implicit ones.

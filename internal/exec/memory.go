@@ -4,8 +4,8 @@ import (
 	"encoding/binary"
 
 	"github.com/gpulower/gpulower/internal/diag"
+	"github.com/gpulower/gpulower/internal/exec/job"
 	"github.com/gpulower/gpulower/internal/exec/layout"
-	"github.com/gpulower/gpulower/internal/job"
 )
 
 // A pointer is a region's number and a biased offset, as job.AddressBits says.

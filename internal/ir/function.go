@@ -1,6 +1,10 @@
 package ir
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/gpulower/gpulower/internal/intrinsic"
+)
 
 // Function is a definition or declaration. Its embedded Value is its address,
 // whose ElemType is the signature.
@@ -11,6 +15,8 @@ type Function struct {
 	// Intrinsic is the name of an llvm.* or dx.op.* function without its
 	// overload suffix, such as "llvm.umax"; else "".
 	Intrinsic string
+	// IntrinsicID is its row in the table of intrinsics, or None.
+	IntrinsicID intrinsic.ID
 	// Flow is where package cfg keeps its last graph.
 	Flow any
 	// GC is the name of its collector.

@@ -1,9 +1,31 @@
 package ir
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
+
+	"github.com/gpulower/gpulower/internal/intrinsic"
 )
+
+func (f *Function) resolveIntrinsic() {
+	if f.Intrinsic = intrinsicBase(f.Name); f.Intrinsic == "" {
+		f.IntrinsicID = intrinsic.LookupFunction(f.Name)
+	} else {
+		f.IntrinsicID = intrinsic.Lookup(f.Intrinsic)
+	}
+}
+
+// IntrinsicName names an intrinsic for a message, without its overload.
+func (f *Function) IntrinsicName() string { return cmp.Or(f.Intrinsic, f.Name) }
+
+// IntrinsicID returns the intrinsic that v calls, and None for any other value.
+func (v *Value) IntrinsicID() intrinsic.ID {
+	if f := v.CalledFunction(); f != nil && f.ElemType == v.ElemType {
+		return f.IntrinsicID
+	}
+	return intrinsic.None
+}
 
 // intrinsicBase cuts the name of an intrinsic before its first mangled type.
 func intrinsicBase(name string) string {
@@ -100,7 +122,24 @@ var (
 	PureAttrs    = FunctionAttrs("nocallback", "nofree", "nosync", "nounwind", "willreturn", "memory(none)")
 	ReadingAttrs = FunctionAttrs("nocallback", "nofree", "nosync", "nounwind", "willreturn", "memory(read)")
 	WritingAttrs = FunctionAttrs("nocallback", "nofree", "nosync", "nounwind", "willreturn", "memory(write)")
+
+	convergentAttrs = FunctionAttrs("convergent", "nocallback", "nofree", "nounwind", "willreturn")
+	effectAttrs     = FunctionAttrs("nocallback", "nofree", "nounwind", "willreturn")
 )
+
+// CallIntrinsic calls an intrinsic under the name that the module's target has for it, with the attributes of its traits.
+func (b *Builder) CallIntrinsic(id intrinsic.ID, overloads []*Type, result *Type, args ...*Value) *Value {
+	attrs := effectAttrs
+	switch {
+	case id.Has(intrinsic.Convergent):
+		attrs = convergentAttrs
+	case id.Has(intrinsic.Pure):
+		attrs = PureAttrs
+	case id.Has(intrinsic.Reads):
+		attrs = ReadingAttrs
+	}
+	return b.Intrinsic(id.Name(strings.HasPrefix(b.Module.Triple, "dxil")), overloads, attrs, result, args...)
+}
 
 // Intrinsic calls base mangled with overloads, declaring it with attrs if it is new.
 // A loop that makes many calls of one function does better with Declare and Call.

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/gpulower/gpulower/internal/format/irtext"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/irtext"
 	"github.com/gpulower/gpulower/internal/testkit"
 	"github.com/gpulower/gpulower/internal/verify"
 )

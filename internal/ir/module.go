@@ -190,7 +190,7 @@ func (m *Module) Rename(symbol *Value, name string) {
 	}
 	m.symbols[symbol.Name] = symbol
 	if f := symbol.AsFunction(); f != nil {
-		f.Intrinsic = intrinsicBase(name)
+		f.resolveIntrinsic()
 	}
 }
 

@@ -1,7 +1,7 @@
 package verify
 
 import (
-	"github.com/gpulower/gpulower/internal/cfg"
+	"github.com/gpulower/gpulower/internal/analysis/cfg"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 

@@ -4,6 +4,7 @@ package verify
 
 import (
 	"github.com/gpulower/gpulower/internal/diag"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
@@ -172,7 +173,7 @@ func (v *verifier) checkSignature(f *ir.Function) {
 	if f.IsDeclaration() && f.Linkage != "" && f.Linkage != "extern_weak" {
 		ir.Failf(&f.Value, "@%s has %s linkage, so it needs a body", f.Name, f.Linkage)
 	}
-	if f.Intrinsic != "" && f.HasUses() {
+	if (f.Intrinsic != "" || f.IntrinsicID != intrinsic.None && f.IsDeclaration()) && f.HasUses() {
 		checkIntrinsic(f)
 	}
 }

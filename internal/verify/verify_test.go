@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/gpulower/gpulower/internal/diag"
-	"github.com/gpulower/gpulower/internal/irtext"
+	"github.com/gpulower/gpulower/internal/format/irtext"
 	"github.com/gpulower/gpulower/internal/testkit"
 	"github.com/gpulower/gpulower/internal/verify"
 )

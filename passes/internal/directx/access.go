@@ -3,8 +3,8 @@ package directx
 import (
 	"slices"
 
-	"github.com/gpulower/gpulower/internal/dxil"
-	"github.com/gpulower/gpulower/internal/handle"
+	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 

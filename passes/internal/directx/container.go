@@ -3,12 +3,12 @@ package directx
 import (
 	"strings"
 
-	"github.com/gpulower/gpulower/internal/bitcode"
-	"github.com/gpulower/gpulower/internal/container"
-	"github.com/gpulower/gpulower/internal/dxil"
+	"github.com/gpulower/gpulower/internal/format/bitcode"
+	"github.com/gpulower/gpulower/internal/format/container"
+	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
-	"github.com/gpulower/gpulower/internal/rootsig"
+	"github.com/gpulower/gpulower/passes/internal/directx/rootsig"
 )
 
 // partOrder is that of DXC. Until it is written, each part is a global whose section is the part's name.
@@ -38,7 +38,7 @@ func part(m *ir.Module, name string) []byte {
 // embed is dxil-embed.
 func embed(c *pass.Context) {
 	if !c.Module.TypedPointers {
-		prepare(c)
+		prepareModule(c)
 	}
 	setPart(c.Module, "DXIL", bitcode.WriteDXIL(c.Module))
 }

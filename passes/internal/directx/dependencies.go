@@ -1,8 +1,8 @@
 package directx
 
 import (
-	"github.com/gpulower/gpulower/internal/cfg"
-	"github.com/gpulower/gpulower/internal/dxil"
+	"github.com/gpulower/gpulower/internal/analysis/cfg"
+	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 

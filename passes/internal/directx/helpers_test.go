@@ -13,8 +13,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gpulower/gpulower/internal/bitcode"
-	"github.com/gpulower/gpulower/internal/container"
+	"github.com/gpulower/gpulower/internal/format/bitcode"
+	"github.com/gpulower/gpulower/internal/format/container"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/testkit"
 	"github.com/gpulower/gpulower/passes"

@@ -1,11 +1,11 @@
 package directx
 
 import (
-	"github.com/gpulower/gpulower/internal/dxcheck"
-	"github.com/gpulower/gpulower/internal/dxil"
-	"github.com/gpulower/gpulower/internal/dxprepare"
+	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/passes/internal/directx/check"
+	"github.com/gpulower/gpulower/passes/internal/directx/prepare"
 )
 
 const (
@@ -15,7 +15,7 @@ const (
 	minimumPrecisionLayout = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"
 )
 
-// prepare is dxil-prepare. It leaves the module as LLVM 3.7 would have it, and
+// prepareModule is dxil-prepare. It leaves the module as LLVM 3.7 would have it, and
 // picks a value or an exit wherever the IR leaves that open and DXIL does not.
 //
 //	%y = fadd nnan float %x, poison
@@ -23,7 +23,7 @@ const (
 //
 //	%y = fadd nnan float %x, 0.0
 //	ret void
-func prepare(c *pass.Context) {
+func prepareModule(c *pass.Context) {
 	m, s := c.Module, pass.Shared[shader](c)
 	for _, f := range m.Definitions() {
 		for v := range f.Instructions() {
@@ -34,7 +34,7 @@ func prepare(c *pass.Context) {
 	if isLibrary {
 		removeIdleConstructors(m)
 	}
-	if droppedDebugInfo := dxprepare.Module(m); droppedDebugInfo {
+	if droppedDebugInfo := prepare.Module(m); droppedDebugInfo {
 		c.Notef(nil, "debug info is dropped")
 	}
 	if !s.isLowered || m.Named("dx.entryPoints") == nil {
@@ -88,7 +88,7 @@ func checkRules(c *pass.Context) {
 	for _, feature := range s.Flags.Features() {
 		c.Features = append(c.Features, feature.Name)
 	}
-	dxcheck.Module(c.Module, &s.Shader)
+	check.Module(c.Module, &s.Shader)
 	if s.Flags&dxil.LowPrecisionPresent != 0 && !s.Native16 {
 		c.Warnf(nil, "without shader model 6.2 and the module flag dx.nativelowprec, a device may compute 16-bit values in 32 bits")
 	}

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gpulower/gpulower/internal/rootsig"
 	"github.com/gpulower/gpulower/passes"
+	"github.com/gpulower/gpulower/passes/internal/directx/rootsig"
 )
 
 // rootSignature attaches elements, given as the insides of their nodes, to @main.

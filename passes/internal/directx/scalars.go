@@ -1,7 +1,7 @@
 package directx
 
 import (
-	"github.com/gpulower/gpulower/internal/dxil"
+	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/gpulower/gpulower/internal/diag"
-	"github.com/gpulower/gpulower/internal/dxil"
+	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
-	"github.com/gpulower/gpulower/internal/rootsig"
+	"github.com/gpulower/gpulower/passes/internal/directx/rootsig"
 )
 
 // shader is the description of the module that the passes share. They erase

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gpulower/gpulower/internal/cfg"
-	"github.com/gpulower/gpulower/internal/dxil"
+	"github.com/gpulower/gpulower/internal/analysis/cfg"
+	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/report"

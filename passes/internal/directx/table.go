@@ -7,7 +7,7 @@ import (
 
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
-	"github.com/gpulower/gpulower/passes/internal/dxlegal"
+	"github.com/gpulower/gpulower/passes/internal/directx/legalize"
 )
 
 var afterLowering = pass.Rule{Pass: "dxil-op-lower", Why: "DXIL has no handle types or LLVM intrinsics"}
@@ -30,7 +30,7 @@ var Passes = []pass.Pass{
 	},
 	{
 		Name: "dxil-prepare", Description: "Leave only what LLVM 3.7 and DXIL have, with typed pointers",
-		After: []pass.Rule{afterLowering, {Pass: "dxil-translate-metadata", Why: "it drops the attributes that mark entry points"}}, Run: prepare,
+		After: []pass.Rule{afterLowering, {Pass: "dxil-translate-metadata", Why: "it drops the attributes that mark entry points"}}, Run: prepareModule,
 	},
 	{
 		Name: "dxil-check", Description: "Report what Microsoft's validator would refuse",
@@ -55,7 +55,7 @@ var Passes = []pass.Pass{
 var Target = pass.Target{
 	Name:    "directx",
 	Matches: func(m *ir.Module) bool { return strings.HasPrefix(m.Triple, "dxil") },
-	Passes: slices.Concat(dxlegal.Pipeline, []string{
+	Passes: slices.Concat(legalize.Pipeline, []string{
 		"dxil-translate-metadata", "dxil-post-optimization-validation", "dxil-op-lower", "dxil-prepare", "dxil-check", "dxil-pretty-printer",
 	}),
 	Format: "dxil",

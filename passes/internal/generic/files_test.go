@@ -13,7 +13,7 @@ import (
 // "; PASSES:" line. An "; ERROR:" line gives the failure, and else FileCheck judges the output.
 func TestFiles(t *testing.T) {
 	own, _ := filepath.Glob("testdata/*.ll")
-	directx, _ := filepath.Glob("../dxlegal/testdata/*.ll")
+	directx, _ := filepath.Glob("../directx/legalize/testdata/*.ll")
 	for _, path := range append(own, directx...) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			source := string(testkit.Read(t, path))

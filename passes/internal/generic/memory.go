@@ -1,8 +1,8 @@
 package generic
 
 import (
-	"github.com/gpulower/gpulower/internal/address"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/passes/internal/address"
 )
 
 // castPointer retypes a typed pointer, and leaves an opaque one alone.

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gpulower/gpulower/internal/address"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/passes/internal/address"
 )
 
 // mostCells bounds the values that one copy into or out of a variable may become.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/gpulower/gpulower/internal/address"
-	"github.com/gpulower/gpulower/internal/handle"
+	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/passes/internal/address"
 )
 
 // unrolledPieces is the longest copy that is written out; longer ones loop.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpulower/gpulower/internal/format/spirv"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/spirv"
 )
 
 // atomic is one atomic access, however the input spelled it.

@@ -3,8 +3,8 @@ package opencl
 import (
 	"strings"
 
+	"github.com/gpulower/gpulower/internal/format/spirv"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/spirv"
 )
 
 // builtin is a function whose name has no parts to parse. A name may have several rows.

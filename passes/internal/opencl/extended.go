@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpulower/gpulower/internal/format/spirv"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/spirv"
 )
 
 // extended writes a function of OpenCL.std, under its name in OpenCL C or after __spirv_ocl_.

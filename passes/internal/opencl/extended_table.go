@@ -1,6 +1,6 @@
 package opencl
 
-import "github.com/gpulower/gpulower/internal/spirv"
+import "github.com/gpulower/gpulower/internal/format/spirv"
 
 // extendedInstruction is an instruction of OpenCL.std that takes just its function's arguments.
 type extendedInstruction struct {

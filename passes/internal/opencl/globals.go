@@ -3,8 +3,8 @@ package opencl
 import (
 	"slices"
 
+	"github.com/gpulower/gpulower/internal/format/spirv"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/spirv"
 )
 
 // variable declares g on first use, after all that its initializer names.

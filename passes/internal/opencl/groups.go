@@ -3,8 +3,8 @@ package opencl
 import (
 	"strings"
 
+	"github.com/gpulower/gpulower/internal/format/spirv"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/spirv"
 )
 
 // groupArithmetic has the instructions for floats, signed and unsigned integers.

@@ -3,8 +3,8 @@ package opencl
 import (
 	"cmp"
 
+	"github.com/gpulower/gpulower/internal/format/spirv"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/spirv"
 )
 
 // pointer is an address with the pointee of its SPIR-V type.

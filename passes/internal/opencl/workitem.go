@@ -1,8 +1,8 @@
 package opencl
 
 import (
+	"github.com/gpulower/gpulower/internal/format/spirv"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/spirv"
 )
 
 const builtinVariablePrefix = spirvPrefix + "BuiltIn"

@@ -3,10 +3,10 @@ package resource
 import (
 	"slices"
 
-	"github.com/gpulower/gpulower/internal/address"
-	"github.com/gpulower/gpulower/internal/handle"
+	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/passes/internal/address"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 )
 

@@ -3,7 +3,7 @@ package resource
 import (
 	"slices"
 
-	"github.com/gpulower/gpulower/internal/handle"
+	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 

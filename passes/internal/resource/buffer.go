@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/gpulower/gpulower/internal/address"
-	"github.com/gpulower/gpulower/internal/handle"
+	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/passes/internal/address"
 )
 
 // site is one load, store or atomic of a scalar or vector, resolved to its buffer.

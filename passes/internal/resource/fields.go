@@ -3,9 +3,9 @@ package resource
 import (
 	"slices"
 
-	"github.com/gpulower/gpulower/internal/address"
-	"github.com/gpulower/gpulower/internal/handle"
+	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/passes/internal/address"
 )
 
 // separateFields undoes the optimiser's form of c ? s.a : s.b where the buffer

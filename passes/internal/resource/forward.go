@@ -3,11 +3,11 @@ package resource
 import (
 	"slices"
 
-	"github.com/gpulower/gpulower/internal/address"
-	"github.com/gpulower/gpulower/internal/cfg"
-	"github.com/gpulower/gpulower/internal/handle"
+	"github.com/gpulower/gpulower/internal/analysis/cfg"
+	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/passes/internal/address"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 )
 

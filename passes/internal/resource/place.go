@@ -3,9 +3,9 @@ package resource
 import (
 	"slices"
 
-	"github.com/gpulower/gpulower/internal/address"
-	"github.com/gpulower/gpulower/internal/handle"
+	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/passes/internal/address"
 )
 
 // contents maps the offsets that the IR computes in a type to those of the

@@ -2,9 +2,9 @@
 package resource
 
 import (
-	"github.com/gpulower/gpulower/internal/address"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/passes/internal/address"
 )
 
 // Passes is this package's part of the pass table.

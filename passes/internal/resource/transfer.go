@@ -3,8 +3,8 @@ package resource
 import (
 	"slices"
 
-	"github.com/gpulower/gpulower/internal/address"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/passes/internal/address"
 )
 
 // chunk is a scalar or vector that a transfer moves.

@@ -3,7 +3,7 @@ package structure
 import (
 	"slices"
 
-	"github.com/gpulower/gpulower/internal/cfg"
+	"github.com/gpulower/gpulower/internal/analysis/cfg"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 

@@ -1,0 +1,135 @@
+package address
+
+import (
+	"slices"
+
+	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/ir"
+)
+
+// branchAtUsers gives each user of a merge of several families one copy for each.
+func (s *splitter) branchAtUsers() {
+	var users, steps []*ir.Value
+	merged := make([]bool, s.f.NumValues())
+	var work []*ir.Value
+	for _, at := range s.byID {
+		if at != nil {
+			work = append(work, at.value)
+		}
+	}
+	for i := 0; i < len(work); i++ {
+		for use := range work[i].Uses() {
+			if IsStep(use.User) {
+				work, steps = append(work, use.User), append(steps, use.User)
+			} else {
+				merged[use.User.ID] = true
+			}
+		}
+	}
+	for v := range s.f.Instructions() {
+		if merged[v.ID] {
+			users = append(users, v)
+		}
+	}
+	// Splitting a block from its end moves each instruction once.
+	for len(users) > 0 {
+		user := users[len(users)-1]
+		users = s.specialize(user, users[:len(users)-1])
+	}
+	for _, step := range slices.Backward(steps) {
+		step.ReplaceWith(s.f.Module.Poison(step.Type))
+	}
+}
+
+// specialize copies user for the first merge that it uses, and appends the copies to work.
+func (s *splitter) specialize(user *ir.Value, work []*ir.Value) []*ir.Value {
+	at := s.mergeUsedBy(user)
+	switch {
+	case at == nil:
+		return work
+	case handle.IsGetPointer(user) || handle.IsCounterBinding(user):
+		s.again = s.again || !user.Type.IsPointer()
+		at.selectCopy(user)
+		return work
+	}
+	s.again = s.again || user.Type.IsPointer() || handle.Is(user.Type)
+	return append(work, at.branchToCopy(user)...)
+}
+
+// copyFor inserts a copy of user that works on one family of the merge.
+func (at *merge) copyFor(b *ir.Builder, user *ir.Value, place int32) *ir.Value {
+	clone, root := b.Module.Clone(user), at.make(b, place)
+	for i, operand := range user.Operands() {
+		if Root(operand) != at.value {
+			continue
+		}
+		var steps []*ir.Value
+		for ; operand != at.value; operand = operand.Operand(0) {
+			steps = append(steps, operand)
+		}
+		operand = root
+		for _, step := range slices.Backward(steps) {
+			step = b.Module.Clone(step)
+			step.SetOperand(0, operand)
+			operand = b.Insert(step)
+		}
+		clone.SetOperand(i, operand)
+	}
+	return b.Insert(clone)
+}
+
+// is builds the test for one family.
+func (at *merge) is(b *ir.Builder, place int32) *ir.Value {
+	selector, wanted := at.values[0], b.Module.I32(int(place))
+	if selector.Op == ir.OpSelect && selector.Operand(1) == wanted && selector.Operand(2).Op == ir.OpInt && selector.Operand(2) != wanted {
+		return selector.Operand(0)
+	}
+	return b.Compare(ir.EQ, selector, wanted)
+}
+
+// selectCopy replaces a user that only derives a pointer or handle with a merge of such.
+func (at *merge) selectCopy(user *ir.Value) {
+	b, last := ir.Before(user), len(at.families)-1
+	result := at.copyFor(b, user, at.families[last])
+	for _, place := range slices.Backward(at.families[:last]) {
+		result = b.Select(at.is(b, place), at.copyFor(b, user, place), result)
+	}
+	user.ReplaceWith(result)
+}
+
+// branchToCopy replaces user with a branch to its copies, which it returns.
+func (at *merge) branchToCopy(user *ir.Value) []*ir.Value {
+	head, m := user.Block, at.web.module
+	tail := head.SplitBefore(user, "access.end")
+	builder := func(block *ir.Block) *ir.Builder {
+		b := ir.AtEnd(block)
+		b.StandFor(user)
+		return b
+	}
+	var copies []*ir.Value
+	arm := head
+	for _, place := range at.families {
+		arm = head.Func.NewBlockAfter(arm, "access")
+		b := builder(arm)
+		copies = append(copies, at.copyFor(b, user, place))
+		b.Br(tail)
+	}
+	if b := builder(head); len(copies) == 2 {
+		b.CondBr(at.is(b, at.families[0]), copies[0].Block, copies[1].Block)
+	} else {
+		branch := b.Emit(ir.OpSwitch, ir.Void, at.values[0], &arm.Value)
+		for i, place := range at.families[:len(copies)-1] {
+			branch.AddOperand(m.I32(int(place)))
+			branch.AddOperand(&copies[i].Block.Value)
+		}
+	}
+	if user.HasUses() {
+		result := ir.Before(user).Phi(user.Type)
+		for _, clone := range copies {
+			result.AddIncoming(clone, clone.Block)
+		}
+		user.ReplaceWith(result)
+	}
+	user.Erase()
+	return copies
+}

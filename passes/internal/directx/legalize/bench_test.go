@@ -1,0 +1,28 @@
+package legalize_test
+
+import (
+	"testing"
+
+	"github.com/gpulower/gpulower/internal/testkit"
+	"github.com/gpulower/gpulower/passes"
+	"github.com/gpulower/gpulower/passes/internal/directx/legalize"
+)
+
+func BenchmarkPipeline(b *testing.B) {
+	for name, pattern := range map[string]string{"large": "large/stages-1000/dx.ll", "optimised": "hlsl/*/dx.ll", "debug": "hlsl-debug/*/dx.ll"} {
+		var inputs [][]byte
+		for _, path := range testkit.Corpus(b, pattern) {
+			inputs = append(inputs, testkit.Read(b, path))
+		}
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				for _, input := range inputs {
+					if _, err := passes.Lower(b.Context(), input, passes.Options{Passes: legalize.Pipeline}); err != nil {
+						b.Fatal(err)
+					}
+				}
+			}
+		})
+	}
+}

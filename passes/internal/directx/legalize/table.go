@@ -1,0 +1,58 @@
+// Package legalize rewrites types and operations that DXIL lacks.
+package legalize
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/passes/internal/generic"
+)
+
+// Passes is this package's part of the pass table.
+var Passes = []pass.Pass{
+	{
+		Name: "dxil-finalize-linkage", Description: "Make all but entry points and exports internal, and erase what is unused",
+		Run: finalizeLinkage,
+	},
+	{
+		Name: "dxil-intrinsic-expansion", Description: "Rewrite the intrinsics that have no DXIL operation",
+		After: []pass.Rule{{Pass: "dxil-resource-access", Why: "that pass makes buffer accesses of 64-bit data"}},
+		Run:   expandIntrinsics,
+	},
+	{
+		Name: "dxil-data-scalarization", Description: "Turn the vectors in globals and stack slots into arrays",
+		Run: scalarizeData,
+	},
+	{
+		Name: "dxil-flatten-arrays", Description: "Make each global and stack slot a scalar, or one array of scalars",
+		After: []pass.Rule{
+			{Pass: "dxil-mem-intrinsics", Why: "a variable that is copied whole keeps its type"},
+			{Pass: "dxil-cbuffer-access", Why: "a cbuffer's members are no variables"},
+		},
+		Run: flattenArrays,
+	},
+	{
+		Name: "dxil-legalize", Description: "Rewrite the instructions and integer widths that DXIL lacks",
+		After: []pass.Rule{{Pass: "dxil-intrinsic-expansion", Why: "an intrinsic that is not expanded keeps its width"}},
+		Run:   legalize,
+	},
+}
+
+// Pipeline takes clang's IR, optimised or not, to scalar code in which each
+// intrinsic is one DXIL operation and each binding has its register.
+var Pipeline = []string{
+	"strip-debug", "strip-hints", "dxil-finalize-linkage", "inline",
+	"sroa", "instsimplify", "simplifycfg", "fix-irreducible", "narrow-lane-stores",
+	"dxil-cbuffer-access", "dxil-forward-handle-accesses", "split-pointer-merges", "dxil-mem-intrinsics", "sroa", "dce",
+	"dxil-resource-access", "dxil-intrinsic-expansion",
+	"dxil-data-scalarization", "scalarizer<load-store>", "instsimplify", "simplifycfg", "dse", "dce",
+	"dxil-flatten-arrays", "instsimplify", "dxil-legalize", "dce", "globaldce",
+	"dxil-resource-implicit-binding",
+}
+
+func finalizeLinkage(c *pass.Context) {
+	library := strings.HasSuffix(c.Module.Triple, "-library") || !slices.ContainsFunc(c.Module.Definitions(), generic.IsEntry)
+	generic.Internalize(c.Module, library)
+	generic.RemoveDeadSymbols(c.Module)
+}

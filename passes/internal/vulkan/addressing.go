@@ -1,0 +1,204 @@
+package vulkan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gpulower/gpulower/internal/analysis/cfg"
+	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/diag"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/passes/internal/address"
+	"github.com/gpulower/gpulower/passes/internal/vulkan/writer"
+)
+
+// logicalAddressing makes every access follow the type of what it reaches, since
+// Vulkan has no pointer arithmetic and no pointer casts.
+//
+//	%p = getelementptr i8, ptr %s, i64 20   =>   %p = getelementptr %S, ptr %s, i32 0, i32 1, i32 1
+//	%v = load i32, ptr %p                        %f = load float, ptr %p
+//	                                             %v = bitcast float %f to i32
+//
+// Afterwards each pointer is a root (a variable, or a getpointer call) or one
+// GEP from a root, and each access moves a scalar or short vector of that type.
+func logicalAddressing(c *pass.Context) {
+	m := c.Module
+	if m.TypedPointers {
+		diag.Failf(diag.Pos{}, "Vulkan IR must have opaque pointers")
+	}
+	lowerCheckedLoads(m)
+	widenStageVariables(m)
+	warnOfMovedVectors(c)
+	var accesses []access
+	for _, f := range m.Definitions() {
+		cfg.RemoveUnreachable(f)
+		for v := range f.Instructions() {
+			if v.Op == ir.OpLoad || v.Op == ir.OpStore || v.Op == ir.OpAtomicRMW || v.Op == ir.OpCmpXchg {
+				accesses = append(accesses, access{v, address.Of(m, v.Pointer())})
+			}
+		}
+	}
+	reshapeVariables(m, accesses)
+	// Going backwards keeps the splitting of blocks cheap. Old instructions are
+	// replaced only at the end, because addresses may have them as indices.
+	l := lowering{layout: m.Layout()}
+	results := make([]*ir.Value, len(accesses))
+	for i, a := range slices.Backward(accesses) {
+		results[i] = l.lower(a)
+	}
+	for i, a := range accesses {
+		if a.Type != ir.Void {
+			a.ReplaceUses(results[i])
+		}
+	}
+	for _, a := range accesses {
+		pointer := a.Pointer()
+		a.Erase()
+		pointer.EraseIfDead()
+	}
+}
+
+// access is a load, store or atomic, with its address.
+type access struct {
+	*ir.Value
+	at address.Address
+}
+
+// lowering rewrites one access at a time.
+type lowering struct {
+	*ir.Builder
+	layout *ir.Layout
+	// old is the access, and root what it starts from.
+	old  *ir.Value
+	root root
+	// indices is room for the path that walk finds.
+	indices []*ir.Value
+}
+
+// root is a pointer whose type is known.
+type root struct {
+	pointer *ir.Value
+	holds   *ir.Type
+	// element says that pointer is a getpointer whose index may move to other elements.
+	element bool
+	// bytes says that this index counts bytes, although the buffer holds words.
+	bytes bool
+	// shared says that other threads may write beside an access.
+	shared bool
+}
+
+func (l *lowering) lower(a access) *ir.Value {
+	l.Builder, l.old = ir.Before(a.Value), a.Value
+	pointer := a.at.Root
+	at := offset{a.at.Offset, a.at.Terms, cmp.Or(a.Align, l.layout.Align(a.AccessType()))}
+	if l.beliesAlign(at) {
+		at.align = 1
+	}
+	switch {
+	case pointer.IsUndefined() || pointer.Op == ir.OpNull:
+		return l.nothing()
+	case pointer.Op == ir.OpAlloca || pointer.Op == ir.OpGlobal:
+		l.root = root{pointer: pointer, holds: pointer.ElemType, shared: pointer.Type.AddrSpace == writer.WorkgroupSpace}
+	case writer.IsPushConstantPointer(pointer):
+		l.root = root{pointer: pointer, holds: pointer.Operand(0).ElemType.Fields[0]}
+	case pointer.Op == ir.OpLoad && pointer.Pointer().Type.AddrSpace == writer.InputSpace:
+		ir.Failf(a.Value, "clang 22 passes an out or inout parameter of an entry point as an input; return the outputs instead")
+	case !handle.IsGetPointer(pointer):
+		ir.Failf(a.Value, "cannot tell which variable or resource this accesses")
+	case pointer.Operand(0).Type.Name != "spirv.VulkanBuffer":
+		return l.texel(pointer, at)
+	default:
+		l.root = bufferRoot(pointer)
+		if index := pointer.Operand(1); l.root.bytes && index.Op == ir.OpInt {
+			at.constant += int64(index.Bits)
+		} else if l.root.bytes {
+			at.terms = append([]ir.ScaledIndex{{Index: index, Stride: 1}}, at.terms...)
+		}
+	}
+	return l.access(at)
+}
+
+func bufferRoot(getPointer *ir.Value) root {
+	contents, index := getPointer.Operand(0).Type.Fields[0], getPointer.Operand(1)
+	r := root{pointer: getPointer, holds: contents, shared: true}
+	switch contents.Kind {
+	case ir.ArrayKind:
+		r.holds, r.element = contents.Elem, true
+		if r.bytes = contents.Len == 0 && contents.Elem == ir.I8; r.bytes {
+			r.holds = ir.I32
+		}
+	case ir.StructKind:
+		if r.holds = ir.IndexedType(contents, index); r.holds == nil {
+			ir.Failf(getPointer, "the index must be a constant that names a member of %.80s", contents)
+		}
+	}
+	return r
+}
+
+// nothing is the result of an access that reaches no memory.
+func (l *lowering) nothing() *ir.Value {
+	if l.old.Type == ir.Void {
+		return nil
+	}
+	return l.Module.Zero(l.old.Type)
+}
+
+// access rewrites the current access as if it were at the given offset.
+func (l *lowering) access(at offset) *ir.Value {
+	switch {
+	case !l.canWalk(at):
+		return l.enumerate(at)
+	case l.old.Ordering != ir.NotAtomic:
+		return l.atomic(at)
+	case l.old.Op == ir.OpLoad:
+		return l.load(l.old.Type, at)
+	}
+	l.store(l.old.Operand(0), at)
+	return nil
+}
+
+func (l *lowering) atomic(at offset) *ir.Value {
+	t := l.old.AccessType()
+	p := l.walk(at, t)
+	movesBits := l.old.Op == ir.OpLoad || l.old.Op == ir.OpStore || l.old.Op == ir.OpAtomicRMW && l.old.RMW == ir.RMWXchg
+	if !p.isWhole() || p.t != t && (!movesBits || !l.reinterprets(p.t, t) || p.t.IsVector()) {
+		ir.Failf(l.old, "an atomic on %s must reach memory that is declared with that type", t)
+	}
+	v := l.Module.Clone(l.old)
+	switch v.Op {
+	case ir.OpStore:
+		v.SetOperand(0, l.Cast(ir.OpBitCast, v.Operand(0), p.t))
+		v.SetOperand(1, l.pointerTo(p))
+		return l.Insert(v)
+	case ir.OpAtomicRMW:
+		v.SetOperand(1, l.Cast(ir.OpBitCast, v.Operand(1), p.t))
+	}
+	if v.SetOperand(0, l.pointerTo(p)); v.Op != ir.OpCmpXchg {
+		v.Type = p.t
+	}
+	return l.Cast(ir.OpBitCast, l.Insert(v), l.old.Type)
+}
+
+// lowerCheckedLoads rewrites Load(index, status), for which clang uses DirectX's
+// intrinsics even for Vulkan. Buffers are taken to be fully resident.
+func lowerCheckedLoads(m *ir.Module) {
+	const bufferSpace = 11
+	for _, f := range m.Functions() {
+		if f.Intrinsic != "llvm.dx.resource.load.rawbuffer" && f.Intrinsic != "llvm.dx.resource.load.typedbuffer" {
+			continue
+		}
+		for _, call := range f.Calls() {
+			pair, args := call.Type, call.Args()
+			if len(pair.Fields) != 2 || pair.Fields[1] != ir.I1 || len(args) < 2 || !handle.Is(args[0].Type) || args[1].Type != ir.I32 || args[len(args)-1].Type != ir.I32 {
+				ir.Failf(call, "%s takes a handle and an index, and gives a value and a status", f.Intrinsic)
+			}
+			b, t := ir.Before(call), m.OpaquePointer(bufferSpace)
+			pointer := b.Intrinsic("llvm.spv.resource.getpointer", []*ir.Type{t, args[0].Type}, ir.PureAttrs, t, args[0], args[1])
+			if len(args) > 2 && !args[2].IsUndefined() {
+				pointer = b.GEP(ir.I8, pointer, args[2])
+			}
+			call.ReplaceWith(b.Compose(pair, []*ir.Value{b.Load(pair.Fields[0], pointer, 1), m.Bool(true)}))
+		}
+	}
+}

@@ -1,0 +1,93 @@
+package vulkan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/passes/internal/resource"
+)
+
+// slot is a descriptor set with a binding, or with the order of a declaration that has none.
+type slot struct{ set, number int }
+
+type implicitCall struct {
+	slot
+	call *ir.Value
+}
+
+// assignBindings gives the resources and counters that name no binding the
+// lowest free ones of their set, in their order of declaration. An array takes one binding.
+//
+//	handlefromimplicitbinding(order, set, ...)             =>   handlefrombinding(set, binding, ...)
+//	counterhandlefromimplicitbinding(buffer, order, set)   =>   counterhandlefrombinding(buffer, set, binding)
+func assignBindings(c *pass.Context) {
+	m, taken := c.Module, map[slot]bool{}
+	var implicit []implicitCall
+	for _, f := range m.Functions() {
+		first, isImplicit, ok := bindingOperands(f.Intrinsic)
+		if !ok {
+			continue
+		}
+		for _, call := range f.Calls() {
+			if !handle.IsBinding(call) && !handle.IsCounterBinding(call) || call.Operand(first).Op != ir.OpInt || call.Operand(first+1).Op != ir.OpInt {
+				ir.Failf(call, "%s needs a handle type, and constants for the set and the binding or order; inline functions first", f.Intrinsic)
+			}
+			if x, y := int(call.Operand(first).Bits), int(call.Operand(first+1).Bits); isImplicit {
+				implicit = append(implicit, implicitCall{slot{y, x}, call})
+			} else {
+				taken[slot{x, y}] = true
+			}
+		}
+	}
+	// A counter may share its buffer's order, and then comes after it.
+	compare := func(x, y implicitCall) int {
+		return cmp.Or(cmp.Compare(x.set, y.set), cmp.Compare(x.number, y.number), cmp.Compare(y.call.NumArgs(), x.call.NumArgs()))
+	}
+	slices.SortStableFunc(implicit, compare)
+	bindings := make([]int, len(implicit))
+	for i, at := range implicit {
+		if i > 0 && at.set == implicit[i-1].set {
+			if bindings[i] = bindings[i-1]; compare(at, implicit[i-1]) == 0 {
+				continue
+			}
+		}
+		for taken[slot{at.set, bindings[i]}] {
+			bindings[i]++
+		}
+		taken[slot{at.set, bindings[i]}] = true
+	}
+	for i, at := range implicit {
+		bind(at.call, at.set, bindings[i])
+	}
+	resource.Refresh(c)
+}
+
+// bindingOperands tells where an intrinsic has its two numbers, and whether the first is an order.
+func bindingOperands(intrinsic string) (first int, isImplicit, ok bool) {
+	switch intrinsic {
+	case "llvm.spv.resource.handlefrombinding":
+		return 0, false, true
+	case "llvm.spv.resource.handlefromimplicitbinding":
+		return 0, true, true
+	case "llvm.spv.resource.counterhandlefrombinding":
+		return 1, false, true
+	case "llvm.spv.resource.counterhandlefromimplicitbinding":
+		return 1, true, true
+	}
+	return 0, false, false
+}
+
+func bind(call *ir.Value, set, binding int) {
+	b, old, args := ir.Before(call), call.CalledFunction(), call.Args()
+	name, overloads, numbers := "llvm.spv.resource.handlefrombinding", []*ir.Type{call.Type}, args
+	if handle.IsCounterBinding(call) {
+		name, overloads, numbers = "llvm.spv.resource.counterhandlefrombinding", append(overloads, args[0].Type), args[1:]
+	}
+	numbers[0], numbers[1] = b.Module.I32(set), b.Module.I32(binding)
+	if call.ReplaceWith(b.Intrinsic(name, overloads, old.Attrs, call.Type, args...)); !old.HasUses() {
+		old.Erase()
+	}
+}

@@ -1,0 +1,190 @@
+package writer
+
+import (
+	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/format/spirv"
+	"github.com/gpulower/gpulower/internal/ir"
+)
+
+type resourceKey struct {
+	t                   *ir.Type
+	set, binding, count int
+}
+
+// resource is what a handle stands for: a variable, or one element of it.
+type resource struct {
+	*variable
+	handle *ir.Type
+	// element is the index into an array of resources, or nil.
+	element    *ir.Value
+	nonUniform bool
+}
+
+// arrayIndexing holds the capabilities for a dynamic and for a non-uniform index into an array of resources.
+type arrayIndexing struct{ dynamic, nonUniform uint32 }
+
+func indexingOf(d handle.Type) arrayIndexing {
+	switch {
+	case d.Kind == handle.CBuffer:
+		return arrayIndexing{spirv.CapabilityUniformBufferArrayDynamicIndexing, spirv.CapabilityUniformBufferArrayNonUniformIndexing}
+	case d.Kind != handle.TypedBuffer:
+		return arrayIndexing{spirv.CapabilityStorageBufferArrayDynamicIndexing, spirv.CapabilityStorageBufferArrayNonUniformIndexing}
+	case d.Class == handle.UAV:
+		return arrayIndexing{spirv.CapabilityStorageTexelBufferArrayDynamicIndexing, spirv.CapabilityStorageTexelBufferArrayNonUniformIndexing}
+	}
+	return arrayIndexing{spirv.CapabilityUniformTexelBufferArrayDynamicIndexing, spirv.CapabilityUniformTexelBufferArrayNonUniformIndexing}
+}
+
+// resource traces a handle to its binding.
+func (w *writer) resource(h *ir.Value) resource {
+	main := h
+	if handle.IsCounterBinding(h) {
+		main = h.Operand(0)
+	}
+	if main.IsUndefined() {
+		w.Failf(handle.Unbound)
+	}
+	if !handle.IsBinding(main) {
+		w.Failf("cannot tell which resource this uses")
+	}
+	binding, known := handle.BindingOf(main)
+	if main != h {
+		known = known && h.Intrinsic() == "llvm.spv.resource.counterhandlefrombinding" && h.Operand(1).Op == ir.OpInt && h.Operand(2).Op == ir.OpInt
+		binding.Space, binding.Register, binding.Name = int(h.Operand(1).Bits), int(h.Operand(2).Bits), binding.Name+".counter"
+	}
+	if !known || binding.Implicit {
+		ir.Failf(h, "the set, binding and count of a resource must be constants")
+	}
+	d, _ := handle.Describe(h.Type)
+	key := resourceKey{h.Type, binding.Space, binding.Register, binding.Count}
+	if w.resources[key] == nil {
+		w.resources[key] = w.declareResource(h.Type, d, binding)
+	}
+	r := resource{variable: w.use(w.resources[key]), handle: h.Type}
+	if binding.Count == 1 {
+		return r
+	}
+	if r.element = main.Operand(handle.IndexOperand); !r.element.IsConstant() {
+		w.Require(indexingOf(d).dynamic)
+	}
+	if r.nonUniform = w.nonUniform != nil && r.element.IsLocal() && w.nonUniform[r.element.ID]; r.nonUniform {
+		w.Require(spirv.CapabilityShaderNonUniform)
+		w.Require(indexingOf(d).nonUniform)
+	}
+	return r
+}
+
+// spreadNonUniform marks a call of NonUniformResourceIndex and all that is computed
+// from it, since arrays of several dimensions put arithmetic on top of it.
+func (w *writer) spreadNonUniform(call *ir.Value) {
+	if w.nonUniform == nil {
+		w.nonUniform = make([]bool, call.Parent().NumValues())
+	}
+	for work := []*ir.Value{call}; len(work) > 0; {
+		v := work[len(work)-1]
+		if work = work[:len(work)-1]; w.nonUniform[v.ID] || v.Type.IsPointer() || handle.Is(v.Type) {
+			continue
+		}
+		w.nonUniform[v.ID] = true
+		work = append(work, v.Users()...)
+	}
+}
+
+func (w *writer) declareResource(t *ir.Type, d handle.Type, binding handle.Binding) *variable {
+	var block *layout
+	var typ spirv.ID
+	class := uint32(spirv.StorageClassUniformConstant)
+	switch {
+	case !d.Vulkan || d.Kind.IsTexture() || d.Kind == handle.SamplerState:
+		w.Failf("a resource of type %.80s cannot be written for Vulkan", t)
+	case d.Kind == handle.TypedBuffer:
+		typ = w.image(t).id
+	default:
+		if class = spirv.StorageClassStorageBuffer; d.Kind == handle.CBuffer {
+			class = spirv.StorageClassUniform
+		}
+		block = w.block(t.Fields[0], class, d.Class == handle.SRV)
+		typ = block.id
+	}
+	if binding.Count < 0 {
+		w.Require(spirv.CapabilityRuntimeDescriptorArray)
+		typ = w.DeclareType(spirv.OpTypeRuntimeArray, typ)
+	} else if binding.Count > 1 {
+		typ = w.DeclareType(spirv.OpTypeArray, typ, w.Length(binding.Count))
+	}
+	v := w.declare(binding.Name, class, typ, t.Fields[0])
+	v.block = block
+	w.Decorate(v.id, spirv.DecorationDescriptorSet, uint32(binding.Space))
+	w.Decorate(v.id, spirv.DecorationBinding, uint32(binding.Register))
+	return v
+}
+
+// resourcePointer returns a pointer to the block or image of a resource, which has the type typ.
+func (w *writer) resourcePointer(r resource, typ spirv.ID) spirv.ID {
+	if r.element == nil {
+		return r.id
+	}
+	return w.mark(r.nonUniform, w.Emit(spirv.OpAccessChain, w.PointerType(r.class, typ), r.id, w.Value(r.element)))
+}
+
+// mark decorates what comes from a non-uniform index.
+func (w *writer) mark(nonUniform bool, id spirv.ID) spirv.ID {
+	if nonUniform {
+		w.Decorate(id, spirv.DecorationNonUniform)
+	}
+	return id
+}
+
+func (w *writer) nonUniformIndex(v *ir.Value) spirv.ID {
+	w.Require(spirv.CapabilityShaderNonUniform)
+	if w.Version < spirv.V15 {
+		w.Extend(indexing)
+	}
+	return w.mark(true, w.op(spirv.OpCopyObject, ir.I32, w.Operand(v, 0)))
+}
+
+// noteWrite checks that the shader may write to a resource.
+func (w *writer) noteWrite(r resource) {
+	if d, _ := handle.Describe(r.handle); d.Class != handle.UAV {
+		w.Failf("a %s cannot be written to", d.Name())
+	}
+	switch w.model {
+	case spirv.ExecutionModelVertex:
+		w.need("vertexPipelineStoresAndAtomics")
+	case spirv.ExecutionModelFragment:
+		w.need("fragmentStoresAndAtomics")
+	}
+}
+
+// dimensions writes GetDimensions: the count of texels or elements, or the bytes of a ByteAddressBuffer.
+func (w *writer) dimensions(v *ir.Value) spirv.ID {
+	r := w.resource(v.Operand(0))
+	if r.block == nil {
+		w.Require(spirv.CapabilityImageQuery)
+		return w.op(spirv.OpImageQuerySize, ir.I32, w.loadImage(r))
+	}
+	if !isRuntimeArray(r.holds, r.class) {
+		w.Failf("only a buffer of elements has dimensions")
+	}
+	n := w.op(spirv.OpArrayLength, ir.I32, w.resourcePointer(r, r.block.id), 0)
+	if r.holds.Elem == ir.I8 {
+		return w.op(spirv.OpIMul, ir.I32, n, w.Uint(4))
+	}
+	return n
+}
+
+// updateCounter gives the count before an increment, or after a decrement.
+func (w *writer) updateCounter(v *ir.Value) spirv.ID {
+	r, step := w.resource(v.Operand(0)), v.Operand(1)
+	if r.block == nil || r.holds != ir.I32 || step.Op != ir.OpInt {
+		w.Failf("updatecounter takes the handle of a counter and a constant step")
+	}
+	w.noteWrite(r)
+	p := w.bufferPlace(r)
+	amount := w.Int(ir.I32, step.Signed())
+	before := w.op(spirv.OpAtomicIAdd, ir.I32, w.chain(p), w.Uint(spirv.ScopeDevice), w.Uint(0), amount)
+	if step.Signed() < 0 {
+		return w.op(spirv.OpIAdd, ir.I32, before, amount)
+	}
+	return before
+}

@@ -1,0 +1,256 @@
+// Package writer writes the Shader flavour of SPIR-V, with logical addressing.
+//
+// It takes what the Vulkan pipeline leaves: entry points that call only intrinsics, with
+// declared merges, in which each pointer is a root or one typed GEP from a root.
+// Pointers and handles never become SPIR-V values. Each access builds its own
+// chain from the variable, so VariablePointers is never needed.
+package writer
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gpulower/gpulower/internal/analysis/cfg"
+	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/diag"
+	"github.com/gpulower/gpulower/internal/format/spirv"
+	"github.com/gpulower/gpulower/internal/ir"
+)
+
+type writer struct {
+	*spirv.Writer
+	stage
+	// globals is indexed by constant ID, and intrinsics by the callee's.
+	globals    []*variable
+	intrinsics []*intrinsic
+	builtIns   map[builtInKey]*variable
+	resources  map[resourceKey]*variable
+	layouts    map[layoutKey]*layout
+	specs      map[uint64]specConstant
+	features   []string
+	glslSet    spirv.ID
+	// indices is the access chain in the making.
+	indices []spirv.ID
+
+	bufferPacking, cbufferPacking handle.Packing
+}
+
+// stage is the entry point being written.
+type stage struct {
+	function spirv.ID
+	model    uint32
+	// used lists its interface so far.
+	used      []spirv.ID
+	locations []locations
+	// pushConstants is the one block that it may use.
+	pushConstants *variable
+	// nonUniform marks, by ID, what comes from NonUniformResourceIndex. It is nil if nothing does.
+	nonUniform []bool
+}
+
+// Write returns the module, and the device features and extensions that it needs.
+func Write(m *ir.Module) (binary []byte, features []string) {
+	w := &writer{
+		globals: make([]*variable, m.NumConstants()), intrinsics: make([]*intrinsic, m.NumConstants()),
+		builtIns: map[builtInKey]*variable{}, resources: map[resourceKey]*variable{},
+		layouts: map[layoutKey]*layout{}, specs: map[uint64]specConstant{},
+		bufferPacking: handle.Packing{Rule: handle.Structured}, cbufferPacking: handle.Packing{Rule: handle.Recounted},
+	}
+	w.Writer = spirv.NewWriter(m, version(m.Triple), w)
+	w.Require(spirv.CapabilityShader)
+	for _, f := range m.Definitions() {
+		if IsEntryPoint(f) {
+			w.entryPoint(f)
+		}
+	}
+	if w.EntryPoints == nil {
+		diag.Failf(diag.Pos{}, `Vulkan needs an entry point: a function with the attribute "hlsl.shader"`)
+	}
+	return w.Bytes(spirv.AddressingModelLogical, spirv.MemoryModelGLSL450), w.neededFeatures()
+}
+
+// IsEntryPoint reports whether f is a shader.
+func IsEntryPoint(f *ir.Function) bool { return f.Attrs.Function().Has("hlsl.shader") }
+
+// version reads a triple such as spirv1.6-unknown-vulkan1.3-compute. It takes
+// the newest SPIR-V that both of its versions allow.
+func version(triple string) spirv.Version {
+	arch, _, _ := strings.Cut(triple, "-")
+	_, system, _ := strings.Cut(triple, "-vulkan")
+	system, _, _ = strings.Cut(system, "-")
+	asked := spirv.Version(0)
+	if minor, ok := strings.CutPrefix(strings.TrimPrefix(arch[len("spirv"):], "v"), "1."); ok {
+		n, err := strconv.Atoi(minor)
+		if err != nil || n < 3 || n > 6 {
+			diag.Failf(diag.Pos{}, "the triple %q asks for SPIR-V 1.%s; only 1.3 to 1.6 can be written", triple, minor)
+		}
+		asked = spirv.V10 + spirv.Version(n)<<8
+	}
+	var newest spirv.Version
+	switch system {
+	case "1.1":
+		newest = spirv.V13
+	case "1.2":
+		newest = spirv.V15
+	case "1.3", "1.4":
+		newest = spirv.V16
+	case "":
+		return cmp.Or(asked, spirv.V15)
+	default:
+		diag.Failf(diag.Pos{}, "the triple %q asks for Vulkan %s; only 1.1 to 1.4 can be served", triple, system)
+	}
+	return min(cmp.Or(asked, newest), newest)
+}
+
+func (w *writer) entryPoint(f *ir.Function) {
+	w.At(&f.Value)
+	if len(f.Params) > 0 || f.Result() != ir.Void {
+		w.Failf("a Vulkan entry point takes no parameters and returns void")
+	}
+	w.stage = stage{function: w.Value(&f.Value)}
+	switch name := f.Attrs.Function().Get("hlsl.shader"); name {
+	case "compute":
+		w.model = spirv.ExecutionModelGLCompute
+		w.mode(spirv.ExecutionModeLocalSize, w.groupSize(f)...)
+	case "vertex":
+		w.model = spirv.ExecutionModelVertex
+	case "pixel":
+		w.model = spirv.ExecutionModelFragment
+		w.mode(spirv.ExecutionModeOriginUpperLeft)
+	default:
+		w.Failf("only compute, vertex and pixel shaders can be written, not %q", name)
+	}
+	w.Function(f, spirv.FunctionControlNone, slices.Collect(f.Blocks()))
+	w.EntryPoint(w.model, w.function, f.Name, w.used)
+}
+
+func (w *writer) mode(mode uint32, operands ...uint32) {
+	w.Modes.AddResult(spirv.OpExecutionMode, w.function, mode, operands...)
+}
+
+func (w *writer) groupSize(f *ir.Function) (size []uint32) {
+	for field := range strings.SplitSeq(f.Attrs.Function().Get("hlsl.numthreads"), ",") {
+		n, _ := strconv.ParseUint(strings.TrimSpace(field), 10, 31)
+		size = append(size, uint32(n))
+	}
+	if len(size) != 3 || slices.Contains(size, 0) {
+		w.Failf(`a compute shader needs "hlsl.numthreads"="X,Y,Z", with three positive numbers`)
+	}
+	return size
+}
+
+// LowerType gives the types that only variables have: a vector that SPIR-V
+// lacks is an array, and padding keeps its place as a word.
+func (w *writer) LowerType(t *ir.Type) spirv.ID {
+	switch {
+	case t.IsVector() && !IsNativeVector(t):
+		return w.Type(w.Module.ArrayOf(t.Elem, t.Len))
+	case t.IsPadding():
+		return w.Type(ir.I32)
+	case t.IsPointer() || t.Kind == ir.TargetKind:
+		w.Failf("Vulkan cannot keep a %.80s in a variable, or choose one at run time", t)
+	}
+	return 0
+}
+
+// IsNativeVector reports whether Vulkan has vectors of t's length.
+func IsNativeVector(t *ir.Type) bool { return t.IsVector() && t.Len >= 2 && t.Len <= 4 }
+
+// LowerConstant leaves all constants to the core.
+func (w *writer) LowerConstant(v *ir.Value) spirv.ID {
+	if v.Op == ir.OpFunction && !IsEntryPoint(v.AsFunction()) {
+		w.Failf("Vulkan has no pointers to functions")
+	}
+	return 0
+}
+
+// BeginBody declares the stack slots, and finds the non-uniform indices.
+func (w *writer) BeginBody(f *ir.Function) {
+	for v := range f.Instructions() {
+		if v.Intrinsic() == "llvm.spv.resource.nonuniformindex" {
+			w.spreadNonUniform(v)
+		}
+		if v.Op != ir.OpAlloca {
+			continue
+		}
+		if w.At(v); v.NumOperands() > 0 && v.Operand(0).Bits != 1 {
+			w.Failf("Vulkan has no stack slots whose size is chosen at run time")
+		}
+		id := w.Emit(spirv.OpVariable, w.PointerType(spirv.StorageClassFunction, w.Type(v.ElemType)), spirv.StorageClassFunction)
+		w.Bind(v, id)
+		w.Name(id, v.Name)
+	}
+}
+
+// LowerInstruction writes memory accesses, calls and merges.
+func (w *writer) LowerInstruction(v *ir.Value) (spirv.ID, bool) {
+	switch v.Op {
+	case ir.OpAlloca, ir.OpGEP:
+		return 0, true
+	case ir.OpLoad, ir.OpStore, ir.OpAtomicRMW, ir.OpCmpXchg:
+		return w.access(v), true
+	case ir.OpFence:
+		w.fence(v)
+		return 0, true
+	case ir.OpCall:
+		return w.call(v), true
+	case ir.OpBr, ir.OpSwitch:
+		w.merge(v)
+	case ir.OpSRem:
+		return w.signedRemainder(v)
+	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpFRem:
+		// Vulkan may fuse and reorder unless told not to, and LLVM only when told to.
+		id := w.Instruction(v)
+		if v.Flags&(ir.Reassoc|ir.Contract) == 0 {
+			w.Decorate(id, spirv.DecorationNoContraction)
+		}
+		return id, true
+	}
+	return 0, false
+}
+
+func (w *writer) merge(terminator *ir.Value) {
+	switch merge, latch := cfg.MergeOf(terminator.Block); {
+	case latch != nil:
+		control := w.LoopControl(latch.Last().Metadata("llvm.loop"))
+		w.Code.AddResult(spirv.OpLoopMerge, w.Label(merge), w.Label(latch), control...)
+	case merge != nil && !spirv.IsJump(terminator):
+		w.Code.Add(spirv.OpSelectionMerge, w.Label(merge), spirv.SelectionControl(terminator))
+	}
+}
+
+// signedRemainder avoids OpSRem, which Vulkan leaves undefined for negative operands.
+func (w *writer) signedRemainder(v *ir.Value) (spirv.ID, bool) {
+	if v.Type.Scalar() == ir.I1 {
+		return 0, false
+	}
+	x, y := w.Operand(v, 0), w.Operand(v, 1)
+	return w.op(spirv.OpISub, v.Type, x, w.op(spirv.OpIMul, v.Type, w.op(spirv.OpSDiv, v.Type, x, y), y)), true
+}
+
+func (w *writer) op(op spirv.Op, t *ir.Type, operands ...spirv.ID) spirv.ID {
+	return w.Emit(op, w.Type(t), operands...)
+}
+
+func (w *writer) glsl(instruction uint32, t *ir.Type, operands ...spirv.ID) spirv.ID {
+	if w.glslSet == 0 {
+		w.glslSet = w.Import("GLSL.std.450")
+	}
+	return w.ExtInst(w.glslSet, instruction, w.Type(t), operands...)
+}
+
+// convert applies a conversion, unless the types are the same.
+func (w *writer) convert(op spirv.Op, x spirv.ID, from, to *ir.Type) spirv.ID {
+	if from == to {
+		return x
+	}
+	return w.op(op, to, x)
+}
+
+func (w *writer) needStage(model uint32, name string) {
+	if w.model != model {
+		w.Failf("only a %s shader can do this", name)
+	}
+}
