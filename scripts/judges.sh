@@ -40,6 +40,7 @@ install_conda() {
 install_debian "${debian_packages[@]}"
 install_conda vulkan spirv-val "${conda_packages[@]}"
 install_conda vulkan spirv-dis "${conda_packages[@]}"
+install_conda clang23 clang-23 clang-23
 export PATH=$tools_dir/bin:$PATH
 for driver in "$tools_dir"/vulkan/share/vulkan/icd.d/lvp_icd.*.json; do
   [[ ! -f $driver ]] || export VK_ICD_FILENAMES=$driver
