@@ -9,6 +9,7 @@ import (
 	"github.com/gpulower/gpulower/passes/internal/directx/legalize"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 	"github.com/gpulower/gpulower/passes/internal/intel"
+	"github.com/gpulower/gpulower/passes/internal/logical"
 	"github.com/gpulower/gpulower/passes/internal/opencl"
 	"github.com/gpulower/gpulower/passes/internal/resource"
 	"github.com/gpulower/gpulower/passes/internal/structure"
@@ -18,7 +19,7 @@ import (
 // table holds every pass. Each package keeps its rows beside their code.
 var table = slices.Concat(
 	[]pass.Pass{{Name: "verify", Description: "Check the module and change nothing", KeepsBlocks: true, Run: func(c *pass.Context) { verify.Module(c.Module) }}},
-	generic.Passes, resource.Passes, legalize.Passes, directx.Passes, structure.Passes, vulkan.Passes, opencl.Passes, intel.Passes,
+	generic.Passes, resource.Passes, legalize.Passes, directx.Passes, structure.Passes, logical.Passes, opencl.Passes, intel.Passes,
 )
 
 // targets are tried in order.

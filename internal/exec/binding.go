@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/exec/job"
 	"github.com/gpulower/gpulower/internal/exec/layout"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
@@ -32,8 +33,8 @@ type binding struct {
 // bindingsOf reads a call that makes a handle from a binding. Unoptimised code
 // passes the operands through stack slots and parameters, so one call may serve several.
 func (d *decoder) bindingsOf(call *ir.Value) (list []binding) {
-	implicit := strings.HasSuffix(call.Intrinsic(), ".resource.handlefromimplicitbinding")
-	if !implicit && !strings.HasSuffix(call.Intrinsic(), ".resource.handlefrombinding") || call.NumArgs() < 4 {
+	implicit := call.IntrinsicID() == intrinsic.HandleFromImplicitBinding
+	if !implicit && call.IntrinsicID() != intrinsic.HandleFromBinding {
 		return nil
 	}
 	d.eachOrigin([]*ir.Value{call.Operand(0), call.Operand(1), call.Operand(call.NumArgs() - 1)}, 0, func(operands []*ir.Value) {
@@ -95,35 +96,30 @@ func storedValue(v *ir.Value) *ir.Value {
 // handleFromBinding picks, among the bindings that the call may serve, the one that its operands name.
 func handleFromBinding(c *call) []reg {
 	list, index := c.bindingsOf(c.at), c.scalar(3)
-	handle := c.literal(c.absent("the space and register of this resource are not constant"))
+	chosen := c.literal(c.absent("the space and register of this resource are not constant"))
 	for _, b := range list {
 		first, second := b.Space, b.Slot
 		if b.implicit {
 			first, second = second, first
 		}
-		handle = c.choose(c.equals(c.scalar(0), uint64(first)), c.choose(c.equals(c.scalar(1), uint64(second)), c.handle(b, index)[0], handle), handle)
+		chosen = c.choose(c.equals(c.scalar(0), uint64(first)), c.choose(c.equals(c.scalar(1), uint64(second)), c.handle(b, index)[0], chosen), chosen)
 	}
-	return []reg{handle}
+	return []reg{chosen}
 }
 
-// describeHandle fills in what a handle's type says. The view of a texture or sampler stays absent.
+// describeHandle fills in what a handle's type says. The view of a kind that the executor lacks stays absent.
 func (d *decoder) describeHandle(b *binding, t *ir.Type) {
-	const bufferDimension, uniformStorage = 5, 2
-	if t.Kind != ir.TargetKind || len(t.Fields) == 0 {
+	described, known := handle.Describe(t)
+	b.class = job.Class(described.Class)
+	switch kind := described.Kind; {
+	case !known:
 		b.class = job.AnyClass
-		return
-	}
-	elem, flags := t.Fields[0], append(slices.Clone(t.Ints), 0)
-	if flags[0] != 0 {
-		b.class = job.UAV
-	}
-	switch {
-	case t.Name == "dx.CBuffer" || t.Name == "spirv.VulkanBuffer" && flags[0] == uniformStorage:
-		b.class, b.view = job.CBV, view{kind: plain, stride: 1}
-	case t.Name == "dx.RawBuffer" || t.Name == "spirv.VulkanBuffer":
+	case kind == handle.CBuffer || kind == handle.SamplerState:
+		b.view = view{kind: plain, stride: 1}
+	case kind.HasElements():
 		b.view = view{kind: plain, stride: max(1, d.elementShape(t).Size)}
-	case t.Name == "dx.TypedBuffer" || strings.HasSuffix(t.Name, "Image") && flags[0] == bufferDimension:
-		b.view, b.lanes = view{kind: texels, stride: texelSpan}, elem.Lanes()
+	case kind.IsTyped():
+		b.view, b.lanes = view{kind: texels, stride: texelSpan, lane: described.Elem.Scalar().Bits / 8}, described.Elem.Lanes()
 	}
 }
 
@@ -138,7 +134,7 @@ func (d *decoder) elementShape(t *ir.Type) *layout.Shape {
 
 // slotOf returns where the job binds a resource for this shader's API, or nil.
 func (m *machine) slotOf(res *job.Resource) *job.Binding {
-	if m.vulkan {
+	if m.hasSets {
 		return res.VK
 	}
 	return res.DX
@@ -149,7 +145,10 @@ func (m *machine) isIdle(b binding) bool {
 }
 
 func (m *machine) fits(res *job.Resource, b binding) bool {
-	return m.vulkan || res.Class == b.class || res.Class == job.AnyClass
+	if m.hasSets && (res.Class == job.SamplerClass) == (b.class == job.SamplerClass) {
+		return true
+	}
+	return res.Class == b.class || res.Class == job.AnyClass
 }
 
 // find returns the resource of the job that a binding means, or -1, and the element at which the binding starts.
@@ -168,7 +167,7 @@ func (m *machine) find(b binding) (resource, first int) {
 		case !m.fits(res, b) || slot.Space != b.Space:
 		case slot.Slot == b.Slot:
 			return i, 0
-		case !m.vulkan && b.Slot > slot.Slot && int(b.Slot-slot.Slot) < len(res.Data):
+		case !m.hasSets && b.Slot > slot.Slot && int(b.Slot-slot.Slot) < len(res.Data):
 			resource, first = i, int(b.Slot-slot.Slot)
 		}
 	}
@@ -182,7 +181,7 @@ func (d *decoder) assignImplicitBindings() {
 	claimed := make([]bool, len(d.job.Resources))
 	var all, pending []binding
 	for _, f := range d.module.Functions() {
-		if !strings.Contains(f.Intrinsic, ".resource.handlefrom") {
+		if f.IntrinsicID != intrinsic.HandleFromBinding && f.IntrinsicID != intrinsic.HandleFromImplicitBinding {
 			continue
 		}
 		for _, call := range f.Calls() {
@@ -242,7 +241,7 @@ func (m *machine) bind(b binding) handles {
 	resource, first := m.find(b)
 	switch {
 	case b.view.kind == absent:
-		return handles{beyond: m.absent("the executor has no textures or samplers")}
+		return handles{beyond: m.absent("the executor does not have this kind of resource")}
 	case resource < 0 || m.isIdle(b):
 		missing := m.absent("the job has no resource for " + m.describe(b))
 		if b.implicit || m.isIdle(b) {
@@ -253,6 +252,11 @@ func (m *machine) bind(b binding) handles {
 		return handles{beyond: m.absent(fmt.Sprintf(`the elements of %s have %d lanes; give its "channels" in the job`, m.describe(b), b.lanes))}
 	}
 	h := handles{beyond: m.void}
+	if m.job.Resources[resource].Sampler != nil {
+		// One state serves every element of an array of samplers.
+		b.view.buffer = &m.buffers[resource][0]
+		return handles{beyond: m.open(b.view)}
+	}
 	m.meter.Expand(len(m.buffers[resource]) / 4)
 	for i := first; i < len(m.buffers[resource]); i++ {
 		b.view.buffer = &m.buffers[resource][i]
@@ -262,10 +266,10 @@ func (m *machine) bind(b binding) handles {
 }
 
 func (m *machine) describe(b binding) string {
-	where := fmt.Sprintf("register %c%d, space %d", "tubs"[b.class], b.Slot, b.Space)
+	where := fmt.Sprintf("register %c%d, space %d", "tubs?"[b.class], b.Slot, b.Space)
 	if b.implicit {
 		where = "an implicit binding"
-	} else if m.vulkan {
+	} else if m.hasSets {
 		where = fmt.Sprintf("set %d, binding %d", b.Space, b.Slot)
 	}
 	if b.name == "" {

@@ -65,3 +65,34 @@ func (b *buffer) storeTexel(offset, size int, bits uint64) {
 	}
 	job.PutWord(data, bits)
 }
+
+func (v *view) isOneLane(offset, size int) bool {
+	return v.lane == 0 || offset < 0 || size == v.lane && offset%size == 0
+}
+
+// loadLanes reads bytes of a texel as the shader declares it, which may be parts of lanes or several.
+func (v *view) loadLanes(offset, size int) (bits uint64) {
+	if v.isOneLane(offset, size) {
+		return v.buffer.loadTexel(offset, size)
+	}
+	for i := range size {
+		within := (offset + i) % v.lane
+		bits |= v.buffer.loadTexel(offset+i-within, v.lane) >> (8 * within) & 0xFF << (8 * i)
+	}
+	return bits
+}
+
+func (v *view) storeLanes(offset, size int, bits uint64) {
+	if v.isOneLane(offset, size) {
+		v.buffer.storeTexel(offset, size, bits)
+		return
+	}
+	for start := offset - offset%v.lane; start < offset+size; start += v.lane {
+		var lane [16]byte
+		job.PutWord(lane[:v.lane], v.buffer.loadTexel(start, v.lane))
+		for at := max(start, offset); at < min(start+v.lane, offset+size); at++ {
+			lane[at-start] = byte(bits >> (8 * (at - offset)))
+		}
+		v.buffer.storeTexel(start, v.lane, job.Word(lane[:v.lane]))
+	}
+}

@@ -42,7 +42,7 @@ func firstParam(params string) (lanes int, scalar string) {
 }
 
 // groupCopy is async_work_group_copy, which the first thread does alone once all have arrived.
-func groupCopy(strided bool) intrinsic {
+func groupCopy(strided bool) decodeFunc {
 	return func(c *call) []reg {
 		_, params := demangle(c.name)
 		lanes, scalar := firstParam(params)
@@ -70,7 +70,7 @@ func groupCopy(strided bool) intrinsic {
 }
 
 // builtin finds a function of OpenCL C, or one that clang's HLSL headers leave undefined.
-func (c *call) builtin(symbol string) intrinsic {
+func (c *call) builtin(symbol string) decodeFunc {
 	name, params := demangle(symbol)
 	_, scalar := firstParam(params)
 	c.unsigned = strings.IndexAny(scalar, "htjmy") == 0
@@ -86,7 +86,7 @@ func (c *call) builtin(symbol string) intrinsic {
 	}
 	for _, family := range [...]struct {
 		prefix string
-		parse  func(rest string) intrinsic
+		parse  func(rest string) decodeFunc
 	}{
 		{"__spirv_BuiltIn", spirvBuiltIn}, {"convert_", conversion}, {"vload", vectorAccess(false)}, {"vstore", vectorAccess(true)},
 		{"atomic_", atomicBuiltin}, {"atom_", atomicBuiltin}, {"intel_sub_group_block_", blockAccess},
@@ -115,7 +115,7 @@ func rounding(name string, otherwise func(float64) float64) func(float64) float6
 }
 
 // conversion reads a name such as uchar4_sat_rte.
-func conversion(name string) intrinsic {
+func conversion(name string) decodeFunc {
 	toSigned := !strings.HasPrefix(name, "u")
 	return lanewise(1, func(c *call, from *ir.Type, x []reg) reg {
 		to, signed := c.returns.Scalar(), !c.unsigned
@@ -143,8 +143,8 @@ func (c *call) roundTo(to, from *ir.Type, x reg, round func(float64) float64) re
 }
 
 // vectorAccess reads the rest of a name such as vload4 or vstorea_half3_rtz.
-func vectorAccess(stores bool) func(rest string) intrinsic {
-	return func(rest string) intrinsic {
+func vectorAccess(stores bool) func(rest string) decodeFunc {
+	return func(rest string) decodeFunc {
 		return func(c *call) []reg {
 			t, first := c.returns, 0
 			if stores {
@@ -195,7 +195,7 @@ func (c *call) arithmetic(word string, t *ir.Type) (kind ir.RMW, ok bool) {
 }
 
 // atomicBuiltin covers the atomics of OpenCL 1 and those of C11. Orders and scopes mean nothing here.
-func atomicBuiltin(name string) intrinsic {
+func atomicBuiltin(name string) decodeFunc {
 	name = strings.TrimSuffix(strings.TrimPrefix(name, "fetch_"), "_explicit")
 	return func(c *call) []reg {
 		switch name {
@@ -230,7 +230,7 @@ func atomicBuiltin(name string) intrinsic {
 	}
 }
 
-func blockAccess(name string) intrinsic {
+func blockAccess(name string) decodeFunc {
 	if strings.HasPrefix(name, "read") {
 		return intrinsics.intel["simdBlockRead"]
 	}
@@ -238,8 +238,8 @@ func blockAccess(name string) intrinsic {
 }
 
 // collective covers the votes, broadcasts, reductions and scans of a work-group or a sub-group.
-func collective(wholeGroup bool) func(name string) intrinsic {
-	return func(name string) intrinsic {
+func collective(wholeGroup bool) func(name string) decodeFunc {
+	return func(name string) decodeFunc {
 		return func(c *call) []reg {
 			meet := c.meetWave
 			if wholeGroup {

@@ -1,10 +1,13 @@
 package exec
 
 import (
+	"math"
 	"strings"
 	"sync"
 
 	"github.com/gpulower/gpulower/internal/exec/arith"
+	"github.com/gpulower/gpulower/internal/format/dxil"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
@@ -20,11 +23,11 @@ type call struct {
 	unsigned bool
 }
 
-// intrinsic decodes a call, and returns the registers of its result.
-type intrinsic func(c *call) []reg
+// decodeFunc decodes a call, and returns the registers of its result.
+type decodeFunc func(c *call) []reg
 
 // table finds intrinsics by name.
-type table map[string]intrinsic
+type table map[string]decodeFunc
 
 // alias lets further names mean the same as the first.
 func (t table) alias(name string, others ...string) {
@@ -37,13 +40,55 @@ func (t table) alias(name string, others ...string) {
 var intrinsics struct {
 	once                        sync.Once
 	llvm, shader, intel, openCL table
-	dxil                        map[uint64]intrinsic
+	dxil                        map[dxil.Code]decodeFunc
+	byID                        [intrinsic.Count]decodeFunc
 }
 
 func buildTables() {
 	intrinsics.llvm, intrinsics.shader = llvmIntrinsics(), shaderIntrinsics()
 	// These three borrow rows from the first two.
 	intrinsics.intel, intrinsics.dxil, intrinsics.openCL = intelIntrinsics(), dxilOperations(), openCLBuiltins()
+	intrinsics.byID = ownIntrinsics()
+	for prefix, rows := range map[string]table{"llvm.": intrinsics.llvm, "llvm.dx.": intrinsics.shader, "llvm.spv.": intrinsics.shader} {
+		for name, decode := range rows {
+			if id := intrinsic.Lookup(prefix + name); id != intrinsic.None && intrinsics.byID[id] == nil {
+				intrinsics.byID[id] = decode
+			}
+		}
+	}
+}
+
+// ownIntrinsics gives a meaning to the intrinsics that OpenCL's and Intel's tables do not borrow by name.
+func ownIntrinsics() [intrinsic.Count]decodeFunc {
+	quadRead := func(flip uint64) decodeFunc { return func(c *call) []reg { return c.fromQuad(3, c.literal(flip)) } }
+	interlocked := func(kind ir.RMW) decodeFunc {
+		return func(c *call) []reg { return c.atomic(kind, c.returns, c.pointer(0), c.vector(1)) }
+	}
+	size := func(c *call) []reg { return c.dimensions(nil)[:min(c.returns.Lanes(), 3)] }
+	rows := [intrinsic.Count]decodeFunc{
+		intrinsic.FirstBitUHigh: integer(1, arith.FirstBitHigh(false, false)), intrinsic.FirstBitUHighFromTop: integer(1, arith.FirstBitHigh(false, true)),
+		intrinsic.FirstBitSHigh: integer(1, arith.FirstBitHigh(true, false)), intrinsic.FirstBitSHighFromTop: integer(1, arith.FirstBitHigh(true, true)),
+		intrinsic.IsFinite: isClass(arith.Finite), intrinsic.IsNormal: isClass(arith.Normal),
+		intrinsic.PackHalf2x16:   packHalves,
+		intrinsic.InterlockedAdd: interlocked(ir.RMWAdd), intrinsic.InterlockedOr: interlocked(ir.RMWOr),
+		intrinsic.MatrixLoad: loadMatrix, intrinsic.MatrixStore: storeMatrix,
+		intrinsic.WaveProduct: waveScan(total, product, false), intrinsic.WaveUProduct: waveScan(total, product, true),
+		intrinsic.WaveReadFirstLane: func(c *call) []reg { return c.readFirst(c.arg(0)) },
+		intrinsic.QuadReadX:         quadRead(1), intrinsic.QuadReadY: quadRead(2), intrinsic.QuadReadDiagonal: quadRead(3),
+		intrinsic.QuadReadLane:   func(c *call) []reg { return c.fromQuad(0, c.scalar(1)) },
+		intrinsic.IsHelperLane:   nothing,
+		intrinsic.Break:          func(c *call) []reg { return []reg{c.literal(1)} },
+		intrinsic.GetBasePointer: basePointer, intrinsic.HandleFromHeap: handleFromHeap,
+		intrinsic.Dimensions: size, intrinsic.Dimensions2: size, intrinsic.Dimensions3: size,
+	}
+	for id := range intrinsic.Count {
+		if id.Has(intrinsic.Texture) {
+			rows[id] = textureIntrinsic
+		} else if id.Has(intrinsic.Hint | intrinsic.Debug) {
+			rows[id] = nothing
+		}
+	}
+	return rows
 }
 
 func (d *decoder) call(v *ir.Value) []reg {
@@ -75,22 +120,23 @@ func (c *call) checked(result []reg) []reg {
 	return result
 }
 
-func (c *call) lookup(f *ir.Function) intrinsic {
+func (c *call) lookup(f *ir.Function) decodeFunc {
 	family, name, _ := strings.Cut(strings.TrimPrefix(f.Intrinsic, "llvm."), ".")
 	switch {
+	case intrinsics.byID[f.IntrinsicID] != nil:
+		return intrinsics.byID[f.IntrinsicID]
 	case f.Intrinsic == "":
 		return c.builtin(f.Name)
 	case strings.HasPrefix(f.Intrinsic, "dx.op."):
 		opcode := c.constant(0)
 		c.args = c.args[1:]
-		return intrinsics.dxil[opcode]
+		return intrinsics.dxil[dxil.Code(min(opcode, math.MaxUint16))]
 	case family == "dx" || family == "spv":
 		return intrinsics.shader[name]
 	case family == "genx":
 		name, _, _ = strings.Cut(strings.TrimPrefix(name, "GenISA."), ".")
 		return intrinsics.intel[name]
-	case family == "dbg" || family == "lifetime" || family == "invariant":
-		return nothing
+
 	}
 	return intrinsics.llvm[strings.TrimPrefix(f.Intrinsic, "llvm.")]
 }
@@ -98,6 +144,9 @@ func (c *call) lookup(f *ir.Function) intrinsic {
 func (c *call) unknown() {
 	if strings.HasPrefix(c.name, "dx.op.") {
 		c.failf("the executor does not know @%s (opcode %d)", c.name, c.at.Operand(0).Bits)
+	}
+	if c.at.Intrinsic() != "" && c.at.IntrinsicID() == intrinsic.None {
+		c.failf("the executor does not know @%s: %s", c.name, intrinsic.Unknown(c.at.Intrinsic()))
 	}
 	c.failf("the executor does not know @%s", c.name)
 }
@@ -175,15 +224,15 @@ func (c *call) lanes(n, arity int, f laneFunc) []reg {
 // laneFunc decodes one lane. t is the scalar type of the first argument.
 type laneFunc func(c *call, t *ir.Type, x []reg) reg
 
-func lanewise(arity int, f laneFunc) intrinsic {
+func lanewise(arity int, f laneFunc) decodeFunc {
 	return func(c *call) []reg { return c.lanes(c.returns.Lanes(), arity, f) }
 }
 
-func unary(f func(x float64) float64) intrinsic {
+func unary(f func(x float64) float64) decodeFunc {
 	return lanewise(1, func(c *call, t *ir.Type, x []reg) reg { return c.applyFloat(t, arith.Unary(t, f), x...) })
 }
 
-func binaryFloat(f func(x, y float64) float64) intrinsic {
+func binaryFloat(f func(x, y float64) float64) decodeFunc {
 	return lanewise(2, func(c *call, t *ir.Type, x []reg) reg { return c.applyFloat(t, arith.Binary(t, f), x...) })
 }
 
@@ -191,7 +240,7 @@ func intLane(f arith.IntFunc) laneFunc {
 	return func(c *call, t *ir.Type, x []reg) reg { return c.integer(f, t, c.returns.Scalar(), x...) }
 }
 
-func integer(arity int, f arith.IntFunc) intrinsic { return lanewise(arity, intLane(f)) }
+func integer(arity int, f arith.IntFunc) decodeFunc { return lanewise(arity, intLane(f)) }
 
 // nothing is a call that has no effect here. Any result is zero.
 func nothing(c *call) []reg { return make([]reg, c.scalars(c.returns)) }
@@ -199,7 +248,7 @@ func nothing(c *call) []reg { return make([]reg, c.scalars(c.returns)) }
 // identity returns the first argument.
 func identity(c *call) []reg { return c.arg(0) }
 
-func fixedReg(r reg) intrinsic { return func(*call) []reg { return []reg{r} } }
+func fixedReg(r reg) decodeFunc { return func(*call) []reg { return []reg{r} } }
 
 func barrier(c *call) []reg {
 	c.meetGroup(nil)

@@ -4,52 +4,142 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/exec/arith"
 	"github.com/gpulower/gpulower/internal/exec/job"
+	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
 // dxilOperations lists the dx.op functions by opcode. A call's arguments start after the opcode.
-func dxilOperations() map[uint64]intrinsic {
+func dxilOperations() map[dxil.Code]decodeFunc {
 	llvm, shader := intrinsics.llvm, intrinsics.shader
-	return map[uint64]intrinsic{
-		6: llvm["fabs"], 7: shader["saturate"],
-		8: isClass(arith.NaN), 9: isClass(arith.Infinite), 10: isClass(arith.Finite), 11: isClass(arith.Normal),
-		12: llvm["cos"], 13: llvm["sin"], 14: llvm["tan"], 15: llvm["acos"], 16: llvm["asin"], 17: llvm["atan"],
-		18: llvm["cosh"], 19: llvm["sinh"], 20: llvm["tanh"],
-		21: llvm["exp2"], 22: shader["frac"], 23: llvm["log2"], 24: llvm["sqrt"], 25: shader["rsqrt"],
-		26: llvm["roundeven"], 27: llvm["floor"], 28: llvm["ceil"], 29: llvm["trunc"],
-		30: llvm["bitreverse"], 31: llvm["ctpop"], 32: shader["firstbitlow"], 33: shader["firstbituhigh"], 34: shader["firstbitshigh"],
-		35: llvm["maxnum"], 36: llvm["minnum"], 37: llvm["smax"], 38: llvm["smin"], 39: llvm["umax"], 40: llvm["umin"],
-		41: pair(integer(2, arith.MulHigh(true)), lanewise(2, multiplier)), 42: pair(integer(2, arith.MulHigh(false)), lanewise(2, multiplier)),
-		43: pair(integer(2, arith.Divide(ir.OpUDiv)), integer(2, arith.Divide(ir.OpURem))),
-		44: llvm["uadd.with.overflow"], 45: llvm["usub.with.overflow"],
-		46: llvm["fmuladd"], 47: llvm["fma"], 48: shader["imad"], 49: shader["umad"], 50: integer(3, maskedDifferences),
-		51: integer(3, bitField(true)), 52: integer(3, bitField(false)), 53: insertBits,
-		54: shader["dot2"], 55: shader["dot3"], 56: shader["dot4"],
-		57: createHandle, 58: func(c *call) []reg { return c.loadValue(c.returns, c.element(c.scalar(1), zero)) }, 59: loadRow,
-		68: bufferLoad, 69: bufferStore, 70: updateCounter, 71: func(c *call) []reg { return []reg{c.truncate(c.scalar(0), 1)} },
-		72: func(c *call) []reg { return []reg{c.elementCount(), zero, zero, zero} },
-		78: func(c *call) []reg { return c.resourceAtomic(c.constant(1), c.element(c.scalar(2), c.scalar(3)), 5) },
-		79: func(c *call) []reg { return c.exchangeIfEqual(c.element(c.scalar(1), c.scalar(2)), 4) },
-		80: barrierIfAsked(0),
-		83: shader["ddx.coarse"], 84: shader["ddy.coarse"], 85: shader["ddx.fine"], 86: shader["ddy.fine"],
-		93: shader["thread.id"], 94: shader["group.id"], 95: shader["thread.id.in.group"], 96: fixedReg(flatID),
-		101: shader["asdouble"], 102: splitDouble,
-		110: isFirstLane, 111: fixedReg(laneID), 112: laneCount, 113: shader["wave.any"], 114: shader["wave.all"], 115: allEqual,
-		116: ballot, 117: readLane, 118: func(c *call) []reg { return c.readFirst(c.arg(0)) },
-		119: waveOp(total), 120: func(c *call) []reg { return waveScan(total, bitAnd+waveOperator(c.choice(1, 3)), true)(c) }, 121: waveOp(exclusive),
-		122: func(c *call) []reg { return c.fromQuad(0, c.scalar(1)) },
-		123: func(c *call) []reg { return c.fromQuad(3, c.literal(c.choice(1, 3)+1)) },
-		124: identity, 125: identity, 126: identity, 127: identity, 128: identity, 129: identity,
-		130: lanewise(1, toHalfTowardZero), 131: shader["legacyf16tof32"],
-		132: convertTo(ir.OpFPTrunc), 133: convertTo(ir.OpFPToSI), 134: convertTo(ir.OpFPToUI),
-		135: countBits(total), 136: countBits(exclusive), 139: bufferLoad, 140: bufferStore,
-		162: dot2Add, 163: dot4Add(true), 164: dot4Add(false),
-		165: match, 166: multiPrefixOp, 167: func(c *call) []reg { return c.multiPrefix(c.folder(sum, ir.I32, true)) },
-		216: annotateHandle, 217: createHandleFromBinding, 218: createHandleFromHeap, 219: unpack4x8, 220: pack4x8,
-		221: nothing, 222: quadVote, 244: barrierIfAsked(1), 245: barrierIfAsked(1),
+	rows := map[dxil.Code]decodeFunc{
+		dxil.TextureLoad:              dxilTextureLoad,
+		dxil.TextureStore:             dxilTextureStore,
+		dxil.TextureStoreSample:       dxilTextureStore,
+		dxil.CalculateLOD:             dxilCalculateLOD,
+		dxil.FAbs:                     llvm["fabs"],
+		dxil.Saturate:                 shader["saturate"],
+		dxil.IsNaN:                    isClass(arith.NaN),
+		dxil.IsInf:                    isClass(arith.Infinite),
+		dxil.IsFinite:                 isClass(arith.Finite),
+		dxil.IsNormal:                 isClass(arith.Normal),
+		dxil.Cos:                      llvm["cos"],
+		dxil.Sin:                      llvm["sin"],
+		dxil.Tan:                      llvm["tan"],
+		dxil.Acos:                     llvm["acos"],
+		dxil.Asin:                     llvm["asin"],
+		dxil.Atan:                     llvm["atan"],
+		dxil.Hcos:                     llvm["cosh"],
+		dxil.Hsin:                     llvm["sinh"],
+		dxil.Htan:                     llvm["tanh"],
+		dxil.Exp:                      llvm["exp2"],
+		dxil.Frc:                      shader["frac"],
+		dxil.Log:                      llvm["log2"],
+		dxil.Sqrt:                     llvm["sqrt"],
+		dxil.Rsqrt:                    shader["rsqrt"],
+		dxil.RoundNE:                  llvm["roundeven"],
+		dxil.RoundNI:                  llvm["floor"],
+		dxil.RoundPI:                  llvm["ceil"],
+		dxil.RoundZ:                   llvm["trunc"],
+		dxil.Bfrev:                    llvm["bitreverse"],
+		dxil.Countbits:                llvm["ctpop"],
+		dxil.FirstbitLo:               shader["firstbitlow"],
+		dxil.FirstbitHi:               shader["firstbituhigh"],
+		dxil.FirstbitSHi:              shader["firstbitshigh"],
+		dxil.FMax:                     llvm["maxnum"],
+		dxil.FMin:                     llvm["minnum"],
+		dxil.IMax:                     llvm["smax"],
+		dxil.IMin:                     llvm["smin"],
+		dxil.UMax:                     llvm["umax"],
+		dxil.UMin:                     llvm["umin"],
+		dxil.IMul:                     pair(integer(2, arith.MulHigh(true)), lanewise(2, multiplier)),
+		dxil.UMul:                     pair(integer(2, arith.MulHigh(false)), lanewise(2, multiplier)),
+		dxil.UDiv:                     pair(integer(2, arith.Divide(ir.OpUDiv)), integer(2, arith.Divide(ir.OpURem))),
+		dxil.UAddc:                    llvm["uadd.with.overflow"],
+		dxil.USubb:                    llvm["usub.with.overflow"],
+		dxil.FMad:                     llvm["fmuladd"],
+		dxil.Fma:                      llvm["fma"],
+		dxil.IMad:                     shader["imad"],
+		dxil.UMad:                     shader["umad"],
+		dxil.Msad:                     integer(3, maskedDifferences),
+		dxil.Ibfe:                     integer(3, bitField(true)),
+		dxil.Ubfe:                     integer(3, bitField(false)),
+		dxil.Bfi:                      insertBits,
+		dxil.Dot2:                     shader["dot2"],
+		dxil.Dot3:                     shader["dot3"],
+		dxil.Dot4:                     shader["dot4"],
+		dxil.CreateHandle:             createHandle,
+		dxil.CBufferLoad:              func(c *call) []reg { return c.loadValue(c.returns, c.element(c.scalar(1), zero)) },
+		dxil.CBufferLoadLegacy:        loadRow,
+		dxil.BufferLoad:               bufferLoad,
+		dxil.BufferStore:              bufferStore,
+		dxil.BufferUpdateCounter:      updateCounter,
+		dxil.CheckAccessFullyMapped:   func(c *call) []reg { return []reg{c.truncate(c.scalar(0), 1)} },
+		dxil.GetDimensions:            func(c *call) []reg { return c.dimensions(c.vector(1)) },
+		dxil.AtomicBinOp:              func(c *call) []reg { return c.resourceAtomic(c.constant(1), c.atomicAddress(2), 5) },
+		dxil.AtomicCompareExchange:    func(c *call) []reg { return c.exchangeIfEqual(c.atomicAddress(1), 4) },
+		dxil.Barrier:                  barrierIfAsked(0),
+		dxil.DerivCoarseX:             shader["ddx.coarse"],
+		dxil.DerivCoarseY:             shader["ddy.coarse"],
+		dxil.DerivFineX:               shader["ddx.fine"],
+		dxil.DerivFineY:               shader["ddy.fine"],
+		dxil.ThreadId:                 shader["thread.id"],
+		dxil.GroupId:                  shader["group.id"],
+		dxil.ThreadIdInGroup:          shader["thread.id.in.group"],
+		dxil.FlattenedThreadIdInGroup: fixedReg(flatID),
+		dxil.MakeDouble:               shader["asdouble"],
+		dxil.SplitDouble:              splitDouble,
+		dxil.WaveIsFirstLane:          isFirstLane,
+		dxil.WaveGetLaneIndex:         fixedReg(laneID),
+		dxil.WaveGetLaneCount:         laneCount,
+		dxil.WaveAnyTrue:              shader["wave.any"],
+		dxil.WaveAllTrue:              shader["wave.all"],
+		dxil.WaveActiveAllEqual:       allEqual,
+		dxil.WaveActiveBallot:         ballot,
+		dxil.WaveReadLaneAt:           readLane,
+		dxil.WaveReadLaneFirst:        func(c *call) []reg { return c.readFirst(c.arg(0)) },
+		dxil.WaveActiveOp:             waveOp(total),
+		dxil.WaveActiveBit:            func(c *call) []reg { return waveScan(total, bitAnd+waveOperator(c.choice(1, 3)), true)(c) },
+		dxil.WavePrefixOp:             waveOp(exclusive),
+		dxil.QuadReadLaneAt:           func(c *call) []reg { return c.fromQuad(0, c.scalar(1)) },
+		dxil.QuadOp:                   func(c *call) []reg { return c.fromQuad(3, c.literal(c.choice(1, 3)+1)) },
+		dxil.BitcastI16toF16:          identity,
+		dxil.BitcastF16toI16:          identity,
+		dxil.BitcastI32toF32:          identity,
+		dxil.BitcastF32toI32:          identity,
+		dxil.BitcastI64toF64:          identity,
+		dxil.BitcastF64toI64:          identity,
+		dxil.LegacyF32ToF16:           lanewise(1, toHalfTowardZero),
+		dxil.LegacyF16ToF32:           shader["legacyf16tof32"],
+		dxil.LegacyDoubleToFloat:      convertTo(ir.OpFPTrunc),
+		dxil.LegacyDoubleToSInt32:     convertTo(ir.OpFPToSI),
+		dxil.LegacyDoubleToUInt32:     convertTo(ir.OpFPToUI),
+		dxil.WaveAllBitCount:          countBits(total),
+		dxil.WavePrefixBitCount:       countBits(exclusive),
+		dxil.RawBufferLoad:            bufferLoad,
+		dxil.RawBufferStore:           bufferStore,
+		dxil.Dot2AddHalf:              dot2Add,
+		dxil.Dot4AddI8Packed:          dot4Add(true),
+		dxil.Dot4AddU8Packed:          dot4Add(false),
+		dxil.WaveMatch:                match,
+		dxil.WaveMultiPrefixOp:        multiPrefixOp,
+		dxil.WaveMultiPrefixBitCount:  func(c *call) []reg { return c.multiPrefix(c.folder(sum, ir.I32, true)) },
+		dxil.AnnotateHandle:           annotateHandle,
+		dxil.CreateHandleFromBinding:  createHandleFromBinding,
+		dxil.CreateHandleFromHeap:     createHandleFromHeap,
+		dxil.Unpack4x8:                unpack4x8,
+		dxil.Pack4x8:                  pack4x8,
+		dxil.IsHelperLane:             nothing,
+		dxil.QuadVote:                 quadVote,
+		dxil.BarrierByMemoryType:      barrierIfAsked(1),
+		dxil.BarrierByMemoryHandle:    barrierIfAsked(1),
 	}
+	for i := range dxil.SampleOps {
+		rows[dxil.SampleOps[i].Code] = dxilSample(&dxil.SampleOps[i])
+	}
+	return rows
 }
 
 // choice returns a constant argument that picks one of n things.
@@ -93,21 +183,13 @@ func toHalfTowardZero(c *call, t *ir.Type, x []reg) reg {
 	return c.apply(func(a, _, _ uint64) uint64 { return arith.Round(ir.Half, arith.Decode(t, a), math.Trunc) }, x...)
 }
 
-// DXIL's numbers for the kinds of resource that the executor has.
-const (
-	typedKind      = 10
-	rawKind        = 11
-	structuredKind = 12
-	cbufferKind    = 13
-)
-
-func dxilView(kind, stride uint32) view {
-	switch kind {
-	case typedKind:
+func dxilView(kind handle.Kind, stride uint32) view {
+	switch {
+	case kind.IsTyped():
 		return view{kind: texels, stride: texelSpan}
-	case rawKind, cbufferKind:
+	case kind == handle.RawBuffer || kind == handle.CBuffer || kind == handle.SamplerState:
 		return view{kind: plain, stride: 1}
-	case structuredKind:
+	case kind == handle.StructuredBuffer:
 		return view{kind: plain, stride: int(stride)}
 	}
 	return view{}
@@ -126,8 +208,9 @@ func (c *call) declared(class job.Class, matches func(id uint32, b binding) bool
 				continue
 			}
 			stride, _ := tagged(record.At(record.Len()-1), strideTag).Int()
-			if b.view = dxilView(integerAt(record, 6), uint32(stride)); class == job.CBV {
-				b.view = dxilView(cbufferKind, 0)
+			b.view = dxilView(handle.Kind(integerAt(record, 6)), uint32(stride))
+			if class == job.CBV || class == job.SamplerClass {
+				b.view = dxilView(handle.CBuffer, 0)
 			}
 			return b, true
 		}
@@ -154,26 +237,35 @@ func createHandleFromBinding(c *call) []reg {
 	if len(bounds) != 4 {
 		c.malformed()
 	}
-	b := binding{view: dxilView(rawKind, 0)}
+	b := binding{view: dxilView(handle.RawBuffer, 0)}
 	b.Slot, b.Space, b.class = uint32(c.constantBits(bounds[0])), uint32(c.constantBits(bounds[2])), job.Class(c.constantBits(bounds[3])%4)
 	listed, _ := c.declared(b.class, func(_ uint32, other binding) bool { return other.Binding == b.Binding })
 	b.name = listed.name
 	return c.handleAt(b, c.scalar(1))
 }
 
-func createHandleFromHeap(c *call) []reg {
-	m, opened := c.machine, map[uint64]uint64{}
-	return []reg{c.apply(func(index, _, _ uint64) uint64 {
-		if opened[index] == 0 {
-			opened[index] = m.heapHandle(index)
-		}
-		return opened[index]
-	}, c.scalar(0))}
+// handleFromHeap is the raised form, whose type says how to view the resource.
+func handleFromHeap(c *call) []reg {
+	var b binding
+	c.describeHandle(&b, c.returns)
+	return c.viewAs(b.view, c.heapElement(b.class == job.SamplerClass))
 }
 
-func (m *machine) heapHandle(index uint64) uint64 {
+func createHandleFromHeap(c *call) []reg { return []reg{c.heapElement(c.constant(1) != 0)} }
+
+func (c *call) heapElement(ofSamplers bool) reg {
+	m, opened := c.machine, map[uint64]uint64{}
+	return c.apply(func(index, _, _ uint64) uint64 {
+		if opened[index] == 0 {
+			opened[index] = m.heapHandle(index, ofSamplers)
+		}
+		return opened[index]
+	}, c.scalar(0))
+}
+
+func (m *machine) heapHandle(index uint64, ofSamplers bool) uint64 {
 	for _, list := range m.buffers {
-		if first := list[0].Heap; first != nil && index-uint64(*first) < uint64(len(list)) {
+		if first := list[0].Heap; first != nil && (list[0].Sampler != nil) == ofSamplers && index-uint64(*first) < uint64(len(list)) {
 			return m.open(view{kind: plain, stride: 1, buffer: &list[index-uint64(*first)]})
 		}
 	}
@@ -185,16 +277,21 @@ func annotateHandle(c *call) []reg {
 	if len(properties) != 2 {
 		c.malformed()
 	}
-	m, v := c.machine, dxilView(uint32(c.constantBits(properties[0])&0xFF), uint32(c.constantBits(properties[1])))
+	return c.viewAs(dxilView(handle.Kind(c.constantBits(properties[0])), uint32(c.constantBits(properties[1]))), c.scalar(0))
+}
+
+// viewAs returns another view of the buffer behind a handle.
+func (c *call) viewAs(v view, other reg) []reg {
+	m := c.machine
 	if v.kind == absent {
 		return c.handle(binding{}, zero)
 	}
-	return []reg{c.apply(func(handle, _, _ uint64) uint64 {
-		if v.buffer = m.region(handle).buffer; v.buffer == nil {
-			return handle
+	return []reg{c.apply(func(other, _, _ uint64) uint64 {
+		if v.buffer = m.region(other).buffer; v.buffer == nil {
+			return other
 		}
 		return m.open(v)
-	}, c.scalar(0))}
+	}, other)}
 }
 
 // bufferLoad serves all kinds of buffer: where one has no offset, that operand is undefined, and so zero.
@@ -211,7 +308,11 @@ func bufferLoad(c *call) []reg {
 
 func bufferStore(c *call) []reg {
 	const firstValue, mask = 3, 7
-	pointer := c.element(c.scalar(1), c.scalar(2))
+	return c.storeMasked(c.element(c.scalar(1), c.scalar(2)), firstValue, mask)
+}
+
+// storeMasked stores those of the arguments before mask for which that has a bit.
+func (c *call) storeMasked(pointer reg, firstValue, mask int) []reg {
 	for i := range mask - firstValue {
 		if c.constant(mask)>>i&1 != 0 {
 			c.storeArg(firstValue+i, c.offset(pointer, int64(i*c.laneType(firstValue).Bits/8)))
@@ -221,7 +322,7 @@ func bufferStore(c *call) []reg {
 }
 
 // barrierIfAsked waits if the lowest bit of an argument says so. Fences alone mean nothing here.
-func barrierIfAsked(flags int) intrinsic {
+func barrierIfAsked(flags int) decodeFunc {
 	return func(c *call) []reg {
 		if c.constant(flags)&1 != 0 {
 			c.meetGroup(nil)
@@ -230,7 +331,7 @@ func barrierIfAsked(flags int) intrinsic {
 	}
 }
 
-func waveOp(over span) intrinsic {
+func waveOp(over span) decodeFunc {
 	return func(c *call) []reg { return waveScan(over, waveOperator(c.choice(1, 4)), c.constant(2) != 0)(c) }
 }
 

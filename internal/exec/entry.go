@@ -8,6 +8,7 @@ import (
 
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // dxilEntry returns the node of !dx.entryPoints for f, or nil.
@@ -22,8 +23,7 @@ func dxilEntry(f *ir.Function) *ir.Metadata {
 
 func isEntry(f *ir.Function) bool {
 	// IGC adds an empty kernel that only carries its symbol table.
-	return f.Attrs.Function().Has("hlsl.shader") || dxilEntry(f) != nil ||
-		f.Attrs.Convention() == "spir_kernel" && f.Name != "Intel_Symbol_Table_Void_Program"
+	return shader.IsHLSLEntry(f) || dxilEntry(f) != nil || shader.IsKernel(f) && f.Name != "Intel_Symbol_Table_Void_Program"
 }
 
 func findEntry(module *ir.Module, name string) *ir.Function {

@@ -19,6 +19,7 @@ import (
 	"github.com/gpulower/gpulower/internal/exec/layout"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/limit"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 const defaultWaveSize = 32
@@ -37,9 +38,12 @@ type machine struct {
 	layout *layout.Layout
 	// vulkan and kernel tell the conventions that apply; with neither, they are those of Direct3D.
 	vulkan, kernel bool
-	subnormalBits  uint64
-	groupSize      [3]uint32
-	waveSize       int
+	// hasSets says that bindings are Vulkan's, which those of IR raised from DXIL are not yet.
+	hasSets       bool
+	warnings      []string
+	subnormalBits uint64
+	groupSize     [3]uint32
+	waveSize      int
 	// squareQuads makes each four lanes a square of threads.
 	squareQuads bool
 
@@ -103,7 +107,8 @@ func newMachine(entry *ir.Function, j *job.Job, meter *limit.Meter) *machine {
 		vulkan: strings.Contains(module.Triple, "-vulkan"), subnormalBits: flushSubnormals,
 		memory: memory{views: map[view]uint64{}, strayIndex: map[uint64]uint64{}, nextNarrow: firstNarrow},
 	}
-	m.kernel = !m.vulkan && !strings.HasPrefix(module.Triple, "dxil") && !attrs.Has("hlsl.shader")
+	m.kernel = !m.vulkan && !shader.IsDirectX(module) && !shader.IsHLSLEntry(entry)
+	m.hasSets = m.vulkan && !shader.HasRegisters(module)
 	if m.kernel || attrs.Get("fp32-denorm-mode") == "preserve" {
 		m.subnormalBits = keepSubnormals
 	}
@@ -181,7 +186,7 @@ func constructors(module *ir.Module, entry *ir.Function) []*ir.Function {
 }
 
 func (m *machine) outcome() *job.Outcome {
-	out := &job.Outcome{Output: string(m.output)}
+	out := &job.Outcome{Output: string(m.output), Warnings: m.warnings}
 	for _, list := range m.buffers {
 		buffers, counters := make([][]byte, len(list)), make([]uint32, len(list))
 		counted := list[0].HasCounter

@@ -64,12 +64,12 @@ func (f formula) minus(a, b []reg) []reg {
 
 func inverseRoot(x float64) float64 { return 1 / math.Sqrt(x) }
 
-func scaleBy(factor float64) intrinsic {
+func scaleBy(factor float64) decodeFunc {
 	return lanewise(1, func(c *call, t *ir.Type, x []reg) reg { return formula{c, t}.mul(x[0], c.real(t, factor)) })
 }
 
 // onVectors gives work its arguments with as many lanes as the first has.
-func onVectors(arity int, work func(f formula, v [][]reg) []reg) intrinsic {
+func onVectors(arity int, work func(f formula, v [][]reg) []reg) decodeFunc {
 	return func(c *call) []reg {
 		v := make([][]reg, arity)
 		for i := range v {
@@ -130,4 +130,22 @@ func multiplyMatrices(c *call) []reg {
 	return each(rows*columns, func(i int) reg {
 		return c.dot(c.laneType(0), each(inner, func(k int) reg { return a[k*rows+i%rows] }), b[i/rows*inner:][:inner])
 	})
+}
+
+// entryAddress returns where lane i of a matrix in memory is, whose pointer is argument first.
+func (c *call) entryAddress(first int, lane *ir.Type, i int) reg {
+	rows, size := max(int(c.constant(first+3)), 1), c.layout.Of(lane).Size
+	column := c.emit(op{code: opScale, a: c.pointer(first), b: c.scalar(first + 1), imm: uint64(i / rows * size)})
+	return c.offset(column, int64(i%rows*size))
+}
+
+func loadMatrix(c *call) []reg {
+	return each(c.scalars(c.returns), func(i int) reg { return c.loadScalar(c.returns.Scalar(), c.entryAddress(0, c.returns.Scalar(), i)) })
+}
+
+func storeMatrix(c *call) []reg {
+	for i, entry := range c.vector(0) {
+		c.storeValue(c.laneType(0), c.entryAddress(1, c.laneType(0), i), []reg{entry})
+	}
+	return nil
 }

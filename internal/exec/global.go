@@ -145,7 +145,7 @@ func (m *machine) cbufferField(handle uint64, handleType *ir.Type, field int) ui
 	packing := layout.Padded
 	if layout.Plain(block) != block {
 		packing = layout.Rows
-	} else if handleType.Name == "dx.CBuffer" {
+	} else if handleType.Name == "dx.CBuffer" || m.layout.AlignsVectorsByElement() {
 		return handle + uint64(m.layout.Of(block).Offsets[field])
 	}
 	shape := m.layout.Shape(layout.Plain(block).Fields[field], packing)

@@ -143,7 +143,7 @@ func (c *call) intelAtomic(pointer reg) []reg {
 }
 
 // intelScan reads IGC's WaveOps, of which the third and fourth are unsigned.
-func intelScan(over func(*call) span) intrinsic {
+func intelScan(over func(*call) span) decodeFunc {
 	operators := [...]waveOperator{sum, product, minimum, maximum, minimum, maximum, bitOr, bitXor, bitAnd, sum, product, minimum, maximum}
 	return func(c *call) []reg {
 		code := c.choice(1, uint64(len(operators)))
@@ -158,6 +158,6 @@ func runtimeValue(c *call) []reg {
 	return c.jobValue(c.returns, c.job.RuntimeValues[c.constant(0)])
 }
 
-func runtimeBuffer(name string) intrinsic {
+func runtimeBuffer(name string) decodeFunc {
 	return func(c *call) []reg { return []reg{c.literal(c.runtimeBuffer(name))} }
 }

@@ -130,11 +130,11 @@ func (c *call) fold(f laneFunc, t *ir.Type, regs []reg) reg {
 	return result
 }
 
-func reduce(f laneFunc) intrinsic {
+func reduce(f laneFunc) decodeFunc {
 	return func(c *call) []reg { return []reg{c.fold(f, c.laneType(0), c.vector(0))} }
 }
 
-func reduceFrom(kind ir.Op) intrinsic {
+func reduceFrom(kind ir.Op) decodeFunc {
 	return func(c *call) []reg {
 		result := c.scalar(0)
 		for _, lane := range c.vector(1) {
@@ -145,7 +145,7 @@ func reduceFrom(kind ir.Op) intrinsic {
 }
 
 // pair returns a struct of two results.
-func pair(first, second intrinsic) intrinsic {
+func pair(first, second decodeFunc) decodeFunc {
 	return func(c *call) []reg {
 		a, b := *c, *c
 		a.returns, b.returns = c.field(0), c.field(1)
@@ -153,12 +153,12 @@ func pair(first, second intrinsic) intrinsic {
 	}
 }
 
-func withOverflow(kind ir.Op, signed bool) intrinsic {
+func withOverflow(kind ir.Op, signed bool) decodeFunc {
 	wrapped := lanewise(2, func(c *call, t *ir.Type, x []reg) reg { return c.binary(kind, t, x[0], x[1]) })
 	return pair(wrapped, integer(2, arith.Overflows(kind, signed)))
 }
 
-func withInteger(f func(x float64, n int) float64) intrinsic {
+func withInteger(f func(x float64, n int) float64) decodeFunc {
 	return lanewise(2, func(c *call, t *ir.Type, x []reg) reg {
 		t, width := c.float(t), intWidth(c.laneType(1))
 		return c.apply(func(a, b, _ uint64) uint64 {
@@ -187,14 +187,14 @@ func exponent(c *call, t *ir.Type, x []reg) reg {
 	})(c, t, x)
 }
 
-func isClass(mask uint64) intrinsic {
+func isClass(mask uint64) decodeFunc {
 	return lanewise(1, func(c *call, t *ir.Type, x []reg) reg {
 		t = c.float(t)
 		return c.apply(func(a, _, _ uint64) uint64 { return arith.Bool(arith.Class(t, a)&mask != 0) }, x...)
 	})
 }
 
-func convertTo(kind ir.Op) intrinsic {
+func convertTo(kind ir.Op) decodeFunc {
 	return lanewise(1, func(c *call, t *ir.Type, x []reg) reg { return c.cast(kind, t, c.returns.Scalar(), x[0]) })
 }
 

@@ -2,6 +2,8 @@ package exec
 
 import (
 	"encoding/binary"
+	"fmt"
+	"slices"
 
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/exec/job"
@@ -50,7 +52,9 @@ type view struct {
 	base   int
 	// stride is the distance between the elements that an index picks.
 	stride int
-	shape  *layout.Shape
+	// lane is the size of a texel's lanes as the shader declares them, or 0 where each access moves one.
+	lane  int
+	shape *layout.Shape
 }
 
 type memory struct {
@@ -100,8 +104,17 @@ func (m *machine) open(v view) uint64 {
 	if !ok {
 		handle = m.addRegion(region{view: v, data: v.buffer.data[min(v.base, len(v.buffer.data)):]})
 		m.views[v] = handle
+		if v.kind == texels && v.buffer.Channels == 0 && v.buffer.Sampler == nil {
+			m.warn(fmt.Sprintf(`the job gives no "channels" for the typed buffer %.80q, so each element is taken to have one`, v.buffer.Name))
+		}
 	}
 	return handle
+}
+
+func (m *machine) warn(message string) {
+	if !slices.Contains(m.warnings, message) {
+		m.warnings = append(m.warnings, message)
+	}
 }
 
 // reserve counts bytes against the limit.
@@ -200,7 +213,7 @@ func (m *machine) load(t *thread, pointer uint64, size int) uint64 {
 	}
 	var bits uint64
 	if r := m.region(pointer); r.kind == texels {
-		bits = r.buffer.loadTexel(offsetOf(pointer), size)
+		bits = r.loadLanes(offsetOf(pointer), size)
 	} else if size > 1 {
 		// What a pass may split must read the same either way, so each byte is judged alone.
 		for i := range uint64(size) {
@@ -216,7 +229,7 @@ func (m *machine) store(t *thread, pointer uint64, size int, bits uint64) {
 	} else if data != nil {
 		job.PutWord(data, bits)
 	} else if r := m.region(pointer); r.kind == texels {
-		r.buffer.storeTexel(offsetOf(pointer), size, bits)
+		r.storeLanes(offsetOf(pointer), size, bits)
 	} else if size > 1 {
 		for i := range uint64(size) {
 			m.store(t, pointer+i, 1, bits>>(8*i))

@@ -45,11 +45,11 @@ func openCLBuiltins() table {
 	return t
 }
 
-func neighbour(kind ir.Op) intrinsic {
+func neighbour(kind ir.Op) decodeFunc {
 	return func(c *call) []reg { return c.fromLane(c.binary(kind, ir.I32, laneID, c.scalar(1))) }
 }
 
-func shuffleLanes(sources int) intrinsic {
+func shuffleLanes(sources int) decodeFunc {
 	return func(c *call) []reg {
 		var all []reg
 		for i := range sources {
@@ -64,7 +64,7 @@ func shuffleLanes(sources int) intrinsic {
 }
 
 // withOutput also stores a second result, of type lane or else the first's, through the last argument.
-func withOutput(result, output intrinsic, lane *ir.Type) intrinsic {
+func withOutput(result, output decodeFunc, lane *ir.Type) decodeFunc {
 	return func(c *call) []reg {
 		second := *c
 		if lane != nil {
@@ -79,10 +79,10 @@ func withOutput(result, output intrinsic, lane *ir.Type) intrinsic {
 }
 
 func openCLMath() table {
-	halfTurns := func(f func(float64) float64) intrinsic {
+	halfTurns := func(f func(float64) float64) decodeFunc {
 		return unary(func(x float64) float64 { return f(math.Remainder(x, 2) * math.Pi) })
 	}
-	overPi := func(f func(float64) float64) intrinsic {
+	overPi := func(f func(float64) float64) decodeFunc {
 		return unary(func(x float64) float64 { return f(x) / math.Pi })
 	}
 	llvm := intrinsics.llvm
@@ -156,7 +156,7 @@ func lowQuotient(x, y float64) float64 {
 }
 
 // bySign picks an integer function by the builtin's mangled name.
-func bySign(arity int, f func(signed bool) arith.IntFunc) intrinsic {
+func bySign(arity int, f func(signed bool) arith.IntFunc) decodeFunc {
 	return func(c *call) []reg { return integer(arity, f(!c.unsigned))(c) }
 }
 
@@ -202,7 +202,7 @@ func openCLIntegers() table {
 }
 
 // relation widens a truth as OpenCL does: to 1 in a scalar, and to all bits in a vector.
-func relation(test intrinsic) intrinsic {
+func relation(test decodeFunc) decodeFunc {
 	return func(c *call) []reg {
 		truths := test(c)
 		if !c.returns.IsVector() {

@@ -3,7 +3,9 @@ package exec
 import (
 	"slices"
 
+	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/exec/layout"
+	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
@@ -17,16 +19,16 @@ func resourceIntrinsics() table {
 		"resource.counterhandlefrombinding": identity,
 		"resource.getpointer":               getPointer,
 		"resource.load.rawbuffer":           func(c *call) []reg { return c.loadChecked(c.element(c.scalar(1), c.scalar(2))) },
-		"resource.load.typedbuffer":         func(c *call) []reg { return c.loadChecked(c.element(c.scalar(1), zero)) },
+		"resource.load.typedbuffer":         func(c *call) []reg { return c.loadChecked(c.indexed(zero)) },
 		"resource.store.rawbuffer":          storeRaw,
-		"resource.store.typedbuffer":        func(c *call) []reg { return c.storeArg(2, c.element(c.scalar(1), zero)) },
+		"resource.store.typedbuffer":        func(c *call) []reg { return c.storeArg(2, c.indexed(zero)) },
 		"resource.load.cbufferrow.4":        loadRow,
 		"resource.updatecounter":            updateCounter,
-		"resource.getdimensions.x":          func(c *call) []reg { return []reg{c.elementCount()} },
+
 		"resource.atomic.binop": func(c *call) []reg {
-			return c.resourceAtomic(c.constant(3), c.element(c.scalar(1), c.scalar(2)), 4)
+			return c.resourceAtomic(c.constant(3), c.indexed(c.scalar(2)), 4)
 		},
-		"resource.atomic.compare.exchange": func(c *call) []reg { return c.exchangeIfEqual(c.element(c.scalar(1), c.scalar(2)), 3) },
+		"resource.atomic.compare.exchange": func(c *call) []reg { return c.exchangeIfEqual(c.indexed(c.scalar(2)), 3) },
 	}
 	t.alias("resource.handlefrombinding", "resource.handlefromimplicitbinding")
 	t.alias("resource.load.cbufferrow.4", "resource.load.cbufferrow.2", "resource.load.cbufferrow.8")
@@ -41,6 +43,17 @@ func (c *call) element(index, offset reg) reg {
 	return c.emit(op{code: opElement, a: c.scalar(0), b: index, c: offset})
 }
 
+// indexed is element for the second argument, which for a texture has the coordinates of a texel.
+func (c *call) indexed(offset reg) reg {
+	if t, _ := handle.Describe(c.operand(0).Type); t.Kind.IsTexture() {
+		return c.texelAddress(textureCall{coordinates: c.vector(1)})
+	}
+	return c.element(c.scalar(1), offset)
+}
+
+// basePointer is the start of a ConstantBuffer<T>, whose type spells out its padding.
+func basePointer(c *call) []reg { return []reg{c.element(zero, zero)} }
+
 // getPointer starts the offsets that the IR computes by its data layout. Those
 // of the other intrinsics are already the buffer's own.
 func getPointer(c *call) []reg {
@@ -48,21 +61,24 @@ func getPointer(c *call) []reg {
 	if t.Kind != ir.TargetKind || len(t.Fields) != 1 {
 		c.malformed()
 	}
+	if described, _ := handle.Describe(t); described.Kind.IsTexture() {
+		return []reg{c.indexed(zero)}
+	}
 	if len(c.args) > 1 {
 		index = c.scalar(1)
 	}
 	if field := c.blockField(t, index); field >= 0 {
-		return []reg{c.apply(func(handle, _, _ uint64) uint64 { return m.cbufferField(handle, t, field) }, c.scalar(0))}
+		return []reg{c.apply(func(base, _, _ uint64) uint64 { return m.cbufferField(base, t, field) }, c.scalar(0))}
 	}
 	if t.Name != "dx.RawBuffer" && t.Name != "spirv.VulkanBuffer" || c.elementShape(t).Same {
 		return []reg{c.element(index, zero)}
 	}
 	shape := c.elementShape(t)
-	return []reg{c.apply(func(handle, index, _ uint64) uint64 {
-		if r := m.region(handle); r.buffer != nil {
-			handle = m.open(view{kind: shaped, buffer: r.buffer, stride: shape.Span, shape: shape})
+	return []reg{c.apply(func(base, index, _ uint64) uint64 {
+		if r := m.region(base); r.buffer != nil {
+			base = m.open(view{kind: shaped, buffer: r.buffer, stride: shape.Span, shape: shape})
 		}
-		return m.element(handle, index, 0)
+		return m.element(base, index, 0)
 	}, c.scalar(0), index)}
 }
 
@@ -132,12 +148,9 @@ func loadRow(c *call) []reg {
 
 // withBuffer computes from the view behind the handle in the first argument. A null descriptor gives zero.
 func (c *call) withBuffer(work func(t *thread, r *region) uint64) reg {
-	m, handle := c.machine, c.scalar(0)
+	m, view := c.machine, c.scalar(0)
 	return c.compute(func(t *thread) uint64 {
-		r := m.region(t.regs[handle])
-		if r.kind == absent {
-			m.failAccess(t, r, t.regs[handle])
-		}
+		r := m.usable(t, t.regs[view])
 		if r.buffer == nil {
 			return 0
 		}
@@ -158,19 +171,26 @@ func updateCounter(c *call) []reg {
 	})}
 }
 
-func (c *call) elementCount() reg {
-	return c.withBuffer(func(_ *thread, r *region) uint64 {
-		size := r.stride
-		if r.kind == texels {
-			size = r.buffer.texelSize()
-		}
-		return uint64(len(r.data) / max(size, 1))
-	})
+// usable returns the view behind a handle, and fails if the job lacks its resource.
+func (m *machine) usable(t *thread, view uint64) *region {
+	r := m.region(view)
+	if r.kind == absent {
+		m.failAccess(t, r, view)
+	}
+	return r
+}
+
+func (r *region) elementCount() uint64 {
+	size := r.stride
+	if r.kind == texels {
+		size = r.buffer.texelSize()
+	}
+	return uint64(len(r.data) / max(size, 1))
 }
 
 // resourceAtomic runs the atomic operation that DXIL numbers code, with argument i.
 func (c *call) resourceAtomic(code uint64, pointer reg, i int) []reg {
-	kinds := [...]ir.RMW{ir.RMWAdd, ir.RMWAnd, ir.RMWOr, ir.RMWXor, ir.RMWMin, ir.RMWMax, ir.RMWUMin, ir.RMWUMax, ir.RMWXchg}
+	kinds := dxil.AtomicOps
 	if code >= uint64(len(kinds)) {
 		c.failf("DXIL has no atomic operation %d", code)
 	}

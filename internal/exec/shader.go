@@ -40,7 +40,7 @@ func shaderIntrinsics() table {
 }
 
 // odd is a function for which DXIL's tables give zero at a subnormal, even one of 16 bits.
-func odd(f func(float64) float64) intrinsic {
+func odd(f func(float64) float64) decodeFunc {
 	return lanewise(1, func(c *call, t *ir.Type, x []reg) reg {
 		precise := arith.Unary(c.float(t), f)
 		return c.apply(func(a, _, _ uint64) uint64 {
@@ -70,7 +70,7 @@ func shaderMath() table {
 	}
 }
 
-func truthOfLanes(kind ir.RMW) intrinsic {
+func truthOfLanes(kind ir.RMW) decodeFunc {
 	return func(c *call) []reg {
 		truths := c.lanes(len(c.vector(0)), 1, func(c *call, t *ir.Type, x []reg) reg {
 			if t.IsFloat() {
@@ -90,7 +90,7 @@ func splitDouble(c *call) []reg {
 	return pair(integer(1, func(_ int, a, _, _ uint64) uint64 { return a }), integer(1, func(_ int, a, _, _ uint64) uint64 { return a >> 32 }))(c)
 }
 
-func dotOfScalars(n int) intrinsic {
+func dotOfScalars(n int) decodeFunc {
 	return func(c *call) []reg {
 		all := each(2*n, c.scalar)
 		return []reg{c.dot(c.laneType(0), all[:n], all[n:])}
@@ -103,7 +103,7 @@ func dot2Add(c *call) []reg {
 	return []reg{c.binary(ir.OpFAdd, t, c.scalar(0), c.dot(t, wide[:2], wide[2:]))}
 }
 
-func dot4Add(signed bool) intrinsic {
+func dot4Add(signed bool) decodeFunc {
 	return integer(3, func(_ int, sum, a, b uint64) uint64 {
 		for shift := 0; shift < 32; shift += 8 {
 			sum += unpackByte(a, shift, signed) * unpackByte(b, shift, signed)
@@ -119,7 +119,7 @@ func unpackByte(packed uint64, shift int, signed bool) uint64 {
 	return packed >> shift & 0xFF
 }
 
-func firstBitHigh(signed bool) intrinsic {
+func firstBitHigh(signed bool) decodeFunc {
 	return func(c *call) []reg { return integer(1, arith.FirstBitHigh(signed, !c.vulkan))(c) }
 }
 
@@ -128,7 +128,7 @@ func unpackHalves(c *call) []reg {
 	return each(2, func(i int) reg { return fromHalfBits(c, nil, halves[i:]) })
 }
 
-func clamp(larger, smaller ir.RMW) intrinsic {
+func clamp(larger, smaller ir.RMW) decodeFunc {
 	return lanewise(3, func(c *call, t *ir.Type, x []reg) reg {
 		return c.combine(smaller, t, c.combine(larger, t, x[0], x[1]), x[2])
 	})
@@ -142,4 +142,9 @@ func sign(c *call, t *ir.Type, x []reg) reg {
 		above, below = ir.OGT, ir.OLT
 	}
 	return c.binary(ir.OpSub, c.returns.Scalar(), c.compare(above, t, x, []reg{zero}), c.compare(below, t, x, []reg{zero}))
+}
+
+func packHalves(c *call) []reg {
+	lanes := c.vector(0)
+	return c.regroup(each(2, func(i int) reg { return toHalfTowardZero(c, ir.Float, lanes[i:i+1]) }), []int{16, 16}, []int{32})
 }

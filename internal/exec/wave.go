@@ -119,13 +119,13 @@ func (c *call) scan(meet func(func([]*thread)), in []reg, f folder, over span) [
 	return c.exchange(meet, in, func(threads []*thread, in, out reg) { f.scan(threads, over, in, out) })
 }
 
-func waveScan(over span, operator waveOperator, unsigned bool) intrinsic {
+func waveScan(over span, operator waveOperator, unsigned bool) decodeFunc {
 	return func(c *call) []reg {
 		return c.scan(c.meetWave, c.vector(0), c.folder(operator, c.laneType(0), unsigned), over)
 	}
 }
 
-func countBits(over span) intrinsic {
+func countBits(over span) decodeFunc {
 	return func(c *call) []reg { return c.scan(c.meetWave, c.vector(0), c.folder(sum, ir.I32, true), over) }
 }
 
@@ -209,13 +209,15 @@ func (c *call) multiPrefix(f folder) []reg {
 }
 
 // fromQuad reads the first argument from the lane of the quad that keeps the bits keep of this one's number, and then flips the bits flip.
-func (c *call) fromQuad(keep uint64, flip reg) []reg {
+func (c *call) fromQuad(keep uint64, flip reg) []reg { return c.quadShuffle(c.arg(0), keep, flip) }
+
+func (c *call) quadShuffle(in []reg, keep uint64, flip reg) []reg {
 	c.squareQuads = c.groupSize[0]%2 == 0 && c.groupSize[1]%2 == 0
-	return c.fromLane(c.apply(func(lane, flip, _ uint64) uint64 { return lane&(keep|^uint64(3)) ^ flip&3 }, laneID, flip))
+	return c.shuffle(c.meetWave, in, laneID, c.apply(func(lane, flip, _ uint64) uint64 { return lane&(keep|^uint64(3)) ^ flip&3 }, laneID, flip))
 }
 
 // derivative takes the difference along the lane bit axis; a fine one keeps to its own row or column.
-func derivative(axis, keep uint64) intrinsic {
+func derivative(axis, keep uint64) decodeFunc {
 	return func(c *call) []reg {
 		return formula{c, c.laneType(0)}.minus(c.fromQuad(keep, c.literal(axis))[:len(c.vector(0))], c.fromQuad(keep, zero))
 	}

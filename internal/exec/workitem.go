@@ -13,8 +13,10 @@ type axisFunc func(c *call, axis int) reg
 const axes = 3
 
 // index and extent pick the axis by the first argument. Past z, they give 0 and 1.
-func index(f axisFunc) intrinsic  { return func(c *call) []reg { return c.alongAxis(f, zero) } }
-func extent(f axisFunc) intrinsic { return func(c *call) []reg { return c.alongAxis(f, c.literal(1)) } }
+func index(f axisFunc) decodeFunc { return func(c *call) []reg { return c.alongAxis(f, zero) } }
+func extent(f axisFunc) decodeFunc {
+	return func(c *call) []reg { return c.alongAxis(f, c.literal(1)) }
+}
 
 func (c *call) alongAxis(f axisFunc, otherwise reg) []reg {
 	if len(c.args) == 0 {
@@ -87,7 +89,7 @@ var builtIns = [...]builtIn{
 	{"NumEnqueuedSubgroups", "get_num_sub_groups"}, {"SubgroupId", "get_sub_group_id"}, {"SubgroupLocalInvocationId", "get_sub_group_local_id"},
 }
 
-func spirvBuiltIn(name string) intrinsic {
+func spirvBuiltIn(name string) decodeFunc {
 	if i := slices.IndexFunc(builtIns[:], func(b builtIn) bool { return b.spirv == name }); i >= 0 {
 		return intrinsics.openCL[builtIns[i].openCL]
 	}

@@ -165,6 +165,7 @@ const (
 	ConvergenceEntry
 	ConvergenceLoop
 	ConvergenceAnchor
+	Break
 	SelectionMerge
 	LoopMerge
 	ThreadID

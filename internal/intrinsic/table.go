@@ -184,8 +184,10 @@ var table = [Count]row{
 	ConvergenceEntry:  {"experimental.convergence.entry", "token", Convergent},
 	ConvergenceLoop:   {"experimental.convergence.loop", "token", Convergent},
 	ConvergenceAnchor: {"experimental.convergence.anchor", "token", Convergent},
-	SelectionMerge:    {"spv.selection.merge", "", 0},
-	LoopMerge:         {"spv.loop.merge", "", 0},
+	// Break is always true. No pass folds it, so its branch keeps a block inside a loop.
+	Break:          {"gpulower.break", "i1", Pure},
+	SelectionMerge: {"spv.selection.merge", "", 0},
+	LoopMerge:      {"spv.loop.merge", "", 0},
 
 	// Threads.
 	ThreadID:            {"*.thread.id", "int i32", Pure},
@@ -269,8 +271,8 @@ var table = [Count]row{
 
 	// Buffers. DirectX's loads give a status beside the value.
 	UpdateCounter:         {"*.resource.updatecounter", "i32 handle int", 0},
-	LoadTypedBuffer:       {"*.resource.load.typedbuffer", "struct handle i32 | N handle i32", Reads},
-	StoreTypedBuffer:      {"*.resource.store.typedbuffer", "void handle i32 any", 0},
+	LoadTypedBuffer:       {"*.resource.load.typedbuffer", "struct handle ivec | N handle ivec", Reads},
+	StoreTypedBuffer:      {"*.resource.store.typedbuffer", "void handle ivec any", 0},
 	LoadRawBuffer:         {"dx.resource.load.rawbuffer", "struct handle i32 i32", Reads},
 	StoreRawBuffer:        {"dx.resource.store.rawbuffer", "void handle i32 i32 any", 0},
 	LoadCBufferRow2:       {"dx.resource.load.cbufferrow.2", "struct handle i32", Reads},

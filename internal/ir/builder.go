@@ -200,6 +200,13 @@ func (b *Builder) aligned(access *Value, align int) *Value {
 	return access
 }
 
+// Atomic changes memory as HLSL's Interlocked functions do, with no ordering, and returns the old value.
+func (b *Builder) Atomic(operation RMW, pointer, operand *Value) *Value {
+	v := b.aligned(b.Emit(OpAtomicRMW, operand.Type, pointer, operand), operand.Type.Bits/8)
+	v.RMW, v.Ordering = operation, Monotonic
+	return v
+}
+
 // GEP indexes pointer as an array of elem.
 func (b *Builder) GEP(elem *Type, pointer *Value, indices ...*Value) *Value {
 	var buffer [8]*Value

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -167,4 +168,15 @@ func accepts(signature, result *Type, args []*Value) bool {
 		}
 	}
 	return true
+}
+
+// CallsOf returns the calls of every overload of the given intrinsics.
+func (m *Module) CallsOf(ids ...intrinsic.ID) []*Value {
+	var calls []*Value
+	for _, f := range m.Functions() {
+		if slices.Contains(ids, f.IntrinsicID) {
+			calls = append(calls, f.Calls()...)
+		}
+	}
+	return calls
 }

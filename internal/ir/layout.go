@@ -17,7 +17,10 @@ type Layout struct {
 	pointers              map[int]pointerLayout
 	// AllocaSpace is the address space of stack slots.
 	AllocaSpace int
-	shapes      []shape
+	// VectorsByElement is the entry "ve" of LLVM 23: a vector is aligned as its lanes are, so three lanes
+	// take the room of three. IR that has it needs none of the repairs for clang 22's offsets.
+	VectorsByElement bool
+	shapes           []shape
 }
 
 type pointerLayout struct{ bits, align, indexBits int }
@@ -49,7 +52,9 @@ func ParseLayout(text string, pos diag.Pos) *Layout {
 		pointers: map[int]pointerLayout{0: {64, 8, 64}},
 	}
 	for spec := range strings.SplitSeq(text, "-") {
-		if spec != "" && strings.IndexByte("ifvapA", spec[0]) >= 0 && !l.apply(spec) {
+		if spec == "ve" {
+			l.VectorsByElement = true
+		} else if spec != "" && strings.IndexByte("ifvapA", spec[0]) >= 0 && !l.apply(spec) {
 			diag.Failf(pos, "malformed data layout entry %q", spec)
 		}
 	}
@@ -158,10 +163,14 @@ func (l *Layout) measure(t *Type) shape {
 	case FloatKind:
 		return sized(t.Bits, l.floats)
 	case VectorKind:
+		width := t.Len * t.Elem.Bits
 		if t.Elem.IsPointer() {
-			return sized(t.Len*l.PointerBits(t.Elem.AddrSpace), l.vectors)
+			width = t.Len * l.PointerBits(t.Elem.AddrSpace)
 		}
-		return sized(t.Len*t.Elem.Bits, l.vectors)
+		if l.VectorsByElement {
+			return shape{storeSize: (width + 7) / 8, align: l.Align(t.Elem)}
+		}
+		return sized(width, l.vectors)
 	case ArrayKind:
 		elem := *l.shapeOf(t.Elem)
 		if elem.size > 0 && t.Len > maxTypeSize/elem.size {

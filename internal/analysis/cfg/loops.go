@@ -1,6 +1,9 @@
 package cfg
 
-import "github.com/gpulower/gpulower/internal/ir"
+import (
+	"github.com/gpulower/gpulower/internal/intrinsic"
+	"github.com/gpulower/gpulower/internal/ir"
+)
 
 // Loop is a natural loop. Blocks are named by their places in Order.
 type Loop struct {
@@ -55,7 +58,7 @@ func (t *Tree) Loops() []*Loop {
 
 func (t *Tree) appendTokenUsers(blocks []int32, header *ir.Block) []int32 {
 	for v := range header.Instructions() {
-		if v.Type != ir.Token || v.Intrinsic() != "llvm.experimental.convergence.loop" {
+		if v.Type != ir.Token || v.IntrinsicID() != intrinsic.ConvergenceLoop {
 			continue
 		}
 		for use := range v.Uses() {

@@ -1,8 +1,9 @@
 package handle
 
 import (
-	"strings"
+	"slices"
 
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
@@ -22,18 +23,10 @@ type Binding struct {
 	Name  string
 }
 
-// IsBindingFunction reports whether f is handlefrombinding or
-// handlefromimplicitbinding of either target, with a signature that fits.
+// IsBindingFunction reports whether f is handlefrombinding or handlefromimplicitbinding, for a handle type that is known.
 func IsBindingFunction(f *ir.Function) bool {
-	switch f.Intrinsic {
-	case "llvm.dx.resource.handlefrombinding", "llvm.dx.resource.handlefromimplicitbinding":
-	case "llvm.spv.resource.handlefrombinding", "llvm.spv.resource.handlefromimplicitbinding":
-	default:
-		return false
-	}
-	params := f.ElemType.Fields
-	return len(params) > IndexOperand && Is(f.Result()) &&
-		params[0] == ir.I32 && params[1] == ir.I32 && params[2] == ir.I32 && params[IndexOperand] == ir.I32
+	binds := f.IntrinsicID == intrinsic.HandleFromBinding || f.IntrinsicID == intrinsic.HandleFromImplicitBinding
+	return binds && Is(f.Result())
 }
 
 // IsBinding reports whether v is a binding call.
@@ -44,16 +37,18 @@ func IsBinding(v *ir.Value) bool {
 
 // IsCounterBinding reports whether v makes the handle of a Vulkan buffer's counter from the buffer's.
 func IsCounterBinding(v *ir.Value) bool {
-	name := v.Intrinsic()
-	return (name == "llvm.spv.resource.counterhandlefrombinding" || name == "llvm.spv.resource.counterhandlefromimplicitbinding") &&
-		v.NumArgs() == 3 && Is(v.Type) && Is(v.Operand(0).Type)
+	id := v.IntrinsicID()
+	return (id == intrinsic.CounterFromBinding || id == intrinsic.CounterFromImplicitBinding) && Is(v.Type) && Is(v.Operand(0).Type)
 }
 
-// IsGetPointer reports whether v is getpointer(handle, index) of either target.
+// IsGetPointer reports whether v is getpointer(handle, index).
 func IsGetPointer(v *ir.Value) bool {
-	name := v.Intrinsic()
-	return (name == "llvm.dx.resource.getpointer" || name == "llvm.spv.resource.getpointer") &&
-		v.NumArgs() == 2 && v.Type.IsPointer() && Is(v.Operand(0).Type) && v.Operand(1).Type.Scalar().IsInt()
+	return v.IntrinsicID() == intrinsic.GetPointer && Is(v.Operand(0).Type)
+}
+
+// IsBasePointer reports whether v is getbasepointer(handle), the start of a ConstantBuffer<T>.
+func IsBasePointer(v *ir.Value) bool {
+	return v.IntrinsicID() == intrinsic.GetBasePointer && Is(v.Operand(0).Type)
 }
 
 // Calls returns the binding calls of a module.
@@ -95,7 +90,7 @@ func ReadBinding(f *ir.Function, args []*ir.Value) (b Binding, known bool) {
 		}
 		return int(v.Bits)
 	}
-	if b.Implicit = strings.HasSuffix(f.Intrinsic, "implicitbinding"); b.Implicit {
+	if b.Implicit = f.IntrinsicID == intrinsic.HandleFromImplicitBinding || f.IntrinsicID == intrinsic.CounterFromImplicitBinding; b.Implicit {
 		b.Order, b.Space, b.Register = number(args[0]), number(args[1]), -1
 	} else {
 		b.Space, b.Register = number(args[0]), number(args[1])
@@ -108,6 +103,30 @@ func ReadBinding(f *ir.Function, args []*ir.Value) (b Binding, known bool) {
 		b.Name, _ = ir.CString(last)
 	}
 	return b, known
+}
+
+// NonUniformValues marks, by ID, the results of NonUniformResourceIndex in f and all that is computed
+// from them, also by way of a stack array. It returns nil if there are none.
+func NonUniformValues(f *ir.Function) []bool {
+	work := slices.DeleteFunc(f.Module.CallsOf(intrinsic.NonUniformIndex), func(call *ir.Value) bool { return call.Parent() != f })
+	if len(work) == 0 {
+		return nil
+	}
+	marked := make([]bool, f.NumValues())
+	for len(work) > 0 {
+		v := work[len(work)-1]
+		if work = work[:len(work)-1]; !v.IsInstruction() || marked[v.ID] || Is(v.Type) {
+			continue
+		}
+		marked[v.ID] = true
+		if v.Op == ir.OpStore || v.Op == ir.OpGEP {
+			work = append(work, v.Pointer())
+		}
+		for use := range v.Uses() {
+			work = append(work, use.User)
+		}
+	}
+	return marked
 }
 
 // Unbound is the error for an access through an undefined handle.

@@ -25,7 +25,9 @@ const (
 // Packing says where a buffer really holds the members of a type, which the
 // module's data layout does not. It serves one module.
 type Packing struct {
-	Rule   Rule
+	Rule Rule
+	// Exact says that the IR has no fourth lanes to take out, as that of clang 23 has not.
+	Exact  bool
 	shapes []shape
 }
 
@@ -40,8 +42,18 @@ type shape struct {
 // maxSize is past every real buffer, and keeps products from overflowing.
 const maxSize = 1 << 31
 
-// Stride returns the bytes of one element of a structured buffer of elem.
-func Stride(elem *ir.Type) int { return (&Packing{Rule: Structured}).Size(elem) }
+// BufferPacking returns the packing of a module's structured buffers and push constants.
+func BufferPacking(m *ir.Module) Packing {
+	return Packing{Rule: Structured, Exact: m.Layout().VectorsByElement}
+}
+
+// CBufferPacking returns the packing of a module's cbuffers.
+func CBufferPacking(m *ir.Module, vulkan bool) Packing {
+	if vulkan && !m.Layout().VectorsByElement {
+		return Packing{Rule: Recounted}
+	}
+	return Packing{Rule: Explicit}
+}
 
 // Size returns how many bytes t takes.
 func (p *Packing) Size(t *ir.Type) int { return p.shapeOf(t).size }
@@ -61,7 +73,9 @@ func (p *Packing) Offset(t *ir.Type, i int) int {
 }
 
 // IsFiller reports whether field i of a struct holds no data.
-func IsFiller(t *ir.Type, i int) bool { return t.Fields[i].IsPadding() || isFourthLane(t, i) }
+func IsFiller(layout *ir.Layout, t *ir.Type, i int) bool {
+	return t.Fields[i].IsPadding() || !layout.VectorsByElement && isFourthLane(t, i)
+}
 
 func isFourthLane(t *ir.Type, i int) bool {
 	if i == 0 || !isBytes(t.Fields[i]) || !HasThreeLanes(t.Fields[i-1]) {
@@ -177,7 +191,7 @@ func (p *Packing) measureStruct(t *ir.Type) shape {
 		switch {
 		case p.Rule == Explicit:
 			inner.align = 1
-		case isFourthLane(t, i):
+		case !p.Exact && isFourthLane(t, i):
 			inner.size = 0
 		case (field.IsInt() || isBytes(field)) && inner.size%2 != 0:
 			// HLSL has no such integer: clang has cut the word of some bit fields short.
@@ -194,4 +208,16 @@ func (p *Packing) measureStruct(t *ir.Type) shape {
 		s.size = ir.AlignUp(s.size, s.align)
 	}
 	return s
+}
+
+// PeeledArray recognises <{ [N x <{ T, padding }>], T }>, which is how clang
+// spells a cbuffer array of N+1 elements whose last has no padding. It returns the inner array, or nil.
+func PeeledArray(t *ir.Type) *ir.Type {
+	if t.Kind != ir.StructKind || len(t.Fields) != 2 || t.Fields[0].Kind != ir.ArrayKind {
+		return nil
+	}
+	if padded := t.Fields[0].Elem; padded.Kind == ir.StructKind && len(padded.Fields) == 2 && padded.Fields[0] == t.Fields[1] && padded.Fields[1].IsPadding() {
+		return t.Fields[0]
+	}
+	return nil
 }

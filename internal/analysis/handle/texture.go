@@ -28,7 +28,7 @@ func TextureAccessOf(call *ir.Value) (a TextureAccess) {
 	for signature := range id.Signatures() {
 		if signature.NumParams() == call.NumArgs() {
 			for i, word := range signature.AppendWords(buffer[:0])[1:] {
-				*a.operand(word) = call.Operand(i)
+				*a.Operand(word) = call.Operand(i)
 			}
 		}
 	}
@@ -38,7 +38,8 @@ func TextureAccessOf(call *ir.Value) (a TextureAccess) {
 	return a
 }
 
-func (a *TextureAccess) operand(role intrinsic.Word) **ir.Value {
+// Operand returns the field that holds the operand of a role.
+func (a *TextureAccess) Operand(role intrinsic.Word) **ir.Value {
 	switch role {
 	case intrinsic.Image:
 		return &a.Texture
@@ -89,3 +90,48 @@ func (k Kind) IsCube() bool { return k == TextureCube || k == TextureCubeArray }
 
 // IsMultisampled reports whether a texel has several samples.
 func (k Kind) IsMultisampled() bool { return k == Texture2DMS || k == Texture2DMSArray }
+
+// Coordinates counts the lanes that address a texel, with the layer.
+func (k Kind) Coordinates() int { return k.Axes() + bit(k.IsArray()) }
+
+// SizeLanes counts the numbers that GetDimensions gives before the levels. A cube has a width and a height.
+func (k Kind) SizeLanes() int { return k.Coordinates() - bit(k.IsCube()) }
+
+// CheckedTextureAccess is TextureAccessOf with the type of the texture. It refuses operands that do not fit that.
+func CheckedTextureAccess(call *ir.Value) (TextureAccess, Type) {
+	a, name := TextureAccessOf(call), call.Intrinsic()
+	t, _ := Describe(a.Texture.Type)
+	if !t.Kind.IsTexture() {
+		ir.Failf(call, "%s needs a texture, not a %s", name, t.Name())
+	}
+	if a.Sampler != nil {
+		if s, _ := Describe(a.Sampler.Type); s.Kind != SamplerState {
+			ir.Failf(call, "%s needs a sampler, not a %s", name, s.Name())
+		}
+		if t.Class == UAV || t.Kind.IsMultisampled() {
+			ir.Failf(call, "a %s cannot be sampled", t.Name())
+		}
+	}
+	id, lanes := call.IntrinsicID(), t.Kind.Coordinates()
+	isGather := id == intrinsic.Gather || id == intrinsic.GatherCmp
+	if id == intrinsic.CalculateLOD || id == intrinsic.CalculateLODUnclamped {
+		lanes = t.Kind.Axes()
+	}
+	switch {
+	case a.Coordinate != nil && a.Coordinate.Type.Lanes() != lanes:
+		ir.Failf(call, "a %s takes %d coordinates here, not %d", t.Name(), lanes, a.Coordinate.Type.Lanes())
+	case a.GradientX != nil && (a.GradientX.Type.Lanes() != t.Kind.Axes() || a.GradientY.Type != a.GradientX.Type):
+		ir.Failf(call, "the gradients of a %s have %d lanes", t.Name(), t.Kind.Axes())
+	case a.Sample != nil && !t.Kind.IsMultisampled(), a.Coordinate != nil && a.Sampler == nil && t.Kind.IsCube(),
+		isGather && t.Kind.Axes() != 2 && !t.Kind.IsCube(), a.Reference != nil && t.Kind == Texture3D:
+		ir.Failf(call, "%s does not apply to a %s", name, t.Name())
+	case call.Type.Lanes() > 4 || a.Component != nil && (a.Component.Op != ir.OpInt || a.Component.Bits > 3):
+		ir.Failf(call, "a texel has four channels, and a gather names one of them by a constant")
+	case a.Offset == nil:
+	case t.Kind.IsCube() || a.Offset.IsZero() || a.Offset.IsUndefined():
+		a.Offset = nil
+	case a.Offset.Type.Lanes() != t.Kind.Axes():
+		ir.Failf(call, "the offset in a %s has %d lanes", t.Name(), t.Kind.Axes())
+	}
+	return a, t
+}

@@ -57,6 +57,12 @@ var kindNames = [NumKinds]string{
 // IsTexture reports whether k is an image with coordinates.
 func (k Kind) IsTexture() bool { return k >= Texture1D && k <= TextureCubeArray }
 
+// IsTyped reports whether elements pass through a format conversion, as those of textures and typed buffers do.
+func (k Kind) IsTyped() bool { return k.IsTexture() || k == TypedBuffer }
+
+// HasElements reports whether k is a structured or byte-address buffer.
+func (k Kind) HasElements() bool { return k == RawBuffer || k == StructuredBuffer }
+
 // Type is what a handle type says about its resource.
 type Type struct {
 	Kind  Kind
@@ -70,6 +76,10 @@ type Type struct {
 	ROV, Signed, Comparison bool
 	// Counter marks the Vulkan buffer that holds another buffer's counter.
 	Counter bool
+	// Coherent is HLSL's globallycoherent.
+	Coherent bool
+	// Format is that of a Vulkan image, numbered as in SPIR-V; 0 is unknown.
+	Format int
 }
 
 // Name returns the HLSL type, such as "RWStructuredBuffer", or "Counter".
@@ -126,10 +136,12 @@ func Describe(t *ir.Type) (d Type, ok bool) {
 		}
 	case "spirv.VulkanBuffer":
 		d.describeVulkanBuffer(n[0], n[1] != 0)
+		d.Coherent, d.ROV = n[2]&coherentFlag != 0, n[2]&orderedFlag != 0
 	case "spirv.Image", "spirv.SignedImage":
-		const storageImage = 2
+
 		d.Kind, d.Class = imageKind(n[0], n[2] != 0, n[3] != 0), viewClass(n[4] == storageImage)
-		d.Vulkan, d.Signed = true, t.Name == "spirv.SignedImage"
+		d.Vulkan, d.Signed, d.Format = true, t.Name == "spirv.SignedImage", n[5]
+		d.Coherent, d.ROV = n[7]&coherentFlag != 0, n[7]&orderedFlag != 0
 	}
 	return d, d.Kind != Invalid && d.Elem != nil
 }
@@ -149,11 +161,11 @@ func bufferKind(elem *ir.Type) Kind {
 }
 
 func (t *Type) describeVulkanBuffer(storageClass int, writable bool) {
-	const uniform = 2
+
 	t.Vulkan, t.Class = true, viewClass(writable)
 	switch {
 	case t.Elem == nil:
-	case storageClass == uniform:
+	case storageClass == uniformClass:
 		t.Kind, t.Class = CBuffer, CBV
 	case t.Elem.Kind == ir.ArrayKind:
 		t.Elem = t.Elem.Elem

@@ -16,6 +16,8 @@ type Outcome struct {
 	Counted []bool
 	// Output is what the kernel printed.
 	Output string
+	// Warnings tell what the run had to guess.
+	Warnings []string
 }
 
 // Measure is a way to tell how far apart two floats are.

@@ -25,7 +25,7 @@ var formats = [...]Format{
 	{Name: "Int8", Size: 1, Signed: true}, {Name: "Int16", Size: 2, Signed: true},
 	{Name: "Int32", Size: 4, Signed: true}, {Name: "Int64", Size: 8, Signed: true},
 	{Name: "Float16", Size: 2, Float: ir.Half}, {Name: "Float32", Size: 4, Float: ir.Float}, {Name: "Float64", Size: 8, Float: ir.Double},
-	{Name: "Bool", Size: 4},
+	{Name: "Bool", Size: 4}, {Name: "Depth32", Size: 4, Float: ir.Float},
 }
 
 // Spell gives a value of the format as a job would.

@@ -30,6 +30,7 @@ const (
 	SRV Class = iota
 	UAV
 	CBV
+	SamplerClass
 	// AnyClass belongs to a resource whose kind is unstated.
 	AnyClass
 )
@@ -54,6 +55,9 @@ type Resource struct {
 	// Counter is where the counters start.
 	Counter    uint32
 	HasCounter bool
+	// Texture and Sampler are nil for a buffer.
+	Texture *Texture
+	Sampler *Sampler
 }
 
 // Argument is an explicit argument of a kernel.

@@ -3,8 +3,8 @@ package job
 import (
 	"encoding/json"
 	"math"
-	"slices"
 
+	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/limit"
 )
@@ -32,7 +32,10 @@ func Read(text []byte, meter *limit.Meter) *Job {
 		v.failf("this job has version %d; this release reads up to version %d", v.uint32(), version)
 	}
 	root.object("version", "entry", "kernel", "groups", "globalSize", "localSize", "globalOffset", "waveSize",
-		"resources", "pushConstants", "specConstants", "arguments", "runtimeValues", "expect")
+		"resources", "pushConstants", "specConstants", "arguments", "runtimeValues", "expect", "draw")
+	if draw := root.get("draw"); draw != nil {
+		draw.failf(`the executor runs compute shaders only; give a job with "draw" to run() of gpulower/webgpu`)
+	}
 	r.dispatch(root)
 	r.resources(root.get("resources").list())
 	r.constants(root)
@@ -93,7 +96,8 @@ func (r *reader) triple(n *node, low, rest uint32) [3]uint32 {
 func (r *reader) resources(list []*node) {
 	// Names come first, since data may hold the address of a later buffer.
 	for i, n := range list {
-		n.object("name", "kind", "format", "channels", "dx", "vk", "heap", "surface", "addressSpace", "data", "count", "counter")
+		n.object("name", "kind", "format", "channels", "dx", "vk", "heap", "surface", "addressSpace", "data", "count", "counter",
+			"size", "mips", "samples", "sampler")
 		name := n.need("name")
 		if _, taken := r.index[name.text()]; taken {
 			name.failf("two resources are named %.80q", name.text())
@@ -113,27 +117,26 @@ func (r *reader) resourceNamed(n *node) int {
 	return i
 }
 
-func (n *node) class() Class {
+// kind reads a resource's HLSL type. Only a texture has a shape.
+func (n *node) kind() (class Class, shape handle.Kind) {
 	if n == nil {
-		return AnyClass
+		return AnyClass, handle.Invalid
 	}
-	kinds := []string{
-		"Buffer", "StructuredBuffer", "ByteAddressBuffer", "ConstantBuffer",
-		"RWBuffer", "RWStructuredBuffer", "RWByteAddressBuffer", "AppendStructuredBuffer", "ConsumeStructuredBuffer",
-		"RasterizerOrderedBuffer", "RasterizerOrderedStructuredBuffer", "RasterizerOrderedByteAddressBuffer",
+	names := []string{"ConstantBuffer", "SamplerState", "SamplerComparisonState", "AppendStructuredBuffer", "ConsumeStructuredBuffer"}
+	types := []handle.Type{{Class: handle.CBV}, {Class: handle.Sampler}, {Class: handle.Sampler}, {Class: handle.UAV}, {Class: handle.UAV}}
+	for kind := handle.Texture1D; kind <= handle.StructuredBuffer; kind++ {
+		for _, t := range []handle.Type{{Kind: kind}, {Kind: kind, Class: handle.UAV}, {Kind: kind, Class: handle.UAV, ROV: true}} {
+			names, types = append(names, t.Name()), append(types, t)
+		}
 	}
-	switch kind, constant := n.choice("kind", kinds), slices.Index(kinds, "ConstantBuffer"); {
-	case kind < constant:
-		return SRV
-	case kind == constant:
-		return CBV
-	}
-	return UAV
+	t := types[n.choice("kind", names)]
+	return Class(t.Class), t.Kind
 }
 
 func (r *reader) resource(n *node) Resource {
+	class, shape := n.get("kind").kind()
 	res := Resource{
-		Name: n.get("name").text(), Class: n.get("kind").class(),
+		Name: n.get("name").text(), Class: class,
 		Format: n.get("format").format(formats[0]), Channels: int(n.get("channels").between(1, 4)),
 		Heap: n.get("heap").optional(), Surface: n.get("surface").optional(), AddressSpace: n.get("addressSpace").optional(),
 		Counter: n.get("counter").uint32(), HasCounter: n.get("counter") != nil, Data: [][]byte{{}},
@@ -145,12 +148,24 @@ func (r *reader) resource(n *node) Resource {
 		res.VK = &Binding{vk.object("set", "binding", "counterBinding").get("set").uint32(), vk.need("binding").uint32()}
 		res.HasCounter = vk.get("counterBinding").optional() != nil || res.HasCounter
 	}
+	if class == SamplerClass {
+		res.Sampler = n.get("sampler").sampler()
+		return res
+	}
+	for _, key := range []string{"size", "mips", "samples", "sampler"} {
+		if extra := n.get(key); extra != nil && (key == "sampler" || !shape.IsTexture()) {
+			extra.failf(`%q does not apply to a resource of this "kind"`, key)
+		}
+	}
 	count := n.get("count")
-	if n.get("data") != nil || count == nil {
+	if n.get("data") != nil || count == nil && !shape.IsTexture() {
 		res.Data = r.buffers(n.need("data"), res.Format)
 	}
 	if count != nil {
 		res.Data = r.padded(res.Data, count, res.Format)
+	}
+	if shape.IsTexture() {
+		r.texture(n, shape, &res)
 	}
 	return res
 }

@@ -53,6 +53,9 @@ func New(text string) *Layout {
 
 func (l *Layout) entry(letter string, n int) []int { return l.entries[letter+strconv.Itoa(n)] }
 
+// AlignsVectorsByElement tells the IR of clang 23, which has no fourth lane behind three.
+func (l *Layout) AlignsVectorsByElement() bool { return l.entries["ve"] != nil }
+
 func (l *Layout) pointer(space int) []int {
 	if entry := l.entry("p", space); len(entry) > 1 {
 		return entry
@@ -134,7 +137,11 @@ func (l *Layout) measure(t *ir.Type) *Info {
 		return sized(t.Bits, (t.Bits+63)/64, l.entry("f", t.Bits))
 	case ir.VectorKind:
 		width := bounded(t, t.Len, l.Bits(t.Elem))
-		return sized(width, t.Len*l.Of(t.Elem).Scalars, l.entry("v", width))
+		entry := l.entry("v", width)
+		if l.AlignsVectorsByElement() {
+			entry = []int{8 * l.Of(t.Elem).Align}
+		}
+		return sized(width, t.Len*l.Of(t.Elem).Scalars, entry)
 	case ir.ArrayKind:
 		elem := l.Of(t.Elem)
 		return &Info{Size: bounded(t, t.Len, elem.Size), Align: elem.Align, Scalars: bounded(t, t.Len, elem.Scalars)}

@@ -88,7 +88,7 @@ func (l *Layout) shapeStruct(s *Shape, t *ir.Type, packing Packing) {
 		}
 		counted += size
 		switch {
-		case packing == Structured && i > 0 && isFiller(field, fields[i-1]):
+		case packing == Structured && i > 0 && !l.AlignsVectorsByElement() && isFiller(field, fields[i-1]):
 			inner = &Shape{Span: inner.Span, align: 1}
 		case packing == Structured && (field.IsInt() || isBytes(field)) && inner.Size%2 != 0:
 			// Bit fields take a whole word, although clang keeps only the bytes in use.

@@ -21,7 +21,7 @@ var attrNames = [...]string{
 	84: "fn_ret_thunk_extern", "skipprofile", "memory", "nofpclass", "optdebug", "writable", "coro_only_destroy_when_complete",
 	91: "dead_on_unwind", "range", "sanitize_numerical_stability", "initializes", "hybrid_patchable", "sanitize_realtime",
 	97: "sanitize_realtime_blocking", "coro_elide_safe", "noext", "nodivergencesource", "sanitize_type", "captures", "dead_on_return",
-	104: "sanitize_alloc_token", "nocreateundeforpoison",
+	104: "sanitize_alloc_token", "nocreateundeforpoison", "denormal_fpenv", "nooutline", "flatten", "noipa",
 }
 
 // lastDXILAttr is the code of argmemonly, the newest attribute of LLVM 3.7.
@@ -89,6 +89,8 @@ func spellAttrNumber(key string, n uint64, producer int) string {
 		return `"` + strings.Join(names, ",") + `"`
 	case "captures":
 		return spellCaptures(n>>4&15, n&15)
+	case "denormal_fpenv":
+		return spellDenormals(n)
 	case "uwtable":
 		return at([]string{1: "sync"}, n)
 	case "allocsize", "vscale_range":
@@ -119,6 +121,13 @@ func spellMemory(n uint64, producer int) string {
 		parts = slices.Insert(parts, 0, memoryAccess[usual])
 	}
 	return strings.Join(parts, ", ")
+}
+
+// spellDenormals decodes two bits each for the output and input modes, of all types and then of float.
+func spellDenormals(n uint64) string {
+	kinds := [...]string{"ieee", "preservesign", "positivezero", "dynamic"}
+	spell := func(modes uint64) string { return kinds[modes&3] + "|" + kinds[modes>>2&3] }
+	return spell(n) + ", float: " + spell(n>>4)
 }
 
 func spellCaptures(elsewhere, returned uint64) string {

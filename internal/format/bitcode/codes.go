@@ -245,13 +245,14 @@ var (
 
 // What each bit of an operation's flags operand means.
 var (
-	wrapFlags     = []ir.Flags{ir.NUW, ir.NSW}
-	exactFlags    = []ir.Flags{ir.Exact}
-	disjointFlags = []ir.Flags{ir.Disjoint}
-	nonNegFlags   = []ir.Flags{ir.NonNeg}
-	sameSignFlags = []ir.Flags{ir.SameSign}
-	gepFlags      = []ir.Flags{ir.InBounds, ir.NUSW, ir.NUW}
-	fastMathFlags = []ir.Flags{ir.Fast, ir.NoNaNs, ir.NoInfs, ir.NoSignedZeros, ir.AllowReciprocal, ir.Contract, ir.ApproxFunc, ir.Reassoc}
+	wrapFlags            = []ir.Flags{ir.NUW, ir.NSW}
+	exactFlags           = []ir.Flags{ir.Exact}
+	disjointFlags        = []ir.Flags{ir.Disjoint}
+	nonNegFlags          = []ir.Flags{ir.NonNeg}
+	sameSignFlags        = []ir.Flags{ir.SameSign}
+	gepFlags             = []ir.Flags{ir.InBounds, ir.NUSW, ir.NUW}
+	fastMathFlags        = []ir.Flags{ir.Fast, ir.NoNaNs, ir.NoInfs, ir.NoSignedZeros, ir.AllowReciprocal, ir.Contract, ir.ApproxFunc, ir.Reassoc}
+	unsignedToFloatFlags = append([]ir.Flags{ir.NonNeg}, fastMathFlags...)
 )
 
 func flagBits(op ir.Op) []ir.Flags {
@@ -262,14 +263,16 @@ func flagBits(op ir.Op) []ir.Flags {
 		return exactFlags
 	case ir.OpOr:
 		return disjointFlags
-	case ir.OpZExt, ir.OpUIToFP:
+	case ir.OpUIToFP:
+		return unsignedToFloatFlags
+	case ir.OpZExt:
 		return nonNegFlags
 	case ir.OpICmp:
 		return sameSignFlags
 	case ir.OpGEP:
 		return gepFlags
 	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpFRem, ir.OpFNeg, ir.OpFCmp, ir.OpFPTrunc, ir.OpFPExt,
-		ir.OpSelect, ir.OpPhi, ir.OpCall:
+		ir.OpSIToFP, ir.OpSelect, ir.OpPhi, ir.OpCall:
 		return fastMathFlags
 	}
 	return nil

@@ -7,6 +7,7 @@ type Flags uint64
 const (
 	DisableOptimizations    Flags = 1 << 0
 	Doubles                 Flags = 1 << 2
+	EarlyDepthStencil       Flags = 1 << 3
 	RawAndStructuredBuffers Flags = 1 << 4
 	LowPrecisionPresent     Flags = 1 << 5
 	DoubleExtensions        Flags = 1 << 6
@@ -26,6 +27,7 @@ const (
 	Atomic64OnGroupShared   Flags = 1 << 28
 	Atomic64OnHeap          Flags = 1 << 32
 	ResourcesMayNotAlias    Flags = 1 << 33
+	AdvancedTextureOps      Flags = 1 << 34
 )
 
 // Feature is an optional ability of a device.
@@ -60,6 +62,7 @@ var features = [...]Feature{
 	{"AtomicInt64OnTypedResource", "64-bit Atomics on Typed Resources", 22, Atomic64OnTyped, 0},
 	{"AtomicInt64OnGroupShared", "64-bit Atomics on Group Shared", 23, Atomic64OnGroupShared, 0},
 	{"AtomicInt64OnHeapResource", "64-bit Atomics on Heap Resources", 28, Atomic64OnHeap, 0},
+	{"AdvancedTextureOps", "Advanced Texture Ops", 29, AdvancedTextureOps, 0},
 }
 
 // Features returns what a device needs in order to run a shader with these flags.

@@ -2,14 +2,15 @@ package dxil
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 )
-
-// Code is the number of an operation, and the first argument of its calls.
-type Code uint8
 
 // Op is one DXIL operation.
 type Op struct {
@@ -30,7 +31,7 @@ type Op struct {
 
 // Source is an intrinsic whose arguments are an operation's first operands.
 type Source struct {
-	Intrinsic string
+	Intrinsic intrinsic.ID
 	// Constants are the remaining operands.
 	Constants []int
 }
@@ -44,25 +45,33 @@ const (
 	Reads
 	NoDuplicate
 	Wave
+	Quad
 	Derivative
 	PixelOnly
 	GroupsOnly
 )
 
+// byCode holds one more than the place of each operation in ops.
+var byCode = func() (places [StartInstanceLocation + 1]uint8) {
+	for i := range ops {
+		places[ops[i].Code] = uint8(i + 1)
+	}
+	return places
+}()
+
 // Lookup returns the operation with that code, or nil.
 func Lookup(code Code) *Op {
-	at, found := slices.BinarySearchFunc(ops[:], code, func(op Op, code Code) int { return int(op.Code) - int(code) })
-	if !found {
+	if int(code) >= len(byCode) || byCode[code] == 0 {
 		return nil
 	}
-	return &ops[at]
+	return &ops[byCode[code]-1]
 }
 
 // ForIntrinsic returns the operation that an intrinsic becomes, with its constant operands, or nil.
-func ForIntrinsic(name string) (*Op, []int) {
+func ForIntrinsic(id intrinsic.ID) (*Op, []int) {
 	for i := range ops {
 		for _, source := range ops[i].From {
-			if source.Intrinsic == name {
+			if source.Intrinsic == id {
 				return &ops[i], source.Constants
 			}
 		}
@@ -70,26 +79,29 @@ func ForIntrinsic(name string) (*Op, []int) {
 	return nil, nil
 }
 
+// IsCall reports whether v calls a dx.op function, whether or not Called knows its operation.
+func IsCall(v *ir.Value) bool { return strings.HasPrefix(v.Intrinsic(), "dx.op.") }
+
 // Called returns the operation that an instruction calls, or nil.
 func Called(v *ir.Value) *Op {
-	if !strings.HasPrefix(v.Intrinsic(), "dx.op.") || v.Operand(0).Op != ir.OpInt || v.Operand(0).Bits > 255 {
+	if !IsCall(v) || v.Operand(0).Op != ir.OpInt || v.Operand(0).Bits > math.MaxUint16 {
 		return nil
 	}
 	return Lookup(Code(v.Operand(0).Bits))
 }
 
 // Missing says why a shader cannot use the operation, or returns "".
-func (op *Op) Missing(model Model, stage Stage) string {
+func (op *Op) Missing(model Model, stage shader.Stage) string {
 	stages, first := "", op.Model
 	switch {
-	case stage == Library:
-	case op.Traits&PixelOnly != 0 && stage != Pixel:
+	case stage == shader.Library:
+	case op.Traits&PixelOnly != 0 && stage != shader.Pixel:
 		stages = "pixel"
 	case op.Traits&GroupsOnly != 0 && !stage.HasThreadGroups():
 		stages = "compute, mesh and amplification"
 	case op.Traits&Derivative != 0 && stage.HasThreadGroups():
 		first = 6
-	case op.Traits&Derivative != 0 && stage != Pixel:
+	case op.Traits&(Derivative|Quad) != 0 && stage != shader.Pixel && !stage.HasThreadGroups():
 		stages = "pixel, compute, mesh and amplification"
 	}
 	switch {
@@ -187,6 +199,12 @@ func typeOf(m *ir.Module, letter byte, o *ir.Type) *ir.Type {
 		return named("fouri32", ir.I32, ir.I32, ir.I32, ir.I32)
 	case 'S':
 		return named("splitdouble", ir.I32, ir.I32)
+	case 'T':
+		return named("twoi32", ir.I32, ir.I32)
+	case 'Q':
+		return named("SamplePos", ir.Float, ir.Float)
+	case 'V':
+		return named("fouri"+strconv.Itoa(o.Bits), o, o, o, o)
 	case 'K':
 		return named("i32c", ir.I32, ir.I1)
 	case 'B':

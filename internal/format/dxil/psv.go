@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // PipelinePart returns the contents of PSV0, with which the runtime validates a
@@ -45,9 +46,9 @@ func (e *Entry) Affected(input int) []uint32 {
 func (s *Shader) runtimeInfo(entry *Entry) []byte {
 	info := make([]byte, 16)
 	switch s.Stage {
-	case Vertex:
+	case shader.Vertex:
 		info[0] = byte(bit(entry.Outputs.Has(Position)))
-	case Pixel:
+	case shader.Pixel:
 		info[0] = byte(bit(slices.ContainsFunc(entry.Outputs, (*Element).IsDepth)))
 		info[1] = byte(bit(entry.Inputs.runsPerSample()))
 	}

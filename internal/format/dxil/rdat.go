@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // RuntimePart returns the contents of RDAT, which tells the runtime and the linker
@@ -72,7 +73,7 @@ func (t *runtimeTables) addFunction(f *ir.Function, flags Flags) {
 	needs := t.demandsOf(f)
 	entry := t.EntryOf(f)
 	if entry == nil {
-		entry = &Entry{Stage: Library}
+		entry = &Entry{Entry: shader.Entry{Stage: shader.Library}}
 	} else {
 		needs.stages &= 1 << entry.Stage
 	}
@@ -97,7 +98,7 @@ type demands struct {
 // The sets of stages that some operations are confined to. Stage 15 is that of work graphs.
 const (
 	allStages   = 1<<16 - 1
-	groupStages = 1<<Compute | 1<<Mesh | 1<<Amplification | 1<<15
+	groupStages = 1<<shader.Compute | 1<<shader.Mesh | 1<<shader.Amplification | 1<<15
 )
 
 func (t *runtimeTables) demandsOf(f *ir.Function) demands {
@@ -121,9 +122,9 @@ func (t *runtimeTables) demandsOf(f *ir.Function) demands {
 func (d *demands) addOperation(op *Op, call *ir.Value) {
 	switch {
 	case op.Traits&Derivative != 0:
-		d.stages, d.derivatives = d.stages&(groupStages|1<<Pixel|1<<Library), true
+		d.stages, d.derivatives = d.stages&(groupStages|1<<shader.Pixel|1<<shader.Library), true
 	case op.Code == Barrier && SynchronizesGroup(call):
-		d.stages, d.group = d.stages&(groupStages|1<<Library), true
+		d.stages, d.group = d.stages&(groupStages|1<<shader.Library), true
 	}
 	switch op.Code {
 	case RawBufferLoad, RawBufferStore, CreateHandleForLib, AnnotateHandle:
@@ -142,7 +143,7 @@ func (d *demands) firstModel(entry *Entry, flags Flags) Model {
 	switch {
 	case entry.Wave.Max != 0:
 		return 8
-	case entry.Wave.Min != 0 || d.derivatives && entry.Stage == Compute || flags&Atomic64OnGroupShared != 0:
+	case entry.Wave.Min != 0 || d.derivatives && entry.Stage == shader.Compute || flags&Atomic64OnGroupShared != 0:
 		return max(d.model, 6)
 	case flags&ShadingRate != 0:
 		return max(d.model, 4)

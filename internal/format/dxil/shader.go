@@ -3,48 +3,11 @@
 package dxil
 
 import (
-	"slices"
 	"strconv"
 
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 )
-
-// Stage is a kind of shader, numbered as in DXIL.
-type Stage uint8
-
-// The stages that the code tells apart.
-const (
-	Pixel         Stage = 0
-	Vertex        Stage = 1
-	Compute       Stage = 5
-	Library       Stage = 6
-	Mesh          Stage = 13
-	Amplification Stage = 14
-)
-
-var stageNames = [...]string{
-	"pixel", "vertex", "geometry", "hull", "domain", "compute", "library",
-	"raygeneration", "intersection", "anyhit", "closesthit", "miss", "callable", "mesh", "amplification",
-}
-
-// ParseStage reads the environment of a triple, or an hlsl.shader attribute.
-func ParseStage(name string) (Stage, bool) {
-	at := slices.Index(stageNames[:], name)
-	return Stage(at), at >= 0
-}
-
-func (s Stage) String() string { return stageNames[s] }
-
-// Profile returns the stage as in "cs_6_0". Ray-tracing stages exist only in libraries.
-func (s Stage) Profile() string {
-	if s >= Library && s < Mesh {
-		return "lib"
-	}
-	return stageNames[s][:1] + "s"
-}
-
-// HasThreadGroups reports whether the stage is dispatched in groups.
-func (s Stage) HasThreadGroups() bool { return s == Compute || s == Mesh || s == Amplification }
 
 // Model is the minor number of a shader model 6.x, and of its DXIL version 1.x.
 type Model int
@@ -64,7 +27,7 @@ func (v Version) String() string { return strconv.Itoa(v.Major) + "." + strconv.
 
 // Shader is what metadata and container parts say about a module.
 type Shader struct {
-	Stage     Stage
+	Stage     shader.Stage
 	Model     Model
 	Validator Version
 	// Native16 says that 16-bit types are exact. Otherwise they are a minimum precision.
@@ -92,17 +55,11 @@ func (s *Shader) EntryOf(f *ir.Function) *Entry {
 
 // Entry is an entry point.
 type Entry struct {
-	Function        *ir.Function
-	Stage           Stage
-	Threads         [3]int
-	Wave            WaveSize
+	shader.Entry
 	Inputs, Outputs Signature
 	// Dependencies has, for each input component, the output components that it can affect.
 	Dependencies []ComponentSet
 }
-
-// WaveSize is the lane counts that an entry accepts. Min alone is one exact size, and all zero is any.
-type WaveSize struct{ Min, Max, Preferred int }
 
 // ComponentSet holds components of a signature, each numbered 4*row+column.
 type ComponentSet [MaxRows * 4 / 32]uint32

@@ -48,17 +48,17 @@ const (
 
 var attrWords = [...]string{
 	plainAttr: `allocalign allocptr alwaysinline argmemonly builtin cold convergent coro_elide_safe
-		coro_only_destroy_when_complete dead_on_unwind disable_sanitizer_instrumentation fn_ret_thunk_extern hot
+		coro_only_destroy_when_complete dead_on_unwind disable_sanitizer_instrumentation flatten fn_ret_thunk_extern hot
 		hybrid_patchable immarg inaccessiblemem_or_argmemonly inaccessiblememonly inlinehint inreg jumptable minsize
 		mustprogress naked nest noalias nobuiltin nocallback nocapture nocf_check nocreateundeforpoison
-		nodivergencesource noduplicate noext nofree noimplicitfloat noinline nomerge nonlazybind nonnull nooutline noprofile
+		nodivergencesource noduplicate noext nofree noimplicitfloat noinline noipa nomerge nonlazybind nonnull nooutline noprofile
 		norecurse noredzone noreturn nosanitize_bounds nosanitize_coverage nosync noundef nounwind
 		null_pointer_is_valid optdebug optforfuzzing optnone optsize presplitcoroutine readnone readonly returned
 		returns_twice safestack sanitize_address sanitize_alloc_token sanitize_hwaddress sanitize_memory sanitize_memtag
 		sanitize_numerical_stability sanitize_realtime sanitize_realtime_blocking sanitize_thread sanitize_type
 		shadowcallstack signext skipprofile speculatable speculative_load_hardening ssp sspreq sspstrong strictfp
 		swiftasync swifterror swiftself willreturn writable writeonly zeroext`,
-	argumentAttr: `align alignstack allockind allocsize captures dead_on_return dereferenceable dereferenceable_or_null
+	argumentAttr: `align alignstack allockind allocsize captures dead_on_return denormal_fpenv dereferenceable dereferenceable_or_null
 		initializes memory nofpclass range uwtable vscale_range`,
 	typeAttr: `byref byval elementtype inalloca preallocated sret`,
 }
@@ -73,8 +73,8 @@ var roleWords = [...]string{
 		cxx_fast_tlscc spir_func spir_kernel intel_ocl_bicc ptx_kernel ptx_device amdgpu_kernel amdgpu_vs amdgpu_gs amdgpu_ps
 		amdgpu_cs amdgpu_hs amdgpu_ls amdgpu_es amdgpu_gfx amdgpu_cs_chain amdgpu_cs_chain_preserve x86_stdcallcc
 		x86_fastcallcc x86_thiscallcc x86_vectorcallcc x86_regcallcc x86_64_sysvcc win64cc arm_apcscc arm_aapcscc arm_aapcs_vfpcc`,
-	attrArgument: `none read write readwrite argmem inaccessiblemem errnomem target_mem0 target_mem1 address address_is_null
-		provenance read_provenance ret sync async all nan snan qnan inf ninf pinf norm nnorm pnorm sub nsub psub zero nzero pzero`,
+	attrArgument: `none read write readwrite argmem inaccessiblemem errnomem target_mem target_mem0 target_mem1 address address_is_null
+		ieee preservesign positivezero dynamic provenance read_provenance ret sync async all nan snan qnan inf ninf pinf norm nnorm pnorm sub nsub psub zero nzero pzero`,
 	unsupported: `invoke resume landingpad catchswitch catchpad catchret cleanuppad cleanupret callbr indirectbr`,
 }
 
@@ -145,12 +145,14 @@ func allowedFlags(op ir.Op) ir.Flags {
 		return ir.Exact
 	case ir.OpOr:
 		return ir.Disjoint
-	case ir.OpZExt, ir.OpUIToFP:
+	case ir.OpUIToFP:
+		return ir.NonNeg | ir.Fast
+	case ir.OpZExt:
 		return ir.NonNeg
 	case ir.OpICmp:
 		return ir.SameSign
 	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpFRem, ir.OpFNeg, ir.OpFCmp, ir.OpFPTrunc, ir.OpFPExt,
-		ir.OpSelect, ir.OpPhi, ir.OpCall:
+		ir.OpSIToFP, ir.OpSelect, ir.OpPhi, ir.OpCall:
 		return ir.Fast
 	case ir.OpGEP:
 		return ir.InBounds | ir.NUSW | ir.NUW

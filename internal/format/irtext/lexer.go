@@ -185,6 +185,8 @@ func (l *lexer) scanBare(c byte) {
 	switch {
 	case l.takeColon():
 		l.numberName()
+	case c == 'f' && strings.HasPrefix(l.name, "f0x"):
+		l.tok = tReal
 	case c >= 'A':
 		l.tok = tWord
 		if word := l.keywords.find(l.key); word != nil {
@@ -203,7 +205,8 @@ func (l *lexer) scanNumber() {
 	l.tok = tInteger
 	for ; at < len(source); at++ {
 		if c := source[at]; c-'0' > 9 {
-			if c == 'x' && source[l.start] != '0' || !ir.NameBytes[c] && (c != '+' || source[at-1]|0x20 != 'e') {
+			signsExponent := c == '+' && (source[at-1]|0x20 == 'e' || source[at-1]|0x20 == 'p')
+			if c == 'x' && strings.TrimLeft(source[l.start:at], "+-") != "0" || !ir.NameBytes[c] && !signsExponent {
 				break
 			}
 			l.tok = tReal

@@ -88,33 +88,96 @@ func hexPrefix(t *ir.Type) string {
 	return ""
 }
 
+// real reads a floating-point literal in the spelling of any LLVM. Since 23 a decimal need not be exact.
 func (p *parser) real(t *ir.Type) *ir.Value {
+	if digits, ok := strings.CutPrefix(p.name, "f0x"); ok && len(digits) == t.Bits/4 {
+		return p.floatFromWords(t, p.digitsToWords(t, digits, 16))
+	}
 	digits, hex := strings.CutPrefix(p.name, "0x")
 	if own, ok := strings.CutPrefix(digits, hexPrefix(t)); hex && ok && own != digits && own != "" && len(own) <= t.Bits/4 {
 		words := p.digitsToWords(t, own, 16)
-		if t.Bits <= 64 {
-			return p.m.FloatFromBits(t, words[0])
-		}
 		if t.Bits == 128 {
 			// LLVM writes the low word first.
 			slices.Reverse(words)
 		}
-		return p.m.Wide(t, words)
+		return p.floatFromWords(t, words)
 	}
-	x, err := strconv.ParseFloat(p.name, 64)
-	if hex {
-		var pattern uint64
-		pattern, err = strconv.ParseUint(digits, 16, 64)
-		x = math.Float64frombits(pattern)
+	switch {
+	case t.Bits > 64:
+	case hex && !strings.Contains(digits, "."):
+		return p.doublePattern(t, digits)
+	case strings.HasSuffix(p.name, "inf") || strings.HasSuffix(p.name, "nan"):
+		return p.nonFinite(t)
+	case strings.Contains(p.name, ".") && !strings.Contains(p.name, "_"):
+		if x, err := strconv.ParseFloat(p.name, max(t.Bits, 32)); err == nil {
+			v := p.m.Float(t, x)
+			if math.IsInf(v.Float64(), 0) {
+				p.failf("%s is too large for %s", p.name, t)
+			}
+			return v
+		}
 	}
-	if err != nil || t.Bits > 64 || !hex && (!strings.Contains(p.name, ".") || strings.ContainsAny(p.name, "_xX")) {
+	p.expected("a value of type " + t.String())
+	return nil
+}
+
+func (p *parser) floatFromWords(t *ir.Type, words []uint64) *ir.Value {
+	if t.Bits <= 64 {
+		return p.m.FloatFromBits(t, words[0])
+	}
+	return p.m.Wide(t, words)
+}
+
+// doublePattern reads the bits of a double, which must fit t exactly.
+func (p *parser) doublePattern(t *ir.Type, digits string) *ir.Value {
+	pattern, err := strconv.ParseUint(digits, 16, 64)
+	if err != nil {
 		p.expected("a value of type " + t.String())
 	}
-	v := p.m.Float(t, x)
-	if math.Float64bits(v.Float64()) != math.Float64bits(x) {
+	v := p.m.Float(t, math.Float64frombits(pattern))
+	if math.Float64bits(v.Float64()) != pattern {
 		p.failf("%s cannot hold %s exactly; the nearest is %s", t, p.name, appendReal(nil, v))
 	}
 	return v
+}
+
+// nonFinite reads +inf, +qnan, +nan(0x1) or +snan(0x1), or their negatives.
+func (p *parser) nonFinite(t *ir.Type) *ir.Value {
+	pattern := ir.EncodeFloat(t, math.Inf(1))
+	quiet := pattern & -pattern >> 1
+	switch p.name[0] {
+	case '-':
+		pattern |= 1 << (t.Bits - 1)
+	case '+':
+	default:
+		p.expected("a value of type " + t.String())
+	}
+	switch p.name[1:] {
+	case "inf":
+	case "qnan":
+		pattern |= quiet
+	case "nan":
+		pattern |= quiet | p.payload(quiet)
+	case "snan":
+		pattern |= p.payload(quiet)
+	default:
+		p.expected("a value of type " + t.String())
+	}
+	return p.m.FloatFromBits(t, pattern)
+}
+
+// payload reads the parentheses of a NaN, and stops on the closing one.
+func (p *parser) payload(end uint64) uint64 {
+	p.next()
+	p.expect('(')
+	n, err := strconv.ParseUint(p.name, 0, 64)
+	if err != nil || n >= end {
+		p.expected("the payload of a NaN")
+	}
+	if p.next(); p.tok != ')' {
+		p.expected(`")"`)
+	}
+	return n
 }
 
 func appendInteger(out []byte, v *ir.Value) []byte {

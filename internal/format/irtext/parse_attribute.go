@@ -186,7 +186,7 @@ func (p *parser) parseAttrArguments() string {
 				p.next()
 				return text
 			}
-		case p.tok == tInteger, p.tok == ',', p.tok == tString, p.word.role == attrArgument, p.atIntType():
+		case p.tok == tInteger, p.tok == ',', p.tok == '|', p.tok == tString, p.word.role == attrArgument, p.atIntType():
 		case p.tok == tLabel && p.keywords.find(p.key) != nil, p.isWord("true"), p.isWord("false"):
 		default:
 			p.expectedWord("an argument of the attribute", func(k *keyword) bool { return k.role == attrArgument })

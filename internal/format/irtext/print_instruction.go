@@ -97,6 +97,11 @@ func (p *printer) printOperands(v *ir.Value, from, to int) {
 }
 
 func (p *printer) printFlags(flags ir.Flags) {
+	if flags&ir.NonNeg != 0 && flags != ir.NonNeg {
+		// LLVM reads the fast-math flags of a conversion first.
+		p.printFlags(flags &^ ir.NonNeg)
+		flags = ir.NonNeg
+	}
 	for flags != 0 {
 		bit := bits.TrailingZeros32(uint32(flags))
 		if flags == ir.Fast {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
@@ -47,7 +48,10 @@ func (s *splitter) specialize(user *ir.Value, work []*ir.Value) []*ir.Value {
 	switch {
 	case at == nil:
 		return work
-	case handle.IsGetPointer(user) || handle.IsCounterBinding(user):
+	case user.IntrinsicID().Has(intrinsic.Derivative):
+		// A branch would part the threads of a quad, so every choice is sampled.
+		return append(work, at.selectCopy(user)...)
+	case handle.IsGetPointer(user) || handle.IsBasePointer(user) || handle.IsCounterBinding(user):
 		s.again = s.again || !user.Type.IsPointer()
 		at.selectCopy(user)
 		return work
@@ -87,14 +91,17 @@ func (at *merge) is(b *ir.Builder, place int32) *ir.Value {
 	return b.Compare(ir.EQ, selector, wanted)
 }
 
-// selectCopy replaces a user that only derives a pointer or handle with a merge of such.
-func (at *merge) selectCopy(user *ir.Value) {
+// selectCopy replaces a user without side effects with a choice among its copies, which it returns.
+func (at *merge) selectCopy(user *ir.Value) []*ir.Value {
 	b, last := ir.Before(user), len(at.families)-1
 	result := at.copyFor(b, user, at.families[last])
+	copies := []*ir.Value{result}
 	for _, place := range slices.Backward(at.families[:last]) {
-		result = b.Select(at.is(b, place), at.copyFor(b, user, place), result)
+		chosen, clone := at.is(b, place), at.copyFor(b, user, place)
+		result, copies = b.Select(chosen, clone, result), append(copies, clone)
 	}
 	user.ReplaceWith(result)
+	return copies
 }
 
 // branchToCopy replaces user with a branch to its copies, which it returns.

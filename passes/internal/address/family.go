@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
@@ -16,6 +17,7 @@ const (
 	selectorSlot slot = -1 - iota // which family
 	arraySlot                     // the index into an array of resources
 	elementSlot                   // the index that getpointer takes
+	texelSlot                     // less the number of lanes: the coordinates that it takes for a texture
 )
 
 // part is what one input adds to a slot. A nil value adds the number.
@@ -60,7 +62,9 @@ func (s *splitter) splitRoot(root *ir.Value) (key familyKey, calls []*ir.Value, 
 		}
 		last := v.Op == ir.OpLoad || handle.IsBinding(v)
 		for i, operand := range v.Operands() {
-			if i == variable {
+			if operand.Type == ir.Token || i >= len(key.calls[0]) {
+				continue
+			} else if i == variable {
 				parts = append(parts, part{slot: standIn, value: operand})
 			} else if i > 0 || last {
 				key.calls[len(calls)][i] = operand
@@ -77,7 +81,7 @@ func (s *splitter) splitRoot(root *ir.Value) (key familyKey, calls []*ir.Value, 
 func (s *splitter) remakeable(v *ir.Value) (variable int, standIn slot, ok bool) {
 	constantFrom := func(first, except int) bool {
 		for i := first; i < v.NumOperands(); i++ {
-			if i != except && !v.Operand(i).IsConstant() {
+			if i != except && !v.Operand(i).IsConstant() && v.Operand(i).Type != ir.Token {
 				return false
 			}
 		}
@@ -86,18 +90,20 @@ func (s *splitter) remakeable(v *ir.Value) (variable int, standIn slot, ok bool)
 	switch {
 	case v.Op == ir.OpLoad:
 		return -1, 0, handle.Is(v.Type) && s.isSetOnce(v.Pointer())
-	case v.Op != ir.OpCall || v.Bundles() != nil:
+	case v.Op != ir.OpCall:
 		return -1, 0, false
 	case handle.IsBinding(v):
 		return handle.IndexOperand, arraySlot, v.NumArgs() <= 5 && constantFrom(0, handle.IndexOperand)
+	case handle.IsGetPointer(v) && v.Operand(1).Type.IsVector():
+		return 1, texelSlot - slot(v.Operand(1).Type.Len), true
 	case handle.IsGetPointer(v) && v.Operand(1).Type == ir.I32 && !selectsMember(v):
 		return 1, elementSlot, true
 	}
-	return -1, 0, (handle.IsGetPointer(v) || handle.IsCounterBinding(v) || isPushConstant(v)) && constantFrom(1, -1)
+	return -1, 0, (handle.IsGetPointer(v) || handle.IsBasePointer(v) || handle.IsCounterBinding(v) || isPushConstant(v)) && constantFrom(1, -1)
 }
 
 func isPushConstant(v *ir.Value) bool {
-	return v.Intrinsic() == "llvm.spv.pushconstant.getpointer" && v.NumArgs() == 1
+	return v.IntrinsicID() == intrinsic.PushConstantPointer && v.NumArgs() == 1
 }
 
 // isSetOnce reports whether pointer is a global that is only loaded, but for one store.
@@ -131,6 +137,8 @@ func pointee(root *ir.Value) *ir.Type {
 		return root.ElemType
 	case isPushConstant(root) && root.Operand(0).Op == ir.OpGlobal && len(root.Operand(0).ElemType.Fields) == 1:
 		return root.Operand(0).ElemType.Fields[0]
+	case handle.IsBasePointer(root) && root.Operand(0).Type.Name == "spirv.VulkanBuffer":
+		return root.Operand(0).Type.Fields[0]
 	case !handle.IsGetPointer(root):
 		return nil
 	}
@@ -200,6 +208,8 @@ func constantSum(m *ir.Module, parts []part, s slot) *ir.Value {
 	sum := int64(0)
 	for _, p := range parts {
 		switch {
+		case s < texelSlot:
+			return nil
 		case p.slot != s:
 		case p.value == nil:
 			sum += p.number
@@ -227,7 +237,7 @@ func (f *family) make(b *ir.Builder, t *ir.Type, slots []slot, values []*ir.Valu
 		switch {
 		case known.slot == arraySlot:
 			array = value
-		case known.slot == elementSlot:
+		case known.slot <= elementSlot:
 			element = value
 		case value.Op == ir.OpInt:
 			a.Offset += value.Signed() * known.slot
@@ -238,11 +248,12 @@ func (f *family) make(b *ir.Builder, t *ir.Type, slots []slot, values []*ir.Valu
 	for _, model := range slices.Backward(f.calls) {
 		call := b.Module.Clone(model)
 		call.Attached = nil
+		call.DropBundles()
 		if a.Root != nil {
 			call.SetOperand(0, a.Root)
 		}
 		if handle.IsBinding(model) {
-			call.SetOperand(handle.IndexOperand, nonUniform(b, model, array))
+			call.SetOperand(handle.IndexOperand, nonUniform(b, array))
 		} else if element != nil && handle.IsGetPointer(model) {
 			call.SetOperand(1, element)
 		}
@@ -257,13 +268,9 @@ func (f *family) make(b *ir.Builder, t *ir.Type, slots []slot, values []*ir.Valu
 
 // nonUniform marks a merged index into an array of resources. Each path may
 // have had a uniform index, but the threads of a wave can take different paths.
-func nonUniform(b *ir.Builder, binding, index *ir.Value) *ir.Value {
+func nonUniform(b *ir.Builder, index *ir.Value) *ir.Value {
 	if index.Op == ir.OpInt || soleInput(index) != nil {
 		return index
 	}
-	name := "llvm.dx.resource.nonuniformindex"
-	if t, _ := handle.Describe(binding.Type); t.Vulkan {
-		name = "llvm.spv.resource.nonuniformindex"
-	}
-	return b.Intrinsic(name, nil, ir.PureAttrs, ir.I32, index)
+	return b.CallIntrinsic(intrinsic.NonUniformIndex, nil, ir.I32, index)
 }

@@ -166,6 +166,9 @@ func isReturned(v *ir.Value) bool {
 }
 
 func (w *web) slotType(s slot) *ir.Type {
+	if s < texelSlot {
+		return w.module.VectorOf(ir.I32, int(texelSlot-s))
+	}
 	if s > 0 && w.wide {
 		return w.module.IntType(w.module.Layout().IndexBits(w.merges[0].value.Type.AddrSpace))
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
@@ -172,7 +173,7 @@ func (w *web) assignFamily(s *splitter, in *input, places map[familyKey]int32) {
 	case t != nil:
 		offset, in.parts = splitOffset(w.module.Layout(), t, offset, in.parts)
 		key.offset, in.extra = offset, offset
-	case root.Intrinsic() == "llvm.dx.resource.getpointer" && handle.IsGetPointer(root) && selectsMember(root):
+	case root.IntrinsicID() == intrinsic.GetPointer && handle.IsGetPointer(root) && selectsMember(root):
 		// All members of a DirectX cbuffer are bytes from its start.
 		key.calls[0][1] = nil
 		in.extra += root.Operand(1).Signed()

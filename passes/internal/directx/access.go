@@ -5,29 +5,45 @@ import (
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/dxil"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
-// methods lists the intrinsics that take more than renaming, with their main operation.
+// methods lists the intrinsics that take more than renaming, with their main operation. Textures have a table of their own.
 var methods = [...]struct {
-	name      string
-	arguments int
-	code      dxil.Code
-	lower     func(*lowerer)
+	id    intrinsic.ID
+	code  dxil.Code
+	lower func(*lowerer)
 }{
-	{"llvm.dx.resource.load.typedbuffer", 2, dxil.BufferLoad, (*lowerer).loadTyped},
-	{"llvm.dx.resource.store.typedbuffer", 3, dxil.BufferStore, (*lowerer).storeTyped},
-	{"llvm.dx.resource.load.rawbuffer", 3, dxil.RawBufferLoad, (*lowerer).loadRaw},
-	{"llvm.dx.resource.store.rawbuffer", 4, dxil.RawBufferStore, (*lowerer).storeRaw},
-	{"llvm.dx.resource.load.cbufferrow.2", 2, dxil.CBufferLoadLegacy, (*lowerer).loadRow},
-	{"llvm.dx.resource.load.cbufferrow.4", 2, dxil.CBufferLoadLegacy, (*lowerer).loadRow},
-	{"llvm.dx.resource.load.cbufferrow.8", 2, dxil.CBufferLoadLegacy, (*lowerer).loadRow},
-	{"llvm.dx.resource.atomic.binop", 5, dxil.AtomicBinOp, (*lowerer).atomicBinary},
-	{"llvm.dx.resource.atomic.compare.exchange", 5, dxil.AtomicCompareExchange, (*lowerer).atomicExchange},
-	{"llvm.dx.resource.getdimensions.x", 1, dxil.GetDimensions, (*lowerer).getWidth},
-	{updateCounter, 2, dxil.BufferUpdateCounter, (*lowerer).stepCounter},
-	{nonUniformIndex, 1, 0, func(l *lowerer) { l.finish(l.call.Operand(0)) }},
-	{"llvm.is.fpclass", 2, dxil.IsNaN, (*lowerer).classifyFloat},
+	{intrinsic.LoadTypedBuffer, dxil.BufferLoad, (*lowerer).loadTyped},
+	{intrinsic.StoreTypedBuffer, dxil.BufferStore, (*lowerer).storeTyped},
+	{intrinsic.LoadRawBuffer, dxil.RawBufferLoad, (*lowerer).loadRaw},
+	{intrinsic.StoreRawBuffer, dxil.RawBufferStore, (*lowerer).storeRaw},
+	{intrinsic.LoadCBufferRow2, dxil.CBufferLoadLegacy, (*lowerer).loadRow},
+	{intrinsic.LoadCBufferRow4, dxil.CBufferLoadLegacy, (*lowerer).loadRow},
+	{intrinsic.LoadCBufferRow8, dxil.CBufferLoadLegacy, (*lowerer).loadRow},
+	{intrinsic.AtomicBinOp, dxil.AtomicBinOp, (*lowerer).atomicBinary},
+	{intrinsic.AtomicCompareExchange, dxil.AtomicCompareExchange, (*lowerer).atomicExchange},
+	{intrinsic.Dimensions, dxil.GetDimensions, (*lowerer).getSize},
+	{intrinsic.Dimensions2, dxil.GetDimensions, (*lowerer).getSize},
+	{intrinsic.Dimensions3, dxil.GetDimensions, (*lowerer).getSize},
+	{intrinsic.UpdateCounter, dxil.BufferUpdateCounter, (*lowerer).stepCounter},
+	{intrinsic.NonUniformIndex, 0, func(l *lowerer) { l.finish(l.call.Operand(0)) }},
+	{intrinsic.IsFPClass, dxil.IsNaN, (*lowerer).classifyFloat},
+	{intrinsic.Break, 0, (*lowerer).alwaysBreak},
+}
+
+// alwaysBreak loads a constant that drivers know by its name, and fold only once they have found the loops.
+func (l *lowerer) alwaysBreak() {
+	m, t := l.m, l.m.ArrayOf(ir.I32, 1)
+	if l.breakCondition == nil {
+		l.breakCondition = m.NewGlobal(dxil.BreakCondition, t, 0)
+		l.breakCondition.Linkage, l.breakCondition.ReadOnly = "internal", true
+		l.breakCondition.SetInitializer(m.Zero(t))
+	}
+	pointer := l.b.GEP(t, &l.breakCondition.Value, m.I32(0), m.I32(0))
+	pointer.Flags = ir.InBounds
+	l.finish(l.b.Compare(ir.EQ, l.b.Load(ir.I32, pointer, 0), m.I32(0)))
 }
 
 // coordinates returns the index and offset of an access. Only structured buffers have an offset.
@@ -83,13 +99,17 @@ func (l *lowerer) alignment(h boundHandle, scalar *ir.Type) *ir.Value {
 }
 
 func (l *lowerer) loadTyped() {
-	h := l.handle(handle.TypedBuffer)
+	h := l.handle(handle.Kind.IsTyped)
 	scalar, lanes := l.loadedLanes()
+	if h.resource.Type.Kind.IsTexture() {
+		l.finishLoad(l.loadTexel(h, scalar, handle.TextureAccess{Coordinate: l.call.Operand(1)}), lanes)
+		return
+	}
 	l.finishLoad(l.emit(dxil.BufferLoad, scalar, h.value, l.call.Operand(1), l.m.Undef(ir.I32)), lanes)
 }
 
 func (l *lowerer) loadRaw() {
-	h := l.handle(handle.RawBuffer, handle.StructuredBuffer)
+	h := l.handle(handle.Kind.HasElements)
 	scalar, lanes := l.loadedLanes()
 	index, offset := l.coordinates(h)
 	if l.Model < 2 {
@@ -101,18 +121,25 @@ func (l *lowerer) loadRaw() {
 
 // storeTyped writes all four channels, as DXIL demands. Those that the format lacks repeat the first.
 func (l *lowerer) storeTyped() {
-	h, value := l.writableHandle(handle.TypedBuffer), l.call.Operand(2)
+	h, value := l.writableHandle(handle.Kind.IsTyped), l.call.Operand(2)
 	scalar, lanes := l.lanesOf(value.Type)
-	var buffer [9]*ir.Value
-	operands := l.scalars(value, append(buffer[:0], h.value, l.call.Operand(1), l.m.Undef(ir.I32)))
-	for range 4 - lanes {
-		operands = append(operands, operands[3])
+	code, operands := dxil.BufferStore, []*ir.Value{h.value, l.call.Operand(1), l.m.Undef(ir.I32)}
+	if h.resource.Type.Kind.IsTexture() {
+		code, operands = dxil.TextureStore, l.padded(operands[:1], l.call.Operand(1), 3, ir.I32)
 	}
-	l.finish(l.emit(dxil.BufferStore, scalar, append(operands, l.mask(4))...))
+	first := len(operands)
+	operands = l.scalars(value, operands)
+	for range 4 - lanes {
+		operands = append(operands, operands[first])
+	}
+	if operands = append(operands, l.mask(4)); h.resource.Type.Kind.IsMultisampled() {
+		code, operands = dxil.TextureStoreSample, append(operands, l.m.I32(0))
+	}
+	l.finish(l.emit(code, scalar, operands...))
 }
 
 func (l *lowerer) storeRaw() {
-	h, value := l.writableHandle(handle.RawBuffer, handle.StructuredBuffer), l.call.Operand(3)
+	h, value := l.writableHandle(handle.Kind.HasElements), l.call.Operand(3)
 	scalar, lanes := l.lanesOf(value.Type)
 	index, offset := l.coordinates(h)
 	var buffer [9]*ir.Value
@@ -128,7 +155,7 @@ func (l *lowerer) storeRaw() {
 }
 
 func (l *lowerer) loadRow() {
-	h := l.handle(handle.CBuffer)
+	h := l.handle(is(handle.CBuffer))
 	if l.call.Type.Kind != ir.StructKind || len(l.call.Type.Fields) == 0 {
 		ir.Failf(l.call, "%s gives a struct of scalars", l.call.Intrinsic())
 	}
@@ -136,25 +163,35 @@ func (l *lowerer) loadRow() {
 	l.replace(func(i int, _ *ir.Type) *ir.Value { return l.field(row, i) })
 }
 
-func (l *lowerer) atomicBinary() {
-	h := l.writableHandle(handle.TypedBuffer, handle.RawBuffer, handle.StructuredBuffer)
+// appendAtomicPlace appends the three coordinates of an atomic operation.
+func (l *lowerer) appendAtomicPlace(operands []*ir.Value, h boundHandle) []*ir.Value {
+	if h.resource.Type.Kind.IsTexture() {
+		return l.padded(operands, l.call.Operand(1), 3, ir.I32)
+	}
 	index, offset := l.coordinates(h)
-	l.finish(l.emit(dxil.AtomicBinOp, l.call.Type, h.value, l.call.Operand(3), index, offset, l.m.Undef(ir.I32), l.call.Operand(4)))
+	return append(operands, index, offset, l.m.Undef(ir.I32))
+}
+
+func (l *lowerer) atomicBinary() {
+	h := l.writableHandle(isView)
+	operands := l.appendAtomicPlace([]*ir.Value{h.value, l.call.Operand(3)}, h)
+	l.finish(l.emit(dxil.AtomicBinOp, l.call.Type, append(operands, l.call.Operand(4))...))
 }
 
 func (l *lowerer) atomicExchange() {
-	h := l.writableHandle(handle.TypedBuffer, handle.RawBuffer, handle.StructuredBuffer)
-	index, offset := l.coordinates(h)
-	l.finish(l.emit(dxil.AtomicCompareExchange, l.call.Type, h.value, index, offset, l.m.Undef(ir.I32), l.call.Operand(3), l.call.Operand(4)))
+	h := l.writableHandle(isView)
+	operands := l.appendAtomicPlace([]*ir.Value{h.value}, h)
+	l.finish(l.emit(dxil.AtomicCompareExchange, l.call.Type, append(operands, l.call.Operand(3), l.call.Operand(4))...))
 }
 
-func (l *lowerer) getWidth() {
-	h := l.handle(handle.TypedBuffer, handle.RawBuffer, handle.StructuredBuffer)
-	l.finish(l.field(l.emit(dxil.GetDimensions, nil, h.value, l.m.Undef(ir.I32)), 0))
+func (l *lowerer) getSize() {
+	h := l.handle(isView)
+	sizes := l.emit(dxil.GetDimensions, nil, h.value, l.levelOperand(h, nil))
+	l.replace(func(i int, _ *ir.Type) *ir.Value { return l.field(sizes, i) })
 }
 
 func (l *lowerer) stepCounter() {
-	h, step := l.writableHandle(handle.StructuredBuffer), l.call.Operand(1)
+	h, step := l.writableHandle(is(handle.StructuredBuffer)), l.call.Operand(1)
 	if step.Op != ir.OpInt || step.Signed() != 1 && step.Signed() != -1 {
 		ir.Failf(l.call, "the counter of %s can only step by a constant 1 or -1", h.resource)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/directx/rootsig"
 )
 
@@ -46,7 +47,7 @@ func embed(c *pass.Context) {
 // addParts is dxil-globals.
 func addParts(c *pass.Context) {
 	m, s := c.Module, keep(c)
-	if setPart(m, "SFI0", s.FeaturePart()); s.Stage == dxil.Library {
+	if setPart(m, "SFI0", s.FeaturePart()); s.Stage == shader.Library {
 		setPart(m, "RDAT", s.RuntimePart(m, s.functionFlags))
 	} else {
 		s.addPipelineParts(c)
@@ -58,7 +59,7 @@ func addParts(c *pass.Context) {
 	}
 }
 
-func (s *shader) addPipelineParts(c *pass.Context) {
+func (s *description) addPipelineParts(c *pass.Context) {
 	m, entry := c.Module, s.soleEntry()
 	setPart(m, "ISG1", s.SignaturePart(entry.Inputs, false))
 	setPart(m, "OSG1", s.SignaturePart(entry.Outputs, true))

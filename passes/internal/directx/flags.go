@@ -5,15 +5,17 @@ import (
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/dxil"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // updateFlags works out the shader flags, before or after lowering. The
 // validator does the same on the finished module, and demands the same bits.
-func (s *shader) updateFlags(m *ir.Module) {
+func (s *description) updateFlags(m *ir.Module) {
 	s.Flags, s.intended = s.requested|s.resourceFlags(), make([]*dxil.Op, m.NumConstants())
 	for _, f := range m.Functions() {
-		s.intended[f.ID] = intrinsicOp(f.Intrinsic)
+		s.intended[f.ID] = intrinsicOp(f.IntrinsicID)
 	}
 	for _, f := range m.Definitions() {
 		s.Flags |= s.functionFlags(f)
@@ -21,7 +23,7 @@ func (s *shader) updateFlags(m *ir.Module) {
 }
 
 // functionFlags returns the flags that the code and signatures of one function call for.
-func (s *shader) functionFlags(f *ir.Function) (flags dxil.Flags) {
+func (s *description) functionFlags(f *ir.Function) (flags dxil.Flags) {
 	if s.Native16 {
 		flags = dxil.UseNativeLowPrecision
 	}
@@ -33,7 +35,7 @@ func (s *shader) functionFlags(f *ir.Function) (flags dxil.Flags) {
 			flags |= s.instructionFlags(v)
 		} else if op := dxil.Called(v); op != nil {
 			flags |= s.instructionFlags(v) | s.operationFlags(op, v, 1)
-		} else if callee := v.CalledFunction(); callee != nil && callee.Intrinsic != "" && !isHint(callee.Intrinsic) {
+		} else if callee := v.CalledFunction(); callee != nil && callee.Intrinsic != "" && !callee.IntrinsicID.Has(intrinsic.Hint|intrinsic.Debug) {
 			if flags |= s.instructionFlags(v); s.intended[callee.ID] != nil {
 				flags |= s.operationFlags(s.intended[callee.ID], v, 0)
 			}
@@ -42,7 +44,7 @@ func (s *shader) functionFlags(f *ir.Function) (flags dxil.Flags) {
 	return flags
 }
 
-func (s *shader) resourceFlags() (flags dxil.Flags) {
+func (s *description) resourceFlags() (flags dxil.Flags) {
 	const baseSlots = 8
 	var slots uint64
 	for _, r := range s.Resources {
@@ -61,8 +63,8 @@ func (s *shader) resourceFlags() (flags dxil.Flags) {
 	if slots > baseSlots {
 		flags |= dxil.Max64UAVs
 	}
-	feedsRasterizer := s.Stage > dxil.Pixel && s.Stage < dxil.Compute
-	if slots > 0 && (feedsRasterizer || s.Validator.Before(8) && s.Stage > dxil.Compute) {
+	feedsRasterizer := s.Stage > shader.Pixel && s.Stage < shader.Compute
+	if slots > 0 && (feedsRasterizer || s.Validator.Before(8) && s.Stage > shader.Compute) {
 		flags |= dxil.UAVsAtEveryStage
 	}
 	if slots > 0 && s.Model >= 7 && !s.mayAlias {
@@ -84,7 +86,7 @@ func signatureFlags(entry *dxil.Entry) (flags dxil.Flags) {
 	return flags
 }
 
-func (s *shader) typeFlags(t *ir.Type) dxil.Flags {
+func (s *description) typeFlags(t *ir.Type) dxil.Flags {
 	// The validator overlooks the vectors that are left in a library.
 	if t.IsVector() && !s.isLowered {
 		t = t.Elem
@@ -100,7 +102,7 @@ func (s *shader) typeFlags(t *ir.Type) dxil.Flags {
 	return 0
 }
 
-func (s *shader) instructionFlags(v *ir.Value) dxil.Flags {
+func (s *description) instructionFlags(v *ir.Value) dxil.Flags {
 	if v.Op == ir.OpExtractElement || v.Op == ir.OpInsertElement {
 		return 0
 	}
@@ -122,15 +124,17 @@ func (s *shader) instructionFlags(v *ir.Value) dxil.Flags {
 }
 
 // operationFlags returns the flags of a call whose handle, if it has one, is operand first.
-func (s *shader) operationFlags(op *dxil.Op, call *ir.Value, first int) (flags dxil.Flags) {
+func (s *description) operationFlags(op *dxil.Op, call *ir.Value, first int) (flags dxil.Flags) {
 	switch op.Code {
 	case dxil.Fma:
 		flags = dxil.DoubleExtensions
 	case dxil.CheckAccessFullyMapped:
 		flags = dxil.TiledResources
-	case dxil.BufferLoad, dxil.RawBufferLoad:
+	case dxil.SampleCmpLevel, dxil.TextureStoreSample:
+		flags = dxil.AdvancedTextureOps
+	case dxil.BufferLoad, dxil.RawBufferLoad, dxil.TextureLoad:
 		r := s.ResourceOf(call.Operand(first))
-		if r != nil && r.Class == handle.UAV && (r.Lanes > 1 || op.Code == dxil.BufferLoad && s.Validator.Before(1)) {
+		if r != nil && r.Class == handle.UAV && (r.Lanes > 1 || op.Code != dxil.RawBufferLoad && s.Validator.Before(1)) {
 			flags = dxil.TypedUAVLoadFormats
 		}
 		if first == 0 && slices.ContainsFunc(call.Users(), readsStatus) {
@@ -143,8 +147,31 @@ func (s *shader) operationFlags(op *dxil.Op, call *ir.Value, first int) (flags d
 			}
 		}
 	}
+	if first == 1 {
+		flags |= s.textureFlags(op, call)
+	}
 	if op.Traits&dxil.Wave != 0 {
 		flags |= dxil.WaveOps
+	}
+	return flags
+}
+
+// textureFlags returns the flags that the operands of a sample or texel load call for.
+func (s *description) textureFlags(op *dxil.Op, call *ir.Value) (flags dxil.Flags) {
+	const sampleOffsets, loadOffsets = 7, 6
+	firstOffset := loadOffsets
+	if at := slices.IndexFunc(dxil.SampleOps[:], func(row dxil.SampleOp) bool { return row.Code == op.Code && row.Offsets == 3 }); at >= 0 {
+		firstOffset = sampleOffsets
+		if slices.Contains(dxil.SampleOps[at].Rest, intrinsic.MinLOD) && !call.Operand(call.NumArgs()-1).IsUndefined() && !s.Validator.Before(8) {
+			flags |= dxil.TiledResources
+		}
+	} else if op.Code != dxil.TextureLoad {
+		return 0
+	}
+	for i := range 3 {
+		if !call.Operand(firstOffset + i).IsConstant() {
+			flags |= dxil.AdvancedTextureOps
+		}
 	}
 	return flags
 }

@@ -8,8 +8,6 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
-const nonUniformIndex = "llvm.dx.resource.nonuniformindex"
-
 // boundHandle is the DXIL handle that stands for a binding call.
 type boundHandle struct {
 	value    *ir.Value
@@ -38,15 +36,14 @@ func removeHandleGlobals(m *ir.Module) {
 
 // createHandles puts the operations that make a DXIL handle in front of each binding call of f, and returns those calls.
 func (l *lowerer) createHandles(f *ir.Function) (bindings []*ir.Value) {
-	var marks []*ir.Value
+
 	for v := range f.Instructions() {
 		if handle.IsBinding(v) {
 			bindings = append(bindings, v)
-		} else if v.Intrinsic() == nonUniformIndex {
-			marks = append(marks, v)
+
 		}
 	}
-	l.handles, l.nonUniform = make([]boundHandle, f.NumValues()), derivedFrom(f, marks)
+	l.handles, l.nonUniform = make([]boundHandle, f.NumValues()), handle.NonUniformValues(f)
 	for _, call := range bindings {
 		l.start(call)
 		r := l.ResourceOf(call)
@@ -58,25 +55,6 @@ func (l *lowerer) createHandles(f *ir.Function) (bindings []*ir.Value) {
 	return bindings
 }
 
-// derivedFrom marks, by ID, the values that are computed from any of work, also by way of a stack array.
-func derivedFrom(f *ir.Function, work []*ir.Value) []bool {
-	marked := make([]bool, f.NumValues())
-	for len(work) > 0 {
-		v := work[len(work)-1]
-		if work = work[:len(work)-1]; !v.IsInstruction() || marked[v.ID] {
-			continue
-		}
-		marked[v.ID] = true
-		if v.Op == ir.OpStore || v.Op == ir.OpGEP {
-			work = append(work, v.Pointer())
-		}
-		for use := range v.Uses() {
-			work = append(work, use.User)
-		}
-	}
-	return marked
-}
-
 func (l *lowerer) createHandle(r *dxil.Resource, index *ir.Value) *ir.Value {
 	m := l.m
 	if index.IsUndefined() || r.Count == 1 && index.Op != ir.OpInt {
@@ -85,7 +63,7 @@ func (l *lowerer) createHandle(r *dxil.Resource, index *ir.Value) *ir.Value {
 	if index.Op == ir.OpInt && index.Bits > uint64(r.Last()-r.First) {
 		ir.Failf(l.call, "%s has no element %d", r, index.Bits)
 	}
-	divergent := m.Bool(index.IsInstruction() && l.nonUniform[index.ID])
+	divergent := m.Bool(l.nonUniform != nil && index.IsInstruction() && l.nonUniform[index.ID])
 	register, class := l.b.Add(index, m.I32(int(r.First))), m.Int(ir.I8, int64(r.Class))
 	if l.Model < 6 {
 		return l.emit(dxil.CreateHandle, nil, class, m.I32(r.ID), register, divergent)
@@ -99,25 +77,34 @@ func (l *lowerer) createHandle(r *dxil.Resource, index *ir.Value) *ir.Value {
 	return l.emit(dxil.AnnotateHandle, nil, bare, constant(dxil.AnnotateHandle, 2, m.I32(basic), m.I32(detail)))
 }
 
-// handle returns what the first argument of the current call stands for, which must be of one of the given kinds.
-func (l *lowerer) handle(kinds ...handle.Kind) boundHandle {
-	v := l.call.Operand(0)
+// handle returns what the first argument of the current call stands for, which must be of a kind that fits.
+func (l *lowerer) handle(fits func(handle.Kind) bool) boundHandle {
+	h := l.bound(l.call.Operand(0))
+	if !fits(h.resource.Type.Kind) {
+		ir.Failf(l.call, "%s does not apply to %s, which is a %s", l.call.Intrinsic(), h.resource, h.resource.Type.Name())
+	}
+	return h
+}
+
+func is(wanted handle.Kind) func(handle.Kind) bool {
+	return func(kind handle.Kind) bool { return kind == wanted }
+}
+
+func isView(kind handle.Kind) bool { return kind.IsTyped() || kind.HasElements() }
+
+func (l *lowerer) bound(v *ir.Value) boundHandle {
 	if v.IsUndefined() {
 		ir.Failf(l.call, handle.Unbound)
 	}
 	if !handle.IsBinding(v) {
 		ir.Failf(l.call, "the handle must come straight from a binding; run the passes that forward handles first")
 	}
-	h := l.handles[v.ID]
-	if !slices.Contains(kinds, h.resource.Type.Kind) {
-		ir.Failf(l.call, "%s does not apply to %s, which is a %s", l.call.Intrinsic(), h.resource, h.resource.Type.Name())
-	}
-	return h
+	return l.handles[v.ID]
 }
 
 // writableHandle is handle for an operation that writes.
-func (l *lowerer) writableHandle(kinds ...handle.Kind) boundHandle {
-	h := l.handle(kinds...)
+func (l *lowerer) writableHandle(fits func(handle.Kind) bool) boundHandle {
+	h := l.handle(fits)
 	if h.resource.Class != handle.UAV {
 		ir.Failf(l.call, "%s is read-only", h.resource)
 	}

@@ -14,7 +14,7 @@ import (
 //
 //	%0 = load %class.RWByteAddressBuffer, %class.RWByteAddressBuffer* @Out
 //	%h = call %dx.types.Handle @dx.op.createHandleForLib.class.RWByteAddressBuffer(i32 160, %class.RWByteAddressBuffer %0)
-func (s *shader) bindThroughSymbols(m *ir.Module) {
+func (s *description) bindThroughSymbols(m *ir.Module) {
 	s.Symbols = map[*ir.Value]*dxil.Resource{}
 	for _, r := range s.Resources {
 		r.Symbol = m.NewGlobal(cmp.Or(r.Name, "resource"), symbolType(m, r), 0)

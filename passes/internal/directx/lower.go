@@ -8,8 +8,10 @@ import (
 	"github.com/gpulower/gpulower/internal/analysis/cfg"
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/dxil"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // lowerOps is dxil-op-lower. It turns each intrinsic into DXIL operations on
@@ -20,13 +22,13 @@ import (
 //	%s = call float @dx.op.unary.f32(i32 13, float %x)
 func lowerOps(c *pass.Context) {
 	m := c.Module
-	if pass.Shared[shader](c).isLowered {
+	if pass.Shared[description](c).isLowered {
 		return
 	}
 	removeHandleGlobals(m)
-	l := lowerer{shader: keep(c), m: m, intrinsics: make([]*intrinsic, m.NumConstants())}
+	l := lowerer{description: keep(c), m: m, intrinsics: make([]*lowering, m.NumConstants())}
 	for _, f := range m.Functions() {
-		l.intrinsics[f.ID] = findIntrinsic(f.Intrinsic)
+		l.intrinsics[f.ID] = findLowering(f.IntrinsicID)
 	}
 	for _, f := range m.Definitions() {
 		l.lowerFunction(f)
@@ -43,15 +45,16 @@ func lowerOps(c *pass.Context) {
 
 // lowerer is one run of lowerOps.
 type lowerer struct {
-	*shader
+	*description
 	m *ir.Module
 	// intrinsics is indexed by the ID of a function.
-	intrinsics []*intrinsic
+	intrinsics []*lowering
 	// declared is indexed by code, and then searched for the overload.
-	declared [256][]overload
+	declared       [dxil.StartInstanceLocation + 1][]overload
+	breakCondition *ir.Global
 
 	// stage, handles and nonUniform are of the current function, the last two by the ID of a value.
-	stage      dxil.Stage
+	stage      shader.Stage
 	handles    []boundHandle
 	nonUniform []bool
 	// call is being lowered, and b builds in front of it.
@@ -64,45 +67,36 @@ type overload struct {
 	function *ir.Function
 }
 
-// intrinsic says how to lower one: by a method, or else straight to op.
-type intrinsic struct {
+// lowering says how to lower one: by a method, or else straight to op.
+type lowering struct {
 	op        *dxil.Op
 	constants []int
 	lower     func(*lowerer)
-	arguments int
 }
 
-func findIntrinsic(name string) *intrinsic {
-	if !strings.HasPrefix(name, "llvm.") {
+func findLowering(id intrinsic.ID) *lowering {
+	if id == intrinsic.None {
 		return nil
+	} else if id.Has(intrinsic.Texture) {
+		return textureLowering(id)
 	}
 	for i := range methods {
-		if row := &methods[i]; row.name == name {
-			return &intrinsic{op: dxil.Lookup(row.code), lower: row.lower, arguments: row.arguments}
+		if row := &methods[i]; row.id == id {
+			return &lowering{op: dxil.Lookup(row.code), lower: row.lower}
 		}
 	}
-	if op, constants := dxil.ForIntrinsic(name); op != nil {
-		return &intrinsic{op: op, constants: constants, arguments: len(op.Shape) - 1 - len(constants)}
+	if op, constants := dxil.ForIntrinsic(id); op != nil {
+		return &lowering{op: op, constants: constants}
 	}
 	return nil
 }
 
 // intrinsicOp returns the main operation that an intrinsic will become, or nil.
-func intrinsicOp(name string) *dxil.Op {
-	if found := findIntrinsic(name); found != nil {
+func intrinsicOp(id intrinsic.ID) *dxil.Op {
+	if found := findLowering(id); found != nil {
 		return found.op
 	}
 	return nil
-}
-
-// isHint reports whether an intrinsic only tells the optimiser something.
-func isHint(name string) bool {
-	switch name {
-	case "llvm.assume", "llvm.lifetime.start", "llvm.lifetime.end", "llvm.experimental.noalias.scope.decl",
-		"llvm.donothing", "llvm.sideeffect", "llvm.dbg.value", "llvm.dbg.declare":
-		return true
-	}
-	return false
 }
 
 func (l *lowerer) lowerFunction(f *ir.Function) {
@@ -130,16 +124,16 @@ func (l *lowerer) lowerFunction(f *ir.Function) {
 
 func (l *lowerer) start(call *ir.Value) { l.call, l.b = call, ir.Before(call) }
 
-func (l *lowerer) lowerCall(how *intrinsic) {
-	switch name := l.call.Intrinsic(); {
-	case how == nil && isHint(name):
+func (l *lowerer) lowerCall(how *lowering) {
+	switch id := l.call.IntrinsicID(); {
+	case id.Has(intrinsic.Hint | intrinsic.Debug):
 		l.call.Erase()
-	case name == loadInput || name == storeOutput:
+	case id == intrinsic.LoadInput || id == intrinsic.StoreOutput:
 		ir.Failf(l.call, "only the entry point of a vertex or pixel shader can have inputs and outputs; this is a %s shader", l.stage)
+	case id == intrinsic.None:
+		ir.Failf(l.call, "%s", intrinsic.Unknown(l.call.Intrinsic()))
 	case how == nil:
-		ir.Failf(l.call, "DXIL has no operation for %s", name)
-	case l.call.NumArgs() != how.arguments:
-		ir.Failf(l.call, "%s takes %d arguments", name, how.arguments)
+		ir.Failf(l.call, "DXIL has no operation for %s", l.call.Intrinsic())
 	case how.lower != nil:
 		how.lower(l)
 	default:
@@ -147,10 +141,10 @@ func (l *lowerer) lowerCall(how *intrinsic) {
 	}
 }
 
-func (l *lowerer) lowerDirectly(how *intrinsic) {
+func (l *lowerer) lowerDirectly(how *lowering) {
 	var buffer [8]*ir.Value
 	operands := buffer[:0]
-	for i := range how.arguments {
+	for i := range l.call.NumArgs() {
 		operands = append(operands, l.call.Operand(i))
 	}
 	for _, n := range how.constants {
@@ -162,6 +156,7 @@ func (l *lowerer) lowerDirectly(how *intrinsic) {
 	}
 	result := l.emitOp(how.op, how.op.OverloadFor(l.call.Type, operands), operands)
 	switch {
+
 	case result.Type.Kind == ir.StructKind:
 		l.replace(func(i int, _ *ir.Type) *ir.Value { return l.field(result, i) })
 	case how.op.Code == dxil.Countbits && l.call.Type.IsInt():
@@ -195,7 +190,11 @@ func (l *lowerer) emitOp(op *dxil.Op, t *ir.Type, operands []*ir.Value) *ir.Valu
 		}
 	}
 	var buffer [11]*ir.Value
-	return l.b.Call(f, append(append(buffer[:0], l.m.I32(int(op.Code))), operands...)...)
+	call := l.b.Call(f, append(append(buffer[:0], l.m.I32(int(op.Code))), operands...)...)
+	if op.Code == dxil.FMad && l.call.Flags&ir.Fast == 0 {
+		call.SetMetadata("dx.precise", l.m.MDTuple(l.m.MDInt(1)))
+	}
+	return call
 }
 
 func (l *lowerer) declare(op *dxil.Op, t *ir.Type) *ir.Function {

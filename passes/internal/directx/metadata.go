@@ -8,6 +8,7 @@ import (
 	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // translateMetadata is dxil-translate-metadata. It says in DXIL's metadata what
@@ -30,7 +31,7 @@ func translateMetadata(c *pass.Context) {
 
 // metadataWriter builds the nodes that describe a shader.
 type metadataWriter struct {
-	*shader
+	*description
 	m *ir.Module
 }
 
@@ -41,7 +42,7 @@ const (
 	tagUsedColumns                                            = 3
 )
 
-func (s *shader) writeMetadata(m *ir.Module) {
+func (s *description) writeMetadata(m *ir.Module) {
 	w := metadataWriter{s, m}
 	m.SetNamed("dx.version", w.numbers(1, int(s.Model)))
 	m.SetNamed("dx.valver", w.numbers(s.Validator.Major, s.Validator.Minor))
@@ -54,7 +55,7 @@ func (s *shader) writeMetadata(m *ir.Module) {
 	if s.Flags != 0 {
 		flags = append(flags, m.MDInt(tagFlags), w.sized(ir.I64, int(s.Flags)))
 	}
-	if s.Stage != dxil.Library {
+	if s.Stage != shader.Library {
 		entry := s.soleEntry()
 		if entry.Dependencies != nil {
 			m.SetNamed("dx.viewIdState", w.dependencies(entry))
@@ -97,7 +98,7 @@ func (w metadataWriter) entry(entry *dxil.Entry, resources *ir.Metadata, propert
 		properties = append(properties, m.MDInt(tagThreads), w.numbers(entry.Threads[:]...))
 	}
 	switch wave := entry.Wave; {
-	case wave == dxil.WaveSize{}:
+	case wave == shader.WaveSize{}:
 	case w.Model < 6:
 		ir.Failf(&f.Value, "a wave size needs shader model 6.6, not %s", w.Model)
 	case w.Model >= 8:

@@ -4,12 +4,13 @@ import (
 	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/directx/check"
 	"github.com/gpulower/gpulower/passes/internal/directx/prepare"
 )
 
 const (
-	finishedTriple = "dxil-ms-dx"
+
 	// Without native 16-bit types, every narrow type takes a word.
 	nativeLayout           = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64"
 	minimumPrecisionLayout = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"
@@ -24,13 +25,13 @@ const (
 //	%y = fadd nnan float %x, 0.0
 //	ret void
 func prepareModule(c *pass.Context) {
-	m, s := c.Module, pass.Shared[shader](c)
+	m, s := c.Module, pass.Shared[description](c)
 	for _, f := range m.Definitions() {
 		for v := range f.Instructions() {
 			define(v)
 		}
 	}
-	isLibrary := s.Stage == dxil.Library && s.isLowered
+	isLibrary := s.Stage == shader.Library && s.isLowered
 	if isLibrary {
 		removeIdleConstructors(m)
 	}
@@ -51,7 +52,7 @@ func prepareModule(c *pass.Context) {
 	// The symbols of resources are pointers, and have lost their types.
 	s.writeMetadata(m)
 	m.SetNamed("llvm.module.flags")
-	if m.Triple, m.DataLayout = finishedTriple, minimumPrecisionLayout; s.Native16 {
+	if m.Triple, m.DataLayout = shader.FinishedTriple, minimumPrecisionLayout; s.Native16 {
 		m.DataLayout = nativeLayout
 	}
 }

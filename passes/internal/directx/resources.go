@@ -5,25 +5,14 @@ import (
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/dxil"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
-const updateCounter = "llvm.dx.resource.updatecounter"
-
-// callsTo returns the calls of every overload of an intrinsic.
-func callsTo(m *ir.Module, intrinsic string) []*ir.Value {
-	var calls []*ir.Value
-	for _, f := range m.Functions() {
-		if f.Intrinsic == intrinsic {
-			calls = append(calls, f.Calls()...)
-		}
-	}
-	return calls
-}
-
 // readResources lists what the binding calls name, and numbers each class in order of registers.
-func (s *shader) readResources(m *ir.Module) {
+func (s *description) readResources(m *ir.Module) {
 	type identity struct {
 		dxil.Range
 		handle *ir.Type
@@ -47,9 +36,15 @@ func (s *shader) readResources(m *ir.Module) {
 		r.ID = counts[r.Class]
 		counts[r.Class]++
 	}
-	for _, call := range callsTo(m, updateCounter) {
+	for _, call := range m.CallsOf(intrinsic.UpdateCounter) {
 		if r := s.ResourceOf(call.Operand(0)); r != nil {
 			r.HasCounter = true
+		}
+	}
+	// Clang has one handle type for both kinds of sampler.
+	for _, call := range m.CallsOf(intrinsic.SampleCmp, intrinsic.SampleCmpClamp, intrinsic.SampleCmpLevelZero, intrinsic.GatherCmp) {
+		if r := s.ResourceOf(call.Operand(1)); r != nil && r.Class == handle.Sampler {
+			r.Type.Comparison = true
 		}
 	}
 }
@@ -61,7 +56,8 @@ func newResource(call *ir.Value, registers dxil.Range, name string) *dxil.Resour
 	case t.Vulkan || t.Kind > handle.SamplerState:
 		ir.Failf(call, "%s has the type %s, which cannot be lowered to DXIL", r, call.Type)
 	case t.Kind == handle.StructuredBuffer:
-		r.Size = handle.Stride(t.Elem)
+		packing := handle.BufferPacking(call.Parent().Module)
+		r.Size = packing.Size(t.Elem)
 	case t.Kind == handle.CBuffer:
 		r.Size = (&handle.Packing{Rule: handle.Explicit}).Size(t.Elem)
 	case r.IsTyped():
@@ -87,13 +83,13 @@ func validateBindings(c *pass.Context) {
 	s.checkOverlaps()
 	s.checkCounters(c.Module)
 	for _, entry := range s.Entries {
-		if signature := s.rootSignature(entry); signature != nil && s.Stage != dxil.Library {
+		if signature := s.rootSignature(entry); signature != nil && s.Stage != shader.Library {
 			signature.CheckResources(entry.Stage, s.Resources)
 		}
 	}
 }
 
-func (s *shader) checkOverlaps() {
+func (s *description) checkOverlaps() {
 	for i, r := range s.Resources {
 		if !r.Fits() {
 			ir.Failf(r.Site, "the array %s runs past the last register", r.Name)
@@ -104,9 +100,9 @@ func (s *shader) checkOverlaps() {
 	}
 }
 
-func (s *shader) checkCounters(m *ir.Module) {
+func (s *description) checkCounters(m *ir.Module) {
 	steps := map[*dxil.Resource]int64{}
-	for _, call := range callsTo(m, updateCounter) {
+	for _, call := range m.CallsOf(intrinsic.UpdateCounter) {
 		r := s.ResourceOf(call.Operand(0))
 		if r == nil || call.Operand(1).Op != ir.OpInt {
 			continue // dxil-op-lower reports these

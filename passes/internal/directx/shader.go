@@ -2,19 +2,19 @@ package directx
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/directx/rootsig"
 )
 
-// shader is the description of the module that the passes share. They erase
+// description is the description of the module that the passes share. They erase
 // what it was read from, so the first pass that changes the module keeps it.
-type shader struct {
+type description struct {
 	dxil.Shader
 	rootSignatures []*rootsig.Signature
 	// requested are the flags that come from options of the compiler, not from code.
@@ -27,13 +27,13 @@ type shader struct {
 }
 
 // describe returns the kept description, or else reads a new one, without signatures.
-func describe(c *pass.Context) *shader {
-	s := pass.Shared[shader](c)
+func describe(c *pass.Context) *description {
+	s := pass.Shared[description](c)
 	if s.isKept {
 		return s
 	}
 	m := c.Module
-	*s = shader{Shader: readTarget(m), rootSignatures: rootsig.Read(m), mayAlias: moduleFlag(m, "dx.resmayalias")}
+	*s = description{Shader: readTarget(m), rootSignatures: rootsig.Read(m), mayAlias: moduleFlag(m, "dx.resmayalias")}
 	for _, f := range m.Functions() {
 		if strings.HasPrefix(f.Name, "dx.op.") && f.HasUses() {
 			ir.Failf(&f.Value, "the module has DXIL operations already, so its bindings are gone; run this pass in the same call as dxil-op-lower")
@@ -44,8 +44,8 @@ func describe(c *pass.Context) *shader {
 		s.requested |= dxil.AllResourcesBound
 	}
 	for _, f := range m.Definitions() {
-		if attrs := f.Attrs.Function(); attrs.Has("hlsl.shader") {
-			s.Entries = append(s.Entries, readEntry(f))
+		if attrs := f.Attrs.Function(); shader.IsHLSLEntry(f) {
+			s.Entries = append(s.Entries, &dxil.Entry{Entry: shader.ReadEntry(f)})
 			if attrs.Has("optnone") {
 				s.requested |= dxil.DisableOptimizations
 			}
@@ -56,7 +56,7 @@ func describe(c *pass.Context) *shader {
 }
 
 // keep returns the whole description, and makes it the one that later passes get.
-func keep(c *pass.Context) *shader {
+func keep(c *pass.Context) *description {
 	s := describe(c)
 	if !s.isKept {
 		for _, entry := range s.Entries {
@@ -73,12 +73,12 @@ var defaultValidator = dxil.Version{Major: 1, Minor: 8}
 
 // readTarget reads a triple such as dxilv1.5-unknown-shadermodel6.5-compute, and !dx.valver.
 func readTarget(m *ir.Module) dxil.Shader {
-	if m.Triple == finishedTriple {
+	if m.Triple == shader.FinishedTriple {
 		diag.Failf(diag.Pos{}, "the module is DXIL already; to print it, run only the pass verify")
 	}
 	_, rest, _ := strings.Cut(m.Triple, "-shadermodel")
 	version, environment, _ := strings.Cut(rest, "-")
-	stage, isStage := dxil.ParseStage(environment)
+	stage, isStage := shader.ParseStage(environment)
 	if !strings.HasPrefix(m.Triple, "dxil") || !isStage {
 		diag.Failf(diag.Pos{}, "the triple %q must name a shader model and a stage, as dxil-pc-shadermodel6.5-compute does", m.Triple)
 	}
@@ -99,7 +99,7 @@ func readTarget(m *ir.Module) dxil.Shader {
 	return s
 }
 
-func (s *shader) raiseValidator(c *pass.Context, minor int, why string) {
+func (s *description) raiseValidator(c *pass.Context, minor int, why string) {
 	if s.Validator.Before(minor) {
 		c.Notef(nil, "the validator version is raised from %s to 1.%d, %s", s.Validator, minor, why)
 		s.Validator.Minor = minor
@@ -113,39 +113,8 @@ func moduleFlag(m *ir.Module, name string) bool {
 	})
 }
 
-func readEntry(f *ir.Function) *dxil.Entry {
-	name := f.Attrs.Function().Get("hlsl.shader")
-	stage, ok := dxil.ParseStage(name)
-	if !ok || stage == dxil.Library {
-		ir.Failf(&f.Value, "hlsl.shader names the unknown stage %q", name)
-	}
-	wave := threeNumbers(f, "hlsl.wavesize")
-	entry := &dxil.Entry{Function: f, Stage: stage, Wave: dxil.WaveSize{Min: wave[0], Max: wave[1], Preferred: wave[2]}}
-	if stage.HasThreadGroups() {
-		entry.Threads = threeNumbers(f, "hlsl.numthreads")
-	}
-	return entry
-}
-
-// threeNumbers reads an attribute such as "8,8,1". One that is absent gives zeros.
-func threeNumbers(f *ir.Function, key string) (numbers [3]int) {
-	attr := f.Attrs.Function().Find(key)
-	if attr == nil {
-		return numbers
-	}
-	fields := strings.Split(attr.Value, ",")
-	for i, field := range fields {
-		n, err := strconv.ParseUint(strings.TrimSpace(field), 10, 31)
-		if err != nil || len(fields) != len(numbers) {
-			ir.Failf(&f.Value, "%s must be three numbers between commas, not %q", key, attr.Value)
-		}
-		numbers[i] = int(n)
-	}
-	return numbers
-}
-
 // soleEntry returns the entry of a module that is not a library.
-func (s *shader) soleEntry() *dxil.Entry {
+func (s *description) soleEntry() *dxil.Entry {
 	switch {
 	case len(s.Entries) == 0:
 		diag.Failf(diag.Pos{}, "a %s shader needs an entry point: a function with the attribute \"hlsl.shader\"=\"%[1]s\"", s.Stage)
@@ -158,7 +127,7 @@ func (s *shader) soleEntry() *dxil.Entry {
 }
 
 // rootSignature returns that of an entry, checked, or nil.
-func (s *shader) rootSignature(entry *dxil.Entry) *rootsig.Signature {
+func (s *description) rootSignature(entry *dxil.Entry) *rootsig.Signature {
 	entry.Function.Module.Meter.Search(len(s.rootSignatures) / 4)
 	for _, signature := range s.rootSignatures {
 		if signature.Entry == entry.Function {

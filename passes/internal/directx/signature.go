@@ -7,14 +7,11 @@ import (
 
 	"github.com/gpulower/gpulower/internal/analysis/cfg"
 	"github.com/gpulower/gpulower/internal/format/dxil"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/report"
-)
-
-const (
-	loadInput   = "llvm.dx.load.input"
-	storeOutput = "llvm.dx.store.output"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // The operands of load.input and store.output.
@@ -37,9 +34,9 @@ type transfer struct {
 // transfers returns the calls of one of the two intrinsics in f. Clang gives
 // them all the same operands, and then each is a whole element, numbered by how
 // many calls come before it. Operands that differ are believed.
-func transfers(f *ir.Function, intrinsic string) []transfer {
+func transfers(f *ir.Function, id intrinsic.ID) []transfer {
 	f.Module.Meter.Search(len(f.Module.Functions()) / 4)
-	if !slices.ContainsFunc(f.Module.Functions(), func(g *ir.Function) bool { return g.Intrinsic == intrinsic }) {
+	if !slices.ContainsFunc(f.Module.Functions(), func(g *ir.Function) bool { return g.IntrinsicID == id }) {
 		return nil
 	}
 	var all []transfer
@@ -50,7 +47,7 @@ func transfers(f *ir.Function, intrinsic string) []transfer {
 	for i, block := range graph.Order {
 		count := max(before[i], 0)
 		for v := range block.Instructions() {
-			if v.Intrinsic() == intrinsic {
+			if v.IntrinsicID() == id {
 				all, ordinals = append(all, readTransfer(v)), append(ordinals, count)
 				count++
 			}
@@ -66,7 +63,7 @@ func transfers(f *ir.Function, intrinsic string) []transfer {
 		return all
 	}
 	if ambiguous != nil {
-		ir.Failf(ambiguous, "only their order tells the calls of %s apart, so each path must make all of them once", intrinsic)
+		ir.Failf(ambiguous, "only their order tells the calls of %s apart, so each path must make all of them once", id.Name(true))
 	}
 	for i := range all {
 		all[i].element = ordinals[i]
@@ -75,12 +72,9 @@ func transfers(f *ir.Function, intrinsic string) []transfer {
 }
 
 func readTransfer(call *ir.Value) transfer {
-	t, arguments := call.Type, outputValueOperand
-	if call.Intrinsic() == storeOutput {
-		t, arguments = call.Operand(max(call.NumArgs()-1, 0)).Type, outputValueOperand+1
-	}
-	if call.NumArgs() != arguments {
-		ir.Failf(call, "%s takes %d arguments", call.Intrinsic(), arguments)
+	t := call.Type
+	if call.IntrinsicID() == intrinsic.StoreOutput {
+		t = call.Operand(outputValueOperand).Type
 	}
 	number := func(operand, limit int) int {
 		v := call.Operand(operand)
@@ -107,8 +101,8 @@ func readTransfer(call *ir.Value) transfer {
 }
 
 // readSignatures builds the signatures of an entry from its transfers and the caller's semantics.
-func (s *shader) readSignatures(c *pass.Context, entry *dxil.Entry) {
-	if entry.Stage != dxil.Vertex && entry.Stage != dxil.Pixel {
+func (s *description) readSignatures(c *pass.Context, entry *dxil.Entry) {
+	if entry.Stage != shader.Vertex && entry.Stage != shader.Pixel {
 		return
 	}
 	var given report.Signature
@@ -116,18 +110,18 @@ func (s *shader) readSignatures(c *pass.Context, entry *dxil.Entry) {
 		given = *c.Signature
 	}
 	in, out := dxil.VertexIn, dxil.VertexOut
-	if entry.Stage == dxil.Pixel {
+	if entry.Stage == shader.Pixel {
 		in, out = dxil.PixelIn, dxil.PixelOut
 	}
-	entry.Inputs = s.readSignature(c, entry.Function, loadInput, in, given.Inputs)
-	entry.Outputs = s.readSignature(c, entry.Function, storeOutput, out, given.Outputs)
+	entry.Inputs = s.readSignature(c, entry.Function, intrinsic.LoadInput, in, given.Inputs)
+	entry.Outputs = s.readSignature(c, entry.Function, intrinsic.StoreOutput, out, given.Outputs)
 	if len(entry.Inputs)+len(entry.Outputs) > 0 {
 		s.raiseValidator(c, 7, "the first whose signature parts are aligned")
 	}
 }
 
-func (s *shader) readSignature(c *pass.Context, f *ir.Function, intrinsic string, side dxil.Side, declarations []string) dxil.Signature {
-	elements := mergeTransfers(transfers(f, intrinsic))
+func (s *description) readSignature(c *pass.Context, f *ir.Function, id intrinsic.ID, side dxil.Side, declarations []string) dxil.Signature {
+	elements := mergeTransfers(transfers(f, id))
 	if len(declarations) == 0 && len(elements) > 0 {
 		declarations = defaultSemantics(elements, side)
 		c.Warnf(&f.Value, "the IR does not hold the semantics of the %ss, so they are taken to be %s; give them in the signature option",
@@ -199,7 +193,7 @@ func (l *lowerer) lowerTransfers(entry *dxil.Entry) {
 	if len(entry.Inputs)+len(entry.Outputs) == 0 {
 		return
 	}
-	for _, x := range transfers(entry.Function, loadInput) {
+	for _, x := range transfers(entry.Function, intrinsic.LoadInput) {
 		l.start(x.call)
 		e := entry.Inputs[x.element]
 		l.replace(func(i int, t *ir.Type) *ir.Value {
@@ -215,7 +209,7 @@ func (l *lowerer) lowerTransfers(entry *dxil.Entry) {
 			return l.b.Resize(value, t, false)
 		})
 	}
-	for _, x := range transfers(entry.Function, storeOutput) {
+	for _, x := range transfers(entry.Function, intrinsic.StoreOutput) {
 		l.start(x.call)
 		e := entry.Outputs[x.element]
 		for i, value := range l.scalars(x.call.Operand(outputValueOperand), nil) {

@@ -4,38 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
-
-// isElementwise reports whether an intrinsic treats each lane of its vectors on its own.
-func isElementwise(name string) bool {
-	name, _ = strings.CutPrefix(name, "llvm.")
-	if family, operation, _ := strings.Cut(name, "."); family == "dx" || family == "spv" {
-		return isElementwiseShaderOp(operation)
-	}
-	switch name {
-	case "abs", "smax", "smin", "umax", "umin", "scmp", "ucmp", "bitreverse", "bswap", "ctpop", "ctlz", "cttz", "fshl", "fshr",
-		"sadd.sat", "uadd.sat", "ssub.sat", "usub.sat", "sshl.sat", "ushl.sat", "fptosi.sat", "fptoui.sat",
-		"sadd.with.overflow", "uadd.with.overflow", "ssub.with.overflow", "usub.with.overflow", "smul.with.overflow", "umul.with.overflow",
-		"sqrt", "sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "sincos", "modf", "frexp",
-		"exp", "exp2", "exp10", "log", "log2", "log10", "pow", "powi", "ldexp", "fabs", "copysign", "canonicalize", "is.fpclass",
-		"minnum", "maxnum", "minimum", "maximum", "minimumnum", "maximumnum", "fma", "fmuladd",
-		"floor", "ceil", "trunc", "rint", "nearbyint", "round", "roundeven", "lround", "llround", "lrint", "llrint":
-		return true
-	}
-	return false
-}
-
-func isElementwiseShaderOp(name string) bool {
-	switch name {
-	case "asdouble", "splitdouble", "firstbitlow", "firstbitshigh", "firstbituhigh", "frac", "rsqrt", "saturate", "isinf", "isnan",
-		"imad", "umad", "nclamp", "sclamp", "uclamp", "lerp", "step", "smoothstep", "sign", "degrees", "radians",
-		"legacyf16tof32", "legacyf32tof16", "ddx", "ddy", "ddx.coarse", "ddy.coarse", "ddx.fine", "ddy.fine", "fwidth",
-		"wave.readlane", "wave.readlane.first", "wave.all.equal", "wave.product", "wave.uproduct":
-		return true
-	}
-	return strings.HasPrefix(name, "wave.reduce.") || strings.HasPrefix(name, "wave.prefix.") || strings.HasPrefix(name, "quad.")
-}
 
 // laneName turns llvm.powi.v4f32.i32 into llvm.powi.f32.i32.
 func laneName(f *ir.Function) string {
@@ -55,7 +26,7 @@ func (s *scalarizer) call(b *ir.Builder, v *ir.Value) []*ir.Value {
 	if v.Type.Kind == ir.StructKind && len(v.Type.Fields) > 0 {
 		results = slices.Clone(v.Type.Fields)
 	}
-	if !results[0].IsVector() || !isElementwise(v.Intrinsic()) {
+	if !results[0].IsVector() || !v.IntrinsicID().Has(intrinsic.Elementwise) {
 		return nil
 	}
 	n := results[0].Len

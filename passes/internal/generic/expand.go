@@ -5,37 +5,21 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 )
 
 // Expansion says how to compute an intrinsic from simpler operations.
 type Expansion struct {
-	// Name is the intrinsic's, without "llvm." or overloads.
-	Name string
-	// Signature has a letter for the result, a colon, and a letter for each argument:
-	//
-	//	T  the overloaded type: the same wherever it stands, and a scalar or vector of Lane
-	//	S  a lane of T
-	//	V  a vector of any length, of the lanes of T
-	//	i, b  integers or i1, as many as T has lanes
-	//	n, B  a scalar integer or i1
-	//	c  a constant integer
-	//	P  the pair { T, T }
-	//	O  the pair { T, b }
-	//	E  the pair { T, i }
-	Signature string
-	Lane      ir.TypeKind
-	Expand    func(Call) *ir.Value
+	ID     intrinsic.ID
+	Expand func(Call) *ir.Value
 }
 
-// AnyNumber is the Lane of an intrinsic that takes integers and floats alike.
-const AnyNumber = ir.VoidKind
-
-// Call is an intrinsic call whose signature has been checked, and a builder in front of it.
+// Call is a call of an intrinsic, and a builder in front of it.
 type Call struct {
 	*ir.Builder
-	// Name is that of the Expansion.
+	// Name is the intrinsic's, without "llvm." or overloads.
 	Name string
 	// X, Y and Z are the first arguments.
 	X, Y, Z *ir.Value
@@ -50,13 +34,15 @@ func Expand(m *ir.Module, table []Expansion) {
 	for again := true; again; {
 		again = false
 		for _, f := range m.Functions() {
-			name, _ := strings.CutPrefix(f.Intrinsic, "llvm.")
-			at := slices.IndexFunc(table, func(e Expansion) bool { return e.Name == name })
+			if f.IntrinsicID == intrinsic.None {
+				continue
+			}
+			at := slices.IndexFunc(table, func(e Expansion) bool { return e.ID == f.IntrinsicID })
 			if at < 0 {
 				continue
 			}
 			for _, call := range f.Calls() {
-				if result := table[at].Expand(table[at].check(call)); result != nil {
+				if result := table[at].Expand(NewCall(call)); result != nil {
 					call.ReplaceWith(result)
 				}
 				again = again || call.IsErased()
@@ -68,50 +54,36 @@ func Expand(m *ir.Module, table []Expansion) {
 	}
 }
 
-func (e *Expansion) check(v *ir.Value) Call {
-	letters := e.Signature[2:]
-	if v.NumArgs() != len(letters) {
-		ir.Failf(v, "llvm.%s takes %d arguments", e.Name, len(letters))
-	}
-	c := Call{Builder: ir.Before(v), Name: e.Name, Value: v, Result: v.Type, T: v.Operand(strings.IndexByte(letters, 'T')).Type}
-	args := [...]**ir.Value{&c.X, &c.Y, &c.Z}
-	ok := (c.T.Scalar().Kind == e.Lane || e.Lane == AnyNumber && c.Width() > 0) && c.fits(e.Signature[0], v.Type)
-	for i := range len(letters) {
-		if i < len(args) {
-			*args[i] = v.Operand(i)
+// NewCall prepares the expansion of a call. The verifier has checked its signature.
+func NewCall(v *ir.Value) Call {
+	c := Call{Builder: ir.Before(v), Name: strings.TrimPrefix(v.Intrinsic(), "llvm."), Value: v, Result: v.Type, T: v.Type}
+	for i, arg := range [...]**ir.Value{&c.X, &c.Y, &c.Z} {
+		if i < v.NumArgs() {
+			*arg = v.Operand(i)
 		}
-		ok = ok && c.fits(letters[i], v.Operand(i).Type) && (letters[i] != 'c' || v.Operand(i).Op == ir.OpInt)
 	}
-	if lane := c.T.Scalar(); !ok || lane.IsFloat() && lane.Bits > 64 {
-		ir.Failf(v, "llvm.%s cannot have the type %s", e.Name, v.ElemType)
+	if id := v.IntrinsicID(); id == intrinsic.ReduceFAdd || id == intrinsic.ReduceFMul {
+		c.T = c.Y.Type
+	} else if c.X != nil {
+		c.T = c.X.Type
+	}
+	if lane := c.T.Scalar(); lane.IsFloat() && lane.Bits > 64 {
+		ir.Failf(v, "llvm.%s cannot have the type %s", c.Name, v.ElemType)
 	}
 	return c
 }
 
-func (c Call) fits(letter byte, t *ir.Type) bool {
-	alike := t == c.Module.WithScalar(c.T, t.Scalar())
-	switch letter {
-	case 'T':
-		return t == c.T
-	case 'S':
-		return t == c.T.Scalar()
-	case 'i':
-		return alike && t.Scalar().IsInt()
-	case 'V':
-		return t.IsVector() && t.Elem == c.T.Scalar()
-	case 'b':
-		return alike && t.Scalar() == ir.I1
-	case 'B':
-		return t == ir.I1
-	case 'n', 'c':
-		return t.IsInt()
+// Constant returns argument i, which LLVM requires to be an integer constant.
+func (c Call) Constant(i int) uint64 {
+	if c.Value.Operand(i).Op != ir.OpInt {
+		ir.Failf(c.Value, "argument %d of llvm.%s must be a constant", i+1, c.Name)
 	}
-	return t.Kind == ir.StructKind && len(t.Fields) == 2 && t.Fields[0] == c.T && c.fits("Tbi"[strings.IndexByte("POE", letter)], t.Fields[1])
+	return c.Value.Operand(i).Bits
 }
 
 // Apply calls a pure intrinsic whose result and overload are the type of its first argument.
-func (c Call) Apply(name string, args ...*ir.Value) *ir.Value {
-	v := c.Intrinsic(name, []*ir.Type{args[0].Type}, ir.PureAttrs, args[0].Type, args...)
+func (c Call) Apply(id intrinsic.ID, args ...*ir.Value) *ir.Value {
+	v := c.CallIntrinsic(id, []*ir.Type{args[0].Type}, args[0].Type, args...)
 	if v.Type.Scalar().IsFloat() {
 		v.Flags = c.FastMath
 	}
@@ -161,6 +133,9 @@ func (c Call) Operator(op ir.Op) func(x, y *ir.Value) *ir.Value {
 
 // pair ends the expansion of an intrinsic that has two results.
 func (c Call) pair(first, second *ir.Value) *ir.Value {
+	if fields := c.Result.Fields; len(fields) != 2 || fields[0] != first.Type || fields[1] != second.Type {
+		ir.Failf(c.Value, "llvm.%s cannot have the type %s", c.Name, c.Value.ElemType)
+	}
 	ReplaceWithMembers(c.Builder, c.Value, first, second)
 	return nil
 }
@@ -186,66 +161,68 @@ func expandIntrinsics(c *pass.Context) { Expand(c.Module, Expansions) }
 
 // Expansions is the table of expand-intrinsics.
 var Expansions = []Expansion{
-	{"uadd.sat", "T:TT", ir.IntKind, saturate},
-	{"usub.sat", "T:TT", ir.IntKind, saturate},
-	{"sadd.sat", "T:TT", ir.IntKind, saturate},
-	{"ssub.sat", "T:TT", ir.IntKind, saturate},
-	{"ushl.sat", "T:TT", ir.IntKind, saturate},
-	{"sshl.sat", "T:TT", ir.IntKind, saturate},
-	{"uadd.with.overflow", "O:TT", ir.IntKind, withOverflow},
-	{"usub.with.overflow", "O:TT", ir.IntKind, withOverflow},
-	{"umul.with.overflow", "O:TT", ir.IntKind, withOverflow},
-	{"sadd.with.overflow", "O:TT", ir.IntKind, withOverflow},
-	{"ssub.with.overflow", "O:TT", ir.IntKind, withOverflow},
-	{"smul.with.overflow", "O:TT", ir.IntKind, withOverflow},
-	{"fshl", "T:TTT", ir.IntKind, funnelShift},
-	{"fshr", "T:TTT", ir.IntKind, funnelShift},
-	{"bswap", "T:T", ir.IntKind, swapBytes},
-	{"scmp", "i:TT", ir.IntKind, compareThreeWays},
-	{"ucmp", "i:TT", ir.IntKind, compareThreeWays},
-	{"expect", "T:TT", ir.IntKind, firstArgument},
-	{"vector.reduce.add", "S:T", ir.IntKind, reduceLanes},
-	{"vector.reduce.mul", "S:T", ir.IntKind, reduceLanes},
-	{"vector.reduce.and", "S:T", ir.IntKind, reduceLanes},
-	{"vector.reduce.or", "S:T", ir.IntKind, reduceLanes},
-	{"vector.reduce.xor", "S:T", ir.IntKind, reduceLanes},
-	{"vector.reduce.smax", "S:T", ir.IntKind, reduceLanes},
-	{"vector.reduce.smin", "S:T", ir.IntKind, reduceLanes},
-	{"vector.reduce.umax", "S:T", ir.IntKind, reduceLanes},
-	{"vector.reduce.umin", "S:T", ir.IntKind, reduceLanes},
-	{"vector.reduce.fadd", "S:ST", ir.FloatKind, reduceLanes},
-	{"vector.reduce.fmul", "S:ST", ir.FloatKind, reduceLanes},
-	{"vector.reduce.fmax", "S:T", ir.FloatKind, reduceLanes},
-	{"vector.reduce.fmin", "S:T", ir.FloatKind, reduceLanes},
-	{"vector.reduce.fmaximum", "S:T", ir.FloatKind, reduceLanes},
-	{"vector.reduce.fminimum", "S:T", ir.FloatKind, reduceLanes},
-	{"matrix.multiply", "V:TVccc", AnyNumber, multiplyMatrices},
-	{"matrix.transpose", "T:Tcc", AnyNumber, transpose},
-	{"copysign", "T:TT", ir.FloatKind, func(c Call) *ir.Value { return c.copySign(c.X, c.Y) }},
-	{"is.fpclass", "b:Tc", ir.FloatKind, func(c Call) *ir.Value { return c.IsClass(c.X, FloatClass(c.Y.Bits)) }},
-	{"powi", "T:Tn", ir.FloatKind, integerPower},
-	{"ldexp", "T:Ti", ir.FloatKind, scaleByPowerOfTwo},
-	{"frexp", "E:T", ir.FloatKind, splitExponent},
-	{"modf", "P:T", ir.FloatKind, splitFraction},
-	{"sincos", "P:T", ir.FloatKind, func(c Call) *ir.Value { return c.pair(c.Apply("llvm.sin", c.X), c.Apply("llvm.cos", c.X)) }},
-	{"exp10", "T:T", ir.FloatKind, func(c Call) *ir.Value {
-		return c.Apply("llvm.exp2", c.Binary(ir.OpFMul, c.X, c.Float(math.Ln10/math.Ln2)))
+	{intrinsic.UAddSat, saturate},
+	{intrinsic.USubSat, saturate},
+	{intrinsic.SAddSat, saturate},
+	{intrinsic.SSubSat, saturate},
+	{intrinsic.UShlSat, saturate},
+	{intrinsic.SShlSat, saturate},
+	{intrinsic.UAddOverflow, withOverflow},
+	{intrinsic.USubOverflow, withOverflow},
+	{intrinsic.UMulOverflow, withOverflow},
+	{intrinsic.SAddOverflow, withOverflow},
+	{intrinsic.SSubOverflow, withOverflow},
+	{intrinsic.SMulOverflow, withOverflow},
+	{intrinsic.FunnelLeft, funnelShift},
+	{intrinsic.FunnelRight, funnelShift},
+	{intrinsic.ByteSwap, swapBytes},
+	{intrinsic.SCmp, compareThreeWays},
+	{intrinsic.UCmp, compareThreeWays},
+	{intrinsic.Expect, firstArgument},
+	{intrinsic.ReduceAdd, reduceLanes},
+	{intrinsic.ReduceMul, reduceLanes},
+	{intrinsic.ReduceAnd, reduceLanes},
+	{intrinsic.ReduceOr, reduceLanes},
+	{intrinsic.ReduceXor, reduceLanes},
+	{intrinsic.ReduceSMax, reduceLanes},
+	{intrinsic.ReduceSMin, reduceLanes},
+	{intrinsic.ReduceUMax, reduceLanes},
+	{intrinsic.ReduceUMin, reduceLanes},
+	{intrinsic.ReduceFAdd, reduceLanes},
+	{intrinsic.ReduceFMul, reduceLanes},
+	{intrinsic.ReduceFMax, reduceLanes},
+	{intrinsic.ReduceFMin, reduceLanes},
+	{intrinsic.ReduceFMaximum, reduceLanes},
+	{intrinsic.ReduceFMinimum, reduceLanes},
+	{intrinsic.MatrixMultiply, multiplyMatrices},
+	{intrinsic.MatrixTranspose, transpose},
+	{intrinsic.CopySign, func(c Call) *ir.Value { return c.copySign(c.X, c.Y) }},
+	{intrinsic.IsFPClass, func(c Call) *ir.Value { return c.IsClass(c.X, FloatClass(c.Constant(1))) }},
+	{intrinsic.PowI, integerPower},
+	{intrinsic.Ldexp, scaleByPowerOfTwo},
+	{intrinsic.Frexp, splitExponent},
+	{intrinsic.Modf, splitFraction},
+	{intrinsic.SinCos, func(c Call) *ir.Value { return c.pair(c.Apply(intrinsic.Sin, c.X), c.Apply(intrinsic.Cos, c.X)) }},
+	{intrinsic.Exp10, func(c Call) *ir.Value {
+		return c.Apply(intrinsic.Exp2, c.Binary(ir.OpFMul, c.X, c.Float(math.Ln10/math.Ln2)))
 	}},
-	{"round", "T:T", ir.FloatKind, roundHalfAway},
-	{"rint", "T:T", ir.FloatKind, roundHalfEven},
-	{"nearbyint", "T:T", ir.FloatKind, roundHalfEven},
-	{"lround", "i:T", ir.FloatKind, roundToInteger},
-	{"llround", "i:T", ir.FloatKind, roundToInteger},
-	{"lrint", "i:T", ir.FloatKind, roundToInteger},
-	{"llrint", "i:T", ir.FloatKind, roundToInteger},
-	{"fptosi.sat", "i:T", ir.FloatKind, convertSaturating},
-	{"fptoui.sat", "i:T", ir.FloatKind, convertSaturating},
-	{"minimum", "T:TT", ir.FloatKind, orderedExtreme},
-	{"maximum", "T:TT", ir.FloatKind, orderedExtreme},
-	{"minimumnum", "T:TT", ir.FloatKind, orderedExtreme},
-	{"maximumnum", "T:TT", ir.FloatKind, orderedExtreme},
-	{"canonicalize", "T:T", ir.FloatKind, func(c Call) *ir.Value { return c.Binary(ir.OpFMul, c.X, c.Float(1)) }},
-	{"arithmetic.fence", "T:T", ir.FloatKind, firstArgument},
+	{intrinsic.Round, roundHalfAway},
+	{intrinsic.RoundEven, func(c Call) *ir.Value {
+		if c.Name == "roundeven" {
+			return nil
+		}
+		return roundHalfEven(c)
+	}},
+	{intrinsic.LRound, roundToInteger},
+	{intrinsic.LRint, roundToInteger},
+	{intrinsic.FPToSISat, convertSaturating},
+	{intrinsic.FPToUISat, convertSaturating},
+	{intrinsic.Minimum, orderedExtreme},
+	{intrinsic.Maximum, orderedExtreme},
+	{intrinsic.MinNum, orderedExtreme},
+	{intrinsic.MaxNum, orderedExtreme},
+	{intrinsic.Canonicalize, func(c Call) *ir.Value { return c.Binary(ir.OpFMul, c.X, c.Float(1)) }},
+	{intrinsic.Identity, firstArgument},
 }
 
 func firstArgument(c Call) *ir.Value { return c.X }
@@ -262,6 +239,6 @@ func reduceLanes(c Call) *ir.Value {
 	if name == "fmax" || name == "fmin" {
 		name += "num"
 	}
-	name = "llvm." + strings.TrimPrefix(name, "f")
-	return c.Reduce(nil, c.X, func(x, y *ir.Value) *ir.Value { return c.Apply(name, x, y) })
+	extreme := intrinsic.Lookup("llvm." + strings.TrimPrefix(name, "f"))
+	return c.Reduce(nil, c.X, func(x, y *ir.Value) *ir.Value { return c.Apply(extreme, x, y) })
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
@@ -17,6 +18,8 @@ type FloatClass uint64
 const (
 	NaN      FloatClass = 0x003
 	Infinite FloatClass = 0x204
+	Normal   FloatClass = 0x108
+	Finite   FloatClass = 0x1F8
 )
 
 func (c Call) bitsOf(x *ir.Value) *ir.Value {
@@ -70,6 +73,9 @@ func (c Call) IsClass(x *ir.Value, classes FloatClass) *ir.Value {
 
 // integerPower squares and multiplies, which unlike exp2 and log2 is right for a negative base.
 func integerPower(c Call) *ir.Value {
+	if c.Y.Type.IsVector() {
+		ir.Failf(c.Value, "the exponent of llvm.powi must be a scalar")
+	}
 	negative := c.isNegative(c.Y)
 	exponent := c.Select(negative, c.Binary(ir.OpSub, c.Module.Zero(c.Y.Type), c.Y), c.Y)
 	steps := c.Y.Type.Bits
@@ -106,6 +112,9 @@ func scaleByPowerOfTwo(c Call) *ir.Value {
 	c.FastMath = 0
 	fraction, bias := c.format()
 	left := c.Y
+	if !left.Type.IsVector() {
+		left = c.Splat(left)
+	}
 	if left.Type.Scalar().Bits < 32 {
 		left = c.Resize(left, c.Module.WithScalar(c.T, ir.I32), true)
 	}
@@ -129,6 +138,9 @@ func splitExponent(c Call) *ir.Value {
 	c.FastMath = 0
 	fraction, bias := c.format()
 	counts := c.Result.Fields[1]
+	if !counts.Scalar().IsInt() || counts.Lanes() != c.T.Lanes() {
+		ir.Failf(c.Value, "llvm.frexp cannot have the type %s", c.Value.ElemType)
+	}
 	tiny, special := c.IsClass(c.X, subnormal), c.IsClass(c.X, zero|Infinite|NaN)
 	pattern := c.bitsOf(c.Select(tiny, c.Binary(ir.OpFMul, c.X, c.Float(math.Ldexp(1, fraction))), c.X))
 	field := c.Resize(withInt(c.Builder, ir.OpLShr, c.magnitude(pattern), int64(fraction)), counts, false)
@@ -138,17 +150,17 @@ func splitExponent(c Call) *ir.Value {
 }
 
 func splitFraction(c Call) *ir.Value {
-	whole := c.Apply("llvm.trunc", c.X)
+	whole := c.Apply(intrinsic.Trunc, c.X)
 	rest := c.Select(c.Compare(ir.OEQ, whole, c.X), c.Float(0), c.Binary(ir.OpFSub, c.X, whole))
 	return c.pair(c.copySign(rest, c.X), whole)
 }
 
-func roundHalfEven(c Call) *ir.Value { return c.Apply("llvm.roundeven", c.X) }
+func roundHalfEven(c Call) *ir.Value { return c.Apply(intrinsic.RoundEven, c.X) }
 
 // roundHalfAway does not add a half first, which would round up the number just below it.
 func roundHalfAway(c Call) *ir.Value {
 	c.FastMath = 0
-	whole := c.Apply("llvm.trunc", c.X)
+	whole := c.Apply(intrinsic.Trunc, c.X)
 	rest := c.Binary(ir.OpFSub, c.X, whole)
 	down := c.Select(c.Compare(ir.OLE, rest, c.Float(-0.5)), c.Binary(ir.OpFSub, whole, c.Float(1)), whole)
 	return c.Select(c.Compare(ir.OGE, rest, c.Float(0.5)), c.Binary(ir.OpFAdd, whole, c.Float(1)), down)
@@ -177,11 +189,14 @@ func convertSaturating(c Call) *ir.Value {
 // orderedExtreme adds to minnum and maxnum what they leave open: -0 lies below
 // +0, and but for the "num" forms a NaN wins.
 func orderedExtreme(c Call) *ir.Value {
-	name, merge := "llvm.minnum", ir.OpOr
-	if strings.HasPrefix(c.Name, "max") {
-		name, merge = "llvm.maxnum", ir.OpAnd
+	if c.Name == "minnum" || c.Name == "maxnum" {
+		return nil
 	}
-	result := c.Apply(name, c.X, c.Y)
+	extreme, merge := intrinsic.MinNum, ir.OpOr
+	if strings.HasPrefix(c.Name, "max") {
+		extreme, merge = intrinsic.MaxNum, ir.OpAnd
+	}
+	result := c.Apply(extreme, c.X, c.Y)
 	if c.FastMath&ir.NoSignedZeros == 0 {
 		merged := c.Cast(ir.OpBitCast, c.Binary(merge, c.bitsOf(c.X), c.bitsOf(c.Y)), c.T)
 		result = c.Select(c.Compare(ir.OEQ, c.X, c.Y), merged, result)

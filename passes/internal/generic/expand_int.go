@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
@@ -128,4 +129,18 @@ func compareThreeWays(c Call) *ir.Value {
 		above, below = ir.SGT, ir.SLT
 	}
 	return c.Select(c.Compare(below, c.X, c.Y), c.Module.Int(c.Result, -1), c.Cast(ir.OpZExt, c.Compare(above, c.X, c.Y), c.Result))
+}
+
+// Clamp returns the expansion min(max(x, low), high).
+func Clamp(maximum, minimum intrinsic.ID) func(Call) *ir.Value {
+	return func(c Call) *ir.Value { return c.Apply(minimum, c.Apply(maximum, c.X, c.Y), c.Z) }
+}
+
+// Sign expands HLSL's sign, which gives integers.
+func Sign(c Call) *ir.Value {
+	less, zero := ir.SLT, c.Module.Zero(c.T)
+	if c.T.Scalar().IsFloat() {
+		less = ir.OLT
+	}
+	return c.Binary(ir.OpSub, c.Cast(ir.OpZExt, c.Compare(less, zero, c.X), c.Result), c.Cast(ir.OpZExt, c.Compare(less, c.X, zero), c.Result))
 }

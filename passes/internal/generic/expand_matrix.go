@@ -7,7 +7,7 @@ import (
 )
 
 // dimension reads argument i of a matrix intrinsic. A matrix is a vector of its columns.
-func (c Call) dimension(i int) int { return int(min(c.Value.Operand(i).Bits, math.MaxInt32)) }
+func (c Call) dimension(i int) int { return int(min(c.Constant(i), math.MaxInt32)) }
 
 func (c Call) checkShape(t *ir.Type, rows, columns int) {
 	if !t.IsVector() || t.Len != rows*columns {

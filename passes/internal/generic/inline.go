@@ -7,8 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // inlineAll replaces every call to a defined function with its body, whatever
@@ -24,7 +26,7 @@ func inlineAll(c *pass.Context) {
 	var absorbed []*ir.Function
 	for _, f := range order {
 		sizes[f.ID] = inlinedSize(f, sizes)
-		if isDiscardable(&f.Symbol) && !IsEntry(f) && isOnlyCalled(f) {
+		if isDiscardable(&f.Symbol) && !shader.IsEntry(f) && isOnlyCalled(f) {
 			absorbed = append(absorbed, f)
 		} else {
 			c.Module.Meter.CheckRoom(sizes[f.ID] - f.NumValues())
@@ -185,7 +187,7 @@ func argumentFor(call *ir.Value, i int) *ir.Value {
 	}
 	size := b.Module.I32(b.Module.Layout().Size(t))
 	to, from := castPointer(b, slot, ir.I8), castPointer(b, argument, ir.I8)
-	b.Intrinsic("llvm.memcpy", []*ir.Type{to.Type, from.Type, ir.I32}, nil, ir.Void, to, from, size, b.Module.Bool(false))
+	b.Intrinsic(intrinsic.MemCpy.Name(false), []*ir.Type{to.Type, from.Type, ir.I32}, nil, ir.Void, to, from, size, b.Module.Bool(false))
 	return b.Cast(ir.OpAddrSpaceCast, slot, argument.Type)
 }
 
@@ -204,11 +206,11 @@ func (in *inliner) copyBlock(from, to *ir.Block, before, call *ir.Value) {
 	m, token := in.f.Module, convergenceToken(call)
 	location := call.Metadata("dbg")
 	for v := range from.Instructions() {
-		switch name := v.Intrinsic(); {
-		case name == "llvm.experimental.convergence.entry", token == nil && isConvergenceIntrinsic(name):
+		switch name := v.IntrinsicID(); {
+		case name == intrinsic.ConvergenceEntry, token == nil && v.Type == ir.Token && name != intrinsic.None:
 			in.values[v.ID] = token
 			continue
-		case isDebugIntrinsic(name), name == "llvm.experimental.noalias.scope.decl":
+		case name.Has(intrinsic.Debug), name == intrinsic.NoAliasScope:
 			continue
 		}
 		clone := m.Clone(v)

@@ -2,8 +2,8 @@ package generic
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
@@ -179,48 +179,48 @@ func (w *widener) shift(op ir.Op, x limbs, amount *ir.Value) limbs {
 
 // isIntegerIntrinsic reports whether v is a well-formed call that the widener computes.
 func isIntegerIntrinsic(v *ir.Value) bool {
-	switch v.Intrinsic() {
-	case "llvm.smax", "llvm.smin", "llvm.umax", "llvm.umin":
+	switch v.IntrinsicID() {
+	case intrinsic.SMax, intrinsic.SMin, intrinsic.UMax, intrinsic.UMin:
 		return v.NumArgs() == 2 && v.Operand(0).Type == v.Type && v.Operand(1).Type == v.Type && v.Type.Scalar().IsInt()
-	case "llvm.abs", "llvm.ctpop", "llvm.ctlz", "llvm.cttz", "llvm.bitreverse":
+	case intrinsic.Abs, intrinsic.CountBits, intrinsic.LeadingZeros, intrinsic.TrailingZeros, intrinsic.BitReverse:
 		return v.NumArgs() > 0 && v.Operand(0).Type == v.Type && v.Type.Scalar().IsInt()
 	}
 	return false
 }
 
 func (w *widener) intrinsic(v *ir.Value) limbs {
-	name, width, x := v.Intrinsic(), v.Type.Bits, w.partsOf(v.Operand(0))
+	name, width, x := v.IntrinsicID(), v.Type.Bits, w.partsOf(v.Operand(0))
 	c, zero, spare := Call{Builder: w.Builder}, w.resize(nil, len(x)), -width&31
 	count := w.Module.I32(0)
 	switch name {
-	case "llvm.abs":
+	case intrinsic.Abs:
 		return w.choose(w.compare(ir.SLT, x, zero, width), w.wrap(w.sum(ir.OpSub, zero, x), width), x)
-	case "llvm.bitreverse":
+	case intrinsic.BitReverse:
 		reversed := make(limbs, len(x))
 		for i, limb := range x {
 			reversed[len(x)-1-i] = c.Apply(name, limb)
 		}
 		return w.shift(ir.OpLShr, reversed, w.Module.I32(spare))
-	case "llvm.ctpop":
+	case intrinsic.CountBits:
 		for _, limb := range x {
 			count = w.Add(count, c.Apply(name, limb))
 		}
-	case "llvm.ctlz", "llvm.cttz":
+	case intrinsic.LeadingZeros, intrinsic.TrailingZeros:
 		count = w.Module.I32(width)
 		// The limb that decides comes last.
 		for i := range x {
 			limb, skipped := x[i], 32*(len(x)-1-i)-spare
-			if name == "llvm.cttz" {
+			if name == intrinsic.TrailingZeros {
 				limb, skipped = x[len(x)-1-i], skipped+spare
 			}
 			count = w.Select(w.Compare(ir.EQ, limb, zero[0]), count, w.by(ir.OpAdd, c.Apply(name, limb, w.Module.Bool(true)), skipped))
 		}
 	default:
 		pred, y := ir.UGT, w.partsOf(v.Operand(1))
-		if strings.HasPrefix(name, "llvm.s") {
+		if name == intrinsic.SMin || name == intrinsic.SMax {
 			pred = ir.SGT
 		}
-		if strings.HasSuffix(name, "min") {
+		if name == intrinsic.SMin || name == intrinsic.UMin {
 			return w.choose(w.compare(pred, x, y, width), y, x)
 		}
 		return w.choose(w.compare(pred, x, y, width), x, y)

@@ -1,6 +1,7 @@
 package generic
 
 import (
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/passes/internal/address"
 )
@@ -37,8 +38,8 @@ func (a access) reads() bool {
 }
 
 func isLifetimeMarker(v *ir.Value) bool {
-	name := v.Intrinsic()
-	return name == "llvm.lifetime.start" || name == "llvm.lifetime.end"
+	name := v.IntrinsicID()
+	return name == intrinsic.LifetimeStart || name == intrinsic.LifetimeEnd
 }
 
 // accessesOf appends the accesses of a stack slot or global to list. ok is

@@ -2,16 +2,14 @@ package generic
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 )
 
-func isDebugIntrinsic(name string) bool { return strings.HasPrefix(name, "llvm.dbg.") }
-
-func isConvergenceIntrinsic(name string) bool {
-	return strings.HasPrefix(name, "llvm.experimental.convergence.")
+func isConvergenceIntrinsic(f *ir.Function) bool {
+	return f.IntrinsicID != intrinsic.None && f.Result() == ir.Token
 }
 
 // stripDebug drops debug info, and says so once.
@@ -28,7 +26,7 @@ func stripDebug(c *pass.Context) {
 	}
 	for _, f := range m.Functions() {
 		stripDebugAttachments(m, &f.Value)
-		if isDebugIntrinsic(f.Intrinsic) {
+		if f.IntrinsicID.Has(intrinsic.Debug) {
 			eraseWithCalls(f)
 		}
 		for v := range f.Instructions() {
@@ -69,12 +67,8 @@ func stripHints(c *pass.Context) {
 		StripConvergence(c.Module)
 	}
 	for _, f := range c.Module.Functions() {
-		switch f.Intrinsic {
-		case "llvm.lifetime.start", "llvm.lifetime.end", "llvm.invariant.start", "llvm.invariant.end", "llvm.assume",
-			"llvm.experimental.noalias.scope.decl", "llvm.donothing", "llvm.sideeffect", "llvm.fake.use", "llvm.prefetch", "llvm.var.annotation":
-			eraseWithCalls(f)
-		case "llvm.trap", "llvm.debugtrap", "llvm.ubsantrap":
-			// No shader can trap. Unoptimised code has one where a function ends without returning its value.
+		// No shader can trap. Unoptimised code has one where a function ends without returning its value.
+		if f.IntrinsicID.Has(intrinsic.Hint) || f.IntrinsicID == intrinsic.Trap {
 			eraseWithCalls(f)
 		}
 	}
@@ -83,7 +77,7 @@ func stripHints(c *pass.Context) {
 // StripConvergence drops convergence tokens and the bundles that carry them.
 func StripConvergence(m *ir.Module) {
 	for _, f := range m.Functions() {
-		if !isConvergenceIntrinsic(f.Intrinsic) {
+		if !isConvergenceIntrinsic(f) {
 			continue
 		}
 		for _, token := range f.Calls() {

@@ -2,21 +2,14 @@ package generic
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
-// IsEntry reports whether f is a shader's entry point or a kernel.
-func IsEntry(f *ir.Function) bool {
-	return f.Attrs.Function().Has("hlsl.shader") || f.Attrs.Convention() == "spir_kernel"
-}
-
 // isShader tells DirectX and Vulkan, whose memory is typed, from OpenCL, whose memory is bytes.
-func isShader(m *ir.Module) bool {
-	return strings.HasPrefix(m.Triple, "dxil") || strings.Contains(m.Triple, "-vulkan")
-}
+func isShader(m *ir.Module) bool { return shader.IsDirectX(m) || shader.IsVulkan(m) }
 
 func isDiscardable(s *ir.Symbol) bool {
 	return s.IsInternal() || s.Linkage == "linkonce" || s.Linkage == "linkonce_odr" || s.Linkage == "available_externally"
@@ -46,7 +39,7 @@ func Internalize(m *ir.Module, keepExports bool) {
 		s.Linkage, s.Visibility, s.Preemption, s.DLLStorage, s.Comdat = "internal", "", "", "", ""
 	}
 	for _, f := range m.Definitions() {
-		if exported := keepExports && f.Visibility == "" && !isDiscardable(&f.Symbol); !exported && !IsEntry(f) {
+		if exported := keepExports && f.Visibility == "" && !isDiscardable(&f.Symbol); !exported && !shader.IsEntry(f) {
 			hide(&f.Symbol)
 		}
 	}
@@ -59,7 +52,7 @@ func Internalize(m *ir.Module, keepExports bool) {
 }
 
 func internalize(c *pass.Context) {
-	Internalize(c.Module, !slices.ContainsFunc(c.Module.Definitions(), IsEntry))
+	Internalize(c.Module, !slices.ContainsFunc(c.Module.Definitions(), shader.IsEntry))
 }
 
 // RemoveDeadSymbols erases the functions and globals that no visible definition reaches.
@@ -77,7 +70,7 @@ func RemoveDeadSymbols(m *ir.Module) {
 		}
 	}
 	for _, f := range m.Definitions() {
-		if !isDiscardable(&f.Symbol) || IsEntry(f) {
+		if !isDiscardable(&f.Symbol) || shader.IsEntry(f) {
 			reach(&f.Value)
 		}
 	}

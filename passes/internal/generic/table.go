@@ -26,6 +26,11 @@ var Passes = []pass.Pass{
 	{Name: "globaldce", Description: "Erase functions and globals that nothing reaches", KeepsBlocks: true, Run: func(c *pass.Context) { RemoveDeadSymbols(c.Module) }},
 	{Name: "lower-mem-intrinsics", Description: "Turn memset, memcpy and memmove into typed loads and stores", Run: lowerTransfers},
 	{Name: "dxil-mem-intrinsics", Description: "The same as lower-mem-intrinsics, under upstream's name", Run: lowerTransfers},
+	{
+		Name: "expand-memory-intrinsics", Description: "Turn Interlocked calls into atomics, and matrix loads and stores into plain ones",
+		Run: func(c *pass.Context) { ExpandMemoryIntrinsics(c.Module) },
+	},
+	{Name: "cse", Description: "Reuse values that were computed before, and loads of memory that cannot have changed", Run: pass.EachFunction(EliminateRepeats)},
 	{Name: "expand-intrinsics", Description: "Rewrite the intrinsics that an optimiser makes and GPUs lack", Run: expandIntrinsics},
 	{
 		Name: "scalarizer", Description: "Split operations on vectors and aggregates into scalars", Run: scalarize,

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/passes/internal/address"
@@ -17,10 +18,10 @@ const unrolledPieces = 64
 // IsTransfer reports whether v is a well-formed memset, memcpy or memmove.
 func IsTransfer(v *ir.Value) bool {
 	fills := false
-	switch v.Intrinsic() {
-	case "llvm.memset", "llvm.memset.inline":
+	switch v.IntrinsicID() {
+	case intrinsic.MemSet:
 		fills = true
-	case "llvm.memcpy", "llvm.memcpy.inline", "llvm.memmove":
+	case intrinsic.MemCpy, intrinsic.MemMove:
 	default:
 		return false
 	}
@@ -335,7 +336,7 @@ func (t *transfer) loop() {
 // runsBackward is true when a memmove writes above where it reads. Shaders
 // cannot compare pointers, so it compares offsets where it can.
 func (t *transfer) runsBackward(b *ir.Builder) *ir.Value {
-	if t.call.Intrinsic() != "llvm.memmove" {
+	if t.call.IntrinsicID() != intrinsic.MemMove {
 		return t.m.Bool(false)
 	}
 	to, from := address.Of(t.m, t.to), address.Of(t.m, t.from)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gpulower/gpulower/internal/diag"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/passes/internal/generic"
@@ -37,7 +38,7 @@ func prepare(c *pass.Context) {
 			moveBodyOut(f)
 		}
 	}
-	generic.Expand(m, []generic.Expansion{{Name: "bitreverse", Signature: "T:T", Lane: ir.IntKind, Expand: reverseBits}})
+	generic.Expand(m, []generic.Expansion{{ID: intrinsic.BitReverse, Expand: reverseBits}})
 	for _, f := range m.Definitions() {
 		for v := range f.Instructions() {
 			if (v.Op == ir.OpLoad || v.Op == ir.OpStore) && v.Ordering == ir.NotAtomic && hasOddLanes(v.AccessType()) {

@@ -4,13 +4,12 @@ import (
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/passes/internal/address"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 )
-
-const getPointer = "llvm.dx.resource.getpointer"
 
 // lowerResourceAccesses is dxil-resource-access. DXIL has no pointers into
 // resources, so each access through one becomes an operation on the handle:
@@ -21,7 +20,9 @@ const getPointer = "llvm.dx.resource.getpointer"
 //	->  store.rawbuffer(%buffer, %i, 8, %x)
 func lowerResourceAccesses(c *pass.Context) {
 	m := c.Module
-	buffers := bufferViews{module: m, packing: handle.Packing{Rule: handle.Structured}}
+	generic.ExpandMemoryIntrinsics(m)
+	generic.Expand(m, []generic.Expansion{{ID: intrinsic.GetBasePointer, Expand: pointerAtStart}})
+	buffers := bufferViews{module: m, packing: handle.BufferPacking(m)}
 	buffers.splitWholeAccesses()
 	for _, f := range m.Definitions() {
 		if slices.ContainsFunc(resourcePointers(f), isStored) {
@@ -33,14 +34,21 @@ func lowerResourceAccesses(c *pass.Context) {
 		}
 		lowerAccesses(f, resourcePointers(f), buffers.view)
 	}
-	eraseUnusedIntrinsic(m, getPointer)
+	eraseUnusedIntrinsic(m, intrinsic.GetPointer)
 }
 
-func isResource(root *ir.Value) bool { return root.Intrinsic() == getPointer || handle.Is(root.Type) }
+// pointerAtStart reaches a ConstantBuffer<T> as the members of any cbuffer are reached.
+func pointerAtStart(c generic.Call) *ir.Value {
+	return c.CallIntrinsic(intrinsic.GetPointer, []*ir.Type{c.Result, c.T}, c.Result, c.X, c.Module.I32(0))
+}
+
+func isResource(root *ir.Value) bool {
+	return root.IntrinsicID() == intrinsic.GetPointer || handle.Is(root.Type)
+}
 
 func resourcePointers(f *ir.Function) (calls []*ir.Value) {
 	for v := range f.Instructions() {
-		if v.Op == ir.OpCall && v.Intrinsic() == getPointer {
+		if v.Op == ir.OpCall && v.IntrinsicID() == intrinsic.GetPointer {
 			calls = append(calls, v)
 		}
 	}
@@ -63,9 +71,9 @@ func isStored(pointer *ir.Value) bool {
 	return false
 }
 
-func eraseUnusedIntrinsic(m *ir.Module, name string) {
+func eraseUnusedIntrinsic(m *ir.Module, id intrinsic.ID) {
 	for _, f := range m.Functions() {
-		if f.Intrinsic == name && !f.HasUses() {
+		if f.IntrinsicID == id && !f.HasUses() {
 			f.Erase()
 		}
 	}
@@ -82,7 +90,7 @@ type bufferViews struct {
 // view returns nil for a pointer that leads into no buffer.
 func (views *bufferViews) view(access *ir.Value, a address.Address) *view {
 	call := a.Root
-	if call.Intrinsic() != getPointer {
+	if call.IntrinsicID() != intrinsic.GetPointer {
 		return nil
 	}
 	if !handle.IsGetPointer(call) {
@@ -94,6 +102,8 @@ func (views *bufferViews) view(access *ir.Value, a address.Address) *view {
 		kind: kind, handle: call.Operand(0), start: a.Offset, terms: a.Terms,
 	}
 	switch index := call.Operand(1); {
+	case kind.Kind.IsTexture():
+		v.index = index
 	case kind.Kind != handle.CBuffer:
 		if v.index = v.Resize(index, ir.I32, false); v.root != nil {
 			v.stepElements()
@@ -112,10 +122,12 @@ func (views *bufferViews) contentsOf(call *ir.Value, kind handle.Type) *contents
 		views.contents = append(views.contents, make([]*contents, id+1-len(views.contents))...)
 	}
 	switch {
-	case kind.Vulkan || !call.Operand(1).Type.IsInt() || kind.Kind < handle.TypedBuffer || kind.Kind > handle.CBuffer:
-		ir.Failf(call, "only DirectX buffers and cbuffers can be reached through a pointer, not a %s", kind.Name())
+	case kind.Kind.IsTexture() && (kind.Kind.IsCube() || call.Operand(1).Type.Scalar() != ir.I32 || call.Operand(1).Type.Lanes() != kind.Kind.Coordinates()):
+		ir.Failf(call, "a %s cannot be indexed with %s", kind.Name(), call.Operand(1).Type)
+	case kind.Vulkan || kind.Kind > handle.CBuffer || !kind.Kind.IsTexture() && !call.Operand(1).Type.IsInt():
+		ir.Failf(call, "only DirectX buffers, textures and cbuffers can be reached through a pointer, not a %s", kind.Name())
 	case views.contents[id] != nil:
-	case kind.Kind == handle.TypedBuffer && (!isCellType(kind.Elem.Scalar()) || kind.Elem.Lanes() > maxLanes):
+	case kind.Kind.IsTyped() && (!isCellType(kind.Elem.Scalar()) || kind.Elem.Lanes() > maxLanes):
 		ir.Failf(call, "a typed buffer holds up to four scalars of 16, 32 or 64 bits, not %s", kind.Elem)
 	case kind.Kind == handle.StructuredBuffer:
 		views.contents[id] = newContents(m, &views.packing, kind.Elem)
@@ -171,10 +183,7 @@ func joinConstantSteps(m *ir.Module, step *ir.Value) {
 }
 
 // isHint reports whether v only tells the optimiser about a pointer.
-func isHint(v *ir.Value) bool {
-	name := v.Intrinsic()
-	return name == "llvm.assume" || name == "llvm.lifetime.start" || name == "llvm.lifetime.end"
-}
+func isHint(v *ir.Value) bool { return v.IntrinsicID().Has(intrinsic.Hint) }
 
 func checkAccess(user, pointer *ir.Value) {
 	switch user.Op {

@@ -3,14 +3,10 @@ package resource
 import (
 	"slices"
 
-	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/format/dxil"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
-
-// atomicOps is indexed by DXIL's AtomicBinOpCode.
-var atomicOps = [...]ir.RMW{ir.RMWAdd, ir.RMWAnd, ir.RMWOr, ir.RMWXor, ir.RMWMin, ir.RMWMax, ir.RMWUMin, ir.RMWUMax, ir.RMWXchg}
-
-var atomicAttrs = ir.FunctionAttrs("nocallback", "nofree", "nounwind", "willreturn")
 
 // atomic builds the result of an atomicrmw or cmpxchg.
 func (v *view) atomic() *ir.Value {
@@ -20,25 +16,25 @@ func (v *view) atomic() *ir.Value {
 		ir.Failf(access, "an atomic operation on a buffer takes 32 or 64 bits, not %s", t)
 	}
 	s := v.site(0, bytesOf(t), t)
-	if len(s.cells) != 1 || s.cells[0].typ.Bits != t.Bits || s.cells[0].start != 0 || v.kind.Kind == handle.TypedBuffer && v.kind.Elem.Lanes() > 1 {
+	if len(s.cells) != 1 || s.cells[0].typ.Bits != t.Bits || s.cells[0].start != 0 || v.kind.Kind.IsTyped() && v.kind.Elem.Lanes() > 1 {
 		ir.Failf(access, "an atomic operation must cover one scalar of a structured buffer, or a whole element of a typed one")
 	}
 	word := v.Module.IntType(t.Bits)
 	index, offset := s.coordinates(s.cells[0])
-	call := func(name string, x, y *ir.Value) *ir.Value {
-		return v.Intrinsic(name, []*ir.Type{word, v.handle.Type}, atomicAttrs, word, v.handle, index, offset, x, y)
+	call := func(id intrinsic.ID, x, y *ir.Value) *ir.Value {
+		return v.CallIntrinsic(id, []*ir.Type{word, v.handle.Type}, word, v.handle, index, offset, x, y)
 	}
 	if access.Op == ir.OpCmpXchg {
-		old := call("llvm.dx.resource.atomic.compare.exchange", access.Operand(1), access.Operand(2))
+		old := call(intrinsic.AtomicCompareExchange, access.Operand(1), access.Operand(2))
 		return v.Compose(access.Type, []*ir.Value{old, v.Compare(ir.EQ, old, access.Operand(1))})
 	}
 	op, value := access.RMW, reinterpret(v.Builder, access.Operand(1), word)
 	if op == ir.RMWSub {
 		op, value = ir.RMWAdd, v.Binary(ir.OpSub, v.Module.Zero(word), value)
 	}
-	code := slices.Index(atomicOps[:], op)
+	code := slices.Index(dxil.AtomicOps[:], op)
 	if code < 0 {
 		ir.Failf(access, "DXIL has no atomic %s on buffers", ir.RMWNames[op])
 	}
-	return reinterpret(v.Builder, call("llvm.dx.resource.atomic.binop", v.Module.I32(code), value), t)
+	return reinterpret(v.Builder, call(intrinsic.AtomicBinOp, v.Module.I32(code), value), t)
 }

@@ -2,9 +2,9 @@ package resource
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/passes/internal/address"
 )
@@ -49,10 +49,10 @@ func (s *site) coordinates(c cell) (index, offset *ir.Value) {
 // read loads the cells, each as a scalar.
 func (s *site) read(cells []cell) []*ir.Value {
 	values := make([]*ir.Value, 0, len(cells))
-	switch s.kind.Kind {
-	case handle.CBuffer:
+	switch {
+	case s.kind.Kind == handle.CBuffer:
 		return s.readRows(cells, values)
-	case handle.TypedBuffer:
+	case s.kind.Kind.IsTyped():
 		element := s.loadElement()
 		for _, c := range cells {
 			if element.Type.IsVector() {
@@ -73,7 +73,7 @@ func (s *site) read(cells []cell) []*ir.Value {
 
 // write stores a scalar to each cell.
 func (s *site) write(values []*ir.Value) {
-	if s.kind.Kind == handle.TypedBuffer {
+	if s.kind.Kind.IsTyped() {
 		s.writeLanes(values)
 		return
 	}
@@ -89,15 +89,15 @@ func (s *site) isDirect(t *ir.Type) bool {
 	switch {
 	case s.kind.Kind == handle.CBuffer || !isWhole(s.cells, t):
 		return false
-	case s.kind.Kind == handle.TypedBuffer:
+	case s.kind.Kind.IsTyped():
 		return t == s.kind.Elem && s.cells[0].offset == 0 && len(s.terms) == 0
 	}
 	return runLength(s.cells) == len(s.cells)
 }
 
-func (s *site) load(intrinsic string, t *ir.Type, args ...*ir.Value) *ir.Value {
+func (s *site) load(id intrinsic.ID, t *ir.Type, args ...*ir.Value) *ir.Value {
 	withStatus := s.Module.StructOf(t, ir.I1)
-	call := s.Intrinsic(intrinsic, []*ir.Type{t, s.handle.Type}, ir.ReadingAttrs, withStatus, args...)
+	call := s.CallIntrinsic(id, []*ir.Type{t, s.handle.Type}, withStatus, args...)
 	if s.mapped != nil {
 		*s.mapped = s.Binary(ir.OpAnd, s.Extract(call, 1), *s.mapped)
 	}
@@ -106,7 +106,7 @@ func (s *site) load(intrinsic string, t *ir.Type, args ...*ir.Value) *ir.Value {
 
 func (s *site) loadRaw(t *ir.Type, first cell) *ir.Value {
 	index, offset := s.coordinates(first)
-	return s.load("llvm.dx.resource.load.rawbuffer", t, s.handle, index, offset)
+	return s.load(intrinsic.LoadRawBuffer, t, s.handle, index, offset)
 }
 
 func (s *site) storeRaw(value *ir.Value, first cell) {
@@ -115,7 +115,7 @@ func (s *site) storeRaw(value *ir.Value, first cell) {
 }
 
 func (s *site) loadElement() *ir.Value {
-	return s.load("llvm.dx.resource.load.typedbuffer", s.kind.Elem, s.handle, s.index)
+	return s.load(intrinsic.LoadTypedBuffer, s.kind.Elem, s.handle, s.index)
 }
 
 func (s *site) storeElement(value *ir.Value) {
@@ -195,8 +195,9 @@ func (s *site) loadRow(t *ir.Type, row *ir.Value) *ir.Value {
 	for range handle.RowBytes / bytesOf(t) {
 		types = append(types, t)
 	}
-	name, result := "llvm.dx.resource.load.cbufferrow."+strconv.Itoa(len(types)), s.Module.StructOf(types...)
-	return s.named(".load", s.Intrinsic(name, append(types, s.handle.Type), ir.ReadingAttrs, result, s.handle, row))
+	id := [...]intrinsic.ID{2: intrinsic.LoadCBufferRow2, 4: intrinsic.LoadCBufferRow4, 8: intrinsic.LoadCBufferRow8}[len(types)]
+	result := s.Module.StructOf(types...)
+	return s.named(".load", s.CallIntrinsic(id, append(types, s.handle.Type), result, s.handle, row))
 }
 
 // alignsTo reports whether the terms add up to a multiple of a power of two.

@@ -4,8 +4,10 @@ import (
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/address"
 )
 
@@ -80,6 +82,8 @@ func takeCBuffers(m *ir.Module, vulkan bool) []cbuffer {
 			ir.Failf(&buffer.handle.Value, "the cbuffer @%s is of another target than this pass", buffer.handle.Name)
 		}
 		buffers = append(buffers, buffer)
+		// Clang 23 keeps the handle alive for this pass.
+		isMember[buffer.handle.ID] = true
 		for _, at := range buffer.members {
 			if at.global != nil {
 				isMember[at.global.ID] = true
@@ -97,9 +101,9 @@ func (buffer cbuffer) loadHandle(b *ir.Builder) *ir.Value {
 }
 
 // getPointer builds the pointer to a member from its place, an offset or a field.
-func (buffer cbuffer) getPointer(b *ir.Builder, intrinsic string, g *ir.Global, place int) *ir.Value {
+func (buffer cbuffer) getPointer(b *ir.Builder, g *ir.Global, place int) *ir.Value {
 	overloads := []*ir.Type{g.Type, buffer.handle.ElemType}
-	return b.Intrinsic(intrinsic, overloads, ir.PureAttrs, g.Type, buffer.loadHandle(b), b.Module.I32(place))
+	return b.CallIntrinsic(intrinsic.GetPointer, overloads, g.Type, buffer.loadHandle(b), b.Module.I32(place))
 }
 
 // replaceGlobal erases g, giving each instruction that uses it a pointer of its own.
@@ -175,7 +179,7 @@ func lowerDirectXCBuffers(c *pass.Context) {
 				older.add(buffer, at)
 			default:
 				offset := m.Layout().Offset(buffer.layout, at.field)
-				replaceGlobal(at.global, func(b *ir.Builder) *ir.Value { return buffer.getPointer(b, getPointer, at.global, offset) })
+				replaceGlobal(at.global, func(b *ir.Builder) *ir.Value { return buffer.getPointer(b, at.global, offset) })
 			}
 		}
 	}
@@ -192,7 +196,7 @@ func lowerVulkanCBuffers(c *pass.Context) {
 		for _, at := range buffer.members {
 			if at.global != nil && !at.global.IsErased() {
 				replaceGlobal(at.global, func(b *ir.Builder) *ir.Value {
-					return buffer.getPointer(b, "llvm.spv.resource.getpointer", at.global, at.field)
+					return buffer.getPointer(b, at.global, at.field)
 				})
 			}
 		}
@@ -202,8 +206,6 @@ func lowerVulkanCBuffers(c *pass.Context) {
 		return t.Kind == handle.CBuffer
 	})
 }
-
-const pushConstantSpace = 13
 
 // lowerPushConstants is spirv-pushconstant-access:
 //
@@ -215,19 +217,19 @@ const pushConstantSpace = 13
 func lowerPushConstants(c *pass.Context) {
 	m := c.Module
 	isPlain := func(g *ir.Global) bool {
-		return g.Type.AddrSpace == pushConstantSpace && !g.Alias && !g.ElemType.IsTarget("spirv.PushConstant")
+		return g.Type.AddrSpace == shader.PushConstantSpace && !g.Alias && !g.ElemType.IsTarget("spirv.PushConstant")
 	}
 	dropFromUsedLists(m, isPlain)
 	for _, g := range m.Globals() {
 		if !isPlain(g) {
 			continue
 		}
-		block := m.NewGlobal(g.Name, m.TargetType("spirv.PushConstant", []*ir.Type{g.ElemType}, nil), pushConstantSpace)
+		block := m.NewGlobal(g.Name, m.TargetType("spirv.PushConstant", []*ir.Type{g.ElemType}, nil), shader.PushConstantSpace)
 		block.Pos, block.ReadOnly, block.ExternallyInitialized = g.Pos, g.ReadOnly, g.ExternallyInitialized
 		block.ThreadLocal, block.Visibility = g.ThreadLocal, g.Visibility
 		block.MoveBefore(g)
 		replaceGlobal(g, func(b *ir.Builder) *ir.Value {
-			return b.Intrinsic("llvm.spv.pushconstant.getpointer", []*ir.Type{g.Type, block.Type}, ir.PureAttrs, g.Type, &block.Value)
+			return b.CallIntrinsic(intrinsic.PushConstantPointer, []*ir.Type{g.Type, block.Type}, g.Type, &block.Value)
 		})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 )
@@ -48,18 +49,16 @@ func assignImplicitBindings(c *pass.Context) {
 		binder, t := at.call.CalledFunction(), at.call.Type
 		at.call.ReplaceWith(ir.Before(at.call).Intrinsic("llvm.dx.resource.handlefrombinding", []*ir.Type{t}, binder.Attrs, t, args...))
 	}
-	eraseUnusedIntrinsic(m, implicitBinding)
+	eraseUnusedIntrinsic(m, intrinsic.HandleFromImplicitBinding)
 	Refresh(c)
 }
-
-const implicitBinding = "llvm.dx.resource.handlefromimplicitbinding"
 
 // implicitCalls returns the calls in the order in which they get registers.
 // Unbounded arrays come last, as nothing fits behind them.
 func implicitCalls(m *ir.Module) []bindingCall {
 	var calls []bindingCall
 	for _, call := range handle.Calls(m) {
-		if call.Intrinsic() != implicitBinding {
+		if call.IntrinsicID() != intrinsic.HandleFromImplicitBinding {
 			continue
 		}
 		args := call.Args()

@@ -10,6 +10,7 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/report"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 const pushConstantKind = "PushConstant"
@@ -17,8 +18,7 @@ const pushConstantKind = "PushConstant"
 // List describes the resources of a module at any stage of lowering. It never fails.
 func List(m *ir.Module) []report.Resource {
 	l := lister{
-		structured: handle.Packing{Rule: handle.Structured}, explicit: handle.Packing{Rule: handle.Explicit},
-		recounted: handle.Packing{Rule: handle.Recounted},
+		structured: handle.BufferPacking(m), explicit: handle.CBufferPacking(m, false), recounted: handle.CBufferPacking(m, true),
 	}
 	var list []report.Resource
 	if all := declarations(m); len(all) > 0 {
@@ -31,7 +31,7 @@ func List(m *ir.Module) []report.Resource {
 		list = fromMetadata(nodes[0])
 	}
 	for _, g := range m.Globals() {
-		if g.Type.AddrSpace == pushConstantSpace && !g.Alias && isVulkan(m) {
+		if g.Type.AddrSpace == shader.PushConstantSpace && !g.Alias && isVulkan(m) {
 			list = append(list, l.pushConstant(g))
 			m.Meter.Expand(len(list[len(list)-1].Members))
 		}

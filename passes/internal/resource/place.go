@@ -74,7 +74,7 @@ func (c *contents) locate(offset int64, terms []ir.ScaledIndex) spot {
 		switch {
 		case t.Kind == ir.StructKind:
 			i := c.fieldFor(t, offset, s.stray)
-			if i < 0 || handle.IsFiller(t, i) {
+			if i < 0 || handle.IsFiller(c.layout, t, i) {
 				t = nil
 				break
 			}
@@ -130,7 +130,7 @@ func (c *contents) fieldFor(t *ir.Type, offset int64, terms []ir.ScaledIndex) in
 	}
 	widest := slices.MaxFunc(terms, func(x, y ir.ScaledIndex) int { return int(x.Stride - y.Stride) })
 	fits := func(i int) bool {
-		return i >= 0 && i < len(t.Fields) && !handle.IsFiller(t, i) && c.holdsArray(t.Fields[i], widest, new(int))
+		return i >= 0 && i < len(t.Fields) && !handle.IsFiller(c.layout, t, i) && c.holdsArray(t.Fields[i], widest, new(int))
 	}
 	for distance := range len(t.Fields) + 1 {
 		if fits(at + distance) {

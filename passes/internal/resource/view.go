@@ -101,7 +101,7 @@ func (v *view) isPadding(found spot) bool {
 // cellAt chooses the cell for a byte: the scalar that the buffer declares there,
 // or failing that a lane or a 32-bit word.
 func (v *view) cellAt(s *site, found spot, lane *ir.Type) cell {
-	offset, typed := v.base+found.offset, v.kind.Kind == handle.TypedBuffer
+	offset, typed := v.base+found.offset, v.kind.Kind.IsTyped()
 	c := cell{typ: found.scalar, start: -found.inner, offset: offset - found.inner}
 	if typed {
 		c.typ = v.root.Scalar()
@@ -155,7 +155,7 @@ func (v *view) load(t *ir.Type, offset int64) *ir.Value {
 		v.Module.Meter.Expand(t.NumMembers())
 		whole := v.Module.Poison(t)
 		for i := range t.NumMembers() {
-			if t.Kind != ir.StructKind || !handle.IsFiller(t, i) {
+			if t.Kind != ir.StructKind || !handle.IsFiller(v.layout, t, i) {
 				whole = v.InsertMember(whole, v.load(t.Member(i), offset+int64(v.layout.Offset(t, i))), i)
 			}
 		}
@@ -171,7 +171,7 @@ func (v *view) loadLanes(t *ir.Type, offset int64) *ir.Value {
 	switch {
 	case len(s.cells) == 0:
 		return v.Module.Zero(t)
-	case s.isDirect(t) && v.kind.Kind == handle.TypedBuffer:
+	case s.isDirect(t) && v.kind.Kind.IsTyped():
 		return s.loadElement()
 	case s.isDirect(t):
 		return s.loadRaw(t, s.cells[0])
@@ -198,7 +198,7 @@ func (v *view) store(value *ir.Value, offset int64) {
 	case t.IsAggregate():
 		v.Module.Meter.Expand(t.NumMembers())
 		for i := range t.NumMembers() {
-			if t.Kind != ir.StructKind || !handle.IsFiller(t, i) {
+			if t.Kind != ir.StructKind || !handle.IsFiller(v.layout, t, i) {
 				v.store(v.Extract(value, i), offset+int64(v.layout.Offset(t, i)))
 			}
 		}
@@ -221,7 +221,7 @@ func (v *view) storeLanes(value *ir.Value, offset int64) {
 	switch {
 	case len(s.cells) == 0:
 		return
-	case s.isDirect(t) && v.kind.Kind == handle.TypedBuffer:
+	case s.isDirect(t) && v.kind.Kind.IsTyped():
 		s.storeElement(value)
 		return
 	case s.isDirect(t):

@@ -2,6 +2,7 @@ package resource
 
 import (
 	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 )
@@ -13,12 +14,12 @@ import (
 //	->  load.rawbuffer(%buffer, %i, 0), load.rawbuffer(%buffer, %i, 4), and of both statuses
 func (views *bufferViews) splitWholeAccesses() {
 	for _, f := range views.module.Functions() {
-		switch f.Intrinsic {
-		case "llvm.dx.resource.load.rawbuffer":
+		switch f.IntrinsicID {
+		case intrinsic.LoadRawBuffer:
 			for _, call := range f.Calls() {
 				views.splitLoad(call)
 			}
-		case "llvm.dx.resource.store.rawbuffer":
+		case intrinsic.StoreRawBuffer:
 			for _, call := range f.Calls() {
 				views.splitStore(call)
 			}

@@ -2,6 +2,7 @@ package structure
 
 import (
 	"github.com/gpulower/gpulower/internal/analysis/cfg"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
@@ -102,10 +103,9 @@ func isAddressing(v *ir.Value) bool {
 	if !v.Type.IsPointer() && v.Type.Kind != ir.TargetKind {
 		return false
 	}
-	switch v.Intrinsic() {
-	case "llvm.spv.resource.getpointer", "llvm.spv.pushconstant.getpointer", "llvm.spv.resource.handlefrombinding",
-		"llvm.spv.resource.handlefromimplicitbinding", "llvm.spv.resource.counterhandlefrombinding",
-		"llvm.spv.resource.counterhandlefromimplicitbinding":
+	switch v.IntrinsicID() {
+	case intrinsic.GetPointer, intrinsic.GetBasePointer, intrinsic.PushConstantPointer, intrinsic.HandleFromBinding,
+		intrinsic.HandleFromImplicitBinding, intrinsic.HandleFromHeap, intrinsic.CounterFromBinding, intrinsic.CounterFromImplicitBinding:
 		return true
 	}
 	return v.Op == ir.OpGEP || v.Op == ir.OpSelect || v.Op.IsCast()

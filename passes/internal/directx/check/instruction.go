@@ -6,6 +6,7 @@ import (
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 const needsNative16 = "needs native 16-bit types: shader model 6.2 and the module flag dx.nativelowprec"
@@ -26,7 +27,7 @@ func (c *checker) body(f *ir.Function) {
 
 func (c *checker) types(v *ir.Value) {
 	// A library has the variables of its resources, and the vectors and structs of its functions' parameters.
-	isLibrary := c.Stage == dxil.Library
+	isLibrary := c.Stage == shader.Library
 	allows := func(t *ir.Type) bool {
 		return isScalar(t) || isLibrary && (isScalar(t.Scalar()) || t.Kind == ir.StructKind && v.Op == ir.OpLoad)
 	}
@@ -63,7 +64,7 @@ func (c *checker) instruction(v *ir.Value) {
 		ir.OpShuffleVector, ir.OpInsertValue:
 		ir.Failf(v, "DXIL has no %s instruction", v.Op)
 	case ir.OpExtractElement, ir.OpInsertElement:
-		if c.Stage != dxil.Library {
+		if c.Stage != shader.Library {
 			ir.Failf(v, "DXIL has vectors only in libraries")
 		}
 	case ir.OpExtractValue:
@@ -125,7 +126,7 @@ func (c *checker) operation(v *ir.Value) {
 	if why := op.Missing(c.Model, c.entry.Stage); why != "" {
 		ir.Failf(v, "%s", why)
 	}
-	if op.Traits&(dxil.PixelOnly|dxil.GroupsOnly) != 0 && c.entry.Stage == dxil.Library {
+	if op.Traits&(dxil.PixelOnly|dxil.GroupsOnly) != 0 && c.entry.Stage == shader.Library {
 		ir.Failf(v, "%s is not available in a function that a library of model %s exports, only in an entry point", op.Name, c.Model)
 	}
 	if op.Traits&dxil.Derivative != 0 {

@@ -10,6 +10,7 @@ import (
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // Direct3D 12's limits.
@@ -37,7 +38,7 @@ func Module(m *ir.Module, s *dxil.Shader) {
 	c.globals()
 	for _, f := range m.Functions() {
 		switch {
-		case s.EntryOf(f) != nil || s.Stage == dxil.Library && !f.IsInternal() && (f.IsDeclaration() || !f.HasUses()):
+		case s.EntryOf(f) != nil || s.Stage == shader.Library && !f.IsInternal() && (f.IsDeclaration() || !f.HasUses()):
 		case !f.HasUses():
 			ir.Failf(&f.Value, "@%s is unused, and only a library may export functions", f.Name)
 		case !f.IsDeclaration():
@@ -50,18 +51,18 @@ func Module(m *ir.Module, s *dxil.Shader) {
 		if c.entry = s.EntryOf(f); c.entry != nil {
 			c.entryPoint()
 		} else {
-			c.entry = &dxil.Entry{Function: f, Stage: dxil.Library}
+			c.entry = &dxil.Entry{Entry: shader.Entry{Function: f, Stage: shader.Library}}
 		}
 		c.body(f)
 	}
 }
 
 func (c *checker) mayHaveGroups() bool {
-	return c.entry.Stage.HasThreadGroups() || c.entry.Stage == dxil.Library
+	return c.entry.Stage.HasThreadGroups() || c.entry.Stage == shader.Library
 }
 
 func (c *checker) versions() {
-	if c.Stage == dxil.Library && c.Model < 3 {
+	if c.Stage == shader.Library && c.Model < 3 {
 		diag.Failf(diag.Pos{}, "a library needs shader model 6.3, not %s", c.Model)
 	}
 	if v := c.Validator; v != (dxil.Version{}) && (v.Major != 1 || v.Minor > newestValidator) {
@@ -80,13 +81,13 @@ func (c *checker) entryPoint() {
 		ir.Failf(f, "fp32-denorm-mode must be any, ftz or preserve, not %q", mode.Value)
 	}
 	switch {
-	case c.entry.Stage != dxil.Compute && c.entry.Stage != dxil.Vertex && c.entry.Stage != dxil.Pixel:
+	case c.entry.Stage != shader.Compute && c.entry.Stage != shader.Vertex && c.entry.Stage != shader.Pixel:
 		ir.Failf(f, "the IR does not hold what DXIL needs to know of a %s shader; compute, vertex and pixel shaders are supported", c.entry.Stage)
 	case c.entry.Function.Result() != ir.Void || len(c.entry.Function.Params) > 0:
 		ir.Failf(f, "an entry point takes no parameters and returns void")
-	case c.entry.Stage != dxil.Compute && c.entry.Wave != dxil.WaveSize{}:
+	case c.entry.Stage != shader.Compute && c.entry.Wave != shader.WaveSize{}:
 		ir.Failf(f, "a %s shader cannot have a wave size", c.entry.Stage)
-	case c.entry.Stage != dxil.Compute:
+	case c.entry.Stage != shader.Compute:
 		return
 	case slices.Min(threads[:]) == 0:
 		ir.Failf(f, "a compute shader needs hlsl.numthreads, with three numbers above 0")
@@ -98,7 +99,7 @@ func (c *checker) entryPoint() {
 	}
 }
 
-func isWaveSize(w dxil.WaveSize) bool {
+func isWaveSize(w shader.WaveSize) bool {
 	isSize := func(n int) bool { return n >= 4 && n <= 128 && n&(n-1) == 0 }
 	if w.Max == 0 {
 		return w.Preferred == 0 && (w.Min == 0 || isSize(w.Min))
@@ -116,7 +117,7 @@ func (c *checker) resources() {
 			ir.Failf(r.Site, "an element of %s has %d bytes, but the limit is %d", r, r.Size, maxStride)
 		case isStructured && r.Size%4 != 0 && !c.Native16:
 			ir.Failf(r.Site, "an element of %s has %d bytes, which %s", r, r.Size, needsNative16)
-		case r.Type.ROV && c.Stage != dxil.Pixel && c.Stage != dxil.Library:
+		case r.Type.ROV && c.Stage != shader.Pixel && c.Stage != shader.Library:
 			ir.Failf(r.Site, "%s is rasterizer-ordered, which only a pixel shader can use, not a %s shader", r, c.Stage)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 )
@@ -16,10 +17,10 @@ import (
 //	load.typedbuffer -> double   =>   load.typedbuffer -> <2 x i32>, then asdouble
 func splitWideBufferData(m *ir.Module) {
 	for _, f := range m.Functions() {
-		operation, isResource := strings.CutPrefix(f.Intrinsic, "llvm.dx.resource.")
-		verb, buffer, _ := strings.Cut(operation, ".")
-		raw := buffer == "rawbuffer"
-		if !isResource || buffer != "typedbuffer" && (!raw || hasWideRawAccess(m)) {
+		id := f.IntrinsicID
+		raw := id == intrinsic.LoadRawBuffer || id == intrinsic.StoreRawBuffer
+		loads := id == intrinsic.LoadRawBuffer || id == intrinsic.LoadTypedBuffer
+		if id != intrinsic.LoadTypedBuffer && id != intrinsic.StoreTypedBuffer && (!raw || hasWideRawAccess(m)) {
 			continue
 		}
 		for _, v := range f.Calls() {
@@ -27,9 +28,9 @@ func splitWideBufferData(m *ir.Module) {
 			if raw {
 				a.coordinates = 3
 			}
-			if verb == "load" && v.NumArgs() == a.coordinates && len(v.Type.Fields) == 2 && v.Type.Fields[1] == ir.I1 && a.isWide(v.Type.Fields[0]) {
+			if loads && len(v.Type.Fields) == 2 && v.Type.Fields[1] == ir.I1 && a.isWide(v.Type.Fields[0]) {
 				a.load()
-			} else if verb == "store" && v.NumArgs() == a.coordinates+1 && v.Type == ir.Void && a.isWide(v.Operand(a.coordinates).Type) {
+			} else if !loads && a.isWide(v.Operand(a.coordinates).Type) {
 				a.store()
 			}
 		}
@@ -61,7 +62,7 @@ type bufferAccess struct {
 }
 
 func (a bufferAccess) isWide(t *ir.Type) bool {
-	if t.Scalar().Bits != 64 || a.call.Operand(1).Type != ir.I32 || a.call.Operand(a.coordinates-1).Type != ir.I32 {
+	if t.Scalar().Bits != 64 || a.call.Operand(1).Type.Scalar() != ir.I32 {
 		return false
 	}
 	if a.coordinates == 2 && t.Lanes() > 2 {
@@ -129,14 +130,14 @@ func join(b *ir.Builder, parts []*ir.Value, t *ir.Type) *ir.Value {
 		return generic.SliceBits(b, parts, 0, t)
 	}
 	low, high := generic.SliceBits(b, parts, 0, ir.I32), generic.SliceBits(b, parts, 32, ir.I32)
-	return b.Intrinsic("llvm.dx.asdouble", []*ir.Type{ir.I32}, ir.PureAttrs, t, low, high)
+	return b.CallIntrinsic(intrinsic.AsDouble, []*ir.Type{ir.I32}, t, low, high)
 }
 
 // cut is the inverse of join.
 func cut(b *ir.Builder, v *ir.Value, part *ir.Type) (parts []*ir.Value) {
 	whole := []*ir.Value{v}
 	if v.Type == ir.Double && part.Bits < 64 && !v.IsConstant() {
-		halves := b.Intrinsic("llvm.dx.splitdouble", []*ir.Type{ir.I32}, ir.PureAttrs, b.Module.StructOf(ir.I32, ir.I32), v)
+		halves := b.CallIntrinsic(intrinsic.SplitDouble, []*ir.Type{ir.I32}, b.Module.StructOf(ir.I32, ir.I32), v)
 		whole = []*ir.Value{b.Extract(halves, 0), b.Extract(halves, 1)}
 	}
 	for start := 0; start < v.Type.Bits; start += part.Bits {

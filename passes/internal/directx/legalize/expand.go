@@ -3,8 +3,8 @@ package legalize
 import (
 	"math"
 	"slices"
-	"strconv"
 
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/passes/internal/generic"
@@ -22,67 +22,51 @@ func expandIntrinsics(c *pass.Context) {
 type call = generic.Call
 
 var expansions = []generic.Expansion{
-	integer("abs", "T:Tc", func(c call) *ir.Value { return c.Apply("llvm.smax", c.X, c.Binary(ir.OpSub, c.Int(0), c.X)) }),
-	integer("ctlz", "T:Tc", countZeros("llvm.dx.firstbituhigh")),
-	integer("cttz", "T:Tc", countZeros("llvm.dx.firstbitlow")),
-	integer("dx.sclamp", "T:TTT", clamp("llvm.smax", "llvm.smin")),
-	integer("dx.uclamp", "T:TTT", clamp("llvm.umax", "llvm.umin")),
-	integer("dx.sdot", "S:TT", func(c call) *ir.Value { return multiplyAndAdd(c, ir.OpMul, "llvm.dx.imad") }),
-	integer("dx.udot", "S:TT", func(c call) *ir.Value { return multiplyAndAdd(c, ir.OpMul, "llvm.dx.umad") }),
-	number("dx.all", "B:T", func(c call) *ir.Value { return c.Reduce(nil, isTrue(c), c.Operator(ir.OpAnd)) }),
-	number("dx.any", "B:T", func(c call) *ir.Value { return c.Reduce(nil, isTrue(c), c.Operator(ir.OpOr)) }),
-	number("dx.sign", "i:T", sign),
-	float("atan2", "T:TT", arcTangent),
-	float("exp", "T:T", func(c call) *ir.Value { return c.Apply("llvm.exp2", times(c, c.X, math.Log2E)) }),
-	float("log", "T:T", func(c call) *ir.Value { return times(c, c.Apply("llvm.log2", c.X), math.Ln2) }),
-	float("log10", "T:T", func(c call) *ir.Value { return times(c, c.Apply("llvm.log2", c.X), math.Ln2/math.Ln10) }),
-	float("pow", "T:TT", power),
-	float("fma", "T:TTT", fusedMultiplyAdd),
-	float("dx.nclamp", "T:TTT", clamp("llvm.maxnum", "llvm.minnum")),
-	float("dx.cross", "T:TT", cross),
-	float("dx.fdot", "S:TT", dot),
-	float("dx.normalize", "T:T", normalize),
-	float("dx.degrees", "T:T", func(c call) *ir.Value { return times(c, c.X, 180/math.Pi) }),
-	float("dx.radians", "T:T", func(c call) *ir.Value { return times(c, c.X, math.Pi/180) }),
-	float("dx.lerp", "T:TTT", func(c call) *ir.Value {
+	{ID: intrinsic.Abs, Expand: func(c call) *ir.Value { return c.Apply(intrinsic.SMax, c.X, c.Binary(ir.OpSub, c.Int(0), c.X)) }},
+	{ID: intrinsic.LeadingZeros, Expand: countZeros(intrinsic.FirstBitUHighFromTop)},
+	{ID: intrinsic.TrailingZeros, Expand: countZeros(intrinsic.FirstBitLow)},
+	{ID: intrinsic.SClamp, Expand: generic.Clamp(intrinsic.SMax, intrinsic.SMin)},
+	{ID: intrinsic.UClamp, Expand: generic.Clamp(intrinsic.UMax, intrinsic.UMin)},
+	{ID: intrinsic.SDot, Expand: func(c call) *ir.Value { return multiplyAndAdd(c, ir.OpMul, intrinsic.IMad) }},
+	{ID: intrinsic.UDot, Expand: func(c call) *ir.Value { return multiplyAndAdd(c, ir.OpMul, intrinsic.UMad) }},
+	{ID: intrinsic.All, Expand: func(c call) *ir.Value { return c.Reduce(nil, isTrue(c), c.Operator(ir.OpAnd)) }},
+	{ID: intrinsic.Any, Expand: func(c call) *ir.Value { return c.Reduce(nil, isTrue(c), c.Operator(ir.OpOr)) }},
+	{ID: intrinsic.Sign, Expand: generic.Sign},
+	{ID: intrinsic.Atan2, Expand: arcTangent},
+	{ID: intrinsic.Exp, Expand: func(c call) *ir.Value { return c.Apply(intrinsic.Exp2, times(c, c.X, math.Log2E)) }},
+	{ID: intrinsic.Log, Expand: func(c call) *ir.Value { return times(c, c.Apply(intrinsic.Log2, c.X), math.Ln2) }},
+	{ID: intrinsic.Log10, Expand: func(c call) *ir.Value { return times(c, c.Apply(intrinsic.Log2, c.X), math.Ln2/math.Ln10) }},
+	{ID: intrinsic.Pow, Expand: power},
+	{ID: intrinsic.Fma, Expand: fusedMultiplyAdd},
+	{ID: intrinsic.NClamp, Expand: generic.Clamp(intrinsic.MaxNum, intrinsic.MinNum)},
+	{ID: intrinsic.Cross, Expand: cross},
+	{ID: intrinsic.FDot, Expand: dot},
+	{ID: intrinsic.Normalize, Expand: normalize},
+	{ID: intrinsic.Degrees, Expand: func(c call) *ir.Value { return times(c, c.X, 180/math.Pi) }},
+	{ID: intrinsic.Radians, Expand: func(c call) *ir.Value { return times(c, c.X, math.Pi/180) }},
+	{ID: intrinsic.Lerp, Expand: func(c call) *ir.Value {
 		return c.Binary(ir.OpFAdd, c.X, c.Binary(ir.OpFMul, c.Z, c.Binary(ir.OpFSub, c.Y, c.X)))
-	}),
-	float("dx.step", "T:TT", func(c call) *ir.Value { return c.Select(c.Compare(ir.OLT, c.Y, c.X), c.Float(0), c.Float(1)) }),
-	float("dx.isinf", "b:T", classTest(generic.Infinite)),
-	float("dx.isnan", "b:T", classTest(generic.NaN)),
-}
-
-func integer(name, signature string, expand func(call) *ir.Value) generic.Expansion {
-	return generic.Expansion{Name: name, Signature: signature, Lane: ir.IntKind, Expand: expand}
-}
-
-func float(name, signature string, expand func(call) *ir.Value) generic.Expansion {
-	return generic.Expansion{Name: name, Signature: signature, Lane: ir.FloatKind, Expand: expand}
-}
-
-func number(name, signature string, expand func(call) *ir.Value) generic.Expansion {
-	return generic.Expansion{Name: name, Signature: signature, Lane: generic.AnyNumber, Expand: expand}
+	}},
+	{ID: intrinsic.Step, Expand: func(c call) *ir.Value { return c.Select(c.Compare(ir.OLT, c.Y, c.X), c.Float(0), c.Float(1)) }},
+	{ID: intrinsic.IsInf, Expand: classTest(generic.Infinite)},
+	{ID: intrinsic.IsNaN, Expand: classTest(generic.NaN)},
 }
 
 func times(c call, x *ir.Value, factor float64) *ir.Value {
 	return c.Binary(ir.OpFMul, x, c.Float(factor))
 }
 
-func clamp(maximum, minimum string) func(call) *ir.Value {
-	return func(c call) *ir.Value { return c.Apply(minimum, c.Apply(maximum, c.X, c.Y), c.Z) }
-}
-
 // countZeros leaves the widths that DXIL may lack to dxil-legalize, which expands them again as i32.
-func countZeros(firstBit string) func(call) *ir.Value {
+func countZeros(firstBit intrinsic.ID) func(call) *ir.Value {
 	return func(c call) *ir.Value {
 		if c.Width() != 32 && c.Width() != 64 && (c.Width() != 16 || !hasNative16Bit(c.Module)) {
 			return nil
 		}
 		counts := c.Module.WithScalar(c.T, ir.I32)
-		count := c.Intrinsic(firstBit, []*ir.Type{c.T}, ir.PureAttrs, counts, c.X)
+		count := c.CallIntrinsic(firstBit, []*ir.Type{c.T}, counts, c.X)
 		if c.Y.IsZero() {
 			// The operation gives -1 for zero.
-			count = c.Apply("llvm.umin", count, c.Module.Int(counts, int64(c.Width())))
+			count = c.Apply(intrinsic.UMin, count, c.Module.Int(counts, int64(c.Width())))
 		}
 		return c.Resize(count, c.T, false)
 	}
@@ -98,18 +82,10 @@ func isTrue(c call) *ir.Value {
 	return c.Compare(ir.NE, c.X, c.Int(0))
 }
 
-func sign(c call) *ir.Value {
-	less, zero := ir.SLT, c.Module.Zero(c.T)
-	if c.T.Scalar().IsFloat() {
-		less = ir.OLT
-	}
-	return c.Binary(ir.OpSub, c.Cast(ir.OpZExt, c.Compare(less, zero, c.X), c.Result), c.Cast(ir.OpZExt, c.Compare(less, c.X, zero), c.Result))
-}
-
 // arcTangent corrects atan(y/x) for the left half plane and the y axis. At the origin it gives 0, as C does.
 func arcTangent(c call) *ir.Value {
 	y, x, zero := c.X, c.Y, c.Float(0)
-	angle, below := c.Apply("llvm.atan", c.Binary(ir.OpFDiv, y, x)), c.Compare(ir.OLT, y, zero)
+	angle, below := c.Apply(intrinsic.Atan, c.Binary(ir.OpFDiv, y, x)), c.Compare(ir.OLT, y, zero)
 	turned := c.Binary(ir.OpFAdd, angle, c.Select(below, c.Float(-math.Pi), c.Float(math.Pi)))
 	onAxis := c.Select(below, c.Float(-math.Pi/2), c.Select(c.Compare(ir.OGT, y, zero), c.Float(math.Pi/2), y))
 	return c.Select(c.Compare(ir.OEQ, x, zero), onAxis, c.Select(c.Compare(ir.OLT, x, zero), turned, angle))
@@ -120,7 +96,7 @@ func power(c call) *ir.Value {
 	if c.Y == c.Float(2) {
 		return c.Binary(ir.OpFMul, c.X, c.X)
 	}
-	return c.Apply("llvm.exp2", c.Binary(ir.OpFMul, c.Apply("llvm.log2", c.X), c.Y))
+	return c.Apply(intrinsic.Exp2, c.Binary(ir.OpFMul, c.Apply(intrinsic.Log2, c.X), c.Y))
 }
 
 // fusedMultiplyAdd keeps doubles, the only type that DXIL's Fma takes.
@@ -128,7 +104,7 @@ func fusedMultiplyAdd(c call) *ir.Value {
 	if c.T.Scalar() == ir.Double {
 		return nil
 	}
-	return c.Apply("llvm.fmuladd", c.X, c.Y, c.Z)
+	return c.Apply(intrinsic.FMulAdd, c.X, c.Y, c.Z)
 }
 
 func cross(c call) *ir.Value {
@@ -143,7 +119,7 @@ func cross(c call) *ir.Value {
 	return c.Compose(c.T, lanes)
 }
 
-func multiplyAndAdd(c call, multiply ir.Op, mad string) *ir.Value {
+func multiplyAndAdd(c call, multiply ir.Op, mad intrinsic.ID) *ir.Value {
 	sum := c.Binary(multiply, c.Lane(c.X, 0), c.Lane(c.Y, 0))
 	for i := 1; i < c.T.Lanes(); i++ {
 		sum = c.Apply(mad, c.Lane(c.X, i), c.Lane(c.Y, i), sum)
@@ -154,21 +130,21 @@ func multiplyAndAdd(c call, multiply ir.Op, mad string) *ir.Value {
 func dot(c call) *ir.Value {
 	n := c.T.Lanes()
 	if n < 2 || n > 4 || c.T.Scalar() == ir.Double {
-		return multiplyAndAdd(c, ir.OpFMul, "llvm.fmuladd")
+		return multiplyAndAdd(c, ir.OpFMul, intrinsic.FMulAdd)
 	}
 	lanes := make([]*ir.Value, 2*n)
 	for i := range n {
 		lanes[i], lanes[n+i] = c.Lane(c.X, i), c.Lane(c.Y, i)
 	}
-	return c.Apply("llvm.dx.dot"+strconv.Itoa(n), lanes...)
+	return c.Apply([...]intrinsic.ID{2: intrinsic.Dot2, intrinsic.Dot3, intrinsic.Dot4}[n], lanes...)
 }
 
 func normalize(c call) *ir.Value {
 	if c.T.Lanes() == 1 {
-		return c.Binary(ir.OpFDiv, c.X, c.Apply("llvm.fabs", c.X))
+		return c.Binary(ir.OpFDiv, c.X, c.Apply(intrinsic.FAbs, c.X))
 	}
 	c.Y = c.X
-	return c.Binary(ir.OpFMul, c.X, c.Splat(c.Apply("llvm.dx.rsqrt", dot(c))))
+	return c.Binary(ir.OpFMul, c.X, c.Splat(c.Apply(intrinsic.Rsqrt, dot(c))))
 }
 
 // classTest keeps floats, the only type on which DXIL's tests work in every shader model.

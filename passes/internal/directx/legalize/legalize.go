@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/passes/internal/generic"
@@ -38,8 +39,8 @@ func legalize(c *pass.Context) {
 
 // expansionsAfterWidening are those whose intrinsics the widening of integers makes.
 var expansionsAfterWidening = []generic.Expansion{
-	integer("ctlz", "T:Tc", countZeros("llvm.dx.firstbituhigh")),
-	integer("cttz", "T:Tc", countZeros("llvm.dx.firstbitlow")),
+	{ID: intrinsic.LeadingZeros, Expand: countZeros(intrinsic.FirstBitUHighFromTop)},
+	{ID: intrinsic.TrailingZeros, Expand: countZeros(intrinsic.FirstBitLow)},
 }
 
 // avoidInt64 takes the bits of a double as two i32, so that they alone do not make the shader need Int64Ops.

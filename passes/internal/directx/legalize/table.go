@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 )
 
@@ -14,6 +15,10 @@ var Passes = []pass.Pass{
 	{
 		Name: "dxil-finalize-linkage", Description: "Make all but entry points and exports internal, and erase what is unused",
 		Run: finalizeLinkage,
+	},
+	{
+		Name: "dxil-keep-convergence", Description: "Keep wave operations in their loops with dx.break, and drop convergence tokens",
+		Run: keepConvergence,
 	},
 	{
 		Name: "dxil-intrinsic-expansion", Description: "Rewrite the intrinsics that have no DXIL operation",
@@ -42,17 +47,17 @@ var Passes = []pass.Pass{
 // Pipeline takes clang's IR, optimised or not, to scalar code in which each
 // intrinsic is one DXIL operation and each binding has its register.
 var Pipeline = []string{
-	"strip-debug", "strip-hints", "dxil-finalize-linkage", "inline",
-	"sroa", "instsimplify", "simplifycfg", "fix-irreducible", "narrow-lane-stores",
+	"strip-debug", "strip-hints<keep-convergence>", "dxil-finalize-linkage", "inline", "expand-memory-intrinsics",
+	"sroa", "instsimplify", "simplifycfg", "dxil-keep-convergence", "fix-irreducible", "narrow-lane-stores",
 	"dxil-cbuffer-access", "dxil-forward-handle-accesses", "split-pointer-merges", "dxil-mem-intrinsics", "sroa", "dce",
 	"dxil-resource-access", "dxil-intrinsic-expansion",
 	"dxil-data-scalarization", "scalarizer<load-store>", "instsimplify", "simplifycfg", "dse", "dce",
-	"dxil-flatten-arrays", "instsimplify", "dxil-legalize", "dce", "globaldce",
+	"dxil-flatten-arrays", "instsimplify", "dxil-legalize", "cse", "dce", "globaldce",
 	"dxil-resource-implicit-binding",
 }
 
 func finalizeLinkage(c *pass.Context) {
-	library := strings.HasSuffix(c.Module.Triple, "-library") || !slices.ContainsFunc(c.Module.Definitions(), generic.IsEntry)
+	library := strings.HasSuffix(c.Module.Triple, "-library") || !slices.ContainsFunc(c.Module.Definitions(), shader.IsEntry)
 	generic.Internalize(c.Module, library)
 	generic.RemoveDeadSymbols(c.Module)
 }

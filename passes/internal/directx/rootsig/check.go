@@ -10,6 +10,7 @@ import (
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // visibilities is indexed by D3D12_SHADER_VISIBILITY.
@@ -154,7 +155,7 @@ func (s *Signature) checkRegisters(slots []slot) {
 }
 
 // CheckResources stops the job unless a checked signature provides each resource of a stage.
-func (s *Signature) CheckResources(stage dxil.Stage, resources []*dxil.Resource) {
+func (s *Signature) CheckResources(stage shader.Stage, resources []*dxil.Resource) {
 	visibility := max(0, slices.Index(visibilities[:], stage.String()))
 	slots := s.visible(uint32(visibility))
 	for _, r := range resources {

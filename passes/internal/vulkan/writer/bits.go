@@ -2,19 +2,20 @@ package writer
 
 import (
 	"github.com/gpulower/gpulower/internal/format/spirv"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
 // Vulkan counts, finds and reverses bits only in 32-bit integers, so the other widths are built on those.
-func bitIntrinsics() []intrinsic {
-	return []intrinsic{
-		{name: "llvm.ctpop", shape: "II", write: (*writer).countBits},
-		{name: "llvm.bitreverse", shape: "II", write: (*writer).reverseBits},
-		{name: "llvm.ctlz", shape: "IIb", write: (*writer).leadingZeros},
-		{name: "llvm.cttz", shape: "IIb", write: (*writer).trailingZeros},
-		{name: "llvm.spv.firstbitlow", shape: "WI", write: func(w *writer, v *ir.Value) spirv.ID { return w.lowestBit(w.number(v)) }},
-		{name: "llvm.spv.firstbituhigh", shape: "WI", write: func(w *writer, v *ir.Value) spirv.ID { return w.highestBit(w.number(v)) }},
-		{name: "llvm.spv.firstbitshigh", shape: "WI", write: (*writer).highestSignedBit},
+func bitIntrinsics() []callRule {
+	return []callRule{
+		{id: intrinsic.CountBits, write: (*writer).countBits},
+		{id: intrinsic.BitReverse, write: (*writer).reverseBits},
+		{id: intrinsic.LeadingZeros, write: (*writer).leadingZeros},
+		{id: intrinsic.TrailingZeros, write: (*writer).trailingZeros},
+		{id: intrinsic.FirstBitLow, write: func(w *writer, v *ir.Value) spirv.ID { return w.lowestBit(w.number(v)) }},
+		{id: intrinsic.FirstBitUHigh, write: func(w *writer, v *ir.Value) spirv.ID { return w.highestBit(w.number(v)) }},
+		{id: intrinsic.FirstBitSHigh, write: (*writer).highestSignedBit},
 	}
 }
 

@@ -1,62 +1,63 @@
 package writer
 
 import (
-	"strings"
+	"slices"
 	"sync"
 
 	"github.com/gpulower/gpulower/internal/format/spirv"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/passes/internal/logical"
 )
 
-// intrinsic is one row of the table of callable functions.
-type intrinsic struct {
-	name string
-	// shape spells the result and then each parameter with one letter. The first
-	// of F, N, I, X or T that appears fixes the overload, a scalar or vector.
-	//
-	//	F floating-point overload   N the same, of at most 32 bits   I integer overload
-	//	X either kind of number     T any overload, booleans too     s a lane of the overload
-	//	B a boolean for each lane   W an i32 for each lane           b i1   w i32
-	//	v void                      ? checked by write
-	shape string
+// callRule says how to write the calls of one intrinsic. The verifier has checked their operands.
+type callRule struct {
+	id intrinsic.ID
+	// narrow says that Vulkan has it only for floats of at most 32 bits.
+	narrow bool
 	// A row is the instruction op, or GLSL.std.450's glsl, on the same operands; or else write does the work.
 	op    spirv.Op
 	glsl  uint32
 	write func(*writer, *ir.Value) spirv.ID
 }
 
-var intrinsicsByName = sync.OnceValue(func() map[string]*intrinsic {
-	table := map[string]*intrinsic{}
-	for _, rows := range [][]intrinsic{mathIntrinsics(), bitIntrinsics(), threadIntrinsics(), resourceIntrinsics()} {
+var callRules = sync.OnceValue(func() *[intrinsic.Count]*callRule {
+	var table [intrinsic.Count]*callRule
+	for _, rows := range [][]callRule{mathIntrinsics(), bitIntrinsics(), threadIntrinsics(), waveIntrinsics(), resourceIntrinsics()} {
 		for i := range rows {
-			table[rows[i].name] = &rows[i]
+			table[rows[i].id] = &rows[i]
 		}
 	}
-	return table
+	// These write nothing where they stand.
+	silent := &callRule{write: func(*writer, *ir.Value) spirv.ID { return 0 }}
+	for _, id := range []intrinsic.ID{
+		intrinsic.SelectionMerge, intrinsic.LoopMerge, intrinsic.GetPointer, intrinsic.GetBasePointer, intrinsic.PushConstantPointer,
+		intrinsic.HandleFromBinding, intrinsic.HandleFromImplicitBinding, intrinsic.CounterFromBinding, intrinsic.CounterFromImplicitBinding,
+	} {
+		table[id] = silent
+	}
+	texture := &callRule{write: (*writer).textureCall}
+	for id := range intrinsic.Count {
+		if id.Has(intrinsic.Texture) {
+			table[id] = texture
+		}
+	}
+	return &table
 })
 
-func resourceIntrinsics() []intrinsic {
-	return []intrinsic{
-		{name: "llvm.spv.resource.nonuniformindex", shape: "ww", write: (*writer).nonUniformIndex},
-		{name: "llvm.spv.resource.getdimensions.x", shape: "w?", write: (*writer).dimensions},
-		{name: "llvm.spv.resource.updatecounter", shape: "w??", write: (*writer).updateCounter},
-		{name: "llvm.spv.resource.load.typedbuffer", shape: "X?w", write: (*writer).loadTyped},
-		{name: "llvm.spv.resource.store.typedbuffer", shape: "v?wX", write: (*writer).storeTyped},
-		{name: "__spirv_SpecConstant", shape: "TwT", write: (*writer).specConstant},
+func resourceIntrinsics() []callRule {
+	return []callRule{
+		{id: intrinsic.NonUniformIndex, write: (*writer).nonUniformIndex},
+		{id: intrinsic.Dimensions, write: (*writer).dimensions},
+		{id: intrinsic.UpdateCounter, write: (*writer).updateCounter},
+		{id: intrinsic.Dimensions2, write: (*writer).dimensions},
+		{id: intrinsic.Dimensions3, write: (*writer).dimensions},
+		{id: intrinsic.InterpolateAtCentroid, write: interpolate(spirv.GLSLInterpolateAtCentroid)},
+		{id: intrinsic.InterpolateAtSample, write: interpolate(spirv.GLSLInterpolateAtSample)},
+		{id: intrinsic.InterpolateAtOffset, write: interpolate(spirv.GLSLInterpolateAtOffset)},
+		{id: intrinsic.Break, write: func(w *writer, _ *ir.Value) spirv.ID { return w.Int(ir.I1, 1) }},
+		{id: intrinsic.SpecConstant, write: (*writer).specConstant},
 	}
-}
-
-// silent is the row of the calls that write nothing where they stand.
-var silent = intrinsic{write: func(*writer, *ir.Value) spirv.ID { return 0 }}
-
-func isSilent(name string) bool {
-	switch strings.TrimPrefix(name, "llvm.spv.") {
-	case "selection.merge", "loop.merge", "resource.getpointer", "pushconstant.getpointer",
-		"resource.handlefrombinding", "resource.handlefromimplicitbinding",
-		"resource.counterhandlefrombinding", "resource.counterhandlefromimplicitbinding":
-		return true
-	}
-	return false
 }
 
 func (w *writer) call(v *ir.Value) spirv.ID {
@@ -65,7 +66,7 @@ func (w *writer) call(v *ir.Value) spirv.ID {
 		w.Failf("Vulkan has no indirect calls")
 	}
 	if w.intrinsics[f.ID] == nil {
-		w.intrinsics[f.ID] = w.findIntrinsic(f)
+		w.intrinsics[f.ID] = w.findRule(f)
 	}
 	row := w.intrinsics[f.ID]
 	if row.write != nil {
@@ -82,73 +83,22 @@ func (w *writer) call(v *ir.Value) spirv.ID {
 	return w.glsl(row.glsl, v.Type, args...)
 }
 
-func (w *writer) findIntrinsic(f *ir.Function) *intrinsic {
-	name := f.Intrinsic
+func (w *writer) findRule(f *ir.Function) *callRule {
+	rule := callRules()[f.IntrinsicID]
 	switch {
-	case isSilent(name):
-		return &silent
-	case strings.HasPrefix(f.Name, "_Z20__spirv_SpecConstant"):
-		name = "__spirv_SpecConstant"
-	case name == "":
-		name = f.Name
-	}
-	row := intrinsicsByName()[name]
-	switch {
-	case row == nil && f.Intrinsic == "":
+	case rule == nil && f.Intrinsic == "":
 		w.Failf("@%s has no body that could be inlined, and Vulkan cannot link to one", f.Name)
-	case row == nil:
-		w.Failf("%s has no counterpart in Vulkan", name)
-	case !fits(row.shape, f.ElemType):
-		w.Failf("Vulkan has no %s of the type %.120s", name, f.ElemType)
+	case f.IntrinsicID == intrinsic.None:
+		w.Failf("%s", intrinsic.Unknown(f.Intrinsic))
+	case rule == nil:
+		w.Failf("%s has no counterpart in Vulkan", f.Intrinsic)
 	}
-	return row
-}
-
-func fits(shape string, signature *ir.Type) bool {
-	types := append([]*ir.Type{signature.Elem}, signature.Fields...)
-	if len(types) != len(shape) || signature.Variadic {
-		return false
+	misfits := func(t *ir.Type) bool {
+		return t.IsVector() && !logical.IsNativeVector(t) || rule.narrow && t.Scalar().Bits > 32 ||
+			rule.glsl != 0 && t.Scalar() == ir.I1
 	}
-	overload := ir.I32
-	if at := strings.IndexAny(shape, "FNIXT"); at >= 0 {
-		overload = types[at]
+	if misfits(f.Result()) || slices.ContainsFunc(f.ElemType.Fields, misfits) {
+		w.Failf("Vulkan has no %s of the type %.120s", f.IntrinsicName(), f.ElemType)
 	}
-	if overload.IsVector() && !IsNativeVector(overload) {
-		return false
-	}
-	for i, t := range types {
-		if !fitsLetter(shape[i], t, overload) {
-			return false
-		}
-	}
-	return true
-}
-
-func fitsLetter(letter byte, t, overload *ir.Type) bool {
-	lane := t.Scalar()
-	switch letter {
-	case 'F':
-		return t == overload && lane.IsFloat()
-	case 'N':
-		return t == overload && lane.IsFloat() && lane.Bits <= 32
-	case 'I':
-		return t == overload && lane.IsInt() && lane != ir.I1
-	case 'X':
-		return t == overload && lane.Bits > 1
-	case 'T':
-		return t == overload && lane.Bits > 0
-	case 's':
-		return t == overload.Scalar()
-	case 'B':
-		return lane == ir.I1 && t.Lanes() == overload.Lanes()
-	case 'W':
-		return lane == ir.I32 && t.Lanes() == overload.Lanes()
-	case 'b':
-		return t == ir.I1
-	case 'w':
-		return t == ir.I32
-	case 'v':
-		return t == ir.Void
-	}
-	return true
+	return rule
 }

@@ -1,11 +1,14 @@
 package writer
 
 import (
+	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/spirv"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/passes/internal/address"
+	"github.com/gpulower/gpulower/passes/internal/logical"
 )
 
-// image is the type of a texel buffer.
+// image is the type of a texture or texel buffer.
 type image struct {
 	id spirv.ID
 	// channel is what the device reads and writes: 16-bit elements are widened to 32 bits.
@@ -16,11 +19,11 @@ type image struct {
 	format          uint32
 }
 
-func (w *writer) image(t *ir.Type) image {
-	if len(t.Ints) < 6 || t.Ints[5] > spirv.ImageFormatR64i {
-		w.Failf("%.80s needs a dimension, depth, arrayed, multisampled, sampled and format parameter", t)
+func (w *writer) image(t handle.Type) image {
+	if !t.Kind.IsTyped() || t.Format > spirv.ImageFormatR64i {
+		w.Failf("this takes a texture or typed buffer whose format SPIR-V has, not a %s", t.Name())
 	}
-	im := image{channel: t.Fields[0].Scalar(), storage: t.Ints[4] == 2, format: uint32(t.Ints[5])}
+	im := image{channel: t.Elem.Scalar(), storage: t.Class == handle.UAV, format: uint32(t.Format)}
 	switch im.channel {
 	case ir.Half:
 		im.channel = ir.Float
@@ -30,13 +33,13 @@ func (w *writer) image(t *ir.Type) image {
 		w.Require(spirv.CapabilityInt64ImageEXT)
 	case ir.I32, ir.Float:
 	default:
-		w.Failf("a Vulkan texel buffer cannot hold %s", im.channel)
+		w.Failf("a texel in Vulkan cannot hold %s", im.channel)
 	}
-	im.signed = t.Name == "spirv.SignedImage" && im.channel.IsInt()
+	im.signed = t.Signed && im.channel.IsInt()
 	if im.format != spirv.ImageFormatUnknown {
 		var channel *ir.Type
 		if channel, im.signed = channelOf(im.format); channel != im.channel {
-			w.Failf("the format of %.80s has channels of %s", t, channel)
+			w.Failf("the format of this %s has channels of %s, not %s", t.Name(), channel, im.channel)
 		}
 	}
 	if im.sampled = w.Type(im.channel); im.signed {
@@ -45,14 +48,39 @@ func (w *writer) image(t *ir.Type) image {
 	if isExtendedFormat(im.format) {
 		w.Require(spirv.CapabilityStorageImageExtendedFormats)
 	}
-	usage, capability := uint32(1), uint32(spirv.CapabilitySampledBuffer)
+	usage := uint32(1)
 	if im.storage {
-		usage, capability = 2, spirv.CapabilityImageBuffer
+		usage = 2
 	}
-	w.Require(capability)
+	w.Require(shapeCapability(t.Kind, im.storage))
+	if im.storage && t.Kind == handle.Texture2DMSArray {
+		w.Require(spirv.CapabilityImageMSArray)
+	}
 	const unknownDepth = 2
-	im.id = w.DeclareType(spirv.OpTypeImage, im.sampled, spirv.DimBuffer, unknownDepth, 0, 0, usage, im.format)
+	im.id = w.DeclareType(spirv.OpTypeImage, im.sampled, uint32(t.Kind.Dim()), unknownDepth, bit(t.Kind.IsArray()), bit(t.Kind.IsMultisampled()), usage, im.format)
 	return im
+}
+
+func shapeCapability(kind handle.Kind, storage bool) uint32 {
+	capabilities := [2]uint32{spirv.CapabilityShader, spirv.CapabilityShader}
+	switch {
+	case kind == handle.TypedBuffer:
+		capabilities = [2]uint32{spirv.CapabilitySampledBuffer, spirv.CapabilityImageBuffer}
+	case kind.Axes() == 1:
+		capabilities = [2]uint32{spirv.CapabilitySampled1D, spirv.CapabilityImage1D}
+	case kind == handle.TextureCubeArray:
+		capabilities = [2]uint32{spirv.CapabilitySampledCubeArray, spirv.CapabilityImageCubeArray}
+	case kind.IsMultisampled():
+		capabilities[1] = spirv.CapabilityStorageImageMultisample
+	}
+	return capabilities[bit(storage)]
+}
+
+func bit(set bool) uint32 {
+	if set {
+		return 1
+	}
+	return 0
 }
 
 // channelOf returns what the device gives for a known format.
@@ -73,13 +101,13 @@ func isExtendedFormat(format uint32) bool {
 }
 
 func (w *writer) loadImage(r resource) spirv.ID {
-	typ := w.image(r.handle).id
+	typ := w.image(r.kind).id
 	return w.mark(r.nonUniform, w.Emit(spirv.OpLoad, typ, w.resourcePointer(r, typ)))
 }
 
 // texelType checks what an access moves, and returns the same lanes of channels.
 func (w *writer) texelType(r resource, im image, t *ir.Type) *ir.Type {
-	if t.Scalar() != r.holds.Scalar() || t.IsVector() && !IsNativeVector(t) {
+	if t.Scalar() != r.holds.Scalar() || t.IsVector() && !logical.IsNativeVector(t) {
 		w.Failf("a texel of %s cannot be accessed as %.80s", r.holds, t)
 	}
 	return w.Module.WithScalar(t, im.channel)
@@ -95,80 +123,99 @@ func resizing(t *ir.Type, signed bool) spirv.Op {
 	return spirv.OpUConvert
 }
 
-func (w *writer) readTexel(r resource, index spirv.ID, t *ir.Type) spirv.ID {
-	im, op := w.image(r.handle), spirv.OpImageFetch
-	lanes := w.texelType(r, im, t)
+// readTexel reads with the given image operands. Without any it takes the first level or sample.
+func (w *writer) readTexel(r resource, index spirv.ID, t *ir.Type, operands ...uint32) spirv.ID {
+	im, op := w.image(r.kind), spirv.OpImageFetch
 	if im.storage {
-		if op = spirv.OpImageRead; im.format == spirv.ImageFormatUnknown {
+		op = spirv.OpImageRead
+		if im.format == spirv.ImageFormatUnknown {
 			w.Require(spirv.CapabilityStorageImageReadWithoutFormat)
 		}
 	}
-	texel := w.Emit(op, w.DeclareType(spirv.OpTypeVector, im.sampled, 4), w.loadImage(r), index)
+	switch kind := r.kind.Kind; {
+	case operands != nil:
+	case kind.IsMultisampled():
+		operands = []uint32{spirv.ImageOperandsSample, w.Uint(0)}
+	case kind.IsTexture() && !im.storage:
+		operands = []uint32{spirv.ImageOperandsLod, w.Uint(0)}
+	}
+	return w.fromTexel(r, w.Emit(op, w.fourChannels(im), append([]uint32{w.loadImage(r), index}, operands...)...), t)
+}
+
+func (w *writer) fourChannels(im image) spirv.ID {
+	return w.DeclareType(spirv.OpTypeVector, im.sampled, 4)
+}
+
+// fromTexel turns the four channels that the device gives into a t.
+func (w *writer) fromTexel(r resource, texel spirv.ID, t *ir.Type) spirv.ID {
+	im := w.image(r.kind)
+	lanes, four := w.texelType(r, im, t), w.Module.VectorOf(im.channel, 4)
 	if im.signed {
-		texel = w.op(spirv.OpBitcast, w.Module.VectorOf(im.channel, 4), texel)
+		texel = w.op(spirv.OpBitcast, four, texel)
 	}
-	if t.Lanes() == 1 {
-		texel = w.Extract(lanes, texel, 0)
-	} else if t.Lanes() < 4 {
-		texel = w.op(spirv.OpVectorShuffle, lanes, []uint32{texel, texel, 0, 1, 2}[:2+t.Lanes()]...)
+	return w.convert(resizing(t, im.signed), w.resize(texel, four, lanes), lanes, t)
+}
+
+// resize keeps the leading lanes of a vector, or pads it with zeros.
+func (w *writer) resize(x spirv.ID, from, to *ir.Type) spirv.ID {
+	switch {
+	case from.Lanes() == to.Lanes():
+		return x
+	case to.Lanes() == 1:
+		return w.Extract(to, x, 0)
+	case to.Lanes() < from.Lanes():
+		operands := []uint32{x, x}
+		for lane := range uint32(to.Len) {
+			operands = append(operands, lane)
+		}
+		return w.op(spirv.OpVectorShuffle, to, operands...)
 	}
-	return w.convert(resizing(t, im.signed), texel, lanes, t)
+	parts := []spirv.ID{x}
+	for range to.Len - from.Lanes() {
+		parts = append(parts, w.Value(w.Module.Zero(to.Elem)))
+	}
+	return w.op(spirv.OpCompositeConstruct, to, parts...)
 }
 
 // writeTexel always gives four channels, since Vulkan asks for as many as the bound view has.
-func (w *writer) writeTexel(r resource, index spirv.ID, value *ir.Value) {
+func (w *writer) writeTexel(r resource, index spirv.ID, value *ir.Value, sample spirv.ID) {
 	w.noteWrite(r)
-	im, t := w.image(r.handle), value.Type
-	lanes, four := w.texelType(r, im, t), w.Module.VectorOf(im.channel, 4)
+	im, t := w.image(r.kind), value.Type
+	lanes := w.texelType(r, im, t)
 	if im.format == spirv.ImageFormatUnknown {
 		w.Require(spirv.CapabilityStorageImageWriteWithoutFormat)
 	}
-	texel := w.convert(resizing(t, im.signed), w.Value(value), t, lanes)
-	if t.Lanes() < 4 {
-		zero := w.Value(w.Module.Zero(im.channel))
-		texel = w.op(spirv.OpCompositeConstruct, four, []spirv.ID{texel, zero, zero, zero}[:5-t.Lanes()]...)
-	}
+	texel := w.resize(w.convert(resizing(t, im.signed), w.Value(value), t, lanes), lanes, w.Module.VectorOf(im.channel, 4))
 	if im.signed {
-		texel = w.Emit(spirv.OpBitcast, w.DeclareType(spirv.OpTypeVector, im.sampled, 4), texel)
+		texel = w.Emit(spirv.OpBitcast, w.fourChannels(im), texel)
 	}
-	w.Code.Add(spirv.OpImageWrite, w.loadImage(r), index, texel)
+	if r.kind.Kind.IsMultisampled() {
+		w.Code.Add(spirv.OpImageWrite, w.loadImage(r), index, texel, spirv.ImageOperandsSample, sample)
+	} else {
+		w.Code.Add(spirv.OpImageWrite, w.loadImage(r), index, texel)
+	}
 }
 
 func (w *writer) texelAccess(v *ir.Value, r resource, index spirv.ID) spirv.ID {
-	switch {
+	switch coordinates := address.Root(v.Pointer()).Operand(1).Type; {
+	case !r.kind.Kind.IsTyped() || r.kind.Kind.IsCube() || coordinates.Lanes() != r.kind.Kind.Coordinates():
+		w.Failf("a %s cannot be indexed with %s", r.kind.Name(), coordinates)
 	case v.Ordering == ir.NotAtomic && v.Op == ir.OpLoad:
 		return w.readTexel(r, index, v.Type)
 	case v.Ordering == ir.NotAtomic:
-		w.writeTexel(r, index, v.Operand(0))
+		w.writeTexel(r, index, v.Operand(0), w.Uint(0))
 		return 0
 	}
 	w.noteWrite(r)
-	im := w.image(r.handle)
+	im := w.image(r.kind)
 	switch im.format {
 	case spirv.ImageFormatR32i, spirv.ImageFormatR32ui, spirv.ImageFormatR32f, spirv.ImageFormatR64i, spirv.ImageFormatR64ui:
 	default:
-		w.Failf("an atomic needs a texel buffer whose format has one channel of 32 or 64 bits")
+		w.Failf("an atomic needs texels whose format has one channel of 32 or 64 bits")
 	}
 	if v.AccessType() != im.channel {
 		w.Failf("a texel of %s cannot be accessed as %.80s", r.holds, v.AccessType())
 	}
 	pointer := w.Emit(spirv.OpImageTexelPointer, w.PointerType(spirv.StorageClassImage, im.sampled), w.resourcePointer(r, im.id), index, w.Uint(0))
 	return w.atomic(v, w.mark(r.nonUniform, pointer), spirv.StorageClassImage, im.sampled)
-}
-
-func (w *writer) texelBuffer(h *ir.Value) resource {
-	r := w.resource(h)
-	if r.block != nil {
-		w.Failf("this takes the handle of a texel buffer")
-	}
-	return r
-}
-
-func (w *writer) loadTyped(v *ir.Value) spirv.ID {
-	return w.readTexel(w.texelBuffer(v.Operand(0)), w.Operand(v, 1), v.Type)
-}
-
-func (w *writer) storeTyped(v *ir.Value) spirv.ID {
-	w.writeTexel(w.texelBuffer(v.Operand(0)), w.Operand(v, 1), v.Operand(2))
-	return 0
 }

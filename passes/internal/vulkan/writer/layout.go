@@ -6,6 +6,7 @@ import (
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/spirv"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/passes/internal/logical"
 )
 
 // layout is a type as a buffer holds it, with DirectX packing.
@@ -25,18 +26,6 @@ type layoutKey struct {
 	class uint32
 }
 
-// PeeledArray recognises <{ [N x <{ T, padding }>], T }>, which is how clang
-// spells a cbuffer array of N+1 elements whose last has no padding. It returns the inner array, or nil.
-func PeeledArray(t *ir.Type) *ir.Type {
-	if t.Kind != ir.StructKind || len(t.Fields) != 2 || t.Fields[0].Kind != ir.ArrayKind {
-		return nil
-	}
-	if padded := t.Fields[0].Elem; padded.Kind == ir.StructKind && len(padded.Fields) == 2 && padded.Fields[0] == t.Fields[1] && padded.Fields[1].IsPadding() {
-		return t.Fields[0]
-	}
-	return nil
-}
-
 func (w *writer) packing(class uint32) *handle.Packing {
 	if class == spirv.StorageClassUniform {
 		return &w.cbufferPacking
@@ -50,12 +39,12 @@ func (w *writer) layoutOf(t *ir.Type, class uint32) *layout {
 	if l != nil {
 		return l
 	}
-	switch peeled := PeeledArray(t); {
+	switch peeled := handle.PeeledArray(t); {
 	case peeled != nil:
 		l = w.arrayLayout(t.Fields[1], peeled.Len+1, w.packing(class).Offset(peeled, 1), class)
 	case t.Kind == ir.StructKind:
 		l = w.structLayout(t, w.NewID(), class)
-	case t.Kind == ir.ArrayKind || t.IsVector() && !IsNativeVector(t):
+	case t.Kind == ir.ArrayKind || t.IsVector() && !logical.IsNativeVector(t):
 		l = w.arrayLayout(t.Elem, max(t.Len, 1), w.packing(class).Offset(t, 1), class)
 	default:
 		l = w.numberLayout(t, class)
@@ -113,7 +102,7 @@ func (w *writer) structLayout(t *ir.Type, id spirv.ID, class uint32) *layout {
 	packing, standardEnd := w.packing(class), 0
 	for i, field := range t.Fields {
 		offset, size := packing.Offset(t, i), packing.Size(field)
-		if size == 0 || handle.IsFiller(t, i) {
+		if size == 0 || handle.IsFiller(w.Module.Layout(), t, i) {
 			continue
 		}
 		member := w.layoutOf(field, class)
@@ -125,7 +114,7 @@ func (w *writer) structLayout(t *ir.Type, id spirv.ID, class uint32) *layout {
 		l.align, l.standardAlign = max(l.align, member.align), max(l.standardAlign, member.standardAlign)
 
 		w.needScalarLayoutIf(offset < standardEnd || !isStandardPlace(field, member, offset, size))
-		if standardEnd = offset + size; !IsNativeVector(field) {
+		if standardEnd = offset + size; !logical.IsNativeVector(field) {
 			standardEnd = ir.AlignUp(standardEnd, member.standardAlign)
 		}
 	}
@@ -136,7 +125,7 @@ func (w *writer) structLayout(t *ir.Type, id spirv.ID, class uint32) *layout {
 
 // isStandardPlace applies Vulkan 1.1's relaxed rules, by which a vector may stand anywhere within a row of 16 bytes.
 func isStandardPlace(t *ir.Type, l *layout, offset, size int) bool {
-	if IsNativeVector(t) {
+	if logical.IsNativeVector(t) {
 		return offset%16 == 0 || offset%16+size <= 16 && (offset%l.standardAlign == 0 || l.standardAlign == 16)
 	}
 	return offset%l.standardAlign == 0
@@ -175,7 +164,7 @@ func (w *writer) block(contents *ir.Type, class uint32, readOnly bool) *layout {
 }
 
 func isBlock(contents *ir.Type, class uint32) bool {
-	return contents.Kind == ir.StructKind && class != spirv.StorageClassStorageBuffer && PeeledArray(contents) == nil
+	return contents.Kind == ir.StructKind && class != spirv.StorageClassStorageBuffer && handle.PeeledArray(contents) == nil
 }
 
 func isRuntimeArray(contents *ir.Type, class uint32) bool {

@@ -4,6 +4,8 @@ import (
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/spirv"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/passes/internal/address"
+	"github.com/gpulower/gpulower/passes/internal/logical"
 )
 
 // place is an access chain in the making. Its indices so far are in writer.indices, behind the variable.
@@ -12,17 +14,8 @@ type place struct {
 	// t is what the chain points at.
 	t *ir.Type
 	// block is set while t is the block of a buffer, whose layout no other struct shares.
-	block      *layout
-	nonUniform bool
-}
-
-// IsPushConstantPointer reports whether v is the address of a block of push constants.
-func IsPushConstantPointer(v *ir.Value) bool {
-	if v.Intrinsic() != "llvm.spv.pushconstant.getpointer" || v.NumArgs() != 1 || v.Operand(0).Op != ir.OpGlobal {
-		return false
-	}
-	holds := v.Operand(0).ElemType
-	return holds.IsTarget("spirv.PushConstant") && len(holds.Fields) == 1 && v.Operand(0).Type.AddrSpace == PushConstantSpace
+	block              *layout
+	nonUniform, signed bool
 }
 
 // access writes a load, store or atomic.
@@ -41,13 +34,16 @@ func (w *writer) access(v *ir.Value) spirv.ID {
 			w.noteWrite(r)
 		}
 		p = w.element(r, root.Operand(1))
+	} else if handle.IsBasePointer(root) && v.Op == ir.OpLoad {
+		p = w.bufferPlace(w.resource(root.Operand(0)))
 	} else {
 		p = w.variablePlace(root)
 	}
 	if gep != nil {
 		w.follow(&p, gep)
 	}
-	if w.descend(&p, v.AccessType()); p.t.IsAggregate() || p.t.IsVector() && !IsNativeVector(p.t) {
+	w.descend(&p, v.AccessType())
+	if p.t.IsAggregate() || p.t.IsVector() && !logical.IsNativeVector(p.t) {
 		w.failUntyped()
 	}
 	if v.Op != ir.OpLoad && (p.class == spirv.StorageClassInput || p.class == spirv.StorageClassPushConstant) {
@@ -61,6 +57,11 @@ func (w *writer) access(v *ir.Value) spirv.ID {
 	switch {
 	case v.Ordering != ir.NotAtomic:
 		return w.atomic(v, pointer, p.class, w.Type(p.t))
+	case p.signed && v.Op == ir.OpLoad:
+		return w.op(spirv.OpBitcast, p.t, w.Emit(spirv.OpLoad, w.signedType(p.t), pointer))
+	case p.signed:
+		w.Code.Add(spirv.OpStore, pointer, w.Emit(spirv.OpBitcast, w.signedType(p.t), w.Operand(v, 0)))
+		return 0
 	case v.Op == ir.OpLoad:
 		return w.op(spirv.OpLoad, p.t, append([]uint32{pointer}, flags...)...)
 	}
@@ -77,7 +78,7 @@ func (w *writer) variablePlace(root *ir.Value) place {
 		w.indices = append(w.indices[:0], w.Value(root))
 		return place{class: spirv.StorageClassFunction, t: root.ElemType}
 	}
-	if IsPushConstantPointer(root) {
+	if logical.IsPushConstantPointer(root) {
 		root = root.Operand(0)
 	}
 	if root.Op != ir.OpGlobal {
@@ -90,7 +91,7 @@ func (w *writer) variablePlace(root *ir.Value) place {
 
 // contents steps from a variable to what it holds.
 func (w *writer) contents(v *variable) place {
-	p := place{class: v.class, t: v.holds}
+	p := place{class: v.class, t: v.holds, signed: v.signed}
 	if v.block != nil && isBlock(v.holds, v.class) {
 		p.block = v.block
 	} else if v.block != nil {
@@ -129,7 +130,7 @@ func (w *writer) follow(p *place, gep *ir.Value) {
 		w.failUntyped()
 	}
 	for i := 2; i < gep.NumOperands(); i++ {
-		peeled := PeeledArray(p.t)
+		peeled := handle.PeeledArray(p.t)
 		switch {
 		case peeled == nil || !p.isExplicit():
 			w.step(p, gep.Operand(i))
@@ -151,7 +152,7 @@ func (w *writer) descend(p *place, t *ir.Type) {
 		for first < len(p.t.Fields) && w.Module.Layout().Size(p.t.Fields[first]) == 0 {
 			first++
 		}
-		if p.isExplicit() && PeeledArray(p.t) != nil {
+		if p.isExplicit() && handle.PeeledArray(p.t) != nil {
 			w.indices, p.t = append(w.indices, w.Uint(0)), p.t.Fields[1]
 		} else {
 			w.step(p, w.Module.I32(first))
@@ -166,7 +167,7 @@ func (p *place) isExplicit() bool {
 func (w *writer) step(p *place, index *ir.Value) {
 	member := ir.IndexedType(p.t, index)
 	switch {
-	case member == nil || member.IsPadding() || w.Module.Layout().Size(member) == 0 || p.isExplicit() && PeeledArray(p.t) != nil:
+	case member == nil || member.IsPadding() || w.Module.Layout().Size(member) == 0 || p.isExplicit() && handle.PeeledArray(p.t) != nil:
 		w.failUntyped()
 	case p.t.Kind != ir.StructKind || !p.isExplicit():
 		w.indices = append(w.indices, w.Value(index))
@@ -183,5 +184,31 @@ func (w *writer) chain(p place) spirv.ID {
 	if len(w.indices) == 1 {
 		return w.indices[0]
 	}
-	return w.mark(p.nonUniform, w.Emit(spirv.OpAccessChain, w.PointerType(p.class, w.Type(p.t)), w.indices...))
+	pointee := w.Type(p.t)
+	if p.signed {
+		pointee = w.signedType(p.t)
+	}
+	return w.mark(p.nonUniform, w.Emit(spirv.OpAccessChain, w.PointerType(p.class, pointee), w.indices...))
+}
+
+// interpolate reads an input of a pixel shader at another place than its own mode says.
+func interpolate(instruction uint32) func(*writer, *ir.Value) spirv.ID {
+	return func(w *writer, v *ir.Value) spirv.ID {
+		w.needStage(spirv.ExecutionModelFragment, "pixel")
+		w.Require(spirv.CapabilityInterpolationFunction)
+		root := v.Operand(0)
+		p := w.variablePlace(address.Root(root))
+		if root.Op == ir.OpGEP {
+			w.follow(&p, root)
+		}
+		w.descend(&p, v.Type)
+		if p.class != spirv.StorageClassInput {
+			w.Failf("only an input can be interpolated")
+		}
+		args := []spirv.ID{w.chain(p)}
+		if v.NumArgs() > 1 {
+			args = append(args, w.Operand(v, 1))
+		}
+		return w.glsl(instruction, v.Type, args...)
+	}
 }

@@ -3,6 +3,7 @@ package writer
 import (
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/spirv"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
@@ -15,6 +16,7 @@ type resourceKey struct {
 type resource struct {
 	*variable
 	handle *ir.Type
+	kind   handle.Type
 	// element is the index into an array of resources, or nil.
 	element    *ir.Value
 	nonUniform bool
@@ -27,6 +29,10 @@ func indexingOf(d handle.Type) arrayIndexing {
 	switch {
 	case d.Kind == handle.CBuffer:
 		return arrayIndexing{spirv.CapabilityUniformBufferArrayDynamicIndexing, spirv.CapabilityUniformBufferArrayNonUniformIndexing}
+	case d.Kind.IsTexture() && d.Class == handle.UAV:
+		return arrayIndexing{spirv.CapabilityStorageImageArrayDynamicIndexing, spirv.CapabilityStorageImageArrayNonUniformIndexing}
+	case d.Kind.IsTexture() || d.Kind == handle.SamplerState:
+		return arrayIndexing{spirv.CapabilitySampledImageArrayDynamicIndexing, spirv.CapabilitySampledImageArrayNonUniformIndexing}
 	case d.Kind != handle.TypedBuffer:
 		return arrayIndexing{spirv.CapabilityStorageBufferArrayDynamicIndexing, spirv.CapabilityStorageBufferArrayNonUniformIndexing}
 	case d.Class == handle.UAV:
@@ -49,7 +55,7 @@ func (w *writer) resource(h *ir.Value) resource {
 	}
 	binding, known := handle.BindingOf(main)
 	if main != h {
-		known = known && h.Intrinsic() == "llvm.spv.resource.counterhandlefrombinding" && h.Operand(1).Op == ir.OpInt && h.Operand(2).Op == ir.OpInt
+		known = known && h.IntrinsicID() == intrinsic.CounterFromBinding && h.Operand(1).Op == ir.OpInt && h.Operand(2).Op == ir.OpInt
 		binding.Space, binding.Register, binding.Name = int(h.Operand(1).Bits), int(h.Operand(2).Bits), binding.Name+".counter"
 	}
 	if !known || binding.Implicit {
@@ -58,35 +64,48 @@ func (w *writer) resource(h *ir.Value) resource {
 	d, _ := handle.Describe(h.Type)
 	key := resourceKey{h.Type, binding.Space, binding.Register, binding.Count}
 	if w.resources[key] == nil {
-		w.resources[key] = w.declareResource(h.Type, d, binding)
+		w.resources[key], w.declared = w.declareResource(h.Type, d, binding), append(w.declared, key)
 	}
-	r := resource{variable: w.use(w.resources[key]), handle: h.Type}
+	r := resource{variable: w.use(w.resources[key]), handle: h.Type, kind: d}
 	if binding.Count == 1 {
 		return r
 	}
 	if r.element = main.Operand(handle.IndexOperand); !r.element.IsConstant() {
 		w.Require(indexingOf(d).dynamic)
 	}
-	if r.nonUniform = w.nonUniform != nil && r.element.IsLocal() && w.nonUniform[r.element.ID]; r.nonUniform {
+	r.nonUniform = w.nonUniform != nil && r.element.IsLocal() && w.nonUniform[r.element.ID]
+	if r.nonUniform {
 		w.Require(spirv.CapabilityShaderNonUniform)
 		w.Require(indexingOf(d).nonUniform)
 	}
 	return r
 }
 
-// spreadNonUniform marks a call of NonUniformResourceIndex and all that is computed
-// from it, since arrays of several dimensions put arithmetic on top of it.
-func (w *writer) spreadNonUniform(call *ir.Value) {
-	if w.nonUniform == nil {
-		w.nonUniform = make([]bool, call.Parent().NumValues())
-	}
-	for work := []*ir.Value{call}; len(work) > 0; {
-		v := work[len(work)-1]
-		if work = work[:len(work)-1]; w.nonUniform[v.ID] || v.Type.IsPointer() || handle.Is(v.Type) {
-			continue
+// decorateResources says what only the whole module shows: which views of one descriptor alias, and which are only read.
+func (w *writer) decorateResources() {
+	type descriptor struct{ set, binding int }
+	views, written := map[descriptor]int{}, map[descriptor]bool{}
+	for _, key := range w.declared {
+		if d, _ := handle.Describe(key.t); d.Class == handle.UAV {
+			at := descriptor{key.set, key.binding}
+			views[at], written[at] = views[at]+1, written[at] || w.resources[key].written
 		}
-		w.nonUniform[v.ID] = true
-		work = append(work, v.Users()...)
+	}
+	for _, key := range w.declared {
+		d, _ := handle.Describe(key.t)
+		at, id := descriptor{key.set, key.binding}, w.resources[key].id
+		switch {
+		case d.Class != handle.UAV:
+			continue
+		case !written[at] && w.model != spirv.ExecutionModelGLCompute:
+			// Without it, even a read would need the feature for stores.
+			w.Decorate(id, spirv.DecorationNonWritable)
+		case views[at] > 1 && key.count > 0:
+			w.Decorate(id, spirv.DecorationAliased)
+		}
+		if d.Coherent || d.ROV {
+			w.Decorate(id, spirv.DecorationCoherent)
+		}
 	}
 }
 
@@ -95,10 +114,12 @@ func (w *writer) declareResource(t *ir.Type, d handle.Type, binding handle.Bindi
 	var typ spirv.ID
 	class := uint32(spirv.StorageClassUniformConstant)
 	switch {
-	case !d.Vulkan || d.Kind.IsTexture() || d.Kind == handle.SamplerState:
+	case !d.Vulkan:
 		w.Failf("a resource of type %.80s cannot be written for Vulkan", t)
-	case d.Kind == handle.TypedBuffer:
-		typ = w.image(t).id
+	case d.Kind == handle.SamplerState:
+		typ = w.DeclareType(spirv.OpTypeSampler)
+	case d.Kind.IsTyped():
+		typ = w.image(d).id
 	default:
 		if class = spirv.StorageClassStorageBuffer; d.Kind == handle.CBuffer {
 			class = spirv.StorageClassUniform
@@ -112,7 +133,10 @@ func (w *writer) declareResource(t *ir.Type, d handle.Type, binding handle.Bindi
 	} else if binding.Count > 1 {
 		typ = w.DeclareType(spirv.OpTypeArray, typ, w.Length(binding.Count))
 	}
-	v := w.declare(binding.Name, class, typ, t.Fields[0])
+	v := w.declare(binding.Name, class, typ, nil)
+	if len(t.Fields) > 0 {
+		v.holds = t.Fields[0]
+	}
 	v.block = block
 	w.Decorate(v.id, spirv.DecorationDescriptorSet, uint32(binding.Space))
 	w.Decorate(v.id, spirv.DecorationBinding, uint32(binding.Register))
@@ -145,9 +169,10 @@ func (w *writer) nonUniformIndex(v *ir.Value) spirv.ID {
 
 // noteWrite checks that the shader may write to a resource.
 func (w *writer) noteWrite(r resource) {
-	if d, _ := handle.Describe(r.handle); d.Class != handle.UAV {
-		w.Failf("a %s cannot be written to", d.Name())
+	if r.kind.Class != handle.UAV {
+		w.Failf("a %s cannot be written to", r.kind.Name())
 	}
+	r.written = true
 	switch w.model {
 	case spirv.ExecutionModelVertex:
 		w.need("vertexPipelineStoresAndAtomics")
@@ -160,10 +185,9 @@ func (w *writer) noteWrite(r resource) {
 func (w *writer) dimensions(v *ir.Value) spirv.ID {
 	r := w.resource(v.Operand(0))
 	if r.block == nil {
-		w.Require(spirv.CapabilityImageQuery)
-		return w.op(spirv.OpImageQuerySize, ir.I32, w.loadImage(r))
+		return w.resize(w.imageSize(r, w.Uint(0)), w.sizeType(r), v.Type)
 	}
-	if !isRuntimeArray(r.holds, r.class) {
+	if !isRuntimeArray(r.holds, r.class) || v.Type != ir.I32 {
 		w.Failf("only a buffer of elements has dimensions")
 	}
 	n := w.op(spirv.OpArrayLength, ir.I32, w.resourcePointer(r, r.block.id), 0)

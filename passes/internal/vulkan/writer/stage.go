@@ -1,32 +1,34 @@
 package writer
 
 import (
-	"slices"
-
 	"github.com/gpulower/gpulower/internal/format/spirv"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
+	"github.com/gpulower/gpulower/passes/internal/logical"
 )
 
 // builtInKey has the stage, since Flat is needed in one and forbidden in the others.
 type builtInKey struct{ builtIn, class, model uint32 }
 
-// Decoration returns the first operand of an entry of !spirv.Decorations.
-func Decoration(g *ir.Global, wanted int64) (operand int64, found bool) {
-	list := g.Metadata("spirv.Decorations")
-	for i := range list.Len() {
-		if kind, ok := list.At(i).At(0).Int(); ok && kind == wanted {
-			operand, _ = list.At(i).At(1).Int()
-			return operand, true
-		}
+// signedType is Type for integers with a sign, which only stage variables and images need.
+func (w *writer) signedType(t *ir.Type) spirv.ID {
+	switch t.Kind {
+	case ir.ArrayKind:
+		return w.DeclareType(spirv.OpTypeArray, w.signedType(t.Elem), w.Length(t.Len))
+	case ir.VectorKind:
+		return w.DeclareType(spirv.OpTypeVector, w.signedType(t.Elem), uint32(t.Len))
+	case ir.IntKind:
+		w.Type(t) // for its capability
+		return w.DeclareType(spirv.OpTypeInt, uint32(t.Bits), 1)
 	}
-	return 0, false
+	return w.Type(t)
 }
 
 func (w *writer) stageVariable(g *ir.Global, class uint32) *variable {
-	if builtIn, ok := Decoration(g, spirv.DecorationBuiltIn); ok {
+	if builtIn, ok := shader.Decoration(g, spirv.DecorationBuiltIn); ok {
 		return w.builtIn(uint32(builtIn), class, g.ElemType, g)
 	}
-	location, ok := Decoration(g, spirv.DecorationLocation)
+	location, ok := shader.Decoration(g, spirv.DecorationLocation)
 	if !ok || w.model == spirv.ExecutionModelGLCompute {
 		ir.Failf(&g.Value, "a stage variable needs a BuiltIn in !spirv.Decorations, or outside compute shaders a Location")
 	}
@@ -42,12 +44,17 @@ func (w *writer) stageVariable(g *ir.Global, class uint32) *variable {
 
 // declareStageVariable takes its name and decorations from g, if there is one.
 func (w *writer) declareStageVariable(class uint32, t *ir.Type, g *ir.Global) *variable {
-	v, flat := w.declare("", class, w.Type(t), t), false
+	typ, signed := w.Type(t), g != nil && shader.ReadVariable(g).Signed
+	if signed {
+		typ = w.signedType(t)
+	}
+	v, flat := w.declare("", class, typ, t), false
+	v.signed = signed
 	if g != nil {
 		w.Name(v.id, g.Name)
 		w.DecorateFromMetadata(v.id, &g.Value)
-		_, flat = Decoration(g, spirv.DecorationFlat)
-		if _, perSample := Decoration(g, spirv.DecorationSample); perSample {
+		_, flat = shader.Decoration(g, spirv.DecorationFlat)
+		if _, perSample := shader.Decoration(g, spirv.DecorationSample); perSample {
 			w.Require(spirv.CapabilitySampleRateShading)
 		}
 	}
@@ -58,20 +65,8 @@ func (w *writer) declareStageVariable(class uint32, t *ir.Type, g *ir.Global) *v
 	return v
 }
 
-// AnyLeaf tests the types in t that are no array or struct.
-func AnyLeaf(m *ir.Module, t *ir.Type, test func(*ir.Type) bool) bool {
-	switch t.Kind {
-	case ir.StructKind:
-		m.Meter.Expand(1)
-		return slices.ContainsFunc(t.Fields, func(field *ir.Type) bool { return AnyLeaf(m, field, test) })
-	case ir.ArrayKind:
-		return AnyLeaf(m, t.Elem, test)
-	}
-	return test(t)
-}
-
 func (w *writer) anyScalar(t *ir.Type, test func(*ir.Type) bool) bool {
-	return AnyLeaf(w.Module, t, func(leaf *ir.Type) bool { return test(leaf.Scalar()) })
+	return logical.AnyLeaf(w.Module, t, func(leaf *ir.Type) bool { return test(leaf.Scalar()) })
 }
 
 // builtIn returns the stage's one variable for a built-in. g is the global that names it, or nil.
@@ -88,20 +83,28 @@ func (w *writer) builtIn(builtIn, class uint32, t *ir.Type, g *ir.Global) *varia
 	if v.holds != t {
 		w.Failf("built-in %d is used both as %s and as %s", builtIn, v.holds, t)
 	}
+	if builtIn == spirv.BuiltInFragStencilRefEXT && v.user != w.function {
+		w.mode(spirv.ExecutionModeStencilRefReplacingEXT)
+	}
 	if builtIn == spirv.BuiltInFragDepth && v.user != w.function {
 		w.mode(spirv.ExecutionModeDepthReplacing)
+		if semantic := shader.ReadVariable(g).Semantic; shader.SameSemantic(semantic, "SV_DepthGreaterEqual") {
+			w.mode(spirv.ExecutionModeDepthGreater)
+		} else if shader.SameSemantic(semantic, "SV_DepthLessEqual") {
+			w.mode(spirv.ExecutionModeDepthLess)
+		}
 	}
 	return w.use(v)
 }
 
 // claimLocations checks that a variable's locations are free. Variables that
 // share one by Component or Index are taken to fit.
-func (w *writer) claimLocations(g *ir.Global, class uint32, first int64) {
-	_, byComponent := Decoration(g, spirv.DecorationComponent)
-	if _, byIndex := Decoration(g, spirv.DecorationIndex); byComponent || byIndex {
+func (w *writer) claimLocations(g *ir.Global, class uint32, first int) {
+	_, byComponent := shader.Decoration(g, spirv.DecorationComponent)
+	if _, byIndex := shader.Decoration(g, spirv.DecorationIndex); byComponent || byIndex {
 		return
 	}
-	claim := locations{g, class, first, first + locationCount(g.ElemType)}
+	claim := locations{g, class, first, first + shader.LocationCount(g.ElemType)}
 	w.Module.Meter.Expand(len(w.locations))
 	for _, other := range w.locations {
 		if other.class == class && other.first < claim.end && claim.first < other.end {
@@ -114,18 +117,5 @@ func (w *writer) claimLocations(g *ir.Global, class uint32, first int64) {
 type locations struct {
 	owner      *ir.Global
 	class      uint32
-	first, end int64
-}
-
-func locationCount(t *ir.Type) (n int64) {
-	switch {
-	case t.Kind == ir.ArrayKind || t.IsVector() && !IsNativeVector(t):
-		return int64(max(t.Len, 1)) * locationCount(t.Elem)
-	case t.Kind != ir.StructKind:
-		return int64(t.Scalar().Bits*t.Lanes()+127) / 128
-	}
-	for _, field := range t.Fields {
-		n += locationCount(field)
-	}
-	return n
+	first, end int
 }

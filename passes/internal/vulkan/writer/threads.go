@@ -2,60 +2,44 @@ package writer
 
 import (
 	"github.com/gpulower/gpulower/internal/format/spirv"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
 // threadIntrinsics are those that name a thread, or let threads work together.
-func threadIntrinsics() []intrinsic {
+func threadIntrinsics() []callRule {
 	const (
 		group  = spirv.MemorySemanticsWorkgroupMemory
 		device = spirv.MemorySemanticsUniformMemory | spirv.MemorySemanticsImageMemory
-		reduce = spirv.GroupOperationReduce
-		prefix = spirv.GroupOperationExclusiveScan
 	)
-	return []intrinsic{
-		{name: "llvm.spv.thread.id", shape: "Iw", write: coordinate(spirv.BuiltInGlobalInvocationId)},
-		{name: "llvm.spv.thread.id.in.group", shape: "Iw", write: coordinate(spirv.BuiltInLocalInvocationId)},
-		{name: "llvm.spv.group.id", shape: "Iw", write: coordinate(spirv.BuiltInWorkgroupId)},
-		{name: "llvm.spv.num.workgroups", shape: "Iw", write: coordinate(spirv.BuiltInNumWorkgroups)},
-		{name: "llvm.spv.workgroup.size", shape: "Iw", write: (*writer).workgroupSize},
-		{name: "llvm.spv.flattened.thread.id.in.group", shape: "w", write: input(spirv.BuiltInLocalInvocationIndex)},
-		{name: "llvm.spv.subgroup.id", shape: "w", write: input(spirv.BuiltInSubgroupId)},
-		{name: "llvm.spv.num.subgroups", shape: "w", write: input(spirv.BuiltInNumSubgroups)},
-		{name: "llvm.spv.subgroup.size", shape: "w", write: input(spirv.BuiltInSubgroupSize)},
-		{name: "llvm.spv.subgroup.max.size", shape: "w", write: input(spirv.BuiltInSubgroupSize)},
-		{name: "llvm.spv.wave.get.lane.count", shape: "w", write: input(spirv.BuiltInSubgroupSize)},
-		{name: "llvm.spv.subgroup.local.invocation.id", shape: "w", write: input(spirv.BuiltInSubgroupLocalInvocationId)},
-		{name: "__hlsl_wave_get_lane_index", shape: "w", write: input(spirv.BuiltInSubgroupLocalInvocationId)},
+	return []callRule{
+		{id: intrinsic.ThreadID, write: coordinate(spirv.BuiltInGlobalInvocationId)},
+		{id: intrinsic.ThreadIDInGroup, write: coordinate(spirv.BuiltInLocalInvocationId)},
+		{id: intrinsic.GroupID, write: coordinate(spirv.BuiltInWorkgroupId)},
+		{id: intrinsic.NumGroups, write: coordinate(spirv.BuiltInNumWorkgroups)},
+		{id: intrinsic.GroupSize, write: (*writer).workgroupSize},
+		{id: intrinsic.FlatThreadIDInGroup, write: input(spirv.BuiltInLocalInvocationIndex)},
+		{id: intrinsic.WaveID, write: input(spirv.BuiltInSubgroupId)},
+		{id: intrinsic.NumWaves, write: input(spirv.BuiltInNumSubgroups)},
+		{id: intrinsic.WaveLaneCount, write: input(spirv.BuiltInSubgroupSize)},
+		{id: intrinsic.WaveLaneIndex, write: input(spirv.BuiltInSubgroupLocalInvocationId)},
 
-		{name: "llvm.spv.group.memory.barrier.with.group.sync", shape: "v", write: barrier(true, spirv.ScopeWorkgroup, group)},
-		{name: "llvm.spv.group.memory.barrier", shape: "v", write: barrier(false, spirv.ScopeWorkgroup, group)},
-		{name: "llvm.spv.device.memory.barrier.with.group.sync", shape: "v", write: barrier(true, spirv.ScopeDevice, device)},
-		{name: "llvm.spv.device.memory.barrier", shape: "v", write: barrier(false, spirv.ScopeDevice, device)},
-		{name: "llvm.spv.all.memory.barrier.with.group.sync", shape: "v", write: barrier(true, spirv.ScopeDevice, device|group)},
-		{name: "llvm.spv.all.memory.barrier", shape: "v", write: barrier(false, spirv.ScopeDevice, device|group)},
+		{id: intrinsic.GroupBarrierSync, write: barrier(true, spirv.ScopeWorkgroup, group)},
+		{id: intrinsic.GroupBarrier, write: barrier(false, spirv.ScopeWorkgroup, group)},
+		{id: intrinsic.DeviceBarrierSync, write: barrier(true, spirv.ScopeDevice, device)},
+		{id: intrinsic.DeviceBarrier, write: barrier(false, spirv.ScopeDevice, device)},
+		{id: intrinsic.AllBarrierSync, write: barrier(true, spirv.ScopeDevice, device|group)},
+		{id: intrinsic.AllBarrier, write: barrier(false, spirv.ScopeDevice, device|group)},
 
-		{name: "llvm.spv.wave.is.first.lane", shape: "b", write: wave(spirv.OpGroupNonUniformElect, spirv.CapabilityGroupNonUniform)},
-		{name: "llvm.spv.wave.all", shape: "bb", write: wave(spirv.OpGroupNonUniformAll, spirv.CapabilityGroupNonUniformVote)},
-		{name: "llvm.spv.wave.any", shape: "bb", write: wave(spirv.OpGroupNonUniformAny, spirv.CapabilityGroupNonUniformVote)},
-		{name: "llvm.spv.wave.readlane", shape: "TTw", write: wave(spirv.OpGroupNonUniformShuffle, spirv.CapabilityGroupNonUniformShuffle)},
-		{name: "llvm.spv.wave.ballot", shape: "?b", write: (*writer).waveBallot},
-		{name: "llvm.spv.wave.active.countbits", shape: "wb", write: (*writer).waveCountBits},
-		{name: "llvm.spv.wave.reduce.sum", shape: "XX", write: waveFold(reduce, spirv.OpGroupNonUniformIAdd, spirv.OpGroupNonUniformFAdd)},
-		{name: "llvm.spv.wave.reduce.min", shape: "XX", write: waveFold(reduce, spirv.OpGroupNonUniformSMin, spirv.OpGroupNonUniformFMin)},
-		{name: "llvm.spv.wave.reduce.max", shape: "XX", write: waveFold(reduce, spirv.OpGroupNonUniformSMax, spirv.OpGroupNonUniformFMax)},
-		{name: "llvm.spv.wave.reduce.umin", shape: "XX", write: waveFold(reduce, spirv.OpGroupNonUniformUMin, spirv.OpGroupNonUniformFMin)},
-		{name: "llvm.spv.wave.reduce.umax", shape: "XX", write: waveFold(reduce, spirv.OpGroupNonUniformUMax, spirv.OpGroupNonUniformFMax)},
-		{name: "llvm.spv.wave.prefix.sum", shape: "XX", write: waveFold(prefix, spirv.OpGroupNonUniformIAdd, spirv.OpGroupNonUniformFAdd)},
-
-		{name: "llvm.spv.ddx", shape: "NN", write: derivative(spirv.OpDPdx)},
-		{name: "llvm.spv.ddy", shape: "NN", write: derivative(spirv.OpDPdy)},
-		{name: "llvm.spv.fwidth", shape: "NN", write: derivative(spirv.OpFwidth)},
-		{name: "llvm.spv.ddx.coarse", shape: "NN", write: derivative(spirv.OpDPdxCoarse)},
-		{name: "llvm.spv.ddy.coarse", shape: "NN", write: derivative(spirv.OpDPdyCoarse)},
-		{name: "llvm.spv.ddx.fine", shape: "NN", write: derivative(spirv.OpDPdxFine)},
-		{name: "llvm.spv.ddy.fine", shape: "NN", write: derivative(spirv.OpDPdyFine)},
-		{name: "llvm.spv.discard", shape: "v", write: (*writer).discard},
+		{id: intrinsic.IsHelperLane, write: (*writer).isHelper},
+		{id: intrinsic.DDX, narrow: true, write: derivative(spirv.OpDPdx)},
+		{id: intrinsic.DDY, narrow: true, write: derivative(spirv.OpDPdy)},
+		{id: intrinsic.FWidth, narrow: true, write: derivative(spirv.OpFwidth)},
+		{id: intrinsic.DDXCoarse, narrow: true, write: derivative(spirv.OpDPdxCoarse)},
+		{id: intrinsic.DDYCoarse, narrow: true, write: derivative(spirv.OpDPdyCoarse)},
+		{id: intrinsic.DDXFine, narrow: true, write: derivative(spirv.OpDPdxFine)},
+		{id: intrinsic.DDYFine, narrow: true, write: derivative(spirv.OpDPdyFine)},
+		{id: intrinsic.Discard, write: (*writer).discard},
 	}
 }
 
@@ -77,7 +61,7 @@ func coordinate(builtIn uint32) func(*writer, *ir.Value) spirv.ID {
 
 func (w *writer) workgroupSize(v *ir.Value) spirv.ID {
 	w.needStage(spirv.ExecutionModelGLCompute, "compute")
-	size := w.groupSize(v.Parent())
+	size := w.groupSize()
 	return w.axis(v, w.DeclareConstant(spirv.OpConstantComposite, w.Type(w.Module.VectorOf(ir.I32, 3)), w.Uint(size[0]), w.Uint(size[1]), w.Uint(size[2])))
 }
 
@@ -108,58 +92,19 @@ func barrier(wait bool, scope, memory uint32) func(*writer, *ir.Value) spirv.ID 
 	}
 }
 
-func (w *writer) subgroup(op spirv.Op, capability uint32, t *ir.Type, operands ...uint32) spirv.ID {
-	w.Require(spirv.CapabilityGroupNonUniform)
-	w.Require(capability)
-	if lane := t.Scalar(); lane != ir.I1 && lane != ir.Double && lane.Bits != 32 {
-		w.need("shaderSubgroupExtendedTypes")
+func (w *writer) isHelper(*ir.Value) spirv.ID {
+	if w.model != spirv.ExecutionModelFragment {
+		return w.Int(ir.I1, 0)
 	}
-	return w.op(op, t, append([]uint32{w.Uint(spirv.ScopeSubgroup)}, operands...)...)
-}
-
-func wave(op spirv.Op, capability uint32) func(*writer, *ir.Value) spirv.ID {
-	return func(w *writer, v *ir.Value) spirv.ID {
-		args := make([]spirv.ID, v.NumArgs())
-		for i := range args {
-			args[i] = w.Operand(v, i)
-		}
-		return w.subgroup(op, capability, v.Type, args...)
-	}
-}
-
-func waveFold(operation uint32, onIntegers, onFloats spirv.Op) func(*writer, *ir.Value) spirv.ID {
-	return func(w *writer, v *ir.Value) spirv.ID {
-		op := onIntegers
-		if v.Type.Scalar().IsFloat() {
-			op = onFloats
-		}
-		return w.subgroup(op, spirv.CapabilityGroupNonUniformArithmetic, v.Type, operation, w.Operand(v, 0))
-	}
-}
-
-func (w *writer) ballot(v *ir.Value) spirv.ID {
-	return w.subgroup(spirv.OpGroupNonUniformBallot, spirv.CapabilityGroupNonUniformBallot, w.Module.VectorOf(ir.I32, 4), w.Operand(v, 0))
-}
-
-func (w *writer) waveBallot(v *ir.Value) spirv.ID {
-	if v.Type != w.Module.VectorOf(ir.I32, 4) {
-		w.Failf("a ballot is a <4 x i32>, not %.80s", v.Type)
-	}
-	return w.ballot(v)
-}
-
-func (w *writer) waveCountBits(v *ir.Value) spirv.ID {
-	return w.subgroup(spirv.OpGroupNonUniformBallotBitCount, spirv.CapabilityGroupNonUniformBallot, ir.I32, spirv.GroupOperationReduce, w.ballot(v))
+	w.Require(spirv.CapabilityDemoteToHelperInvocation)
+	w.Extend("SPV_EXT_demote_to_helper_invocation")
+	return w.op(spirv.OpIsHelperInvocationEXT, ir.I1)
 }
 
 // derivative works in 32 bits, the only width that Vulkan allows.
 func derivative(op spirv.Op) func(*writer, *ir.Value) spirv.ID {
 	return func(w *writer, v *ir.Value) spirv.ID {
-		if w.model == spirv.ExecutionModelGLCompute {
-			w.groupIntoQuads(v.Parent())
-		} else {
-			w.needStage(spirv.ExecutionModelFragment, "pixel or compute")
-		}
+		w.needDerivatives()
 		if op > spirv.OpFwidth {
 			w.Require(spirv.CapabilityDerivativeControl)
 		}
@@ -168,12 +113,20 @@ func derivative(op spirv.Op) func(*writer, *ir.Value) spirv.ID {
 	}
 }
 
+func (w *writer) needDerivatives() {
+	if w.model == spirv.ExecutionModelGLCompute {
+		w.groupIntoQuads()
+	} else {
+		w.needStage(spirv.ExecutionModelFragment, "pixel or compute")
+	}
+}
+
 // groupIntoQuads forms the quads of a compute shader as HLSL does: two by two, or four in a row in a flat group.
-func (w *writer) groupIntoQuads(f *ir.Function) {
+func (w *writer) groupIntoQuads() {
 	if _, fresh := w.Intern(spirv.OpExecutionMode, w.function); !fresh {
 		return
 	}
-	switch size := w.groupSize(f); {
+	switch size := w.groupSize(); {
 	case size[0]%2 == 0 && size[1]%2 == 0:
 		w.Require(spirv.CapabilityComputeDerivativeGroupQuadsNV)
 		w.mode(spirv.ExecutionModeDerivativeGroupQuadsNV)

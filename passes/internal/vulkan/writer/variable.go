@@ -3,6 +3,7 @@ package writer
 import (
 	"github.com/gpulower/gpulower/internal/format/spirv"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // variable is an OpVariable of the module.
@@ -15,16 +16,9 @@ type variable struct {
 	block *layout
 	// user is the entry point that last listed it.
 	user spirv.ID
+	// signed marks a stage variable of signed integers, and written a resource that the shader changes.
+	signed, written bool
 }
-
-// The address spaces of clang's Vulkan IR.
-const (
-	WorkgroupSpace    = 3
-	InputSpace        = 7
-	OutputSpace       = 8
-	PrivateSpace      = 10
-	PushConstantSpace = 13
-)
 
 func (w *writer) declare(name string, class uint32, typ spirv.ID, holds *ir.Type, initializer ...spirv.ID) *variable {
 	id := w.Global(spirv.OpVariable, w.PointerType(class, typ), append([]uint32{class}, initializer...)...)
@@ -56,7 +50,7 @@ func (w *writer) use(v *variable) *variable {
 func (w *writer) global(g *ir.Global) *variable {
 	known := w.globals[g.ID]
 	// Each entry point gets stage variables of its own.
-	if space := g.Type.AddrSpace; known == nil || known.user != w.function && (space == InputSpace || space == OutputSpace) {
+	if space := g.Type.AddrSpace; known == nil || known.user != w.function && (space == shader.InputSpace || space == shader.OutputSpace) {
 		w.globals[g.ID] = w.declareGlobal(g)
 	}
 	return w.use(w.globals[g.ID])
@@ -66,22 +60,22 @@ func (w *writer) declareGlobal(g *ir.Global) *variable {
 	initial := g.Initializer()
 	switch space := g.Type.AddrSpace; {
 	case g.Alias:
-	case space == InputSpace:
+	case space == shader.InputSpace:
 		return w.stageVariable(g, spirv.StorageClassInput)
-	case space == OutputSpace:
+	case space == shader.OutputSpace:
 		return w.stageVariable(g, spirv.StorageClassOutput)
-	case space == PushConstantSpace && g.ElemType.IsTarget("spirv.PushConstant") && len(g.ElemType.Fields) == 1:
+	case space == shader.PushConstantSpace && g.ElemType.IsTarget("spirv.PushConstant") && len(g.ElemType.Fields) == 1:
 		block := w.block(g.ElemType.Fields[0], spirv.StorageClassPushConstant, false)
 		v := w.declare(g.Name, spirv.StorageClassPushConstant, block.id, g.ElemType.Fields[0])
 		v.block = block
 		return v
-	case space == WorkgroupSpace:
+	case space == shader.WorkgroupSpace:
 		// clang writes zeroinitializer for groupshared, which HLSL leaves undefined.
 		if initial != nil && !initial.IsUndefined() && !initial.IsZero() {
 			ir.Failf(&g.Value, "a groupshared variable cannot have an initial value")
 		}
 		return w.declare(g.Name, spirv.StorageClassWorkgroup, w.Type(g.ElemType), g.ElemType)
-	case space != 0 && space != PrivateSpace || initial == nil:
+	case space != 0 && space != shader.PrivateSpace || initial == nil:
 	case initial.IsUndefined():
 		return w.declare(g.Name, spirv.StorageClassPrivate, w.Type(g.ElemType), g.ElemType)
 	default:

@@ -17,6 +17,8 @@ import (
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/format/spirv"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
+	"github.com/gpulower/gpulower/passes/internal/logical"
 )
 
 type writer struct {
@@ -24,13 +26,15 @@ type writer struct {
 	stage
 	// globals is indexed by constant ID, and intrinsics by the callee's.
 	globals    []*variable
-	intrinsics []*intrinsic
+	intrinsics []*callRule
 	builtIns   map[builtInKey]*variable
 	resources  map[resourceKey]*variable
-	layouts    map[layoutKey]*layout
-	specs      map[uint64]specConstant
-	features   []string
-	glslSet    spirv.ID
+	// declared lists the keys of resources in order.
+	declared []resourceKey
+	layouts  map[layoutKey]*layout
+	specs    map[uint64]specConstant
+	features []string
+	glslSet  spirv.ID
 	// indices is the access chain in the making.
 	indices []spirv.ID
 
@@ -39,8 +43,11 @@ type writer struct {
 
 // stage is the entry point being written.
 type stage struct {
+	entry    shader.Entry
 	function spirv.ID
 	model    uint32
+	// interlocks says that the entry point accesses rasterizer-ordered views.
+	interlocks bool
 	// used lists its interface so far.
 	used      []spirv.ID
 	locations []locations
@@ -53,26 +60,22 @@ type stage struct {
 // Write returns the module, and the device features and extensions that it needs.
 func Write(m *ir.Module) (binary []byte, features []string) {
 	w := &writer{
-		globals: make([]*variable, m.NumConstants()), intrinsics: make([]*intrinsic, m.NumConstants()),
+		globals: make([]*variable, m.NumConstants()), intrinsics: make([]*callRule, m.NumConstants()),
 		builtIns: map[builtInKey]*variable{}, resources: map[resourceKey]*variable{},
 		layouts: map[layoutKey]*layout{}, specs: map[uint64]specConstant{},
-		bufferPacking: handle.Packing{Rule: handle.Structured}, cbufferPacking: handle.Packing{Rule: handle.Recounted},
+		bufferPacking: handle.BufferPacking(m), cbufferPacking: handle.CBufferPacking(m, true),
 	}
 	w.Writer = spirv.NewWriter(m, version(m.Triple), w)
 	w.Require(spirv.CapabilityShader)
-	for _, f := range m.Definitions() {
-		if IsEntryPoint(f) {
-			w.entryPoint(f)
-		}
+	for _, entry := range shader.Entries(m) {
+		w.entryPoint(entry)
 	}
+	w.decorateResources()
 	if w.EntryPoints == nil {
 		diag.Failf(diag.Pos{}, `Vulkan needs an entry point: a function with the attribute "hlsl.shader"`)
 	}
 	return w.Bytes(spirv.AddressingModelLogical, spirv.MemoryModelGLSL450), w.neededFeatures()
 }
-
-// IsEntryPoint reports whether f is a shader.
-func IsEntryPoint(f *ir.Function) bool { return f.Attrs.Function().Has("hlsl.shader") }
 
 // version reads a triple such as spirv1.6-unknown-vulkan1.3-compute. It takes
 // the newest SPIR-V that both of its versions allow.
@@ -104,48 +107,56 @@ func version(triple string) spirv.Version {
 	return min(cmp.Or(asked, newest), newest)
 }
 
-func (w *writer) entryPoint(f *ir.Function) {
+func (w *writer) entryPoint(entry shader.Entry) {
+	f := entry.Function
 	w.At(&f.Value)
-	if len(f.Params) > 0 || f.Result() != ir.Void {
-		w.Failf("a Vulkan entry point takes no parameters and returns void")
-	}
-	w.stage = stage{function: w.Value(&f.Value)}
-	switch name := f.Attrs.Function().Get("hlsl.shader"); name {
-	case "compute":
+	entry.CheckConvertible()
+	w.stage = stage{entry: entry, function: w.Value(&f.Value), nonUniform: handle.NonUniformValues(f)}
+	switch entry.Stage {
+	case shader.Compute:
 		w.model = spirv.ExecutionModelGLCompute
-		w.mode(spirv.ExecutionModeLocalSize, w.groupSize(f)...)
-	case "vertex":
+		w.mode(spirv.ExecutionModeLocalSize, w.groupSize()...)
+	case shader.Vertex:
 		w.model = spirv.ExecutionModelVertex
-	case "pixel":
+	default:
 		w.model = spirv.ExecutionModelFragment
 		w.mode(spirv.ExecutionModeOriginUpperLeft)
-	default:
-		w.Failf("only compute, vertex and pixel shaders can be written, not %q", name)
+		if entry.EarlyDepth {
+			w.mode(spirv.ExecutionModeEarlyFragmentTests)
+		}
+	}
+	if f.Attrs.Function().Get("enable-maximal-reconvergence") == "true" {
+		w.Extend("SPV_KHR_maximal_reconvergence")
+		w.need("shaderMaximalReconvergence")
+		w.mode(spirv.ExecutionModeMaximallyReconvergesKHR)
 	}
 	w.Function(f, spirv.FunctionControlNone, slices.Collect(f.Blocks()))
 	w.EntryPoint(w.model, w.function, f.Name, w.used)
+}
+
+func (w *writer) groupSize() []uint32 {
+	return []uint32{uint32(w.entry.Threads[0]), uint32(w.entry.Threads[1]), uint32(w.entry.Threads[2])}
+}
+
+// preserveSpecialValues keeps NaN, infinity and the sign of zero in arithmetic on t, which Vulkan may otherwise assume away.
+func (w *writer) preserveSpecialValues(t *ir.Type) {
+	width := uint32(t.Scalar().Bits)
+	if _, fresh := w.Intern(spirv.OpExecutionMode, w.function, width); fresh {
+		w.Require(spirv.CapabilitySignedZeroInfNanPreserve)
+		w.need("shaderSignedZeroInfNanPreserveFloat" + strconv.Itoa(int(width)))
+		w.mode(spirv.ExecutionModeSignedZeroInfNanPreserve, width)
+	}
 }
 
 func (w *writer) mode(mode uint32, operands ...uint32) {
 	w.Modes.AddResult(spirv.OpExecutionMode, w.function, mode, operands...)
 }
 
-func (w *writer) groupSize(f *ir.Function) (size []uint32) {
-	for field := range strings.SplitSeq(f.Attrs.Function().Get("hlsl.numthreads"), ",") {
-		n, _ := strconv.ParseUint(strings.TrimSpace(field), 10, 31)
-		size = append(size, uint32(n))
-	}
-	if len(size) != 3 || slices.Contains(size, 0) {
-		w.Failf(`a compute shader needs "hlsl.numthreads"="X,Y,Z", with three positive numbers`)
-	}
-	return size
-}
-
 // LowerType gives the types that only variables have: a vector that SPIR-V
 // lacks is an array, and padding keeps its place as a word.
 func (w *writer) LowerType(t *ir.Type) spirv.ID {
 	switch {
-	case t.IsVector() && !IsNativeVector(t):
+	case t.IsVector() && !logical.IsNativeVector(t):
 		return w.Type(w.Module.ArrayOf(t.Elem, t.Len))
 	case t.IsPadding():
 		return w.Type(ir.I32)
@@ -155,22 +166,19 @@ func (w *writer) LowerType(t *ir.Type) spirv.ID {
 	return 0
 }
 
-// IsNativeVector reports whether Vulkan has vectors of t's length.
-func IsNativeVector(t *ir.Type) bool { return t.IsVector() && t.Len >= 2 && t.Len <= 4 }
-
 // LowerConstant leaves all constants to the core.
 func (w *writer) LowerConstant(v *ir.Value) spirv.ID {
-	if v.Op == ir.OpFunction && !IsEntryPoint(v.AsFunction()) {
+	if v.Op == ir.OpFunction && !shader.IsEntry(v.AsFunction()) {
 		w.Failf("Vulkan has no pointers to functions")
 	}
 	return 0
 }
 
-// BeginBody declares the stack slots, and finds the non-uniform indices.
+// BeginBody declares the stack slots. A shader with rasterizer-ordered views runs in order as a whole.
 func (w *writer) BeginBody(f *ir.Function) {
 	for v := range f.Instructions() {
-		if v.Intrinsic() == "llvm.spv.resource.nonuniformindex" {
-			w.spreadNonUniform(v)
+		if resource, _ := handle.Describe(v.Type); resource.ROV && w.model == spirv.ExecutionModelFragment {
+			w.interlocks = true
 		}
 		if v.Op != ir.OpAlloca {
 			continue
@@ -181,6 +189,11 @@ func (w *writer) BeginBody(f *ir.Function) {
 		id := w.Emit(spirv.OpVariable, w.PointerType(spirv.StorageClassFunction, w.Type(v.ElemType)), spirv.StorageClassFunction)
 		w.Bind(v, id)
 		w.Name(id, v.Name)
+	}
+	if w.interlocks {
+		w.Require(spirv.CapabilityFragmentShaderPixelInterlockEXT)
+		w.mode(spirv.ExecutionModePixelInterlockOrderedEXT)
+		w.Code.Add(spirv.OpBeginInvocationInterlockEXT)
 	}
 }
 
@@ -198,6 +211,10 @@ func (w *writer) LowerInstruction(v *ir.Value) (spirv.ID, bool) {
 		return w.call(v), true
 	case ir.OpBr, ir.OpSwitch:
 		w.merge(v)
+	case ir.OpRet:
+		if w.interlocks {
+			w.Code.Add(spirv.OpEndInvocationInterlockEXT)
+		}
 	case ir.OpSRem:
 		return w.signedRemainder(v)
 	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpFRem:
@@ -205,6 +222,9 @@ func (w *writer) LowerInstruction(v *ir.Value) (spirv.ID, bool) {
 		id := w.Instruction(v)
 		if v.Flags&(ir.Reassoc|ir.Contract) == 0 {
 			w.Decorate(id, spirv.DecorationNoContraction)
+		}
+		if v.Flags&ir.Fast == 0 {
+			w.preserveSpecialValues(v.Type)
 		}
 		return id, true
 	}

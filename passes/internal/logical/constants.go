@@ -1,4 +1,4 @@
-package vulkan
+package logical
 
 import (
 	"github.com/gpulower/gpulower/internal/ir"

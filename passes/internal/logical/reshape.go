@@ -1,12 +1,12 @@
-package vulkan
+package logical
 
 import (
 	"cmp"
 	"sort"
 
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/generic"
-	"github.com/gpulower/gpulower/passes/internal/vulkan/writer"
 )
 
 // usage is what the accesses to one variable ask of its type.
@@ -36,7 +36,7 @@ func reshapeVariables(m *ir.Module, accesses []access) {
 		u := usages[v]
 		if u == nil {
 			absorbCount(m, v)
-			u = &usage{flat: writer.AnyLeaf(m, v.ElemType, isAwkward)}
+			u = &usage{flat: AnyLeaf(m, v.ElemType, isAwkward)}
 			usages[v], variables = u, append(variables, v)
 		}
 		u.note(m.Layout(), a)
@@ -53,7 +53,7 @@ func isOwnVariable(v *ir.Value) bool {
 		return v.Op == ir.OpAlloca
 	}
 	space := v.Type.AddrSpace
-	return !v.AsGlobal().Alias && (space == 0 || space == writer.PrivateSpace || space == writer.WorkgroupSpace)
+	return !v.AsGlobal().Alias && (space == 0 || space == shader.PrivateSpace || space == shader.WorkgroupSpace)
 }
 
 // absorbCount turns alloca T, N into alloca [N x T].
@@ -104,7 +104,7 @@ func leafAt(layout *ir.Layout, t *ir.Type, offset int, wanted *ir.Type) *ir.Type
 func (u *usage) shape(m *ir.Module, t *ir.Type) *ir.Type {
 	layout, elem := m.Layout(), innermost(t)
 	switch {
-	case layout.Size(t) == 0 || writer.AnyLeaf(m, t, func(leaf *ir.Type) bool { return leaf.Scalar().Bits == 0 && !leaf.IsPadding() }):
+	case layout.Size(t) == 0 || AnyLeaf(m, t, func(leaf *ir.Type) bool { return leaf.Scalar().Bits == 0 && !leaf.IsPadding() }):
 		return t
 	case u.flat && u.narrow:
 		elem = cmp.Or(u.atomic, ir.I32)
@@ -119,7 +119,7 @@ func (u *usage) shape(m *ir.Module, t *ir.Type) *ir.Type {
 // commonScalar returns the one kind of number that t holds, or else i32.
 func commonScalar(m *ir.Module, t *ir.Type) *ir.Type {
 	var first *ir.Type
-	if writer.AnyLeaf(m, t, func(leaf *ir.Type) bool {
+	if AnyLeaf(m, t, func(leaf *ir.Type) bool {
 		first = cmp.Or(first, leaf.Scalar())
 		return leaf.Scalar() != first || first == ir.I1 || isAwkward(leaf)
 	}) {

@@ -1,4 +1,4 @@
-package vulkan
+package logical
 
 import (
 	"slices"
@@ -7,7 +7,6 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/passes/internal/address"
 	"github.com/gpulower/gpulower/passes/internal/generic"
-	"github.com/gpulower/gpulower/passes/internal/vulkan/writer"
 )
 
 // offset is a distance in bytes, as the module's data layout counts them.
@@ -86,13 +85,13 @@ func (l *lowering) walk(at offset, wanted *ir.Type) path {
 
 // reinterprets reports whether an access of wanted can move a t and cast it.
 func (l *lowering) reinterprets(t, wanted *ir.Type) bool {
-	if t.IsAggregate() || t.IsVector() && !writer.IsNativeVector(t) {
+	if t.IsAggregate() || t.IsVector() && !IsNativeVector(t) {
 		return false
 	}
 	width, wantedWidth := t.Scalar().Bits, wanted.Scalar().Bits
 	// An i64 that only carries other bits should not cost the device feature.
 	return t == wanted || width >= 16 && wantedWidth >= 16 && width*t.Lanes() == wantedWidth*wanted.Lanes() &&
-		wanted != ir.I64 && (!wanted.IsVector() || writer.IsNativeVector(wanted))
+		wanted != ir.I64 && (!wanted.IsVector() || IsNativeVector(wanted))
 }
 
 // innermost looks through arrays.
@@ -162,7 +161,7 @@ func (l *lowering) intoStruct(p *path) {
 	case l.stepsThroughPeeled(t, p.rest):
 		p.indices = append(p.indices, l.Module.I32(0))
 		l.intoArray(p, t.Fields[0].Elem, t.Fields[0].Len+1)
-	case field < 0 || handle.IsFiller(t, field) && l.root.pointer.Op == ir.OpCall:
+	case field < 0 || handle.IsFiller(l.layout, t, field) && l.root.pointer.Op == ir.OpCall:
 		p.t = nil
 	default:
 		p.indices, p.t = append(p.indices, l.Module.I32(field)), t.Fields[field]
@@ -172,7 +171,7 @@ func (l *lowering) intoStruct(p *path) {
 
 // stepsThroughPeeled reports whether a run-time index selects an element of a cbuffer array, perhaps the last.
 func (l *lowering) stepsThroughPeeled(t *ir.Type, at offset) bool {
-	array := writer.PeeledArray(t)
+	array := handle.PeeledArray(t)
 	return array != nil && l.root.pointer.Op == ir.OpCall && slices.ContainsFunc(at.terms, func(term ir.ScaledIndex) bool {
 		return term.Stride%int64(max(1, l.layout.Size(array.Elem))) == 0
 	})

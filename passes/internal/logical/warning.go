@@ -1,4 +1,4 @@
-package vulkan
+package logical
 
 import (
 	"github.com/gpulower/gpulower/internal/analysis/handle"
@@ -11,6 +11,9 @@ import (
 //
 //	cbuffer { float a; float3 b; }   DirectX: b at 4   clang's Vulkan IR: <{ float, Padding 12, <3 x float> }>
 func warnOfMovedVectors(c *pass.Context) {
+	if c.Module.Layout().VectorsByElement {
+		return
+	}
 	packing, seen := handle.Packing{Rule: handle.Recounted}, map[*ir.Type]bool{}
 	var visit func(call *ir.Value, t *ir.Type)
 	visit = func(call *ir.Value, t *ir.Type) {

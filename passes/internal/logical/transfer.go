@@ -1,8 +1,6 @@
-package vulkan
+package logical
 
-import (
-	"github.com/gpulower/gpulower/internal/ir"
-)
+import "github.com/gpulower/gpulower/internal/ir"
 
 // load reads a t from memory of any type. Padding reads as zero.
 func (l *lowering) load(t *ir.Type, at offset) *ir.Value {

@@ -1,4 +1,4 @@
-package vulkan
+package logical
 
 import (
 	"cmp"
@@ -7,13 +7,14 @@ import (
 	"github.com/gpulower/gpulower/internal/analysis/cfg"
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/diag"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/address"
-	"github.com/gpulower/gpulower/passes/internal/vulkan/writer"
+	"github.com/gpulower/gpulower/passes/internal/generic"
 )
 
-// logicalAddressing makes every access follow the type of what it reaches, since
+// Address makes every access follow the type of what it reaches, since
 // Vulkan has no pointer arithmetic and no pointer casts.
 //
 //	%p = getelementptr i8, ptr %s, i64 20   =>   %p = getelementptr %S, ptr %s, i32 0, i32 1, i32 1
@@ -22,19 +23,18 @@ import (
 //
 // Afterwards each pointer is a root (a variable, or a getpointer call) or one
 // GEP from a root, and each access moves a scalar or short vector of that type.
-func logicalAddressing(c *pass.Context) {
-	m := c.Module
+func Address(m *ir.Module) {
 	if m.TypedPointers {
 		diag.Failf(diag.Pos{}, "Vulkan IR must have opaque pointers")
 	}
 	lowerCheckedLoads(m)
 	widenStageVariables(m)
-	warnOfMovedVectors(c)
+
 	var accesses []access
 	for _, f := range m.Definitions() {
 		cfg.RemoveUnreachable(f)
 		for v := range f.Instructions() {
-			if v.Op == ir.OpLoad || v.Op == ir.OpStore || v.Op == ir.OpAtomicRMW || v.Op == ir.OpCmpXchg {
+			if IsAccess(v) {
 				accesses = append(accesses, access{v, address.Of(m, v.Pointer())})
 			}
 		}
@@ -99,11 +99,13 @@ func (l *lowering) lower(a access) *ir.Value {
 	case pointer.IsUndefined() || pointer.Op == ir.OpNull:
 		return l.nothing()
 	case pointer.Op == ir.OpAlloca || pointer.Op == ir.OpGlobal:
-		l.root = root{pointer: pointer, holds: pointer.ElemType, shared: pointer.Type.AddrSpace == writer.WorkgroupSpace}
-	case writer.IsPushConstantPointer(pointer):
+		l.root = root{pointer: pointer, holds: pointer.ElemType, shared: pointer.Type.AddrSpace == shader.WorkgroupSpace}
+	case IsPushConstantPointer(pointer):
 		l.root = root{pointer: pointer, holds: pointer.Operand(0).ElemType.Fields[0]}
-	case pointer.Op == ir.OpLoad && pointer.Pointer().Type.AddrSpace == writer.InputSpace:
-		ir.Failf(a.Value, "clang 22 passes an out or inout parameter of an entry point as an input; return the outputs instead")
+	case pointer.Op == ir.OpLoad && pointer.Pointer().Type.AddrSpace == shader.InputSpace:
+		ir.Failf(a.Value, "clang passes an out or inout parameter of an entry point as an input; return the outputs instead")
+	case handle.IsBasePointer(pointer) && pointer.Operand(0).Type.Name == "spirv.VulkanBuffer":
+		l.root = root{pointer: pointer, holds: pointer.Operand(0).Type.Fields[0]}
 	case !handle.IsGetPointer(pointer):
 		ir.Failf(a.Value, "cannot tell which variable or resource this accesses")
 	case pointer.Operand(0).Type.Name != "spirv.VulkanBuffer":
@@ -183,22 +185,30 @@ func (l *lowering) atomic(at offset) *ir.Value {
 // lowerCheckedLoads rewrites Load(index, status), for which clang uses DirectX's
 // intrinsics even for Vulkan. Buffers are taken to be fully resident.
 func lowerCheckedLoads(m *ir.Module) {
-	const bufferSpace = 11
-	for _, f := range m.Functions() {
-		if f.Intrinsic != "llvm.dx.resource.load.rawbuffer" && f.Intrinsic != "llvm.dx.resource.load.typedbuffer" {
-			continue
+	for _, call := range m.CallsOf(intrinsic.LoadRawBuffer, intrinsic.LoadTypedBuffer, intrinsic.StoreTypedBuffer) {
+		result, args := call.Type, call.Args()
+		if !handle.Is(args[0].Type) || result.Kind == ir.StructKind && (len(result.Fields) != 2 || result.Fields[1] != ir.I1) {
+			ir.Failf(call, "%s takes a handle and an index, and gives a value and a status", call.Intrinsic())
 		}
-		for _, call := range f.Calls() {
-			pair, args := call.Type, call.Args()
-			if len(pair.Fields) != 2 || pair.Fields[1] != ir.I1 || len(args) < 2 || !handle.Is(args[0].Type) || args[1].Type != ir.I32 || args[len(args)-1].Type != ir.I32 {
-				ir.Failf(call, "%s takes a handle and an index, and gives a value and a status", f.Intrinsic)
-			}
-			b, t := ir.Before(call), m.OpaquePointer(bufferSpace)
-			pointer := b.Intrinsic("llvm.spv.resource.getpointer", []*ir.Type{t, args[0].Type}, ir.PureAttrs, t, args[0], args[1])
+		b := ir.Before(call)
+		pointer := GetPointer(b, args[0], args[1])
+		switch {
+		case result == ir.Void:
+			b.Store(args[2], pointer, 1)
+			call.Erase()
+		case result.Kind != ir.StructKind:
+			call.ReplaceWith(b.Load(result, pointer, 1))
+		default:
 			if len(args) > 2 && !args[2].IsUndefined() {
 				pointer = b.GEP(ir.I8, pointer, args[2])
 			}
-			call.ReplaceWith(b.Compose(pair, []*ir.Value{b.Load(pair.Fields[0], pointer, 1), m.Bool(true)}))
+			generic.ReplaceWithMembers(b, call, b.Load(result.Fields[0], pointer, 1), m.Bool(true))
 		}
 	}
+}
+
+// GetPointer builds the address of an element of a buffer, or of a texel.
+func GetPointer(b *ir.Builder, resource, index *ir.Value) *ir.Value {
+	t := b.Module.OpaquePointer(shader.BufferSpace)
+	return b.CallIntrinsic(intrinsic.GetPointer, []*ir.Type{t, resource.Type, index.Type}, t, resource, index)
 }

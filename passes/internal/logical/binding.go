@@ -1,10 +1,11 @@
-package vulkan
+package logical
 
 import (
 	"cmp"
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/passes/internal/resource"
@@ -27,7 +28,7 @@ func assignBindings(c *pass.Context) {
 	m, taken := c.Module, map[slot]bool{}
 	var implicit []implicitCall
 	for _, f := range m.Functions() {
-		first, isImplicit, ok := bindingOperands(f.Intrinsic)
+		first, isImplicit, ok := bindingOperands(f.IntrinsicID)
 		if !ok {
 			continue
 		}
@@ -66,28 +67,25 @@ func assignBindings(c *pass.Context) {
 }
 
 // bindingOperands tells where an intrinsic has its two numbers, and whether the first is an order.
-func bindingOperands(intrinsic string) (first int, isImplicit, ok bool) {
-	switch intrinsic {
-	case "llvm.spv.resource.handlefrombinding":
-		return 0, false, true
-	case "llvm.spv.resource.handlefromimplicitbinding":
-		return 0, true, true
-	case "llvm.spv.resource.counterhandlefrombinding":
-		return 1, false, true
-	case "llvm.spv.resource.counterhandlefromimplicitbinding":
-		return 1, true, true
+func bindingOperands(id intrinsic.ID) (first int, isImplicit, ok bool) {
+	switch id {
+	case intrinsic.HandleFromBinding, intrinsic.HandleFromImplicitBinding:
+		return 0, id == intrinsic.HandleFromImplicitBinding, true
+	case intrinsic.CounterFromBinding, intrinsic.CounterFromImplicitBinding:
+		return 1, id == intrinsic.CounterFromImplicitBinding, true
 	}
 	return 0, false, false
 }
 
 func bind(call *ir.Value, set, binding int) {
 	b, old, args := ir.Before(call), call.CalledFunction(), call.Args()
-	name, overloads, numbers := "llvm.spv.resource.handlefrombinding", []*ir.Type{call.Type}, args
+	id, overloads, numbers := intrinsic.HandleFromBinding, []*ir.Type{call.Type}, args
 	if handle.IsCounterBinding(call) {
-		name, overloads, numbers = "llvm.spv.resource.counterhandlefrombinding", append(overloads, args[0].Type), args[1:]
+		id, overloads, numbers = intrinsic.CounterFromBinding, append(overloads, args[0].Type), args[1:]
 	}
 	numbers[0], numbers[1] = b.Module.I32(set), b.Module.I32(binding)
-	if call.ReplaceWith(b.Intrinsic(name, overloads, old.Attrs, call.Type, args...)); !old.HasUses() {
+	call.ReplaceWith(b.Intrinsic(id.Name(false), overloads, old.Attrs, call.Type, args...))
+	if !old.HasUses() {
 		old.Erase()
 	}
 }

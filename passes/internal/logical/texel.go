@@ -1,4 +1,4 @@
-package vulkan
+package logical
 
 import (
 	"strconv"
@@ -14,15 +14,18 @@ import (
 //	                                  store <4 x float> %new, ptr %texel
 func (l *lowering) texel(pointer *ir.Value, at offset) *ir.Value {
 	image, t := pointer.Operand(0).Type, l.old.AccessType()
-	if len(image.Fields) == 0 || image.Fields[0].Scalar().Bits != t.Scalar().Bits || t.Scalar().Bits < 16 || t.Lanes() > 4 {
+	if len(image.Fields) == 0 || image.Fields[0].Scalar().Bits < 16 || t.Scalar().Bits == 0 || t.Scalar().Bits*t.Lanes() > 4*image.Fields[0].Scalar().Bits {
 		ir.Failf(l.old, "a texel of %.80s cannot be accessed as %.80s", image, t)
+	}
+	if image.Fields[0].Scalar().Bits != t.Scalar().Bits {
+		return l.punnedTexel(pointer, at)
 	}
 	channel, atStart := image.Fields[0].Scalar(), at.constant == 0 && len(at.terms) == 0
 	if l.old.Ordering != ir.NotAtomic {
 		l.root = root{pointer: pointer, holds: channel}
 		return l.atomic(at)
 	}
-	lanes, channels := l.Module.WithScalar(t, channel), channelCount(pointer, channel)
+	lanes, channels := l.Module.WithScalar(t, channel), ChannelCount(pointer)
 	if l.old.Op == ir.OpLoad && atStart {
 		return l.Cast(ir.OpBitCast, l.loadFrom(lanes, pointer), t)
 	}
@@ -54,10 +57,38 @@ func (l *lowering) texel(pointer *ir.Value, at offset) *ir.Value {
 	return nil
 }
 
-// channelCount returns how many channels a texel has at most. The handle's type
+// punnedTexel serves an access whose lanes have another width than the channels, as the optimiser makes of asuint
+// and of casts between vectors. The texel passes through a variable, whose accesses may have any type.
+func (l *lowering) punnedTexel(pointer *ir.Value, at offset) *ir.Value {
+	if l.old.Ordering != ir.NotAtomic {
+		ir.Failf(l.old, "an atomic must cover one whole channel of a texel")
+	}
+	channel := pointer.Operand(0).Type.Fields[0].Scalar()
+	whole, t := l.Module.VectorOf(channel, max(ChannelCount(pointer), 2)), l.old.AccessType()
+	slot := ir.Named("texel", ir.AtStart(l.old.Parent().Entry()).Alloca(whole))
+	l.root = root{pointer: slot, holds: whole}
+	isCovered := l.old.Op == ir.OpStore && at.constant == 0 && len(at.terms) == 0 && t.Lanes()*t.Scalar().Bits >= ChannelCount(pointer)*channel.Bits
+	if isCovered {
+		l.Store(l.Module.Zero(whole), slot, 0)
+	} else {
+		l.Store(l.loadFrom(whole, pointer), slot, 0)
+	}
+	result := l.access(at)
+	if l.old.Op == ir.OpStore {
+		l.storePath(l.Load(whole, slot, 0), pointer)
+	}
+	return result
+}
+
+// ChannelCount returns how many channels a texel has at most. The handle's type
 // names only their scalar, but its format or the size that clang promises may tell.
-func channelCount(getPointer *ir.Value, channel *ir.Type) int {
-	if image := getPointer.Operand(0).Type; len(image.Ints) > 5 {
+func ChannelCount(getPointer *ir.Value) int {
+	image := getPointer.Operand(0).Type
+	channel := image.Fields[0].Scalar()
+	if image.Fields[0].IsVector() {
+		return image.Fields[0].Len
+	}
+	if len(image.Ints) > 5 {
 		switch image.Ints[5] {
 		case spirv.ImageFormatR32f, spirv.ImageFormatR32i, spirv.ImageFormatR32ui, spirv.ImageFormatR64i, spirv.ImageFormatR64ui:
 			return 1
@@ -67,7 +98,7 @@ func channelCount(getPointer *ir.Value, channel *ir.Type) int {
 	}
 	if getPointer.Attrs != nil {
 		if bytes, err := strconv.Atoi(getPointer.Attrs.Ret.Get("dereferenceable")); err == nil {
-			return min(8*bytes/channel.Bits, 4)
+			return min(max(8*bytes/channel.Bits, 1), 4)
 		}
 	}
 	return 4

@@ -1,0 +1,121 @@
+package logical
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gpulower/gpulower/internal/diag"
+	"github.com/gpulower/gpulower/internal/format/spirv"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/shader"
+)
+
+// settleStageVariables adds to the inputs and outputs what clang leaves out, and what the caller's options say.
+func settleStageVariables(c *pass.Context) {
+	m := c.Module
+	warnOfMovedVectors(c)
+	widenStageVariables(m)
+	var inputs, outputs []shader.Variable
+	for _, v := range shader.Variables(m) {
+		if v.IsOutput() {
+			outputs = append(outputs, v)
+		} else {
+			inputs = append(inputs, v)
+		}
+	}
+	placeRenderTargets(outputs)
+	if c.Signature != nil {
+		declare(inputs, c.Signature.Inputs, "input")
+		declare(outputs, c.Signature.Outputs, "output")
+	}
+}
+
+// widenStageVariables retypes the stage variables that HLSL allows and Vulkan does
+// not: SV_Position gets four lanes, and a boolean becomes a word.
+func widenStageVariables(m *ir.Module) {
+	for _, g := range m.Globals() {
+		if g.Initializer() != nil {
+			continue
+		}
+		switch builtIn, isBuiltIn := shader.Decoration(g, spirv.DecorationBuiltIn); {
+		case isBuiltIn && (builtIn == spirv.BuiltInPosition || builtIn == spirv.BuiltInFragCoord) && g.ElemType.Scalar() == ir.Float && g.ElemType.Lanes() < 4:
+			g.ElemType = m.VectorOf(ir.Float, 4)
+		case !isBuiltIn && (g.Type.AddrSpace == shader.InputSpace || g.Type.AddrSpace == shader.OutputSpace) && g.ElemType.Scalar() == ir.I1:
+			widenBooleans(m, g)
+		}
+	}
+}
+
+func widenBooleans(m *ir.Module, g *ir.Global) {
+	words := m.WithScalar(g.ElemType, ir.I32)
+	for _, access := range g.Users() {
+		if access.Op != ir.OpLoad && access.Op != ir.OpStore || access.AccessType() != g.ElemType {
+			ir.Failf(&g.Value, "a boolean stage variable can only be accessed whole")
+		}
+		if b := ir.Before(access); access.Op == ir.OpLoad {
+			access.ReplaceWith(b.Compare(ir.NE, b.Load(words, &g.Value, 0), m.Zero(words)))
+		} else {
+			b.Store(b.Cast(ir.OpZExt, access.Operand(0), words), &g.Value, 0)
+			access.Erase()
+		}
+	}
+	g.ElemType = words
+}
+
+// placeRenderTargets puts SV_Target1 at location 1, as DXC does. Clang counts targets from 0 whatever their
+// index. Locations that do not follow that count come from [[vk::location]], and stay.
+func placeRenderTargets(outputs []shader.Variable) {
+	var targets []*shader.Variable
+	next := 0
+	for i := range outputs {
+		v := &outputs[i]
+		if name, _ := shader.SplitSemantic(v.Semantic); !strings.EqualFold(name, "SV_Target") || v.Location == shader.None {
+			continue
+		}
+		if v.Location != next && v.Location != 0 {
+			return
+		}
+		targets, next = append(targets, v), next+shader.LocationCount(v.Global.ElemType)
+	}
+	for _, v := range targets {
+		if _, index := shader.SplitSemantic(v.Semantic); v.Location != index {
+			v.Location = index
+			v.Mark()
+		}
+	}
+}
+
+// declare applies the declarations of the signature option, such as "nointerpolation int4 INDEX", by their semantics.
+// One for a variable that the optimiser removed has no effect.
+func declare(variables []shader.Variable, declarations []string, side string) {
+	for _, declaration := range declarations {
+		words := strings.FieldsFunc(declaration, func(r rune) bool { return r == ' ' || r == ':' })
+		if len(words) == 0 {
+			diag.Raisef(diag.BadUsage, "an %s of the signature option has no semantic", side)
+		}
+		for _, v := range variables {
+			if v.BuiltIn != shader.None || !shader.SameSemantic(v.Semantic, words[len(words)-1]) {
+				continue
+			}
+			modes := words[:len(words)-1]
+			v.Signed = slices.ContainsFunc(modes, func(word string) bool { return strings.HasPrefix(word, "int") })
+			if v.Signed && !innermost(v.Global.ElemType).Scalar().IsInt() {
+				ir.Failf(&v.Global.Value, "the %s %q holds %s, which has no integers", side, declaration, v.Global.ElemType)
+			}
+			if isInterpolated(v) {
+				v.Interpolation = shader.ParseInterpolation(modes)
+			}
+			v.Mark()
+		}
+	}
+}
+
+// isInterpolated reports whether v passes from a vertex shader to a pixel shader.
+func isInterpolated(v shader.Variable) bool {
+	wanted := shader.Pixel
+	if v.IsOutput() {
+		wanted = shader.Vertex
+	}
+	return slices.ContainsFunc(shader.Entries(v.Global.Module), func(e shader.Entry) bool { return e.Stage == wanted })
+}

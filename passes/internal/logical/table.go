@@ -1,0 +1,53 @@
+// Package logical holds the passes that SPIR-V and WGSL share. Both address memory logically:
+// by a path through the type of a variable, with no pointer arithmetic. The passes take Vulkan IR,
+// from clang or raised from DXIL, and leave the writers nothing to decide but the spelling.
+package logical
+
+import (
+	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/passes/internal/generic"
+)
+
+// Passes is this package's part of the pass table.
+var Passes = []pass.Pass{
+	{
+		Name:        "spirv-expand-constants",
+		Description: "Turn constant expressions on numbers into instructions",
+		Run:         expandConstants,
+	},
+	{
+		Name:        "spirv-expand-intrinsics",
+		Description: "Rewrite the intrinsics that neither SPIR-V nor WGSL has",
+		Run:         func(c *pass.Context) { generic.Expand(c.Module, expansions) },
+	},
+	{
+		Name:        "spirv-stage-variables",
+		Description: "Give inputs and outputs the types, locations and modes that a pipeline needs",
+		Run:         settleStageVariables,
+	},
+	{
+		Name:        "spirv-logical-addressing",
+		Description: "Turn byte offsets and type-punned accesses into paths through the types of variables and buffers",
+		After: []pass.Rule{
+			{Pass: "inline", Why: "a pointer parameter has no type to follow"},
+			{Pass: "lower-mem-intrinsics", Why: "only loads, stores and atomics are rewritten"},
+			{Pass: "spirv-cbuffer-access", Why: "a cbuffer's layout comes with its handle"},
+			{Pass: "split-pointer-merges", Why: "each access must have one root"},
+		},
+		Run: func(c *pass.Context) { Address(c.Module) },
+	},
+	{
+		Name:        "spirv-legalize-implicit-binding",
+		Description: "Give free bindings to the Vulkan resources and counters that name none",
+		Run:         assignBindings,
+	},
+}
+
+// FromClang takes clang's Vulkan IR, optimised or not, to entry points whose accesses each have one root.
+var FromClang = []string{
+	"strip-debug", "strip-hints<keep-convergence>", "lower-static-guards", "internalize", "globaldce", "inline", "expand-memory-intrinsics",
+	"sroa", "instsimplify", "simplifycfg", "narrow-lane-stores", "sroa", "lower-mem-intrinsics",
+	"forward-handles", "spirv-cbuffer-access", "spirv-pushconstant-access",
+	"spirv-expand-constants", "spirv-expand-intrinsics", "expand-intrinsics", "scalarizer<load-store;keep-lanes=4>", "instsimplify",
+	"split-pointer-merges", "dse", "dce", "spirv-stage-variables",
+}
