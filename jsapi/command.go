@@ -8,7 +8,6 @@ import (
 	"syscall/js"
 
 	"github.com/norunners/vert"
-
 	"github.com/gpulower/gpulower/internal/door/command"
 	"github.com/gpulower/gpulower/internal/door/guest"
 	"github.com/gpulower/gpulower/internal/door/wire"
@@ -65,4 +64,16 @@ func (s system) Engine(_ context.Context, name string) (command.Engine, error) {
 		return command.Engine{}, wire.Failure("usage", "", "the npm command has only -engine=wasm")
 	}
 	return command.InProcess, nil
+}
+
+func (s system) ListFiles(path string) ([]string, error) {
+	list, err := s.attempt("listFiles", path)
+	if err != nil || !list.Truthy() {
+		return nil, err
+	}
+	files := make([]string, list.Length())
+	for i := range files {
+		files[i] = list.Index(i).String()
+	}
+	return files, nil
 }

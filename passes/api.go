@@ -1,5 +1,5 @@
 // Package passes lowers GPU resource access in LLVM IR, and writes the result as
-// IR, DXIL or SPIR-V. It runs natively; package host runs the same code in a sandbox.
+// IR, DXIL, SPIR-V or WGSL. It runs natively; package host runs the same code in a sandbox.
 //
 //	result, err := passes.Lower(ctx, shader, passes.Options{Emit: "dxil", Filename: "shader.ll"})
 //	if err != nil {
@@ -24,7 +24,7 @@ type Options struct {
 	// Without any, the triple picks a pipeline. "verify" changes nothing.
 	// A binary format runs its whole pipeline; passes from outside it run first.
 	Passes []string `json:"passes,omitempty" js:"passes"`
-	// Emit is "ll" (the default), "dxil" or "spirv". "json", which the commands
+	// Emit is "ll" (the default), "dxil", "spirv" or "wgsl". "json", which the commands
 	// print as JSON, is "ll" with the Features of a SPIR-V pipeline too.
 	Emit string `json:"emit,omitempty" js:"emit"`
 	// Filename names the input in diagnostics.
@@ -36,18 +36,32 @@ type Options struct {
 	// Check is the text of a job file. The shader runs after each pass, and the
 	// first pass that changes a result is an error.
 	Check string `json:"check,omitempty" js:"check"`
-	// Signature gives the semantics of a DirectX vertex or pixel shader.
+	// Signature gives the semantics of a DirectX vertex or pixel shader, and for Vulkan the signs and interpolation of its variables.
 	Signature *Signature `json:"signature,omitempty" js:"signature"`
 	Limits    Limits     `json:"limits,omitzero" js:"limits"`
+	// Bindings places the resources of SPIR-V and WGSL.
+	Bindings Bindings `json:"bindings,omitzero" js:"bindings"`
+	// PushConstants names the cbuffer that becomes push constants, by its name or a register such as "b0".
+	PushConstants string `json:"pushConstants,omitempty" js:"pushConstants"`
+	// StorageFormats gives storage textures their formats, such as "rgba8unorm", by name or register.
+	StorageFormats map[string]string `json:"storageFormats,omitempty" js:"storageFormats"`
+	// NextStage is the entry of the pixel shader whose inputs this vertex shader's outputs are made to match.
+	NextStage *Entry `json:"nextStage,omitempty" js:"nextStage"`
 }
 
 // Result is what Lower gives.
 type Result struct {
-	// IR is the lowered module. It is empty when Binary is set.
+	// IR is the lowered module. It is empty when Binary or WGSL is set.
 	IR string `json:"ir,omitempty" js:"ir"`
 	// Binary is the DXIL container or SPIR-V module.
-	Binary    []byte     `json:"binary,omitempty" js:"-"`
-	Resources []Resource `json:"resources" js:"resources"`
+	Binary []byte `json:"binary,omitempty" js:"-"`
+	// WGSL is the text of a WebGPU shader.
+	WGSL string `json:"wgsl,omitempty" js:"wgsl"`
+	// Pipeline names the pipeline that ran. It is empty if only the caller's passes did.
+	Pipeline      string         `json:"pipeline,omitempty" js:"pipeline"`
+	Entries       []Entry        `json:"entries" js:"entries"`
+	Resources     []Resource     `json:"resources" js:"resources"`
+	SpecConstants []SpecConstant `json:"specConstants,omitempty" js:"specConstants"`
 	// Arguments is set by igc-promote-stateless-to-bindless.
 	Arguments []Argument `json:"arguments,omitempty" js:"arguments"`
 	// Features names what a device needs in order to run Binary.
@@ -74,8 +88,28 @@ type (
 	Diagnostic = report.Diagnostic
 	// Resource is a buffer, texture, sampler or push-constant block.
 	Resource = report.Resource
-	// Member is a field of a cbuffer or push-constant block.
+	// Member is a field of a block or struct.
 	Member = report.Member
+	// Matrix is the shape of a matrix in a buffer.
+	Matrix = report.Matrix
+	// Origin says where a resource was before it was placed.
+	Origin = report.Origin
+	// StaticSampler is the state that a root signature gives a sampler.
+	StaticSampler = report.StaticSampler
+	// Layout is what WebGPU needs to know of a binding.
+	Layout = report.Layout
+	// Entry is an entry point.
+	Entry = report.Entry
+	// Variable is an input or output of a stage.
+	Variable = report.Variable
+	// KernelArgument is a parameter of a kernel.
+	KernelArgument = report.KernelArgument
+	// SpecConstant is a specialization constant.
+	SpecConstant = report.SpecConstant
+	// Bindings places resources in SPIR-V and WGSL.
+	Bindings = report.Bindings
+	// Slot is a descriptor set and a binding.
+	Slot = report.Slot
 	// Argument says whether a kernel argument became bindless.
 	Argument = report.Argument
 	// Signature gives the semantics of an entry point's inputs and outputs.

@@ -6,9 +6,11 @@ import (
 
 	"github.com/gpulower/gpulower/internal/analysis/cfg"
 	"github.com/gpulower/gpulower/internal/diag"
+	"github.com/gpulower/gpulower/internal/format/container"
 	"github.com/gpulower/gpulower/internal/format/irtext"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/verify"
+	"github.com/gpulower/gpulower/passes/internal/reflection"
 	"github.com/gpulower/gpulower/passes/internal/resource"
 )
 
@@ -38,6 +40,10 @@ func (l *lowering) run(input []byte) {
 	m := l.read(input)
 	stages, target := plan(m, named, format)
 	l.Signature, l.Resources = l.options.Signature, resource.List(m)
+	l.Bindings, l.PushConstants, l.StorageFormats, l.NextStage = l.options.Bindings, l.options.PushConstants, l.options.StorageFormats, l.options.NextStage
+	if container.Is(input) {
+		reflection.AddFromContainer(&l.Context, input)
+	}
 	l.trace("input", started)
 
 	recheck := l.startCheck(l.options.Check)
@@ -58,7 +64,10 @@ func (l *lowering) run(input []byte) {
 			l.verifyOwnWork()
 			unverified = false
 		}
-		if recheck != nil {
+		if recheck != nil && l.Rebound {
+			l.Notef(nil, "the job is not checked from here on, since the resources have moved")
+			recheck = nil
+		} else if recheck != nil {
 			recheck()
 		}
 	}
@@ -93,15 +102,21 @@ func (l *lowering) trace(name string, started time.Time) {
 func (l *lowering) text() string { return irtext.Print(l.Module, l.Preamble, len(l.source)) }
 
 func (l *lowering) write(target *pass.Target, format string) {
-	if format == "" {
+	switch format {
+	case "":
 		l.result.IR = l.text()
-		// Only the SPIR-V writer knows the features, and the commands have no other way to show them.
-		if l.options.Emit == "json" && target != nil && target.Format == "spirv" {
-			target.Write(&l.Context)
+		if l.options.Emit == "json" && target != nil && target.Features != nil {
+			target.Features(&l.Context)
 		}
-	} else {
+	case "wgsl":
+		l.result.WGSL = string(target.Write(&l.Context))
+	default:
 		l.result.Binary = target.Write(&l.Context)
 	}
+	if target != nil {
+		l.result.Pipeline = target.Name
+	}
+	l.result.Entries, l.result.SpecConstants = reflection.Entries(l.Module), reflection.SpecConstants(l.Module)
 	l.result.Resources = append([]Resource{}, l.Resources...)
 	l.result.Arguments, l.result.Features, l.result.Diagnostics = l.Arguments, l.Features, l.diagnostics()
 }

@@ -4,10 +4,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // stage is a pass with its settings.
@@ -106,17 +108,17 @@ func binaryFormat(emit string) string {
 	switch emit {
 	case "", "ll", "json":
 		return ""
-	case "dxil", "spirv":
+	case "dxil", "spirv", "wgsl":
 		return emit
 	}
-	diag.Raisef(diag.BadUsage, "emit must be ll, dxil, spirv or json, not %q", emit)
+	diag.Raisef(diag.BadUsage, "emit must be ll, dxil, spirv, wgsl or json, not %q", emit)
 	return ""
 }
 
 // plan completes the stages that the caller named. The target is nil if it has no part to play.
 func plan(m *ir.Module, named []stage, format string) ([]stage, *pass.Target) {
 	// Finished DXIL has nothing left to lower, so it is only disassembled.
-	if format == "" && (len(named) > 0 || m.Triple == "dxil-ms-dx") {
+	if format == "" && (len(named) > 0 || m.Triple == shader.FinishedTriple) {
 		return named, nil
 	}
 	at := slices.IndexFunc(targets, func(t *pass.Target) bool { return t.Matches(m) && (format == "" || t.Format == format) })
@@ -127,12 +129,21 @@ func plan(m *ir.Module, named []stage, format string) ([]stage, *pass.Target) {
 		diag.Failf(diag.Pos{}, "a module with the triple %q cannot be written as %s", m.Triple, format)
 	}
 	target := targets[at]
-	stages := parseStages(target.Passes)
-	if format != "" {
-		stages = append(stages, parseStages(target.Finish)...)
+	stages := parsedPipelines()[at]
+	if format == "" {
+		stages = stages[:len(target.Passes)]
 	}
-	return merge(named, stages), target
+	return merge(named, slices.Clone(stages)), target
 }
+
+// parsedPipelines holds the passes of each target, with those that finish its binary.
+var parsedPipelines = sync.OnceValue(func() [][]stage {
+	pipelines := make([][]stage, len(targets))
+	for i, target := range targets {
+		pipelines[i] = parseStages(slices.Concat(target.Passes, target.Finish))
+	}
+	return pipelines
+})
 
 // merge lets a named pass take its own place in the pipeline, so that its
 // settings hold and its inputs exist. The others run first.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/hex"
 
+	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/exec"
 	"github.com/gpulower/gpulower/internal/exec/job"
 	"github.com/gpulower/gpulower/internal/limit"
@@ -28,11 +29,13 @@ type RunResult struct {
 	Output string `json:"output,omitempty" js:"output"`
 	// Mismatches describes each entry of the job's "expect" that the run missed.
 	Mismatches []string `json:"mismatches,omitempty" js:"mismatches"`
+	// Diagnostics holds warnings, such as what the run had to guess.
+	Diagnostics []Diagnostic `json:"diagnostics,omitempty" js:"diagnostics"`
 }
 
 // Run executes a compute shader or kernel on the CPU. The shader is anything
 // that Lower reads, at any stage of lowering; the job is JSON, as
-// docs/executor.md describes. A failure is an *Error, or the error of ctx.
+// docs/reference/executor.md describes. A failure is an *Error, or the error of ctx.
 func Run(ctx context.Context, shader, job []byte, options RunOptions) (*RunResult, error) {
 	c := newCall(ctx, options.Filename, options.Limits)
 	var result *RunResult
@@ -49,6 +52,9 @@ func (c *call) readJob(text []byte, filename string) *job.Job {
 	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
 	shaderName, shaderSource := c.filename, c.source
 	c.filename, c.source = filename, string(text)
+	if isUTF16(text) {
+		diag.Failf(diag.Pos{}, "the job is UTF-16; save it as UTF-8")
+	}
 	j := job.Read(text, c.freshMeter())
 	c.filename, c.source = shaderName, shaderSource
 	return j
@@ -64,7 +70,13 @@ func runResult(j *job.Job, outcome *job.Outcome) *RunResult {
 		Buffers: map[string][]string{}, Counters: map[string][]uint32{},
 		Output: outcome.Output, Mismatches: j.Mismatches(outcome),
 	}
+	for _, warning := range outcome.Warnings {
+		result.Diagnostics = append(result.Diagnostics, Diagnostic{Severity: "warning", Message: warning})
+	}
 	for i, res := range j.Resources {
+		if res.Sampler != nil {
+			continue
+		}
 		for _, data := range outcome.Buffers[i] {
 			result.Buffers[res.Name] = append(result.Buffers[res.Name], hex.EncodeToString(data))
 		}

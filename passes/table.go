@@ -3,10 +3,13 @@ package passes
 import (
 	"slices"
 
+	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/internal/verify"
 	"github.com/gpulower/gpulower/passes/internal/directx"
 	"github.com/gpulower/gpulower/passes/internal/directx/legalize"
+	"github.com/gpulower/gpulower/passes/internal/directx/raise"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 	"github.com/gpulower/gpulower/passes/internal/intel"
 	"github.com/gpulower/gpulower/passes/internal/logical"
@@ -19,11 +22,21 @@ import (
 // table holds every pass. Each package keeps its rows beside their code.
 var table = slices.Concat(
 	[]pass.Pass{{Name: "verify", Description: "Check the module and change nothing", KeepsBlocks: true, Run: func(c *pass.Context) { verify.Module(c.Module) }}},
-	generic.Passes, resource.Passes, legalize.Passes, directx.Passes, structure.Passes, logical.Passes, opencl.Passes, intel.Passes,
+	generic.Passes, resource.Passes, legalize.Passes, directx.Passes, raise.Passes, structure.Passes, logical.Passes, opencl.Passes, intel.Passes,
 )
 
 // targets are tried in order.
-var targets = []*pass.Target{&directx.Target, &vulkan.Target, &intel.Target, &opencl.Target}
+var targets = slices.Concat([]*pass.Target{&directx.Target, &vulkan.Target, &intel.Target, &opencl.Target}, converting(vulkan.FromRaised))
+
+// converting returns the pipelines that take finished DXIL, and clang's DirectX IR by way of DXIL, to a target for raised IR.
+func converting(fromRaised pass.Target) []*pass.Target {
+	fromDXIL, fromClang := fromRaised, fromRaised
+	fromDXIL.Name, fromDXIL.Passes = "dxil-to-"+fromRaised.Format, slices.Concat(raise.Pipeline, fromRaised.Passes)
+	fromDXIL.Matches = func(m *ir.Module) bool { return m.Triple == shader.FinishedTriple }
+	fromClang.Name, fromClang.Passes = "directx-to-"+fromRaised.Format, slices.Concat(directx.ToDXIL, fromDXIL.Passes)
+	fromClang.Matches = shader.IsDirectX
+	return []*pass.Target{&fromDXIL, &fromClang}
+}
 
 // Info describes a pass.
 type Info struct {
@@ -45,7 +58,7 @@ type OptionInfo struct {
 
 // Pipeline is what runs for one family of triples when no passes are named.
 type Pipeline struct {
-	// Name is "directx", "vulkan", "intel" or "opencl".
+	// Name is "directx", "vulkan", "intel" or "opencl", or that of a conversion, such as "dxil-to-wgsl".
 	Name   string   `json:"name" js:"name"`
 	Passes []string `json:"passes" js:"passes"`
 	// Emit is its binary format, or "".

@@ -10,10 +10,9 @@ import (
 	"strconv"
 	"sync"
 
-	"golang.org/x/term"
-
 	"github.com/gpulower/gpulower/host"
 	"github.com/gpulower/gpulower/internal/door/command"
+	"golang.org/x/term"
 )
 
 // system is the operating system, as the command sees it.
@@ -103,4 +102,19 @@ func cause(err error) error {
 		return failure.Err
 	}
 	return err
+}
+
+func (system) ListFiles(path string) ([]string, error) {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		// Reading it as a file tells what is wrong with it.
+		return nil, nil //nolint:nilerr
+	}
+	files := []string{}
+	err := fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files = append(files, name)
+		}
+		return err
+	})
+	return files, cause(err)
 }

@@ -96,3 +96,13 @@ func (s Signature) AppendWords(words []Word) []Word {
 	}
 	return words
 }
+
+// IsOverloaded reports whether the intrinsic has more than one type.
+func (id ID) IsOverloaded() bool {
+	for word := range strings.FieldsSeq(table[id].forms) {
+		if w := Word(word); w != Void && w != Bool && w != I32 && w != Float && w != Float2 && w != Token {
+			return true
+		}
+	}
+	return false
+}

@@ -48,6 +48,8 @@ type Target struct {
 	// Finish lists the passes that follow when the binary is asked for.
 	Finish []string
 	Write  func(*Context) []byte
+	// Features, unless nil, fills in the context's features for output that is not the target's format.
+	Features func(*Context)
 }
 
 // Context is one job, as the passes see it.
@@ -55,6 +57,13 @@ type Context struct {
 	Module *ir.Module
 	// Signature is the caller's, or nil.
 	Signature *report.Signature
+	// Bindings, PushConstants, StorageFormats and NextStage are the caller's options of those names.
+	Bindings       report.Bindings
+	PushConstants  string
+	StorageFormats map[string]string
+	NextStage      *report.Entry
+	// Rebound says that a pass has moved resources from where a job has them, so the executor can no longer check the module.
+	Rebound bool
 	// Resources starts as the list for the input. A pass that assigns bindings updates it.
 	Resources []report.Resource
 	Arguments []report.Argument

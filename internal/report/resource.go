@@ -16,16 +16,48 @@ type Resource struct {
 	// Count is the array size: 1 for a single resource, -1 for an unbounded array.
 	Count int `json:"count" js:"count"`
 	// Size is the bytes of a cbuffer or push-constant block, or of one buffer element.
-	Size    int      `json:"size,omitempty" js:"size"`
+	Size int `json:"size,omitempty" js:"size"`
+	// Members are those of a block, or of a structured buffer's element.
 	Members []Member `json:"members,omitempty" js:"members"`
+	// Type and HLSLType are those of one element or texel, where the input holds them.
+	Type     string `json:"type,omitempty" js:"type"`
+	HLSLType string `json:"hlslType,omitempty" js:"hlslType"`
+	// From says where the resource was, if it was converted or moved. Space and Binding are then the output's.
+	From *Origin `json:"from,omitempty" js:"from"`
+	// Sampler is the state of a static sampler.
+	Sampler *StaticSampler `json:"sampler,omitempty" js:"sampler"`
+	// Format is that of a storage texture, such as "rgba8unorm", where the output states one.
+	Format string `json:"format,omitempty" js:"format"`
+	// Element is the index in an array of resources, each of which has its own binding in WGSL.
+	Element *int `json:"element,omitempty" js:"element"`
+	// Layout is set in WGSL, for each binding that the text declares.
+	Layout *Layout `json:"layout,omitempty" js:"layout"`
 }
 
-// Member is a field of a cbuffer or push-constant block.
+// Member is a field of a block or struct.
 type Member struct {
 	// Name is "" where the IR has none.
 	Name string `json:"name" js:"name"`
 	Type string `json:"type" js:"type"`
-	// Offset, from the start of the block, and Size are in bytes.
+	// HLSLType is set where the input holds it, and lacks the brackets of an array.
+	HLSLType string `json:"hlslType,omitempty" js:"hlslType"`
+	// Offset, from the start of the block or struct that holds it, and Size are in bytes.
 	Offset int `json:"offset" js:"offset"`
 	Size   int `json:"size" js:"size"`
+	// Dimensions are the lengths of an array, outermost first. Stride is the bytes between its innermost elements.
+	Dimensions []int `json:"dimensions,omitempty" js:"dimensions"`
+	Stride     int   `json:"stride,omitempty" js:"stride"`
+	// Matrix is set where the input tells a matrix from an array of vectors, as DXC's does.
+	Matrix *Matrix `json:"matrix,omitempty" js:"matrix"`
+	// Members are those of a struct, or of each struct in an array.
+	Members []Member `json:"members,omitempty" js:"members"`
+}
+
+// Matrix is the shape of a matrix in a buffer.
+type Matrix struct {
+	Rows     int  `json:"rows" js:"rows"`
+	Columns  int  `json:"columns" js:"columns"`
+	RowMajor bool `json:"rowMajor" js:"rowMajor"`
+	// Stride is the bytes between its columns, or if it is RowMajor between its rows.
+	Stride int `json:"stride" js:"stride"`
 }

@@ -1,6 +1,7 @@
 package shader
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -177,4 +178,50 @@ func LocationCount(t *ir.Type) (n int) {
 		n += LocationCount(field)
 	}
 	return n
+}
+
+// TypeName spells a scalar or vector as HLSL does, and any other type as "".
+func TypeName(t *ir.Type, signed bool) string {
+	var name string
+	switch lane := t.Scalar(); lane {
+	case ir.I1:
+		name = "bool"
+	case ir.Half, ir.Float, ir.Double:
+		name = lane.String()
+	case ir.I16, ir.I32, ir.I64:
+		if name = "int"; !signed {
+			name = "uint"
+		}
+		if lane != ir.I32 {
+			name += strconv.Itoa(lane.Bits) + "_t"
+		}
+	default:
+		return ""
+	}
+	if t.IsVector() {
+		name += strconv.Itoa(t.Len)
+	}
+	return name
+}
+
+// BuiltInName returns SPIR-V's name for a built-in.
+func BuiltInName(builtIn int) string {
+	names := map[int]string{
+		spirv.BuiltInPosition: "Position", spirv.BuiltInPointSize: "PointSize", spirv.BuiltInClipDistance: "ClipDistance",
+		spirv.BuiltInCullDistance: "CullDistance", spirv.BuiltInPrimitiveId: "PrimitiveId", spirv.BuiltInLayer: "Layer",
+		spirv.BuiltInViewportIndex: "ViewportIndex", spirv.BuiltInFragCoord: "FragCoord", spirv.BuiltInPointCoord: "PointCoord",
+		spirv.BuiltInFrontFacing: "FrontFacing", spirv.BuiltInSampleId: "SampleId", spirv.BuiltInSampleMask: "SampleMask",
+		spirv.BuiltInFragDepth: "FragDepth", spirv.BuiltInVertexIndex: "VertexIndex", spirv.BuiltInInstanceIndex: "InstanceIndex",
+		spirv.BuiltInBaseVertex: "BaseVertex", spirv.BuiltInBaseInstance: "BaseInstance", spirv.BuiltInViewIndex: "ViewIndex",
+		spirv.BuiltInFragStencilRefEXT: "FragStencilRefEXT", spirv.BuiltInFullyCoveredEXT: "FullyCoveredEXT",
+		spirv.BuiltInBaryCoordKHR: "BaryCoordKHR", spirv.BuiltInBaryCoordNoPerspKHR: "BaryCoordNoPerspKHR",
+		spirv.BuiltInShadingRateKHR: "ShadingRateKHR", spirv.BuiltInPrimitiveShadingRateKHR: "PrimitiveShadingRateKHR",
+	}
+	return cmp.Or(names[builtIn], "BuiltIn"+strconv.Itoa(builtIn))
+}
+
+// IsSignedSpecConstant reads the sign of a specialization constant from the mangled name of its function.
+func IsSignedSpecConstant(call *ir.Value) bool {
+	name := call.CalledFunction().Name
+	return call.Type.IsInt() && strings.ContainsAny(name[len(name)-1:], "acsilx")
 }

@@ -40,6 +40,9 @@ func Module(m *ir.Module) (mistypedCalls []*ir.Value) {
 	return v.mistypedCalls
 }
 
+// Types checks only that the types of a module are finite and not too deep, for one that is read for its metadata.
+func Types(m *ir.Module) { (&verifier{m: m}).checkTypes() }
+
 func (v *verifier) checkTypes() {
 	types := v.m.Types()
 	v.typeDepths, v.unsized = make([]int32, len(types)), make([]bool, len(types))

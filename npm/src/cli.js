@@ -93,6 +93,14 @@ const system = {
   readFile: attempt((/** @type {string} */ file) => (file === "-" ? readStdin() : fs.readFileSync(file))),
   writeFile: attempt((/** @type {string} */ file, /** @type {Uint8Array} */ data) => (file === "-" ? writeAll(1, data) : replaceFile(file, data))),
   makeDirectory: attempt((/** @type {string} */ directory) => void fs.mkdirSync(directory, { recursive: true })),
+  listFiles: attempt((/** @type {string} */ directory) =>
+    fs.existsSync(directory) && fs.statSync(directory).isDirectory()
+      ? fs
+          .readdirSync(directory, { recursive: true, encoding: "utf8" })
+          .filter((name) => !fs.statSync(path.join(directory, name)).isDirectory())
+          .map((name) => name.replaceAll(path.sep, "/"))
+      : undefined,
+  ),
   absolute: (/** @type {string} */ file) => path.resolve(file).replaceAll(path.sep, "/"),
   log: attempt((/** @type {string} */ text) => writeAll(2, Buffer.from(text))),
   isTerminal: (/** @type {number} */ descriptor) => builtin("node:tty").isatty(descriptor),

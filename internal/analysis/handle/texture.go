@@ -1,6 +1,8 @@
 package handle
 
 import (
+	"slices"
+
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
@@ -134,4 +136,19 @@ func CheckedTextureAccess(call *ir.Value) (TextureAccess, Type) {
 		ir.Failf(call, "the offset in a %s has %d lanes", t.Name(), t.Kind.Axes())
 	}
 	return a, t
+}
+
+// Arguments is the reverse of TextureAccessOf. It takes the longest form of the intrinsic whose operands a has.
+func (a *TextureAccess) Arguments(id intrinsic.ID) (args []*ir.Value) {
+	for signature := range id.Signatures() {
+		var buffer [12]intrinsic.Word
+		var form []*ir.Value
+		for _, role := range signature.AppendWords(buffer[:0])[1:] {
+			form = append(form, *a.Operand(role))
+		}
+		if !slices.Contains(form, nil) {
+			args = form
+		}
+	}
+	return args
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/gpulower/gpulower/passes"
@@ -12,6 +13,9 @@ import (
 
 // lowerAll lowers every input into outdir. A bad input does not stop the others.
 func (s *session) lowerAll(ctx context.Context) error {
+	if err := s.expandFolders(); err != nil {
+		return err
+	}
 	outputs, err := s.outputPaths()
 	if err != nil {
 		return usage(err)
@@ -30,9 +34,40 @@ func (s *session) lowerAll(ctx context.Context) error {
 			failed++
 		}
 	}
+	if err := s.writeReflection(s.reflected); err != nil {
+		return err
+	}
 	if failed > 0 {
 		return fmt.Errorf("%d of %d inputs failed", failed, len(s.inputs))
 	}
+	return nil
+}
+
+// expandFolders replaces each folder among the inputs with the shaders below it, but for those in the output's folder.
+func (s *session) expandFolders() error {
+	var inputs []string
+	outdir := s.system.Absolute(s.outdir) + "/"
+	for _, input := range s.inputs {
+		files, err := s.system.ListFiles(input)
+		if err != nil {
+			return fmt.Errorf("cannot read %s: %w", input, err)
+		} else if files == nil {
+			inputs = append(inputs, input)
+			continue
+		}
+		before, folder := len(inputs), s.system.Absolute(input)+"/"
+		for _, file := range slices.Sorted(slices.Values(files)) {
+			isOutput := folder != outdir && strings.HasPrefix(outdir, folder) && strings.HasPrefix(folder+file, outdir)
+			if slices.Contains([]string{".ll", ".bc", ".dxil", ".cso"}, path.Ext(file)) && !isOutput {
+				inputs = append(inputs, path.Join(input, file))
+			}
+		}
+		if len(inputs) == before {
+			return fmt.Errorf("the folder %s has no .ll, .bc, .dxil or .cso files", input)
+		}
+		s.folders = append(s.folders, folder)
+	}
+	s.inputs = inputs
 	return nil
 }
 
@@ -55,7 +90,7 @@ func (s *session) outputPaths() ([]string, error) {
 		sources[i] = s.system.Absolute(input)
 		inputAt[sources[i]] = input
 	}
-	root := commonDirectory(sources)
+	root := commonDirectory(slices.Concat(sources, s.folders))
 	outputs, writer := make([]string, len(sources)), map[string]string{}
 	for i, source := range sources {
 		name := strings.TrimSuffix(source[len(root):], path.Ext(source)) + extension(s.options.Emit)

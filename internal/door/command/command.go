@@ -23,6 +23,8 @@ type System interface {
 	// WriteFile replaces a file whole or not at all.
 	WriteFile(path string, data []byte) error
 	MakeDirectory(path string) error
+	// ListFiles returns the files anywhere below a directory, relative to it. It returns nil for a path that is no directory.
+	ListFiles(path string) ([]string, error)
 	// Absolute resolves a path, and gives it with forward slashes.
 	Absolute(path string) string
 	// Log writes to standard error.
@@ -60,6 +62,8 @@ type session struct {
 	engine Engine
 	// progressShown says that the terminal's last line is ours to erase.
 	progressShown bool
+	// reflected holds the result for each input that was lowered, less its output.
+	reflected map[string]*passes.Result
 }
 
 // usage marks a mistake on the command line.
@@ -67,7 +71,7 @@ func usage(err error) error { return wire.Failure("usage", "", err.Error()) }
 
 // Main runs the command and returns its exit status.
 func Main(ctx context.Context, words []string, system System) int {
-	s := session{system: system}
+	s := session{system: system, reflected: map[string]*passes.Result{}}
 	if len(words) == 0 && system.IsTerminal(stdin) {
 		s.log(helpText())
 		return badUsage
@@ -104,11 +108,28 @@ func (s *session) dispatch(ctx context.Context) (err error) {
 	if emit := s.options.Emit; (emit == "dxil" || emit == "spirv") && s.output == stdio && s.system.IsTerminal(stdout) {
 		return usage(fmt.Errorf("-emit=%s is binary and will not go to a terminal; give -o OUT", emit))
 	}
+	if files, _ := s.system.ListFiles(s.inputs[0]); files != nil {
+		return usage(fmt.Errorf("%s is a folder, which needs -outdir=DIR", s.inputs[0]))
+	}
 	data, err := s.lower(ctx, s.inputs[0])
 	if err != nil {
 		return err
 	}
-	return s.write(s.output, data)
+	if err := s.write(s.output, data); err != nil {
+		return err
+	}
+	return s.writeReflection(s.reflected[s.inputs[0]])
+}
+
+func (s *session) writeReflection(reflection any) error {
+	if s.reflect == "" {
+		return nil
+	}
+	data, err := encode(reflection)
+	if err != nil {
+		return err
+	}
+	return s.write(s.reflect, data)
 }
 
 func (s *session) readOptionFiles() error {
@@ -122,19 +143,37 @@ func (s *session) readOptionFiles() error {
 		}
 		s.options.Check = string(job)
 	}
-	if s.signature != "" {
-		data, err := s.read(s.signature)
-		if err != nil {
-			return err
+	var next passes.Result
+	err := cmp.Or(
+		s.readJSON(s.signature, "signature", &s.options.Signature),
+		s.readJSON(s.bindings, "set of bindings", &s.options.Bindings),
+		s.readJSON(s.nextStage, "reflection", &next),
+	)
+	if err == nil && s.nextStage != "" {
+		if len(next.Entries) != 1 {
+			return fmt.Errorf("%s must describe one entry point, not %d", displayName(s.nextStage), len(next.Entries))
 		}
-		decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF"))))
-		decoder.DisallowUnknownFields()
-		if err := decoder.Decode(&s.options.Signature); err != nil {
-			return fmt.Errorf("%s is not a signature: %w", displayName(s.signature), err)
-		}
-		if decoder.More() {
-			return fmt.Errorf("%s has more text after the signature", displayName(s.signature))
-		}
+		s.options.NextStage = &next.Entries[0]
+	}
+	return err
+}
+
+// readJSON reads the file of an option, if the option was given.
+func (s *session) readJSON(path, what string, into any) error {
+	if path == "" {
+		return nil
+	}
+	data, err := s.read(path)
+	if err != nil {
+		return err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF"))))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(into); err != nil {
+		return fmt.Errorf("%s is not a %s: %w", displayName(path), what, err)
+	}
+	if decoder.More() {
+		return fmt.Errorf("%s has more text after the %s", displayName(path), what)
 	}
 	return nil
 }
@@ -150,6 +189,11 @@ func (s *session) lower(ctx context.Context, path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.reflect != "" {
+		reflection := *result
+		reflection.IR, reflection.Binary, reflection.WGSL, reflection.Trace = "", nil, "", nil
+		s.reflected[path] = &reflection
+	}
 	if s.options.Emit == "json" {
 		return encode(result)
 	}
@@ -159,7 +203,8 @@ func (s *session) lower(ctx context.Context, path string) ([]byte, error) {
 		return result.Binary, nil
 	}
 	// The bytes are only written out, and copying them would cost a tenth of a short run.
-	return unsafe.Slice(unsafe.StringData(result.IR), len(result.IR)), nil
+	text := cmp.Or(result.WGSL, result.IR)
+	return unsafe.Slice(unsafe.StringData(text), len(text)), nil
 }
 
 func (s *session) runJob(ctx context.Context) error {
@@ -176,6 +221,7 @@ func (s *session) runJob(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	s.logDiagnostics(result.Diagnostics)
 	for _, mismatch := range result.Mismatches {
 		s.logDiagnostics([]passes.Diagnostic{{Severity: "warning", File: options.JobFilename, Message: mismatch}})
 	}

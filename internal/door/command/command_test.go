@@ -146,3 +146,12 @@ func TestTerminalGetsNoBinaryAndNoSilentWait(t *testing.T) {
 		}
 	}
 }
+
+func (f *fake) ListFiles(directory string) (files []string, _ error) {
+	for name := range f.files {
+		if below, ok := strings.CutPrefix(name, directory+"/"); ok {
+			files = append(files, below)
+		}
+	}
+	return files, nil
+}

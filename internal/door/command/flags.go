@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -14,12 +15,15 @@ import (
 
 // arguments is a command line, understood.
 type arguments struct {
-	run                       bool
-	inputs                    []string
-	output, outdir            string
-	engine, check, signature  string
-	options                   passes.Options
-	help, version, listPasses bool
+	run    bool
+	inputs []string
+	// folders are the inputs that stood for the files below them.
+	folders                      []string
+	output, outdir               string
+	engine, check, signature     string
+	reflect, bindings, nextStage string
+	options                      passes.Options
+	help, version, listPasses    bool
 }
 
 // flag is one row of the help text. It takes a value if it has a placeholder.
@@ -59,15 +63,21 @@ func choice(field func(*arguments) *string, choices ...string) func(*arguments, 
 func flags() []flag {
 	return []flag{
 		{"passes", "A,B<K=V>", "run these passes, not the triple's pipeline", false, setPasses},
-		{"emit", "FORMAT", "ll (the default), dxil, spirv, or json for the result object", false,
-			choice(func(a *arguments) *string { return &a.options.Emit }, "ll", "dxil", "spirv", "json")},
+		{"emit", "FORMAT", "ll (the default), dxil, spirv, wgsl, or json for the result object", false,
+			choice(func(a *arguments) *string { return &a.options.Emit }, "ll", "dxil", "spirv", "wgsl", "json")},
 		{"S", "", "accepted as in opt; text is the default", false, func(*arguments, string) error { return nil }},
 		{"o", "OUT", "write to OUT, not to standard output", true, text(func(a *arguments) *string { return &a.output })},
 		{"outdir", "DIR", "write one file for each input below DIR", false, text(func(a *arguments) *string { return &a.outdir })},
+		{"reflect", "FILE", "also write the reflection as JSON; with -outdir, one object with a key for each input", false, text(func(a *arguments) *string { return &a.reflect })},
 		{"trace", "", "print the IR and the time after each pass to standard error", false, toggle(func(a *arguments) *bool { return &a.options.Trace })},
 		{"verify-each", "", "verify after each pass", false, toggle(func(a *arguments) *bool { return &a.options.VerifyEach })},
 		{"check", "JOB.json", "run the job after each pass, and name the first that changes a result", false, text(func(a *arguments) *string { return &a.check })},
 		{"signature", "FILE.json", "the semantics of a DirectX vertex or pixel shader", false, text(func(a *arguments) *string { return &a.signature })},
+		{"bindings", "FILE.json", "place the resources of SPIR-V or WGSL, by shift and map", false, text(func(a *arguments) *string { return &a.bindings })},
+		{"shift", "CLASS=N,...", "add N to the registers of the class b, t, u or s", false, setShifts},
+		{"push-constants", "CBUFFER", "turn this cbuffer into push constants", false, text(func(a *arguments) *string { return &a.options.PushConstants })},
+		{"storage-formats", "NAME=FORMAT,...", "the formats of storage textures, such as rgba8unorm", false, setStorageFormats},
+		{"next-stage", "FILE.json", "fit a vertex shader to the pixel shader whose reflection this is", false, text(func(a *arguments) *string { return &a.nextStage })},
 		{"limits", "NAME=N,...", "set " + strings.Join(limitNames(), ", "), true, setLimits},
 		{"engine", "ENGINE", "native, or wasm for the sandboxed module", true, choice(func(a *arguments) *string { return &a.engine }, "native", "wasm")},
 		{"list-passes", "", "list the passes and pipelines", false, toggle(func(a *arguments) *bool { return &a.listPasses })},
@@ -141,13 +151,15 @@ func (a *arguments) checkFiles() error {
 	if !a.run && a.inputs == nil {
 		a.inputs = []string{stdio}
 	}
-	read := append([]string{a.check, a.signature}, a.inputs...)
+	read := append([]string{a.check, a.signature, a.bindings, a.nextStage}, a.inputs...)
 	fromStdin := slices.Index(read, stdio)
 	switch {
 	case a.run && len(a.inputs) != 2:
 		return errors.New("run takes a shader and a job: gpulower run SHADER JOB.json")
 	case fromStdin >= 0 && slices.Contains(read[fromStdin+1:], stdio):
 		return errors.New("only one file can come from standard input")
+	case a.reflect != "" && (a.reflect == cmp.Or(a.output, stdio) && a.outdir == "" || slices.Contains(a.inputs, a.reflect) && a.reflect != stdio):
+		return errors.New("-reflect needs a file of its own")
 	case a.outdir != "" && a.output != "":
 		return errors.New("give -o or -outdir, not both")
 	case a.outdir != "" && slices.Contains(a.inputs, stdio):
@@ -194,6 +206,36 @@ func setLimits(a *arguments, list string) error {
 			return fmt.Errorf("takes an integer for %s, not %q", name, value)
 		}
 		reflect.ValueOf(&a.options.Limits).Elem().Field(at).SetInt(int64(n))
+	}
+	return nil
+}
+
+func setShifts(a *arguments, list string) error {
+	if a.options.Bindings.Shift == nil {
+		a.options.Bindings.Shift = map[string]int{}
+	}
+	for setting := range strings.SplitSeq(list, ",") {
+		class, value, _ := strings.Cut(setting, "=")
+		n, err := strconv.Atoi(value)
+		if err != nil {
+			return fmt.Errorf("takes an integer for %s, not %q", class, value)
+		}
+		a.options.Bindings.Shift[class] = n
+	}
+	return nil
+}
+
+func setStorageFormats(a *arguments, list string) error {
+	if a.options.StorageFormats == nil {
+		a.options.StorageFormats = map[string]string{}
+	}
+	// A register in another space has a comma of its own, as in u0,space1=r32float.
+	for list != "" {
+		name, rest, found := strings.Cut(list, "=")
+		if !found {
+			return fmt.Errorf("takes NAME=FORMAT, not %q", list)
+		}
+		a.options.StorageFormats[name], list, _ = strings.Cut(rest, ",")
 	}
 	return nil
 }

@@ -8,11 +8,11 @@ import (
 	"github.com/gpulower/gpulower/passes"
 )
 
-const synopsis = `gpulower lowers GPU resource access in LLVM IR, and writes IR, DXIL or SPIR-V.
+const synopsis = `gpulower turns clang's LLVM IR and DXC's DXIL into DXIL, SPIR-V or WGSL.
 
 Usage:
   gpulower [flags] [IN|-] [-o OUT]     lower LLVM text, bitcode or DXIL
-  gpulower [flags] IN... -outdir=DIR   lower many
+  gpulower [flags] IN... -outdir=DIR   lower many files or folders
   gpulower run SHADER JOB.json         run a compute shader and print its buffers
 
 Flags stand before or after the input, with one dash or two:
@@ -22,7 +22,7 @@ func helpText() string {
 	var b strings.Builder
 	b.WriteString(synopsis)
 	for _, f := range flags() {
-		fmt.Fprintf(&b, "  -%-20s %s\n", strings.TrimSuffix(f.name+"="+f.placeholder, "="), f.help)
+		fmt.Fprintf(&b, "  -%-31s %s\n", strings.TrimSuffix(f.name+"="+f.placeholder, "="), f.help)
 	}
 	b.WriteString("\nThe exit status is 0, 1 for bad input, or 2 for bad usage.\n")
 	return b.String()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // Component is a scalar type with its sign, numbered as in DXIL.
@@ -26,7 +27,32 @@ const (
 	F16
 	F32
 	F64
+	// The signed and unsigned normalized floats of 16, 32 and 64 bits follow.
+	lastNormalized = F64 + 6
 )
+
+// Scalar returns the type of a component, or nil. A bool takes a word.
+func (c Component) Scalar() *ir.Type {
+	if c > lastNormalized {
+		return nil
+	} else if c > F64 {
+		c = F16 + (c-F64-1)/2
+	}
+	return [...]*ir.Type{nil, ir.I32, ir.I16, ir.I16, ir.I32, ir.I32, ir.I64, ir.I64, ir.Half, ir.Float, ir.Double}[c]
+}
+
+// IsSigned reports whether c is an integer with a sign.
+func (c Component) IsSigned() bool { return c == I16 || c == I32 || c == I64 }
+
+// HLSLName spells the component as a shader does.
+func (c Component) HLSLName() string {
+	if c == I1 {
+		return "bool"
+	} else if c.Scalar() == nil {
+		return ""
+	}
+	return shader.TypeName(c.Scalar(), c.IsSigned())
+}
 
 func (c Component) String() string {
 	return [...]string{"invalid", "i1", "i16", "u16", "i32", "u32", "i64", "u64", "f16", "f32", "f64"}[c]
@@ -114,6 +140,8 @@ type Resource struct {
 	Size       int
 	HasCounter bool
 	Atomic64   bool
+	// Declared is the struct that stands for its HLSL type in DXIL that was read, or nil.
+	Declared *ir.Type
 	// Symbol is the variable that stands for it in a finished library.
 	Symbol *ir.Global
 	// Site is the call that first binds it, for the place of an error.

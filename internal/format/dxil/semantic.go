@@ -1,5 +1,11 @@
 package dxil
 
+import (
+	"strings"
+
+	"github.com/gpulower/gpulower/internal/shader"
+)
+
 // role is how a semantic is treated at one side of one stage.
 type role uint8
 
@@ -33,15 +39,23 @@ type Semantic struct {
 // The kinds of semantic that code names.
 const (
 	Arbitrary              = 0
+	VertexID               = 1
+	InstanceID             = 2
 	Position               = 3
 	RenderTargetArrayIndex = 4
 	ViewportArrayIndex     = 5
+	ClipDistance           = 6
+	CullDistance           = 7
+	PrimitiveID            = 10
 	SampleIndexKind        = 12
+	IsFrontFace            = 13
+	CoverageKind           = 14
 	Target                 = 16
 	Depth                  = 17
 	DepthLessEqual         = 18
 	DepthGreaterEqual      = 19
 	StencilRefKind         = 20
+	Barycentrics           = 28
 	ShadingRateKind        = 29
 )
 
@@ -91,6 +105,11 @@ const (
 	noPerspective Interpolation = 4
 	perSample     Interpolation = 6
 )
+
+// Modes takes the number apart.
+func (i Interpolation) Modes() shader.Interpolation {
+	return shader.ParseInterpolation(strings.Fields(i.String()))
+}
 
 func (i Interpolation) String() string {
 	return [...]string{

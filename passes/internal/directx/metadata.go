@@ -35,13 +35,6 @@ type metadataWriter struct {
 	m *ir.Module
 }
 
-// The tags in lists of extra properties.
-const (
-	tagFlags, tagThreads, tagWaveSize, tagStage, tagWaveRange = 0, 4, 11, 8, 23
-	tagComponent, tagStride, tagAtomic64                      = 0, 1, 3
-	tagUsedColumns                                            = 3
-)
-
 func (s *description) writeMetadata(m *ir.Module) {
 	w := metadataWriter{s, m}
 	m.SetNamed("dx.version", w.numbers(1, int(s.Model)))
@@ -53,7 +46,7 @@ func (s *description) writeMetadata(m *ir.Module) {
 	}
 	var flags []*ir.Metadata
 	if s.Flags != 0 {
-		flags = append(flags, m.MDInt(tagFlags), w.sized(ir.I64, int(s.Flags)))
+		flags = append(flags, m.MDInt(dxil.TagFlags), w.sized(ir.I64, int(s.Flags)))
 	}
 	if s.Stage != shader.Library {
 		entry := s.soleEntry()
@@ -65,7 +58,7 @@ func (s *description) writeMetadata(m *ir.Module) {
 	}
 	entries := []*ir.Metadata{m.MDTuple(nil, m.MDString(""), nil, resources, w.list(flags))}
 	for _, entry := range s.Entries {
-		entries = append(entries, w.entry(entry, nil, []*ir.Metadata{m.MDInt(tagStage), m.MDInt(int(entry.Stage))}))
+		entries = append(entries, w.entry(entry, nil, []*ir.Metadata{m.MDInt(dxil.TagStage), m.MDInt(int(entry.Stage))}))
 	}
 	m.SetNamed("dx.entryPoints", entries...)
 }
@@ -95,18 +88,18 @@ func (w metadataWriter) list(ops []*ir.Metadata) *ir.Metadata {
 func (w metadataWriter) entry(entry *dxil.Entry, resources *ir.Metadata, properties []*ir.Metadata) *ir.Metadata {
 	m, f := w.m, entry.Function
 	if entry.Stage.HasThreadGroups() {
-		properties = append(properties, m.MDInt(tagThreads), w.numbers(entry.Threads[:]...))
+		properties = append(properties, m.MDInt(dxil.TagThreads), w.numbers(entry.Threads[:]...))
 	}
 	switch wave := entry.Wave; {
 	case wave == shader.WaveSize{}:
 	case w.Model < 6:
 		ir.Failf(&f.Value, "a wave size needs shader model 6.6, not %s", w.Model)
 	case w.Model >= 8:
-		properties = append(properties, m.MDInt(tagWaveRange), w.numbers(wave.Min, wave.Max, wave.Preferred))
+		properties = append(properties, m.MDInt(dxil.TagWaveRange), w.numbers(wave.Min, wave.Max, wave.Preferred))
 	case wave.Max != 0 || wave.Preferred != 0:
 		ir.Failf(&f.Value, "a range of wave sizes needs shader model 6.8, not %s", w.Model)
 	default:
-		properties = append(properties, m.MDInt(tagWaveSize), w.numbers(wave.Min))
+		properties = append(properties, m.MDInt(dxil.TagWaveSize), w.numbers(wave.Min))
 	}
 	var signatures *ir.Metadata
 	if len(entry.Inputs)+len(entry.Outputs) > 0 {
@@ -121,7 +114,7 @@ func (w metadataWriter) signature(signature dxil.Signature) *ir.Metadata {
 	for id, e := range signature {
 		var extra *ir.Metadata
 		if e.Used != 0 {
-			extra = w.numbers(tagUsedColumns, int(e.Used))
+			extra = w.numbers(dxil.TagUsedColumns, int(e.Used))
 		}
 		elements = append(elements, m.MDTuple(
 			m.MDInt(id), m.MDString(e.Name), w.sized(ir.I8, int(e.Component)), w.sized(ir.I8, e.Semantic.Kind),
@@ -177,12 +170,12 @@ func (w metadataWriter) resource(r *dxil.Resource) *ir.Metadata {
 	}
 	var extra []int
 	if r.IsTyped() {
-		extra = append(extra, tagComponent, int(r.Component))
+		extra = append(extra, dxil.TagComponent, int(r.Component))
 	} else if r.Type.Kind == handle.StructuredBuffer {
-		extra = append(extra, tagStride, r.Size)
+		extra = append(extra, dxil.TagStride, r.Size)
 	}
 	if r.Atomic64 {
-		extra = append(extra, tagAtomic64, 1)
+		extra = append(extra, dxil.TagAtomic64, 1)
 	}
 	return m.MDTuple(append(fields, w.numbers(extra...))...)
 }

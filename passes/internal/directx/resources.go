@@ -9,6 +9,7 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
+	"github.com/gpulower/gpulower/passes/internal/directx/rootsig"
 )
 
 // readResources lists what the binding calls name, and numbers each class in order of registers.
@@ -85,6 +86,7 @@ func validateBindings(c *pass.Context) {
 	for _, entry := range s.Entries {
 		if signature := s.rootSignature(entry); signature != nil && s.Stage != shader.Library {
 			signature.CheckResources(entry.Stage, s.Resources)
+			rootsig.DescribeSamplers(c.Resources, signature.Samplers)
 		}
 	}
 }

@@ -3,10 +3,9 @@ package directx
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/directx/legalize"
 )
 
@@ -51,14 +50,17 @@ var Passes = []pass.Pass{
 	{Name: "print<dxil-root-signature>", Description: "Put the root signatures in comments", Run: printRootSignatures},
 }
 
+// ToDXIL takes clang's IR to a finished module.
+var ToDXIL = slices.Concat(legalize.Pipeline, []string{
+	"dxil-translate-metadata", "dxil-post-optimization-validation", "dxil-op-lower", "dxil-prepare", "dxil-check",
+})
+
 // Target is the DirectX pipeline.
 var Target = pass.Target{
 	Name:    "directx",
-	Matches: func(m *ir.Module) bool { return strings.HasPrefix(m.Triple, "dxil") },
-	Passes: slices.Concat(legalize.Pipeline, []string{
-		"dxil-translate-metadata", "dxil-post-optimization-validation", "dxil-op-lower", "dxil-prepare", "dxil-check", "dxil-pretty-printer",
-	}),
-	Format: "dxil",
-	Finish: []string{"dxil-embed", "dxil-globals"},
-	Write:  writeContainer,
+	Matches: shader.IsDirectX,
+	Passes:  append(slices.Clip(ToDXIL), "dxil-pretty-printer"),
+	Format:  "dxil",
+	Finish:  []string{"dxil-embed", "dxil-globals"},
+	Write:   writeContainer,
 }

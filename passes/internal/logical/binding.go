@@ -55,6 +55,9 @@ func assignBindings(c *pass.Context) {
 				continue
 			}
 		}
+		if c.Bindings.CountUnused {
+			bindings[i] = max(bindings[i], at.number)
+		}
 		for taken[slot{at.set, bindings[i]}] {
 			bindings[i]++
 		}

@@ -41,6 +41,21 @@ var Passes = []pass.Pass{
 		Description: "Give free bindings to the Vulkan resources and counters that name none",
 		Run:         assignBindings,
 	},
+	{
+		Name: "cbuffer-to-push-constants", Description: "Turn the cbuffer that the option pushConstants names into push constants",
+		After: []pass.Rule{{Pass: "spirv-cbuffer-access", Why: "the members must be reached through the handle"}},
+		Run:   moveToPushConstants,
+	},
+	{
+		Name: "match-next-stage", Description: "Fit a vertex shader's outputs to the inputs in the option nextStage",
+		After: []pass.Rule{{Pass: "inline", Why: "only the entry point may write outputs"}},
+		Run:   matchNextStage,
+	},
+	{
+		Name: "place-bindings", Description: "Give each resource its final set, binding and format, by default or by the options",
+		After:       []pass.Rule{{Pass: "spirv-legalize-implicit-binding", Why: "it needs the binding of every resource"}},
+		KeepsBlocks: true, Run: placeBindings,
+	},
 }
 
 // FromClang takes clang's Vulkan IR, optimised or not, to entry points whose accesses each have one root.

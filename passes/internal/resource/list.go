@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/report"
@@ -18,22 +19,23 @@ const pushConstantKind = "PushConstant"
 // List describes the resources of a module at any stage of lowering. It never fails.
 func List(m *ir.Module) []report.Resource {
 	l := lister{
+		m:          m,
 		structured: handle.BufferPacking(m), explicit: handle.CBufferPacking(m, false), recounted: handle.CBufferPacking(m, true),
 	}
 	var list []report.Resource
 	if all := declarations(m); len(all) > 0 {
 		l.readCBuffers(m)
+		l.readTexelSizes(m)
 		for _, d := range all {
 			list = append(list, l.describe(d))
-			m.Meter.Expand(len(list[len(list)-1].Members))
 		}
-	} else if nodes := m.Named("dx.resources"); len(nodes) > 0 {
-		list = fromMetadata(nodes[0])
+	} else if m.Named("dx.resources") != nil {
+		list = fromMetadata(m)
 	}
 	for _, g := range m.Globals() {
 		if g.Type.AddrSpace == shader.PushConstantSpace && !g.Alias && isVulkan(m) {
 			list = append(list, l.pushConstant(g))
-			m.Meter.Expand(len(list[len(list)-1].Members))
+
 		}
 	}
 	return list
@@ -44,7 +46,7 @@ func isVulkan(m *ir.Module) bool { return m.Triple == "" || strings.HasPrefix(m.
 // Refresh lists the resources again, once more of their bindings are known.
 // It keeps what lowering has removed from the module, such as member names.
 func Refresh(c *pass.Context) {
-	earlier := slices.DeleteFunc(c.Resources, func(r report.Resource) bool { return r.Members == nil })
+	earlier := slices.DeleteFunc(c.Resources, func(r report.Resource) bool { return r.Size == 0 })
 	byName := map[string][]report.Resource{}
 	for _, old := range earlier {
 		byName[old.Name] = append(byName[old.Name], old)
@@ -52,7 +54,7 @@ func Refresh(c *pass.Context) {
 	c.Resources = List(c.Module)
 	for i := range c.Resources {
 		r := &c.Resources[i]
-		if r.Members == nil {
+		if r.Size == 0 {
 			continue
 		}
 		candidates := byName[r.Name]
@@ -61,7 +63,8 @@ func Refresh(c *pass.Context) {
 		}
 		c.Module.Meter.Search(len(candidates))
 		if at := slices.IndexFunc(candidates, func(old report.Resource) bool { return becomes(old, *r) }); at >= 0 {
-			r.Name, r.Members = candidates[at].Name, candidates[at].Members
+			old := candidates[at]
+			r.Name, r.Members, r.Size, r.Type, r.HLSLType = old.Name, old.Members, old.Size, old.Type, old.HLSLType
 		}
 	}
 }
@@ -69,7 +72,7 @@ func Refresh(c *pass.Context) {
 // becomes reports whether r is old after lowering, which binds a cbuffer, may
 // take its name, and renames a push-constant block.
 func becomes(old, r report.Resource) bool {
-	return old.Kind == r.Kind && old.Size == r.Size && len(old.Members) == len(r.Members) &&
+	return old.Kind == r.Kind && (old.Size == r.Size || r.Members == nil && old.Size > r.Size) && len(old.Members) == len(r.Members) &&
 		(old.Name == r.Name || r.Name == "" || r.Kind == pushConstantKind) &&
 		(old.Binding < 0 || old.Binding == r.Binding && old.Space == r.Space)
 }
@@ -77,6 +80,9 @@ func becomes(old, r report.Resource) bool {
 func isUntraced(r report.Resource) bool { return r.Binding < 0 && r.Kind != pushConstantKind }
 
 type lister struct {
+	m *ir.Module
+	// texelBytes holds the sizes that clang promises for the texels of each Vulkan handle type and name.
+	texelBytes                      map[namedType]int
 	structured, explicit, recounted handle.Packing
 	// cbuffers has the nodes of !hlsl.cbs by handle type.
 	cbuffers map[*ir.Type][]cbuffer
@@ -98,6 +104,19 @@ func (l *lister) readCBuffers(m *ir.Module) {
 	}
 }
 
+// readTexelSizes looks at the accesses, since a Vulkan image's type names only the scalar of its texels.
+func (l *lister) readTexelSizes(m *ir.Module) {
+	l.texelBytes = map[namedType]int{}
+	for _, call := range m.CallsOf(intrinsic.GetPointer) {
+		if h := call.Operand(0); handle.IsBinding(h) && call.Attrs != nil && strings.HasSuffix(h.Type.Name, "Image") {
+			binding, _ := handle.BindingOf(h)
+			if bytes, err := strconv.Atoi(call.Attrs.Ret.Get("dereferenceable")); err == nil {
+				l.texelBytes[namedType{binding.Name, h.Type}] = bytes
+			}
+		}
+	}
+}
+
 func (l *lister) describe(d declared) report.Resource {
 	t, _ := handle.Describe(d.typ)
 	r := report.Resource{Name: d.Name, Kind: t.Name(), Space: d.Space, Binding: d.Register, Count: d.Count}
@@ -110,10 +129,17 @@ func (l *lister) describe(d declared) report.Resource {
 		if t.Vulkan {
 			packing = &l.recounted
 		}
-		r.Size, r.Members = packing.Size(t.Elem), membersOf(packing, t.Elem)
+		r.Size, r.Members = packing.Size(t.Elem), membersOf(l.m, packing, t.Elem)
 		l.nameMembers(&r, d.typ)
 	case t.Elem != nil && t.Kind != handle.RawBuffer:
-		r.Size = l.structured.Size(t.Elem)
+		elem := t.Elem
+		if lanes := l.texelBytes[namedType{d.Name, d.typ}] / max(l.structured.Size(elem), 1); t.Kind.IsTyped() && !elem.IsVector() && lanes > 1 && lanes <= 4 {
+			elem = l.m.VectorOf(elem, lanes)
+		}
+		r.Size, r.Members = l.structured.Size(elem), membersOf(l.m, &l.structured, elem)
+		if r.Type, r.HLSLType = typeName(elem), hlslName(elem); t.Kind.IsTyped() {
+			r.HLSLType = shader.TypeName(elem, t.Signed)
+		}
 	}
 	return r
 }
@@ -143,49 +169,8 @@ func (l *lister) pushConstant(g *ir.Global) report.Resource {
 	}
 	return report.Resource{
 		Name: demangle(g.Name), Kind: pushConstantKind, Binding: -1, Count: 1,
-		Size: l.structured.Size(t), Members: membersOf(&l.structured, t),
+		Size: l.structured.Size(t), Members: membersOf(l.m, &l.structured, t),
 	}
-}
-
-func membersOf(packing *handle.Packing, layout *ir.Type) []report.Member {
-	var members []report.Member
-	fields := fieldsOf(layout)
-	if fields.Kind != ir.StructKind {
-		return nil
-	}
-	if layout != fields {
-		packing = &handle.Packing{Rule: handle.Rows}
-	}
-	for i, field := range fields.Fields {
-		if field.IsPadding() {
-			continue
-		}
-		member := report.Member{Type: typeName(field), Size: packing.Size(field)}
-		if layout != fields {
-			member.Offset = layout.Ints[1+i]
-		} else {
-			member.Offset = packing.Offset(fields, i)
-		}
-		members = append(members, member)
-	}
-	return members
-}
-
-// typeName spells a type as LLVM does, but a padded array as the array that it stands for.
-func typeName(t *ir.Type) string {
-	array := func(n int, elem *ir.Type) string { return "[" + strconv.Itoa(n) + " x " + typeName(elem) + "]" }
-	switch {
-	case t.Kind == ir.ArrayKind:
-		return array(t.Len, t.Elem)
-	case handle.IsLayout(t):
-		return t.Fields[0].String()
-	case t.Kind == ir.StructKind && t.Name == "" && len(t.Fields) == 2 && t.Fields[0].Kind == ir.ArrayKind:
-		// Clang pads each element but the last: <{ [n x <{ T, padding }>], T }>.
-		if padded := t.Fields[0].Elem.Fields; len(padded) == 2 && padded[0] == t.Fields[1] && padded[1].IsPadding() {
-			return array(t.Fields[0].Len+1, t.Fields[1])
-		}
-	}
-	return t.String()
 }
 
 // demangle turns the symbol of a variable in a namespace, _ZN1a1bE, into a::b.

@@ -1,4 +1,4 @@
-// Package vulkan prepares IR for Vulkan SPIR-V.
+// Package vulkan writes SPIR-V for Vulkan.
 package vulkan
 
 import (
@@ -10,17 +10,32 @@ import (
 	"github.com/gpulower/gpulower/passes/internal/vulkan/writer"
 )
 
-// Target is the Vulkan pipeline.
+// Target is the pipeline for clang's Vulkan IR.
 var Target = pass.Target{
 	Name:    "vulkan",
 	Matches: shader.IsVulkan,
 	Passes: slices.Concat(logical.FromClang, []string{
+		"cbuffer-to-push-constants", "match-next-stage",
 		"spirv-logical-addressing", "scalarizer<keep-lanes=4>", "legalize-integers<narrow>", "instsimplify", "simplifycfg", "dce",
-		"spirv-legalize-implicit-binding", "spirv-structurizer", "globaldce",
+		"spirv-legalize-implicit-binding", "spirv-structurizer", "place-bindings", "globaldce",
 	}),
 	Format: "spirv",
-	Write: func(c *pass.Context) (binary []byte) {
-		binary, c.Features = writer.Write(c.Module)
-		return binary
+	Write:  write,
+	// The writer is where the features are found.
+	Features: func(c *pass.Context) { write(c) },
+}
+
+// FromRaised is Target for raised DXIL, which needs less. It leaves the shape of loops alone, as that says where waves converge.
+var FromRaised = pass.Target{
+	Passes: []string{
+		"cbuffer-to-push-constants", "match-next-stage", "spirv-logical-addressing", "legalize-integers<narrow>", "instsimplify", "cse", "dce",
+		"spirv-structurizer", "place-bindings",
 	},
+	Format: "spirv",
+	Write:  write,
+}
+
+func write(c *pass.Context) (binary []byte) {
+	binary, c.Features = writer.Write(c.Module)
+	return binary
 }

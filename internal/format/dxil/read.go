@@ -1,0 +1,202 @@
+package dxil
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
+)
+
+// The tags in lists of extra properties.
+const (
+	TagFlags, TagThreads, TagWaveSize, TagStage, TagWaveRange = 0, 4, 11, 8, 23
+	TagComponent, TagStride, TagAtomic64                      = 0, 1, 3
+	TagUsedColumns                                            = 3
+)
+
+// Tagged returns the value of a tag in a list of tags and values, or nil.
+func Tagged(list *ir.Metadata, tag int) *ir.Metadata {
+	const mostTags = 32
+	for i := 0; i < min(list.Len(), 2*mostTags); i += 2 {
+		if n, ok := list.At(i).Int(); ok && int(n) == tag {
+			return list.At(i + 1)
+		}
+	}
+	return nil
+}
+
+// Number reads an integer as unsigned. Anything else is 0.
+func Number(md *ir.Metadata) int {
+	n, _ := md.Int()
+	return int(uint32(n))
+}
+
+// ReadShader reads the metadata of DXIL. It never fails: what is missing or malformed reads as zero.
+func ReadShader(m *ir.Module) *Shader {
+	first := func(name string) *ir.Metadata {
+		if nodes := m.Named(name); nodes != nil {
+			return nodes[0]
+		}
+		return nil
+	}
+	model, validator := first("dx.shaderModel"), first("dx.valver")
+	s := &Shader{Model: Model(Number(model.At(2))), Validator: Version{Number(validator.At(0)), Number(validator.At(1))}}
+	var known bool
+	if s.Stage, known = shader.ParseProfile(model.At(0).Str()); !known {
+		s.Stage = shader.Library
+	}
+	for class := handle.SRV; class <= handle.Sampler; class++ {
+		for records, i := first("dx.resources").At(int(class)), 0; i < records.Len(); i++ {
+			s.Resources = append(s.Resources, readResource(m, class, records.At(i)))
+		}
+	}
+	for _, node := range m.Named("dx.entryPoints") {
+		if flags, ok := Tagged(node.At(4), TagFlags).Int(); ok {
+			s.Flags |= Flags(flags)
+		}
+		if v := node.At(0).Value(); v != nil && v.AsFunction() != nil {
+			s.Entries = append(s.Entries, s.readEntry(v.AsFunction(), node))
+		}
+	}
+	s.Native16 = s.Flags&UseNativeLowPrecision != 0
+	return s
+}
+
+func (s *Shader) readEntry(f *ir.Function, node *ir.Metadata) *Entry {
+	properties := node.At(4)
+	e := &Entry{Entry: shader.Entry{Function: f, Stage: s.Stage, EarlyDepth: s.Flags&EarlyDepthStencil != 0}}
+	if stage := Tagged(properties, TagStage); stage != nil && Number(stage) <= int(shader.Amplification) {
+		e.Stage = shader.Stage(Number(stage))
+	}
+	for axis := range e.Threads {
+		e.Threads[axis] = Number(Tagged(properties, TagThreads).At(axis)) & math.MaxInt32
+	}
+	wave := cmp.Or(Tagged(properties, TagWaveRange), Tagged(properties, TagWaveSize))
+	e.Wave = shader.WaveSize{Min: Number(wave.At(0)) & 0xFFFF, Max: Number(wave.At(1)) & 0xFFFF, Preferred: Number(wave.At(2)) & 0xFFFF}
+	e.Inputs, e.Outputs = readSignature(f.Module, node.At(2).At(0)), readSignature(f.Module, node.At(2).At(1))
+	return e
+}
+
+func readSignature(m *ir.Module, list *ir.Metadata) Signature {
+	const name, component, kind, indices, interpolation, rows, columns, row, column, extra = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10
+	m.Meter.Expand(list.Len())
+	signature := make(Signature, list.Len())
+	for i := range signature {
+		node := list.At(i)
+		e := &Element{
+			Name: node.At(name).Str(), Index: Number(node.At(indices).At(0)), Semantic: &Semantic{Kind: Number(node.At(kind))},
+			Component: Component(Number(node.At(component))), Interpolation: Interpolation(Number(node.At(interpolation)) & 7),
+			Row: int(int32(Number(node.At(row)))), Column: int(int32(Number(node.At(column)))),
+			Used: uint8(Number(Tagged(node.At(extra), TagUsedColumns))),
+		}
+		if at := slices.IndexFunc(semantics[:], func(s Semantic) bool { return s.Kind == e.Semantic.Kind }); at >= 0 {
+			e.Semantic = &semantics[at]
+		}
+		e.Shape = Shape{e.Component.Scalar(), Number(node.At(rows)), Number(node.At(columns))}
+		signature[i] = e
+	}
+	return signature
+}
+
+func readResource(m *ir.Module, class handle.Class, record *ir.Metadata) *Resource {
+	// The fields of a record. What detail is depends on the class.
+	const id, symbol, name, space, register, count, detail, coherent, counter, isROV = 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
+	field := func(i int) int { return Number(record.At(i)) }
+	r := &Resource{
+		Range: Range{class, uint32(field(space)), uint32(field(register)), uint32(field(count))},
+		ID:    field(id), Name: record.At(name).Str(), Type: handle.Type{Class: class},
+	}
+	if v := record.At(symbol).Value(); v != nil {
+		r.Declared = v.Type.Elem
+	}
+	for r.Declared != nil && r.Declared.Kind == ir.ArrayKind {
+		r.Declared = r.Declared.Elem
+	}
+	switch tags := record.At(record.Len() - 1); {
+	case class == handle.CBV:
+		r.Type.Kind, r.Size = handle.CBuffer, field(detail)
+	case class == handle.Sampler:
+		r.Type.Kind, r.Type.Comparison = handle.SamplerState, field(detail) == 1
+	case field(detail) < int(handle.NumKinds):
+		r.Type.Kind, r.Size, r.Atomic64 = handle.Kind(field(detail)), Number(Tagged(tags, TagStride)), Number(Tagged(tags, TagAtomic64)) != 0
+		if class == handle.UAV {
+			r.Type.Coherent, r.HasCounter, r.Type.ROV = field(coherent) != 0, field(counter) != 0, field(isROV) != 0
+		}
+		if r.Type.Kind.IsTyped() {
+			r.SetTexel(m, Component(Number(Tagged(tags, TagComponent))), r.declaredLanes())
+		}
+	}
+	return r
+}
+
+// declaredLanes counts the channels of a typed resource, where a 64-bit number takes two.
+func (r *Resource) declaredLanes() int {
+	if r.Declared == nil || r.Declared.Kind != ir.StructKind || len(r.Declared.Fields) == 0 || r.Declared.Fields[0].Scalar().Bits == 0 {
+		return 4
+	}
+	texel := r.Declared.Fields[0]
+	return texel.Lanes() * max(texel.Scalar().Bits/32, 1)
+}
+
+// SetTexel describes the elements of a typed resource.
+func (r *Resource) SetTexel(m *ir.Module, component Component, lanes int) {
+	r.Component, r.Lanes, r.Type.Signed = component, min(max(lanes, 1), 4), component.IsSigned()
+	if r.Type.Elem = cmp.Or(component.Scalar(), ir.I32); r.Lanes > 1 {
+		r.Type.Elem = m.VectorOf(r.Type.Elem, r.Lanes)
+	}
+	r.Size = r.Lanes * r.Type.Elem.Scalar().Bits / 8
+}
+
+// FromProperties is the reverse of Resource.Properties.
+func FromProperties(m *ir.Module, basic, detail uint32) *Resource {
+	has := func(bit int) bool { return basic>>bit&1 != 0 }
+	r := &Resource{Type: handle.Type{Kind: handle.Kind(basic), ROV: has(13), Coherent: has(14)}, Size: int(detail)}
+	switch kind := r.Type.Kind; {
+	case kind >= handle.NumKinds:
+		r.Type.Kind = handle.Invalid
+	case kind == handle.CBuffer:
+		r.Class = handle.CBV
+	case kind == handle.SamplerState:
+		r.Class, r.Type.Comparison = handle.Sampler, has(15)
+	case has(12):
+		r.Class, r.HasCounter = handle.UAV, has(15)
+	}
+	if r.Type.Class = r.Class; r.Type.Kind.IsTyped() {
+		r.SetTexel(m, Component(detail), int(uint8(detail>>8)))
+	}
+	return r
+}
+
+// Accepts reports whether a function type fits the operation, and returns its overload, or nil.
+func (op *Op) Accepts(signature *ir.Type) (overload *ir.Type, ok bool) {
+	if len(signature.Fields) != len(op.Shape) || signature.Variadic {
+		return nil, false
+	}
+	for i := range len(op.Shape) {
+		t, letter := signature.Fields[i], op.Shape[i]
+		if i == 0 {
+			t = signature.Elem
+		}
+		switch {
+		case letter == 'o':
+			overload = cmp.Or(overload, t)
+			ok = t == overload && t.Bits > 0
+		case letter == 'v':
+			ok = t == ir.Void
+		case letter >= 'A' && letter <= 'Z':
+			ok = t.Kind == ir.StructKind && len(t.Fields) > 0
+			if ok && (letter == 'R' || letter == 'C' || letter == 'V') {
+				overload = t.Fields[0]
+			}
+		default:
+			ok = t == scalarOf(letter)
+		}
+		if !ok {
+			return nil, false
+		}
+	}
+	return overload, overload == nil || slices.ContainsFunc([]byte(scalarLetters), func(letter byte) bool { return scalarOf(letter) == overload })
+}

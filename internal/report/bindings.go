@@ -1,0 +1,75 @@
+package report
+
+// Bindings places resources in SPIR-V and WGSL. A key that names no resource of the shader is ignored,
+// so one value serves all stages of a pipeline.
+type Bindings struct {
+	// Shift makes the binding of each register of a class its number plus this, as DXC's -fvk-t-shift does.
+	// The keys are "cbv", "srv", "uav" and "sampler", or "b", "t", "u" and "s".
+	Shift map[string]int `json:"shift,omitempty" js:"shift"`
+	// Map places single resources, and goes before Shift. A key is a name, or a register
+	// such as "t0" or "t0,space1". With ".counter" behind it, it places that buffer's counter.
+	Map map[string]Slot `json:"map,omitempty" js:"map"`
+	// CountUnused lets the resources of Vulkan IR that name no binding keep their place in the source's
+	// order, so that the stages of one file agree. By default they take the lowest free bindings.
+	CountUnused bool `json:"countUnused,omitempty" js:"countUnused"`
+}
+
+// Slot is a descriptor set and a binding, or in WGSL a group and a binding.
+type Slot struct {
+	Set     int `json:"set" js:"set"`
+	Binding int `json:"binding" js:"binding"`
+}
+
+// Origin says where a resource was before it was placed: at a register of
+// Direct3D, in one of its descriptor heaps, or at another binding of Vulkan.
+type Origin struct {
+	Class    string `json:"class,omitempty" js:"class"`
+	Space    *int   `json:"space,omitempty" js:"space"`
+	Register *int   `json:"register,omitempty" js:"register"`
+	// Heap is "resource" or "sampler".
+	Heap    string `json:"heap,omitempty" js:"heap"`
+	Set     *int   `json:"set,omitempty" js:"set"`
+	Binding *int   `json:"binding,omitempty" js:"binding"`
+}
+
+// Layout is what WebGPU's GPUBindGroupLayoutEntry needs to know of a binding. One field is set.
+type Layout struct {
+	Buffer         *TypedLayout   `json:"buffer,omitempty" js:"buffer"`
+	Sampler        *TypedLayout   `json:"sampler,omitempty" js:"sampler"`
+	Texture        *TextureLayout `json:"texture,omitempty" js:"texture"`
+	StorageTexture *TextureLayout `json:"storageTexture,omitempty" js:"storageTexture"`
+}
+
+// TypedLayout is a GPUBufferBindingLayout or GPUSamplerBindingLayout.
+type TypedLayout struct {
+	Type string `json:"type" js:"type"`
+}
+
+// TextureLayout is a GPUTextureBindingLayout or GPUStorageTextureBindingLayout.
+type TextureLayout struct {
+	ViewDimension string `json:"viewDimension" js:"viewDimension"`
+	SampleType    string `json:"sampleType,omitempty" js:"sampleType"`
+	Multisampled  bool   `json:"multisampled,omitempty" js:"multisampled"`
+	Access        string `json:"access,omitempty" js:"access"`
+	Format        string `json:"format,omitempty" js:"format"`
+}
+
+// StaticSampler is the state that a root signature gives a sampler, in the words of a job.
+type StaticSampler struct {
+	// The filters are "nearest" or "linear".
+	MinFilter string `json:"minFilter" js:"minFilter"`
+	MagFilter string `json:"magFilter" js:"magFilter"`
+	MipFilter string `json:"mipFilter" js:"mipFilter"`
+	// MaxAnisotropy is 0 unless the filter is anisotropic.
+	MaxAnisotropy int `json:"maxAnisotropy,omitempty" js:"maxAnisotropy"`
+	// Reduction is "minimum" or "maximum" for a filter that does not average.
+	Reduction string `json:"reduction,omitempty" js:"reduction"`
+	// Address has the modes along u, v and w.
+	Address []string `json:"address" js:"address"`
+	// Compare is set for a comparison filter.
+	Compare string  `json:"compare,omitempty" js:"compare"`
+	Border  string  `json:"border" js:"border"`
+	MinLOD  float64 `json:"minLOD" js:"minLOD"`
+	MaxLOD  float64 `json:"maxLOD" js:"maxLOD"`
+	Bias    float64 `json:"bias" js:"bias"`
+}

@@ -1,0 +1,55 @@
+package report
+
+// Entry is an entry point.
+type Entry struct {
+	Name string `json:"name" js:"name"`
+	// Stage is "compute", "vertex", "pixel", another stage of HLSL, or "kernel".
+	Stage string `json:"stage" js:"stage"`
+	// GroupSize is the threads of a group along x, y and z, where the shader states them.
+	GroupSize []int `json:"groupSize,omitempty" js:"groupSize"`
+	// WaveSize is the least and the greatest lane count that the shader accepts, if it says.
+	WaveSize []int      `json:"waveSize,omitempty" js:"waveSize"`
+	Inputs   []Variable `json:"inputs" js:"inputs"`
+	Outputs  []Variable `json:"outputs" js:"outputs"`
+	// Arguments are those of a kernel.
+	Arguments []KernelArgument `json:"arguments,omitempty" js:"arguments"`
+}
+
+// Variable is an input or output of a stage. It has a Location or a BuiltIn.
+type Variable struct {
+	// Semantic is HLSL's, with its index, such as "TEXCOORD1".
+	Semantic string `json:"semantic" js:"semantic"`
+	// Location is the first one that it takes, or in DXIL its register. Component is its first lane there.
+	Location  *int `json:"location,omitempty" js:"location"`
+	Component int  `json:"component,omitempty" js:"component"`
+	// BuiltIn is the name that SPIR-V has for it, or in DXIL its system value.
+	BuiltIn string `json:"builtIn,omitempty" js:"builtIn"`
+	// Type and HLSLType are those of one row. Rows counts those of an array or matrix.
+	Type     string `json:"type" js:"type"`
+	HLSLType string `json:"hlslType,omitempty" js:"hlslType"`
+	Rows     int    `json:"rows,omitempty" js:"rows"`
+	// Interpolation has HLSL's words, such as "noperspective centroid". The default is "".
+	Interpolation string `json:"interpolation,omitempty" js:"interpolation"`
+}
+
+// KernelArgument is a parameter of a kernel.
+type KernelArgument struct {
+	Name string `json:"name" js:"name"`
+	// Type is LLVM's spelling, and SourceType OpenCL's where the input has it.
+	Type       string `json:"type" js:"type"`
+	SourceType string `json:"sourceType,omitempty" js:"sourceType"`
+	// Space is where a pointer leads: "private", "global", "constant", "local" or "generic". It is "" for a value.
+	Space string `json:"space,omitempty" js:"space"`
+	// Size is the bytes of a value.
+	Size int `json:"size,omitempty" js:"size"`
+}
+
+// SpecConstant is a specialization constant, which WGSL calls an override.
+type SpecConstant struct {
+	ID   int    `json:"id" js:"id"`
+	Type string `json:"type" js:"type"`
+	// HLSLType tells the sign of an integer.
+	HLSLType string `json:"hlslType,omitempty" js:"hlslType"`
+	// Default is 0 or 1 for a bool.
+	Default float64 `json:"default" js:"default"`
+}

@@ -1,0 +1,213 @@
+package raise
+
+import (
+	"math/bits"
+
+	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/format/dxil"
+	"github.com/gpulower/gpulower/internal/intrinsic"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
+	"github.com/gpulower/gpulower/passes/internal/generic"
+	"github.com/gpulower/gpulower/passes/internal/logical"
+)
+
+// raiseResourceCall handles the operations on a handle, and reports whether the call is one.
+func (r *raiser) raiseResourceCall() bool {
+	switch code := r.op.Code; code {
+	case dxil.CBufferLoadLegacy:
+		r.loadRow()
+	case dxil.CBufferLoad:
+		r.finish(r.convert(r.Load(r.storedType(), r.GEP(ir.I8, r.cbufferStart(), r.arg(1)), 0), r.overload, false))
+	case dxil.BufferLoad, dxil.RawBufferLoad:
+		if h := r.handleOf(isBuffer); h.Type.Kind.HasElements() {
+			r.loadElements(h)
+		} else {
+			r.loadTexel(h, r.arg(1))
+		}
+	case dxil.BufferStore, dxil.RawBufferStore:
+		if h := r.handleOf(isBuffer); h.Type.Kind.HasElements() {
+			r.storeElements(h)
+		} else {
+			r.storeTexel(h, r.arg(1), 3)
+		}
+	case dxil.AtomicBinOp:
+		r.finish(r.Atomic(dxil.AtomicOps[r.constant(1, len(dxil.AtomicOps))], r.atomicPointer(2), r.arg(5)))
+	case dxil.AtomicCompareExchange:
+		exchange := r.Emit(ir.OpCmpXchg, r.m.StructOf(r.overload, ir.I1), r.atomicPointer(1), r.arg(4), r.arg(5))
+		exchange.Ordering, exchange.FailureOrdering, exchange.Align = ir.Monotonic, ir.Monotonic, r.overload.Bits/8
+		r.finish(r.Extract(exchange, 0))
+	case dxil.BufferUpdateCounter:
+		counterType := handle.Type{Kind: handle.StructuredBuffer, Class: handle.UAV, Elem: ir.I32, Counter: true}.VulkanType(r.m)
+		buffer := r.view(r.handleOf(handle.Kind.HasElements), ir.I32)
+		counter := r.intrinsic(intrinsic.CounterFromImplicitBinding, counterType, buffer, r.m.I32(0), r.m.I32(0))
+		r.finish(r.intrinsic(intrinsic.UpdateCounter, ir.I32, counter, r.arg(1)))
+	case dxil.CheckAccessFullyMapped:
+		if !r.warnedOfStatus {
+			r.Warnf(r.call, "CheckAccessFullyMapped is always true after conversion, so resources must be fully resident")
+		}
+		r.warnedOfStatus = true
+		r.finish(r.m.Bool(true))
+	case dxil.GetDimensions:
+		r.dimensions()
+	default:
+		return r.raiseTextureCall()
+	}
+	return true
+}
+
+func isBuffer(kind handle.Kind) bool {
+	return kind.HasElements() || kind == handle.TypedBuffer || kind == handle.TBuffer
+}
+
+// storedType is the type in which a buffer holds the overload. A value of minimum precision takes a word.
+func (r *raiser) storedType() *ir.Type {
+	if r.overload.Bits < 16 {
+		ir.Failf(r.call, "the DXIL operation %s has no form for %s", r.op.Name, r.overload)
+	}
+	if r.overload == ir.I16 && !r.shader.Native16 {
+		return ir.I32
+	}
+	return r.overload
+}
+
+// cbufferStart returns the address of a cbuffer, which is an array of rows.
+func (r *raiser) cbufferStart() *ir.Value {
+	h := r.handleOf(func(kind handle.Kind) bool { return kind == handle.CBuffer })
+	const mostRows = 4096
+	rows := r.m.ArrayOf(r.rowType(h), min(max((h.Size+handle.RowBytes-1)/handle.RowBytes, 1), mostRows))
+	return r.intrinsic(intrinsic.GetBasePointer, r.m.OpaquePointer(shader.UniformSpace), r.view(h, r.m.StructOf(rows)))
+}
+
+// rowType is words, unless only floats are read: an integer might not survive the way through a float.
+func (r *raiser) rowType(h boundHandle) *ir.Type {
+	if h.holdsIntegers {
+		return r.m.VectorOf(ir.I32, 4)
+	}
+	return r.m.VectorOf(ir.Float, 4)
+}
+
+func (r *raiser) loadRow() {
+	start, t := r.cbufferStart(), r.storedType()
+	block := start.Operand(0).Type.Fields[0]
+	row := r.Load(r.rowType(r.handle(0)), r.GEP(block, start, r.m.I32(0), r.m.I32(0), r.arg(1)), 0)
+	if t.Bits == 32 {
+		row = r.Cast(ir.OpBitCast, row, r.m.VectorOf(t, 4))
+	}
+	r.finishFields(func(i int) *ir.Value {
+		switch {
+		case i >= 8*handle.RowBytes/t.Bits:
+			return nil
+		case t.Bits == 64:
+			return r.Cast(ir.OpBitCast, r.compose(r.Extract(row, 2*i), r.Extract(row, 2*i+1)), t)
+		case t.Bits == 16:
+			return r.Cast(ir.OpBitCast, r.Cast(ir.OpTrunc, r.Binary(ir.OpLShr, r.Extract(row, i/2), r.m.I32(i%2*16)), ir.I16), t)
+		}
+		return r.convert(r.Extract(row, i), r.overload, false)
+	})
+}
+
+// cellIndex counts cells of the given size from the start of a buffer, to the index and offset in two operands.
+func (r *raiser) cellIndex(h boundHandle, operand, size int) *ir.Value {
+	index, offset := r.arg(operand), r.arg(operand+1)
+	if index.IsUndefined() {
+		index = r.m.I32(0)
+	}
+	switch {
+	case h.Type.Kind == handle.RawBuffer:
+		return r.inCells(index, size)
+	case offset.IsUndefined():
+		offset = r.m.I32(0)
+	}
+	if h.Size%size != 0 {
+		return r.inCells(r.Add(r.Scale(index, int64(h.Size)), offset), size)
+	}
+	return r.Add(r.Scale(index, int64(h.Size/size)), r.inCells(offset, size))
+}
+
+func (r *raiser) inCells(bytes *ir.Value, size int) *ir.Value {
+	return r.Binary(ir.OpLShr, bytes, r.m.I32(bits.TrailingZeros(uint(size))))
+}
+
+// cells returns a function that addresses the cells of an access in turn. 16-bit data
+// has a view of its own, and 64-bit data goes as words, as it need not be aligned.
+func (r *raiser) cells(h boundHandle) (cell *ir.Type, pointer func(i int) *ir.Value) {
+	if cell = ir.I32; r.storedType().Bits == 16 {
+		cell = r.storedType()
+	}
+	view, first := r.view(h, cell), r.cellIndex(h, 1, cell.Bits/8)
+	return cell, func(i int) *ir.Value { return logical.GetPointer(r.Builder, view, r.offsetIndex(first, i)) }
+}
+
+// offsetIndex adds to an index, and joins the constant with one that is there.
+func (r *raiser) offsetIndex(index *ir.Value, n int) *ir.Value {
+	if n != 0 && index.Op == ir.OpAdd && index.Operand(1).Op == ir.OpInt {
+		return r.Add(index.Operand(0), r.m.I32(int(index.Operand(1).Bits)+n))
+	}
+	return r.Add(index, r.m.I32(n))
+}
+
+// statusField follows the four values of a load.
+const statusField = 4
+
+func (r *raiser) loadElements(h boundHandle) {
+	t := r.storedType()
+	cell, pointer := r.cells(h)
+	r.finishFields(func(i int) *ir.Value {
+		switch {
+		case i >= statusField:
+			return r.m.I32(1)
+		case t.Bits == 64:
+			return r.Cast(ir.OpBitCast, r.compose(r.Load(cell, pointer(2*i), 0), r.Load(cell, pointer(2*i+1), 0)), t)
+		}
+		return r.convert(r.Cast(ir.OpBitCast, r.Load(cell, pointer(i), 0), t), r.overload, false)
+	})
+}
+
+func (r *raiser) storeElements(h boundHandle) {
+	const firstValue, maskOperand = 3, 7
+	t, mask := r.storedType(), r.constant(maskOperand, 16)
+	cell, pointer := r.cells(h)
+	for i := range 4 {
+		if mask>>i&1 == 0 {
+			continue
+		}
+		if value := r.convert(r.arg(firstValue+i), t, true); t.Bits == 64 {
+			words := r.Cast(ir.OpBitCast, value, r.m.VectorOf(ir.I32, 2))
+			r.Store(r.Extract(words, 0), pointer(2*i), 0)
+			r.Store(r.Extract(words, 1), pointer(2*i+1), 0)
+		} else {
+			r.Store(generic.Reinterpret(r.Builder, value, cell), pointer(i), 0)
+		}
+	}
+	r.call.Erase()
+}
+
+// atomicPointer addresses the integer whose coordinates start at an operand.
+func (r *raiser) atomicPointer(first int) *ir.Value {
+	h := r.handleOf(func(kind handle.Kind) bool { return kind.HasElements() || kind.IsTyped() && !kind.IsCube() })
+	if r.overload != ir.I32 && r.overload != ir.I64 {
+		ir.Failf(r.call, "the DXIL operation %s has no form for %s", r.op.Name, r.overload)
+	}
+	if h.Type.Kind.HasElements() {
+		return logical.GetPointer(r.Builder, r.view(h, r.overload), r.cellIndex(h, first, r.overload.Bits/8))
+	}
+	return logical.GetPointer(r.Builder, r.typedView(h), r.vector(first, h.Type.Kind.Coordinates()))
+}
+
+func (r *raiser) dimensions() {
+	h := r.handleOf(func(kind handle.Kind) bool { return isBuffer(kind) || kind.IsTexture() })
+	if !h.Type.Kind.HasElements() {
+		r.textureDimensions(h)
+		return
+	}
+	cell, unit := ir.I32, 1
+	if h.Type.Kind == handle.StructuredBuffer {
+		if unit = max(h.Size, 1); unit%4 != 0 {
+			cell = ir.I16
+		}
+	}
+	bytes := r.Scale(r.intrinsic(intrinsic.Dimensions, ir.I32, r.view(h, cell)), int64(cell.Bits/8))
+	zero := r.m.I32(0)
+	r.finishWith(r.Binary(ir.OpUDiv, bytes, r.m.I32(unit)), zero, zero, zero)
+}

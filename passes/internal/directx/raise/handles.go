@@ -1,0 +1,182 @@
+package raise
+
+import (
+	"cmp"
+
+	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/format/dxil"
+	"github.com/gpulower/gpulower/internal/intrinsic"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/passes/internal/logical"
+)
+
+// resourceTable knows what each DXIL handle stands for.
+type resourceTable struct {
+	byID    map[resourceID]*resource
+	byRange map[dxil.Range]*resource
+	byHeap  map[[2]uint64]*resource
+	// bound is indexed by the ID of a handle.
+	bound []boundHandle
+	// fixed holds the Vulkan handles whose index is constant, which stand at the start of the function.
+	fixed map[fixedKey]*ir.Value
+}
+
+type resourceID struct {
+	class handle.Class
+	id    uint64
+}
+
+// resource is a range of registers, or one kind of descriptor in a heap.
+type resource struct {
+	dxil.Resource
+	inHeap bool
+	name   *ir.Value
+	// atomicBits is the width of the atomics on its texels, or 0.
+	atomicBits int
+	// holdsIntegers says that a cbuffer is read as more than floats.
+	holdsIntegers bool
+}
+
+type boundHandle struct {
+	*resource
+	// register is the index in a heap, or counts from register 0.
+	register   *ir.Value
+	nonUniform bool
+}
+
+type fixedKey struct {
+	*resource
+	t        *ir.Type
+	register *ir.Value
+}
+
+func isHandle(op *dxil.Op) bool { return op.Shape[0] == 'H' }
+
+// surveyResources follows each handle to its resource, and notes the uses that decide a resource's type.
+func (r *raiser) surveyResources(operations []operation) {
+	r.resourceTable = resourceTable{
+		byID: map[resourceID]*resource{}, byRange: map[dxil.Range]*resource{}, byHeap: map[[2]uint64]*resource{},
+		bound: make([]boundHandle, r.entry.Function.NumValues()), fixed: map[fixedKey]*ir.Value{},
+	}
+	names := map[dxil.Range]string{}
+	for _, listed := range r.Resources {
+		for class := handle.SRV; class <= handle.Sampler; class++ {
+			if listed.Class == class.String() {
+				names[dxil.Range{Class: class, Space: uint32(listed.Space), First: uint32(listed.Binding)}] = listed.Name
+			}
+		}
+	}
+	for _, declared := range r.shader.Resources {
+		res, start := &resource{Resource: *declared}, dxil.Range{Class: declared.Class, Space: declared.Space, First: declared.First}
+		// DXC moves the names to the container's reflection part.
+		res.Name = cmp.Or(res.Name, names[start])
+		r.byID[resourceID{res.Class, uint64(res.ID)}], r.byRange[start] = res, res
+	}
+	for _, o := range operations {
+		r.call, r.op = o.call, o.op
+		switch code := o.op.Code; {
+		case isHandle(o.op):
+			r.bound[o.call.ID] = r.readHandle()
+		case code == dxil.AtomicBinOp || code == dxil.AtomicCompareExchange:
+			r.handle(0).atomicBits = o.overload.Bits
+		case code == dxil.CBufferLoadLegacy || code == dxil.CBufferLoad:
+			r.handle(0).holdsIntegers = r.handle(0).holdsIntegers || r.widen(o.overload) != ir.Float
+		}
+	}
+}
+
+// field returns a number in an operand that is a constant struct.
+func (r *raiser) field(operand, i int) uint32 {
+	member := r.m.Member(r.arg(operand), i)
+	if member == nil {
+		ir.Failf(r.call, "operand %d of %s must be a constant", operand+1, r.op.Name)
+	}
+	return uint32(member.Bits)
+}
+
+func (r *raiser) readHandle() (h boundHandle) {
+	switch r.op.Code {
+	case dxil.CreateHandle:
+		h = boundHandle{r.byID[resourceID{handle.Class(r.constant(0, 4)), r.arg(1).Bits}], r.arg(2), !r.arg(3).IsZero()}
+	case dxil.CreateHandleFromBinding:
+		start := dxil.Range{Class: handle.Class(r.field(0, 3)), Space: r.field(0, 2), First: r.field(0, 0)}
+		h = boundHandle{r.byRange[start], r.arg(1), !r.arg(2).IsZero()}
+	case dxil.CreateHandleFromHeap:
+		return boundHandle{&resource{inHeap: true}, r.arg(0), !r.arg(2).IsZero()}
+	case dxil.AnnotateHandle:
+		if h = r.handle(0); h.inHeap {
+			key := [2]uint64{uint64(r.field(1, 0)), uint64(r.field(1, 1))}
+			if r.byHeap[key] == nil {
+				r.byHeap[key] = &resource{Resource: *dxil.FromProperties(r.m, r.field(1, 0), r.field(1, 1)), inHeap: true}
+			}
+			h.resource = r.byHeap[key]
+		}
+	}
+	if h.resource == nil {
+		ir.Failf(r.call, "!dx.resources does not list this resource")
+	}
+	return h
+}
+
+// handle returns what an operand stands for.
+func (r *raiser) handle(operand int) boundHandle {
+	v := r.arg(operand)
+	if !v.IsInstruction() || int(v.ID) >= len(r.bound) || r.bound[v.ID].resource == nil {
+		ir.Failf(r.call, "a handle must go straight from its binding to a resource operation")
+	}
+	return r.bound[v.ID]
+}
+
+// handleOf is handle for the first operand, whose kind must fit.
+func (r *raiser) handleOf(fits func(handle.Kind) bool) boundHandle {
+	h := r.handle(0)
+	if !fits(h.Type.Kind) {
+		ir.Failf(r.call, "the DXIL operation %s cannot be converted for a %s", r.op.Name, h.Type.Name())
+	}
+	return h
+}
+
+// view builds the Vulkan handle through which a resource holds elem.
+func (r *raiser) view(h boundHandle, elem *ir.Type) *ir.Value {
+	described := h.Type
+	described.Elem = elem
+	if described.Kind == handle.TBuffer {
+		described.Kind = handle.TypedBuffer
+	}
+	if described.Kind.IsTyped() && h.atomicBits != 0 {
+		described.Format = logical.SingleChannelFormat(elem.Scalar(), described.Signed)
+	}
+	key := fixedKey{h.resource, described.VulkanType(r.m), h.register}
+	if h.Count == 1 {
+		key.register = r.m.I32(int(h.First))
+	}
+	if key.register.Op != ir.OpInt {
+		return r.bind(r.Builder, h, key)
+	}
+	if r.fixed[key] == nil {
+		r.fixed[key] = r.bind(ir.AtStart(r.entry.Function.Entry()), h, key)
+	}
+	return r.fixed[key]
+}
+
+func (r *raiser) bind(b *ir.Builder, h boundHandle, key fixedKey) *ir.Value {
+	m := r.m
+	index := b.Add(key.register, m.I32(-int(h.First)))
+	if key.register.Op == ir.OpAdd && key.register.Operand(1) == m.I32(int(h.First)) {
+		index.EraseIfDead()
+		index = key.register.Operand(0)
+	}
+	if index.Op == ir.OpInt && !h.inHeap && index.Bits >= uint64(h.Count) {
+		ir.Failf(r.call, "%s has no element %d", h.resource, index.Bits)
+	}
+	if h.nonUniform && index.Op != ir.OpInt {
+		index = logical.Call(b, intrinsic.NonUniformIndex, ir.I32, index)
+	}
+	if h.inHeap {
+		return logical.Call(b, intrinsic.HandleFromHeap, key.t, index)
+	}
+	if h.name == nil {
+		h.name = logical.NameConstant(m, h.Name)
+	}
+	return logical.Call(b, intrinsic.HandleFromBinding, key.t, m.I32(int(h.Space)), m.I32(int(h.First)), m.I32(int(h.Count)), index, h.name)
+}

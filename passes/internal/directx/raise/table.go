@@ -1,0 +1,30 @@
+// Package raise turns finished DXIL back into IR that the passes for SPIR-V and WGSL take.
+//
+// The result is what clang would write for Vulkan, but for three things. Bindings are still Direct3D's
+// spaces and registers, until place-bindings moves them. Buffers are arrays of words, since DXIL has
+// only their strides. And where Direct3D defines a result and Vulkan does not, the code spells it out.
+//
+//	%h = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 1, i32 0, i32 2, i1 false)
+//	call void @dx.op.bufferStore.i32(i32 69, %dx.types.Handle %h, i32 %i, i32 4, i32 %x, ..., i8 1)
+//
+//	%h = call target("spirv.VulkanBuffer", [0 x i32], 12, 1) @llvm.spv.resource.handlefrombinding(i32 0, i32 2, ...)
+//	%p = call ptr addrspace(11) @llvm.spv.resource.getpointer(%h, %i * stride / 4 + 1)
+//	store i32 %x, ptr addrspace(11) %p
+package raise
+
+import "github.com/gpulower/gpulower/internal/pass"
+
+// Passes is this package's part of the pass table.
+var Passes = []pass.Pass{
+	{
+		Name: "dxil-raise", Description: "Turn DXIL's operations, handles and signatures into the intrinsics and variables of Vulkan IR",
+		After: []pass.Rule{{Pass: "dxil-prepare", Why: "it takes finished DXIL"}}, Run: raiseModule,
+	},
+	{
+		Name: "dxil-define-results", Description: "Spell out Direct3D's results for large shifts, division by zero and floats out of an integer's range",
+		After: []pass.Rule{{Pass: "dxil-raise", Why: "it uses intrinsics that DXIL lacks"}}, Run: pass.EachFunction(defineResults),
+	},
+}
+
+// Pipeline takes finished DXIL to where logical.FromClang takes clang's IR.
+var Pipeline = []string{"strip-debug", "strip-hints", "dxil-raise", "dxil-define-results", "expand-intrinsics", "split-pointer-merges"}

@@ -1,0 +1,127 @@
+package raise
+
+import (
+	"github.com/gpulower/gpulower/internal/format/dxil"
+	"github.com/gpulower/gpulower/internal/intrinsic"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
+)
+
+// raiseWaveCall handles the barriers and wave operations that are more than one intrinsic, and reports whether the call is one.
+func (r *raiser) raiseWaveCall() bool {
+	switch r.op.Code {
+	case dxil.Barrier:
+		const sync, device, group = 1, 2 | 4, 8
+		flags := r.constant(0, 16)
+		r.barrier(flags&sync != 0, flags&device != 0, flags&group != 0)
+	case dxil.BarrierByMemoryType:
+		const sync, device, group = 1, 1, 2
+		r.barrier(r.constant(1, 16)&sync != 0, r.constant(0, 16)&device != 0, r.constant(0, 16)&group != 0)
+	case dxil.BarrierByMemoryHandle:
+		r.barrier(r.constant(1, 16)&1 != 0, true, false)
+	case dxil.WaveActiveBallot:
+		r.finishLanes(r.ballot(r.arg(0)))
+	case dxil.QuadVote:
+		combine, vote := [...]ir.Op{ir.OpOr, ir.OpAnd}[r.constant(1, 2)], r.arg(0)
+		for _, across := range [...]intrinsic.ID{intrinsic.QuadReadX, intrinsic.QuadReadY} {
+			vote = r.Binary(combine, vote, r.intrinsic(across, r.call.Type, vote))
+		}
+		r.finish(vote)
+	case dxil.WaveMatch:
+		r.finishLanes(r.match())
+	case dxil.WaveMultiPrefixOp:
+		r.finish(r.multiPrefix(r.arg(0), r.constant(5, 5)))
+	case dxil.WaveMultiPrefixBitCount:
+		r.finish(r.multiPrefix(r.Cast(ir.OpZExt, r.arg(0), ir.I32), 0))
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *raiser) finishLanes(v *ir.Value) {
+	r.finishFields(func(i int) *ir.Value { return r.Extract(v, i%v.Type.Len) })
+}
+
+func (r *raiser) barrier(sync, device, group bool) {
+	ids := [2]intrinsic.ID{intrinsic.GroupBarrier, intrinsic.GroupBarrierSync}
+	if group = group && r.entry.Stage == shader.Compute; device && group {
+		ids = [2]intrinsic.ID{intrinsic.AllBarrier, intrinsic.AllBarrierSync}
+	} else if device {
+		ids = [2]intrinsic.ID{intrinsic.DeviceBarrier, intrinsic.DeviceBarrierSync}
+	}
+	if sync {
+		r.intrinsic(ids[1], ir.Void)
+	} else if device || group {
+		r.intrinsic(ids[0], ir.Void)
+	}
+	r.call.Erase()
+}
+
+func (r *raiser) ballot(vote *ir.Value) *ir.Value {
+	return r.intrinsic(intrinsic.WaveBallot, r.m.VectorOf(ir.I32, 4), vote)
+}
+
+// overLanes builds a loop in which all lanes together visit each lane's value, since core Vulkan
+// has no partitioned operations. step gets the running result, a lane's number, and its value.
+func (r *raiser) overLanes(value, start *ir.Value, step func(running, lane, other *ir.Value) *ir.Value) *ir.Value {
+	active, count := r.ballot(r.m.Bool(true)), r.intrinsic(intrinsic.WaveLaneCount, ir.I32)
+	head := r.call.Block
+	rest := head.SplitBefore(r.call, "lanes.end")
+	loop := head.Func.NewBlockAfter(head, "lanes")
+	ir.AtEnd(head).Br(loop)
+	r.Builder = ir.AtEnd(loop)
+	r.StandFor(r.call)
+	r.FastMath = ir.Fast
+	lane, running := r.Phi(ir.I32), r.Phi(start.Type)
+	result := r.Select(r.hasLane(active, lane), step(running, lane, r.intrinsic(intrinsic.WaveReadLane, value.Type, value, lane)), running)
+	next := r.Add(lane, r.m.I32(1))
+	r.CondBr(r.Compare(ir.ULT, next, count), loop, rest)
+	lane.AddIncoming(r.m.I32(0), head)
+	lane.AddIncoming(next, loop)
+	running.AddIncoming(start, head)
+	running.AddIncoming(result, loop)
+	r.Builder = ir.Before(r.call)
+	return result
+}
+
+func (r *raiser) wordOf(lane *ir.Value) *ir.Value { return r.Binary(ir.OpLShr, lane, r.m.I32(5)) }
+
+func (r *raiser) bitOf(lane *ir.Value) *ir.Value {
+	return r.Binary(ir.OpShl, r.m.I32(1), r.Binary(ir.OpAnd, lane, r.m.I32(31)))
+}
+
+func (r *raiser) hasLane(mask, lane *ir.Value) *ir.Value {
+	word := r.Emit(ir.OpExtractElement, ir.I32, mask, r.wordOf(lane))
+	return r.Compare(ir.NE, r.Binary(ir.OpAnd, word, r.bitOf(lane)), r.m.I32(0))
+}
+
+func (r *raiser) match() *ir.Value {
+	own := r.Cast(ir.OpBitCast, r.arg(0), r.m.IntType(r.arg(0).Type.Bits))
+	none := r.m.Zero(r.m.VectorOf(ir.I32, 4))
+	return r.overLanes(own, none, func(mask, lane, other *ir.Value) *ir.Value {
+		bit := r.Select(r.Compare(ir.EQ, own, other), r.bitOf(lane), r.m.I32(0))
+		return r.Binary(ir.OpOr, mask, r.Emit(ir.OpInsertElement, none.Type, none, bit, r.wordOf(lane)))
+	})
+}
+
+// multiPrefix folds the earlier lanes that the mask in operands 1 to 4 names. The kinds are sum, and, or, xor and product.
+func (r *raiser) multiPrefix(value *ir.Value, kind int) *ir.Value {
+	op, empty := [...]ir.Op{ir.OpAdd, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpMul}[kind], [...]int64{0, -1, 0, 0, 1}[kind]
+	var start *ir.Value
+	switch {
+	case value.Type.IsInt():
+		start = r.m.Int(value.Type, empty)
+	case op == ir.OpAdd:
+		op, start = ir.OpFAdd, r.m.Zero(value.Type)
+	case op == ir.OpMul:
+		op, start = ir.OpFMul, r.m.Float(value.Type, 1)
+	default:
+		ir.Failf(r.call, "the DXIL operation %s has no such mode for floats", r.op.Name)
+	}
+	mask, own := r.vector(1, 4), r.intrinsic(intrinsic.WaveLaneIndex, ir.I32)
+	return r.overLanes(value, start, func(running, lane, other *ir.Value) *ir.Value {
+		counts := r.Binary(ir.OpAnd, r.Compare(ir.ULT, lane, own), r.hasLane(mask, lane))
+		return r.Select(counts, r.Binary(op, running, other), running)
+	})
+}

@@ -1,0 +1,63 @@
+package logical
+
+import (
+	"github.com/gpulower/gpulower/internal/intrinsic"
+	"github.com/gpulower/gpulower/internal/ir"
+)
+
+// Call calls an intrinsic. One of LLVM's own is mangled as LLVM has it, and a target's with all the types that may vary.
+func Call(b *ir.Builder, id intrinsic.ID, result *ir.Type, args ...*ir.Value) *ir.Value {
+	var buffer [8]*ir.Type
+	overloads := buffer[:0]
+	switch {
+	case id.Has(intrinsic.Elementwise):
+		overloads = append(overloads, args[0].Type)
+	case id.IsOverloaded():
+		overloads = append(overloads, result)
+		for _, arg := range args {
+			if t := arg.Type; t != ir.I32 && t != ir.Ptr && t != result {
+				overloads = append(overloads, t)
+			}
+		}
+	}
+	v := b.CallIntrinsic(id, overloads, result, args...)
+	if result.Scalar().IsFloat() {
+		v.Flags = b.FastMath
+	}
+	return v
+}
+
+// NameConstant returns the string by which a binding call names its resource.
+func NameConstant(m *ir.Module, name string) *ir.Value {
+	text := m.ConstString(name + "\x00")
+	g := m.NewGlobal(".str", text.Type, 0)
+	g.Linkage, g.UnnamedAddr, g.ReadOnly, g.Align = "private", "unnamed_addr", true, 1
+	g.SetInitializer(text)
+	return &g.Value
+}
+
+// ReplaceHandle replaces a handle with one whose type may differ, so its users call other overloads.
+func ReplaceHandle(old, with *ir.Value) {
+	if old.Type == with.Type {
+		old.ReplaceWith(with)
+		return
+	}
+	for _, user := range old.Users() {
+		if user.IsErased() {
+			continue
+		}
+		if user.IntrinsicID() == intrinsic.None {
+			ir.Failf(user, "cannot tell which resource this uses")
+		}
+		args := user.Args()
+		for i := range args {
+			if args[i] == old {
+				args[i] = with
+			}
+		}
+		call := Call(ir.Before(user), user.IntrinsicID(), user.Type, args...)
+		call.Attrs = user.Attrs
+		user.ReplaceWith(call)
+	}
+	old.Erase()
+}
