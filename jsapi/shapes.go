@@ -61,6 +61,10 @@ func (d *describer) describe(t reflect.Type) {
 		if omit != "" {
 			key += "?"
 		}
+		// A pointer is left out only if it is nil, not if it leads to zero.
+		if omit != "" && field.Type.Kind() == reflect.Pointer {
+			key += "?"
+		}
 		if field.IsExported() {
 			line := t.Name() + " " + key + " " + d.name(field.Type)
 			d.lines = append(d.lines, line)

@@ -47,6 +47,8 @@ type Options struct {
 	StorageFormats map[string]string `json:"storageFormats,omitempty" js:"storageFormats"`
 	// NextStage is the entry of the pixel shader whose inputs this vertex shader's outputs are made to match.
 	NextStage *Entry `json:"nextStage,omitempty" js:"nextStage"`
+	// WGSL chooses how to bridge what only some WebGPU devices have.
+	WGSL WGSLOptions `json:"wgsl,omitzero" js:"wgsl"`
 }
 
 // Result is what Lower gives.
@@ -108,6 +110,8 @@ type (
 	SpecConstant = report.SpecConstant
 	// Bindings places resources in SPIR-V and WGSL.
 	Bindings = report.Bindings
+	// WGSLOptions choose how to bridge what only some WebGPU devices have.
+	WGSLOptions = report.WGSLOptions
 	// Slot is a descriptor set and a binding.
 	Slot = report.Slot
 	// Argument says whether a kernel argument became bindless.

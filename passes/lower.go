@@ -40,7 +40,8 @@ func (l *lowering) run(input []byte) {
 	m := l.read(input)
 	stages, target := plan(m, named, format)
 	l.Signature, l.Resources = l.options.Signature, resource.List(m)
-	l.Bindings, l.PushConstants, l.StorageFormats, l.NextStage = l.options.Bindings, l.options.PushConstants, l.options.StorageFormats, l.options.NextStage
+	l.Bindings, l.PushConstants, l.StorageFormats = l.options.Bindings, l.options.PushConstants, l.options.StorageFormats
+	l.NextStage, l.WGSL = l.options.NextStage, l.options.WGSL
 	if container.Is(input) {
 		reflection.AddFromContainer(&l.Context, input)
 	}

@@ -17,16 +17,17 @@ import (
 	"github.com/gpulower/gpulower/passes/internal/resource"
 	"github.com/gpulower/gpulower/passes/internal/structure"
 	"github.com/gpulower/gpulower/passes/internal/vulkan"
+	"github.com/gpulower/gpulower/passes/internal/wgsl"
 )
 
 // table holds every pass. Each package keeps its rows beside their code.
 var table = slices.Concat(
 	[]pass.Pass{{Name: "verify", Description: "Check the module and change nothing", KeepsBlocks: true, Run: func(c *pass.Context) { verify.Module(c.Module) }}},
-	generic.Passes, resource.Passes, legalize.Passes, directx.Passes, raise.Passes, structure.Passes, logical.Passes, opencl.Passes, intel.Passes,
+	generic.Passes, resource.Passes, legalize.Passes, directx.Passes, raise.Passes, structure.Passes, logical.Passes, wgsl.Passes, opencl.Passes, intel.Passes,
 )
 
 // targets are tried in order.
-var targets = slices.Concat([]*pass.Target{&directx.Target, &vulkan.Target, &intel.Target, &opencl.Target}, converting(vulkan.FromRaised))
+var targets = slices.Concat([]*pass.Target{&directx.Target, &vulkan.Target, &intel.Target, &opencl.Target, &wgsl.Target}, converting(vulkan.FromRaised), converting(wgsl.FromRaised))
 
 // converting returns the pipelines that take finished DXIL, and clang's DirectX IR by way of DXIL, to a target for raised IR.
 func converting(fromRaised pass.Target) []*pass.Target {

@@ -14,6 +14,17 @@ type Bindings struct {
 	CountUnused bool `json:"countUnused,omitempty" js:"countUnused"`
 }
 
+// WGSLOptions choose how to bridge what only some WebGPU devices have.
+type WGSLOptions struct {
+	// HalfAsFloat computes half in f32, so that no device needs shader-f16. Buffers keep their bytes.
+	HalfAsFloat bool `json:"halfAsFloat,omitempty" js:"halfAsFloat"`
+	// SplitStorageTextures reads a storage texture of several channels that is also written through a second binding,
+	// so that no device needs texture-formats-tier2. Bind a copy there: reads then do not see this dispatch's writes.
+	SplitStorageTextures bool `json:"splitStorageTextures,omitempty" js:"splitStorageTextures"`
+	// UncheckedBounds leaves out the checks that keep Direct3D's results for an access past the end of a resource.
+	UncheckedBounds bool `json:"uncheckedBounds,omitempty" js:"uncheckedBounds"`
+}
+
 // Slot is a descriptor set and a binding, or in WGSL a group and a binding.
 type Slot struct {
 	Set     int `json:"set" js:"set"`

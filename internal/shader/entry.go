@@ -189,3 +189,11 @@ func SetHasRegisters(m *ir.Module, has bool) {
 		m.SetNamed(raisedKey)
 	}
 }
+
+const convertedKey = "gpulower.converted"
+
+// IsConverted reports whether m was raised from DXIL and has its bindings now. It still owes Direct3D's results.
+func IsConverted(m *ir.Module) bool { return m.Named(convertedKey) != nil }
+
+// SetConverted makes IsConverted true.
+func SetConverted(m *ir.Module) { m.SetNamed(convertedKey, m.MDTuple()) }

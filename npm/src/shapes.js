@@ -3,7 +3,7 @@
 
 import { fault } from "./error.js";
 
-/** @typedef {{ type: string, optional: boolean }} Field */
+/** @typedef {{ type: string, optional: boolean, keepsZero: boolean }} Field */
 
 /** @type {Record<string, { test: (value: unknown) => boolean, words: string } | undefined>} */
 const primitives = {
@@ -60,7 +60,7 @@ export class Shapes {
     for (const line of description.split("\n")) {
       const [struct, key, type] = line.split(" ");
       const fields = this.structs.get(struct) ?? new Map();
-      this.structs.set(struct, fields.set(key.replace("?", ""), { type, optional: key.endsWith("?") }));
+      this.structs.set(struct, fields.set(key.replaceAll("?", ""), { type, optional: key.endsWith("?"), keepsZero: key.endsWith("??") }));
     }
   }
 
@@ -101,12 +101,16 @@ export class Shapes {
     // A nil slice or map arrives as null.
     if (type.endsWith("[]")) return (value ?? []).map((/** @type {unknown} */ item) => this.trim(item, type.slice(0, -2)));
     const fields = this.structs.get(type);
-    if (!fields) return mapValues(value ?? {}, (item) => this.trim(item, type.slice(recordStart.length, -1)));
+    if (!fields) {
+      // Go's maps have no order, and its JSON sorts their keys.
+      const sorted = Object.fromEntries(Object.entries(value ?? {}).sort(([a], [b]) => (a < b ? -1 : 1)));
+      return mapValues(sorted, (item) => this.trim(item, type.slice(recordStart.length, -1)));
+    }
     /** @type {Record<string, unknown>} */
     const trimmed = {};
     for (const [key, field] of fields) {
       const item = value[key];
-      if (!field.optional || (item && item.length !== 0)) trimmed[key] = this.trim(item, field.type);
+      if (!field.optional || (item && item.length !== 0) || (field.keepsZero && item === 0)) trimmed[key] = this.trim(item, field.type);
     }
     return trimmed;
   }

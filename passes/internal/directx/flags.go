@@ -162,7 +162,8 @@ func (s *description) textureFlags(op *dxil.Op, call *ir.Value) (flags dxil.Flag
 	firstOffset := loadOffsets
 	if at := slices.IndexFunc(dxil.SampleOps[:], func(row dxil.SampleOp) bool { return row.Code == op.Code && row.Offsets == 3 }); at >= 0 {
 		firstOffset = sampleOffsets
-		if slices.Contains(dxil.SampleOps[at].Rest, intrinsic.MinLOD) && !call.Operand(call.NumArgs()-1).IsUndefined() && !s.Validator.Before(8) {
+		lowest := call.Operand(call.NumArgs() - 1)
+		if slices.Contains(dxil.SampleOps[at].Rest, intrinsic.MinLOD) && !lowest.IsUndefined() && !lowest.IsZero() && !s.Validator.Before(8) {
 			flags |= dxil.TiledResources
 		}
 	} else if op.Code != dxil.TextureLoad {

@@ -88,7 +88,7 @@ func readTransfer(call *ir.Value) transfer {
 		x.shape.Rows *= t.Len
 	}
 	if t.IsPointer() {
-		ir.Failf(call, "clang 22 passes an out or inout parameter of an entry point as an input; return the outputs instead")
+		ir.Failf(call, "clang passes an out or inout parameter of an entry point as an input; return the outputs instead")
 	}
 	x.shape.Scalar, x.shape.Columns = t.Scalar(), t.Lanes()
 	if x.shape.Scalar == ir.I1 {

@@ -27,7 +27,7 @@ func Address(m *ir.Module) {
 	if m.TypedPointers {
 		diag.Failf(diag.Pos{}, "Vulkan IR must have opaque pointers")
 	}
-	lowerCheckedLoads(m)
+	LowerCheckedLoads(m)
 	widenStageVariables(m)
 
 	var accesses []access
@@ -182,9 +182,9 @@ func (l *lowering) atomic(at offset) *ir.Value {
 	return l.Cast(ir.OpBitCast, l.Insert(v), l.old.Type)
 }
 
-// lowerCheckedLoads rewrites Load(index, status), for which clang uses DirectX's
+// LowerCheckedLoads rewrites Load(index, status), for which clang uses DirectX's
 // intrinsics even for Vulkan. Buffers are taken to be fully resident.
-func lowerCheckedLoads(m *ir.Module) {
+func LowerCheckedLoads(m *ir.Module) {
 	for _, call := range m.CallsOf(intrinsic.LoadRawBuffer, intrinsic.LoadTypedBuffer, intrinsic.StoreTypedBuffer) {
 		result, args := call.Type, call.Args()
 		if !handle.Is(args[0].Type) || result.Kind == ir.StructKind && (len(result.Fields) != 2 || result.Fields[1] != ir.I1) {

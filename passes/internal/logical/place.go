@@ -21,15 +21,20 @@ import (
 const (
 	registersPerBlock, bindingsPerBlock = 128, 1000
 	// CounterBase is for the counter of a u register, and ReadViewBase for the second view of a storage texture in WGSL.
-	CounterBase, ReadViewBase = 512, 640
+	UAVBase, CounterBase, ReadViewBase = 256, 512, 640
 	// HeapBase is for the descriptor heaps, in set 0.
 	HeapBase = 768
 )
 
-var classBases = [...]int{handle.CBV: 0, handle.SRV: 128, handle.UAV: 256, handle.Sampler: 384}
+var classBases = [...]int{handle.CBV: 0, handle.SRV: 128, handle.UAV: UAVBase, handle.Sampler: 384}
 
 // DefaultBinding places a register behind a base.
+// The last registers of all, which engines reserve for themselves, count down from 900 in each thousand.
 func DefaultBinding(base, register int) int {
+	const highBase, highPerBlock = 900, 16
+	if fromTop := math.MaxUint32 - register; fromTop < 1<<20 {
+		return fromTop/highPerBlock*bindingsPerBlock + highBase + base/registersPerBlock*highPerBlock + fromTop%highPerBlock
+	}
 	return register/registersPerBlock*bindingsPerBlock + base + register%registersPerBlock
 }
 
@@ -77,7 +82,10 @@ func placeBindings(c *pass.Context) {
 			f.Erase()
 		}
 	}
-	shader.SetHasRegisters(m, false)
+	if p.converted {
+		shader.SetHasRegisters(m, false)
+		shader.SetConverted(m)
+	}
 	c.Rebound = c.Rebound || p.converted
 	p.warnOfCollisions()
 }

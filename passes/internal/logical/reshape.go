@@ -30,7 +30,7 @@ func reshapeVariables(m *ir.Module, accesses []access) {
 	var variables []*ir.Value
 	for _, a := range accesses {
 		v := a.at.Root
-		if !isOwnVariable(v) {
+		if !IsOwnVariable(v) {
 			continue
 		}
 		u := usages[v]
@@ -48,7 +48,18 @@ func reshapeVariables(m *ir.Module, accesses []access) {
 	}
 }
 
-func isOwnVariable(v *ir.Value) bool {
+// Flatten retypes a variable as an array of words, or of the one kind of 32-bit number that it holds.
+func Flatten(m *ir.Module, v *ir.Value, asWords bool) {
+	absorbCount(m, v)
+	elem := commonScalar(m, v.ElemType)
+	if asWords || elem == nil || elem.Bits != 32 {
+		elem = ir.I32
+	}
+	retype(m, v, m.ArrayOf(elem, max(ir.AlignUp(m.Layout().Size(v.ElemType), 4)/4, 1)))
+}
+
+// IsOwnVariable reports whether v is memory whose layout only the shader sees.
+func IsOwnVariable(v *ir.Value) bool {
 	if v.Op != ir.OpGlobal {
 		return v.Op == ir.OpAlloca
 	}

@@ -21,12 +21,15 @@ import (
 //	br i1 (call @llvm.gpulower.break()), label %rest, label %header
 func keepConvergence(c *pass.Context) {
 	m := c.Module
+	// Loops that are found with the tokens in place count these calls in already.
+	var found []convergentCalls
 	for _, f := range m.Definitions() {
-		if f.Entry() == f.LastBlock() {
-			continue
-		}
+		found = append(found, convergentCallsOf(f))
+	}
+	generic.StripConvergence(m)
+	for _, calls := range found {
 		// Going backwards splits each block from its end.
-		for _, late := range slices.Backward(lateCalls(f)) {
+		for _, late := range slices.Backward(calls.outsideTheirLoops()) {
 			head := late.call.Block
 			rest := head.SplitBefore(late.call.Next(), "break")
 			b := ir.AtEnd(head)
@@ -36,7 +39,6 @@ func keepConvergence(c *pass.Context) {
 			}
 		}
 	}
-	generic.StripConvergence(m)
 }
 
 // lateCall is the last call of its block that works with the lanes of an iteration, although it lies outside that loop.
@@ -45,32 +47,51 @@ type lateCall struct {
 	header *ir.Block
 }
 
-func lateCalls(f *ir.Function) []lateCall {
-	var calls []*ir.Value
-	hasTokens := false
+// convergentCalls lists the calls of a function that exchange values, each with the block of its loop's token, or nil.
+type convergentCalls struct {
+	f         *ir.Function
+	calls     []lateCall
+	hasTokens bool
+}
+
+func convergentCallsOf(f *ir.Function) convergentCalls {
+	found := convergentCalls{f: f}
 	for v := range f.Instructions() {
-		hasTokens = hasTokens || v.Type == ir.Token
-		if v.Type != ir.Token && v.Type != ir.Void && v.IntrinsicID().Has(intrinsic.Convergent) {
-			calls = append(calls, v)
+		found.hasTokens = found.hasTokens || v.Type == ir.Token
+		if v.Type == ir.Token || v.Type == ir.Void || !v.IntrinsicID().Has(intrinsic.Convergent) {
+			continue
 		}
+		call := lateCall{call: v}
+		if token := v.Operand(v.NumArgs()); token.IntrinsicID() == intrinsic.ConvergenceLoop {
+			call.header = token.Block
+		}
+		found.calls = append(found.calls, call)
 	}
-	if calls == nil {
+	return found
+}
+
+func (c convergentCalls) outsideTheirLoops() []lateCall {
+	if c.calls == nil || c.f.Entry() == c.f.LastBlock() {
 		return nil
 	}
-	tree := cfg.RemoveUnreachable(f).Dominators()
+	tree := cfg.RemoveUnreachable(c.f).Dominators()
 	loops := tree.Loops()
 	var guessed []*ir.Block
-	if !hasTokens {
+	if !c.hasTokens {
 		guessed = guessBreaks(tree, loops)
 	}
 	var late []lateCall
-	for _, call := range slices.DeleteFunc(calls, (*ir.Value).IsErased) {
+	for _, found := range c.calls {
+		call := found.call
+		if call.IsErased() {
+			continue
+		}
 		block := tree.Index(call.Block)
 		var header *ir.Block
 		if guessed != nil {
 			header = guessed[block]
-		} else if call.Bundles() != nil && call.Operand(call.NumArgs()).IntrinsicID() == intrinsic.ConvergenceLoop {
-			header = loopHeader(tree, loops, call.Operand(call.NumArgs()).Block)
+		} else if found.header != nil {
+			header = loopHeader(tree, loops, found.header)
 		}
 		if header == nil || contains(loops, tree.Index(header), block) {
 			continue

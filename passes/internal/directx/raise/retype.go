@@ -5,6 +5,7 @@ import (
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/passes/internal/address"
+	"github.com/gpulower/gpulower/passes/internal/generic"
 )
 
 // widen makes pointers opaque. It also gives min16float all 32 bits, as Direct3D allows, so that no device needs 16-bit floats for it.
@@ -13,85 +14,27 @@ func (r *raiser) widen(t *ir.Type) *ir.Type {
 	case t.IsPointer():
 		return r.m.OpaquePointer(t.AddrSpace)
 	case r.shader.Native16:
-	case t == ir.Half:
-		return ir.Float
-	case t.Kind == ir.ArrayKind:
-		return r.m.ArrayOf(r.widen(t.Elem), t.Len)
+		return t
 	}
-	return t
+	return generic.HalfToFloat(r.m, t)
 }
 
-// retype applies widen to every value, in place.
+// retype applies widen to every value, and spells the rest that differs as clang does.
 func (r *raiser) retype(f *ir.Function) {
 	r.m.TypedPointers = false
 	for _, other := range r.m.Functions() {
 		other.Type = ir.Ptr
 	}
-	for _, g := range r.m.Globals() {
-		g.Type, g.ElemType = r.widen(g.Type), r.widen(g.ElemType)
-		if initial := g.Initializer(); initial != nil {
-			g.SetInitializer(r.widenConstant(initial))
-		}
-	}
-	var casts []*ir.Value
+	generic.Retype(f, r.widen)
 	for v := range f.Instructions() {
-		r.retypeOperation(v)
-		switch {
-		case v.Op.IsCast():
-			casts = append(casts, v)
-		case v.Op == ir.OpAtomicRMW || v.Op == ir.OpCmpXchg:
+		if v.Op == ir.OpAtomicRMW || v.Op == ir.OpCmpXchg {
 			// DXC writes seq_cst, but Interlocked orders nothing.
-			v.Ordering = ir.Monotonic
-			v.FailureOrdering = min(v.FailureOrdering, ir.Monotonic)
-		case v.Op.IsTerminator():
+			v.Ordering, v.FailureOrdering = ir.Monotonic, min(v.FailureOrdering, ir.Monotonic)
+		} else if v.Op.IsTerminator() {
 			translateBranchHint(v)
 		}
 	}
-	for _, v := range casts {
-		if from := v.Operand(0); from.Type == v.Type {
-			v.ReplaceWith(from)
-		} else if v.Op == ir.OpBitCast && from.Type.Bits*from.Type.Lanes() != v.Type.Bits*v.Type.Lanes() {
-			ir.Failf(v, "a float of minimum precision has no fixed bits")
-		}
-	}
 	r.keepBreaks()
-}
-
-func (r *raiser) retypeOperation(v *ir.Value) {
-	v.Type = r.widen(v.Type)
-	if v.Op == ir.OpGEP || v.Op == ir.OpAlloca {
-		v.ElemType = r.widen(v.ElemType)
-	}
-	for i := range v.NumOperands() {
-		if operand := v.Operand(i); operand.IsConstant() {
-			if wide := r.widenConstant(operand); wide != operand {
-				v.SetOperand(i, wide)
-			}
-		}
-	}
-}
-
-func (r *raiser) widenConstant(v *ir.Value) *ir.Value {
-	switch t := r.widen(v.Type); {
-	case v.Op == ir.OpBitCast && t.IsPointer():
-		return r.widenConstant(v.Operand(0))
-	case v.IsConstantExpr():
-		r.retypeOperation(v)
-	case t == v.Type:
-	case v.Op == ir.OpFloat:
-		return r.m.Float(t, v.Float64())
-	case v.Op == ir.OpAggregate:
-		members := v.AppendOperands(nil)
-		for i, member := range members {
-			members[i] = r.widenConstant(member)
-		}
-		return r.m.Aggregate(t, members)
-	case v.IsUndefined():
-		return r.m.Undef(t)
-	default:
-		return r.m.Zero(t)
-	}
-	return v
 }
 
 // translateBranchHint spells [branch] and [flatten] as clang does.

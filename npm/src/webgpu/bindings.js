@@ -1,0 +1,194 @@
+// Finds the job's resource for each binding, and puts it on the device.
+
+import { fault } from "../error.js";
+import { buffersOf, encode, encodeNumber, formatOf, padded, toHex } from "./data.js";
+import { Texture, createReadback, createSampler } from "./textures.js";
+
+/** @typedef {import("../../gpulower.js").Resource} Resource */
+/** @typedef {import("./run.js").JobResource} JobResource */
+
+// GPUBufferUsage, which is no global in Node.
+const [copySource, copyTarget, vertexUse, uniformUse, storageUse] = [4, 8, 32, 64, 128];
+
+/** @param {string} [kind] */
+function classOf(kind) {
+  if (kind === "ConstantBuffer") return "cbv";
+  if (kind?.startsWith("Sampler")) return "sampler";
+  return kind && (/^(RW|Rasterizer|Append|Consume)/.test(kind) ? "uav" : "srv");
+}
+
+/**
+ * Returns the element of a job's resource that has the place where a binding came from, or -1.
+ * @param {JobResource} candidate
+ * @param {number} length of its array
+ * @param {Resource} wanted
+ */
+function elementAt({ dx, vk, kind }, length, { from = {}, element = 0, kind: wantedKind }) {
+  if (from.register !== undefined) {
+    const index = from.register + element - (dx?.register ?? NaN);
+    return (dx?.space ?? 0) === from.space && (classOf(kind) ?? from.class) === from.class && index >= 0 && index < length ? index : -1;
+  }
+  const binding = wantedKind === "Counter" ? vk?.counterBinding : vk?.binding;
+  const fits = !kind || wantedKind === "Counter" || classOf(kind) === classOf(wantedKind);
+  return vk && fits && (vk.set ?? 0) === from.set && binding === from.binding ? element : -1;
+}
+
+/** The resources of one run. */
+export class Bindings {
+  /** @type {(GPUBuffer | GPUTexture)[]} */
+  #created = [];
+  /** @type {((encoder: GPUCommandEncoder) => () => Promise<void>)[]} */
+  #copiesBack = [];
+  /** @type {Record<string, Uint8Array[]>} */
+  #counters = {};
+
+  /**
+   * @param {GPUDevice} device
+   * @param {GPUCommandEncoder} encoder
+   * @param {{ resources?: JobResource[], pushConstants?: import("./data.js").Data }} job
+   */
+  constructor(device, encoder, job) {
+    this.device = device;
+    this.encoder = encoder;
+    this.pushConstants = job.pushConstants;
+    this.resources = (job.resources ?? []).map((resource) => ({ resource, data: buffersOf(resource) }));
+  }
+
+  /** @param {Resource} wanted */
+  #find(wanted) {
+    const named = this.resources.find(({ resource }) => resource.name === wanted.name);
+    // A binding that the compiler chose for Vulkan need not be the job's, so there the name goes first.
+    for (const found of named && wanted.from?.register === undefined ? [] : this.resources) {
+      const element = elementAt(found.resource, found.data.length, wanted);
+      if (element >= 0) return { ...found, element };
+    }
+    return named && { ...named, element: wanted.element ?? 0 };
+  }
+
+  /**
+   * @param {Resource} wanted
+   * @returns {GPUBindingResource}
+   */
+  bind(wanted) {
+    const { layout = {}, name } = wanted;
+    if (wanted.kind === "PushConstant" && this.pushConstants !== undefined) {
+      return { buffer: this.createBuffer(encode(this.pushConstants, formatOf()), uniformUse, wanted.size) };
+    }
+    const found = this.#find(wanted);
+    if (layout.sampler && (found || wanted.sampler)) {
+      return createSampler(this.device, name, found?.resource.sampler ?? wanted.sampler ?? {}, layout.sampler.type === "comparison");
+    }
+    if (!found) {
+      const { class: letter, register, space, set, binding } = wanted.from ?? {};
+      const place = register === undefined ? `set ${set}, binding ${binding}` : `${letter} register ${register}, space ${space}`;
+      throw fault("input", wanted.kind === "PushConstant" ? 'the shader reads push constants, but the job has no "pushConstants"' : `the job has no resource for "${name}" (${place})`);
+    }
+    // An array may be longer in the shader than in the job. The rest has zeros.
+    const data = found.data[found.element] ?? new Uint8Array(found.data[0].length);
+    if (wanted.kind === "Counter") return { buffer: this.#counter(found.resource, found.element) };
+    return layout.buffer ? { buffer: this.#buffer(wanted, found.resource, data) } : this.#texture(wanted, found, data);
+  }
+
+  /**
+   * @param {Uint8Array} data
+   * @param {number} usage
+   */
+  createBuffer(data, usage = vertexUse, least = 4) {
+    const unit = usage === uniformUse ? 16 : 4;
+    const bytes = padded(data, Math.ceil(Math.max(data.length, least) / unit) * unit);
+    const buffer = this.device.createBuffer({ size: bytes.length, usage: usage | copySource | copyTarget });
+    this.device.queue.writeBuffer(buffer, 0, bytes);
+    return this.own(buffer);
+  }
+
+  /**
+   * Destroys a buffer or texture with the others.
+   * @template {GPUBuffer | GPUTexture} T
+   * @param {T} object
+   */
+  own(object) {
+    this.#created.push(object);
+    return object;
+  }
+
+  /** @param {Uint8Array} data is changed to what the shader leaves in the buffer */
+  #writableBuffer(data, least = 4) {
+    const source = this.createBuffer(data, storageUse, least);
+    this.#copiesBack.push((encoder) => {
+      const { buffer, read } = createReadback(this.device, source.size);
+      encoder.copyBufferToBuffer(source, 0, buffer, 0, source.size);
+      return async () => data.set((await read()).subarray(0, data.length));
+    });
+    return source;
+  }
+
+  /**
+   * @param {JobResource} resource
+   * @param {number} element
+   */
+  #counter({ name, counter = 0 }, element) {
+    const counters = (this.#counters[name] ??= []);
+    while (counters.length <= element) counters.push(encodeNumber(counter, formatOf()));
+    return this.#writableBuffer(counters[element]);
+  }
+
+  /**
+   * @param {Resource} wanted
+   * @param {JobResource} resource
+   * @param {Uint8Array} data
+   */
+  #buffer({ kind, size, layout }, { name, channels, format }, data) {
+    const texelBytes = channels && channels * formatOf(format).bytes;
+    if (/^(RW)?Buffer$/.test(kind) && texelBytes && texelBytes !== size) {
+      throw fault("input", `WebGPU lacks typed buffers, so the elements of ${name} must have the ${size} bytes that the shader declares, not ${texelBytes}`);
+    }
+    if (layout?.buffer?.type === "storage") return this.#writableBuffer(data, size);
+    return this.createBuffer(data, layout?.buffer?.type === "uniform" ? uniformUse : storageUse, size);
+  }
+
+  /**
+   * @param {Resource} wanted
+   * @param {{ resource: JobResource, data: Uint8Array[], element: number }} found
+   * @param {Uint8Array} data
+   */
+  #texture({ layout = {} }, { resource, data: all, element }, data) {
+    const texture = new Texture(this.device, resource, { format: layout.storageTexture?.format });
+    this.own(texture.texture);
+    if (resource.data === undefined) data = all[element] = padded(all[element], texture.length);
+    texture.write(data);
+    if (layout.storageTexture) this.#copiesBack.push((encoder) => texture.readInto(encoder, data));
+    const bound = layout.texture?.sampleType === "depth" ? this.own(texture.toDepth(this.encoder)) : texture.texture;
+    const dimension = /** @type {GPUTextureViewDimension} */ ((layout.texture ?? layout.storageTexture)?.viewDimension);
+    return bound.createView({ dimension, mipLevelCount: layout.storageTexture ? 1 : undefined });
+  }
+
+  /**
+   * Adds a render target, which starts as zeros and comes back among the buffers.
+   * @param {JobResource} resource
+   */
+  addTarget(resource) {
+    const texture = new Texture(this.device, resource, { isTarget: true });
+    const data = new Uint8Array(texture.length);
+    this.resources.push({ resource, data: [data] });
+    this.#copiesBack.push((encoder) => texture.readInto(encoder, data));
+    return this.own(texture.texture);
+  }
+
+  /** Submits the commands, and gives the result in the executor's form. */
+  async finish() {
+    const readers = this.#copiesBack.map((copy) => copy(this.encoder));
+    this.device.queue.submit([this.encoder.finish()]);
+    await Promise.all(readers.map((read) => read()));
+    const withData = this.resources.filter(({ resource }) => classOf(resource.kind) !== "sampler");
+    const counters = withData.flatMap(({ resource: { name, counter, vk }, data }) => {
+      const counted = this.#counters[name];
+      const read = (/** @type {number} */ i) => (counted?.[i] ? new DataView(counted[i].buffer).getUint32(0, true) : (counter ?? 0));
+      return counted || counter !== undefined || vk?.counterBinding !== undefined ? [[name, data.map((_, i) => read(i))]] : [];
+    });
+    return { buffers: Object.fromEntries(withData.map(({ resource, data }) => [resource.name, data.map(toHex)])), counters: Object.fromEntries(counters) };
+  }
+
+  destroy() {
+    for (const object of this.#created) object.destroy();
+  }
+}

@@ -1,0 +1,277 @@
+package wgsl
+
+import (
+	"slices"
+
+	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/intrinsic"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/report"
+	"github.com/gpulower/gpulower/internal/shader"
+	"github.com/gpulower/gpulower/passes/internal/address"
+	"github.com/gpulower/gpulower/passes/internal/generic"
+	"github.com/gpulower/gpulower/passes/internal/logical"
+	"github.com/gpulower/gpulower/passes/internal/wgsl/text"
+)
+
+// flattenMemory is wgsl-buffers. WGSL's layout rules cannot spell most of HLSL's structs, so each buffer
+// becomes an array of one type, and each access an offset in bytes. The bytes stay as they are.
+//
+//	%p = getpointer(target("spirv.VulkanBuffer", [0 x { float, <3 x float> }]) %h, %i)
+//	%q = getelementptr i8, ptr %p, i32 4
+//
+//	%p = getpointer(target("spirv.VulkanBuffer", [0 x float]) %h, 0)
+//	%q = getelementptr i8, ptr %p, i32 (16 * %i + 4)
+func flattenMemory(c *pass.Context) {
+	m, f := c.Module, soleEntry(c.Module).Function
+	fl := flattener{Context: c, m: m, listed: map[report.Slot]*report.Resource{}, buffers: map[report.Slot]*buffer{}}
+	for i, r := range c.Resources {
+		fl.listed[report.Slot{Set: r.Space, Binding: r.Binding}] = &c.Resources[i]
+	}
+	fl.structureTypedBuffers()
+	expandCounters(m)
+	if !m.Layout().VectorsByElement {
+		// Clang 22's offsets are not the buffer's. As paths through types they can be laid out again.
+		logical.Address(m)
+	}
+	flattenVariables(m, f)
+	for v := range f.Instructions() {
+		if logical.IsAccess(v) {
+			fl.noteAccess(v)
+		} else if v.IntrinsicID() == intrinsic.Dimensions {
+			fl.noteQuery(v)
+		}
+	}
+	for _, b := range fl.order {
+		fl.rewrite(b)
+	}
+	generic.RemoveDeadCode(f)
+}
+
+type flattener struct {
+	*pass.Context
+	m       *ir.Module
+	listed  map[report.Slot]*report.Resource
+	buffers map[report.Slot]*buffer
+	order   []*buffer
+}
+
+// buffer is one binding, with all that the shader does to it.
+type buffer struct {
+	slot report.Slot
+	// uniformBytes is the size of a cbuffer or of push constants, and 0 for a storage buffer.
+	uniformBytes int
+	class        handle.Class
+	accesses     []access
+	// queries ask for the count of elements.
+	queries []*ir.Value
+}
+
+type access struct {
+	*ir.Value
+	at address.Address
+}
+
+// structureTypedBuffers makes each typed buffer a structured one of the texels that the shader declares.
+func (fl *flattener) structureTypedBuffers() {
+	for _, call := range handle.Calls(fl.m) {
+		t, _ := handle.Describe(call.Type)
+		if t.Kind != handle.TypedBuffer {
+			continue
+		}
+		if lanes := fl.listed[text.SlotOf(call)].Size / max(t.Elem.Scalar().Bits/8, 1); !t.Elem.IsVector() && lanes > 1 && lanes <= 4 {
+			t.Elem = fl.m.VectorOf(t.Elem, lanes)
+		}
+		t.Kind = handle.StructuredBuffer
+		logical.ReplaceHandle(call, logical.Call(ir.Before(call), intrinsic.HandleFromBinding, t.VulkanType(fl.m), call.Args()...))
+	}
+}
+
+// expandCounters gives the count before an increment, or after a decrement.
+func expandCounters(m *ir.Module) {
+	for _, call := range m.CallsOf(intrinsic.UpdateCounter) {
+		b, step := ir.Before(call), call.Operand(1)
+		if step.Op != ir.OpInt {
+			ir.Failf(call, "updatecounter takes the handle of a counter and a constant step")
+		}
+		amount := m.I32(int(step.Signed()))
+		count := b.Atomic(ir.RMWAdd, logical.GetPointer(b, call.Operand(0), m.I32(0)), amount)
+		if step.Signed() < 0 {
+			count = b.Add(count, amount)
+		}
+		call.ReplaceWith(count)
+	}
+}
+
+// flattenVariables retypes the variables that hold structs or numbers that WGSL lacks, and those that an atomic touches.
+func flattenVariables(m *ir.Module, f *ir.Function) {
+	atomic := map[*ir.Value]bool{}
+	var variables []*ir.Value
+	for v := range f.Instructions() {
+		if !logical.IsAccess(v) || !logical.IsOwnVariable(address.Root(v.Pointer())) {
+			continue
+		}
+		root := address.Root(v.Pointer())
+		if _, seen := atomic[root]; !seen {
+			variables = append(variables, root)
+		}
+		atomic[root] = atomic[root] || v.Ordering != ir.NotAtomic
+		refuseWideAtomic(v)
+	}
+	for _, v := range variables {
+		elem := v.ElemType
+		for elem.Kind == ir.ArrayKind {
+			elem = elem.Elem
+		}
+		lane := elem.Scalar()
+		if atomic[v] || elem.Lanes() > 4 || elem.Lanes() == 1 && elem.IsVector() || lane != ir.I32 && lane != ir.I1 && lane != ir.Float && lane != ir.Half {
+			logical.Flatten(m, v, atomic[v])
+		}
+	}
+}
+
+func refuseWideAtomic(v *ir.Value) {
+	if t := v.AccessType(); v.Ordering != ir.NotAtomic && t.Bits != 32 {
+		ir.Failf(v, "WebGPU lacks atomics on %d bits", t.Bits)
+	}
+}
+
+func (fl *flattener) bufferAt(slot report.Slot, class handle.Class) *buffer {
+	if fl.buffers[slot] == nil {
+		fl.buffers[slot] = &buffer{slot: slot, class: class}
+		fl.order = append(fl.order, fl.buffers[slot])
+	}
+	return fl.buffers[slot]
+}
+
+// bufferOf returns the binding behind a handle, or nil if that is no buffer.
+func (fl *flattener) bufferOf(user, h *ir.Value) (*buffer, handle.Type) {
+	t, _ := handle.Describe(h.Type)
+	switch {
+	case t.Kind.IsTexture():
+		return nil, t
+	case h.IsUndefined():
+		ir.Failf(user, handle.Unbound)
+	case !handle.IsBinding(h):
+		ir.Failf(user, "cannot tell which resource this uses")
+	}
+	return fl.bufferAt(text.SlotOf(h), t.Class), t
+}
+
+func (fl *flattener) noteQuery(call *ir.Value) {
+	if b, _ := fl.bufferOf(call, call.Operand(0)); b != nil {
+		b.queries = append(b.queries, call)
+	}
+}
+
+func (fl *flattener) noteAccess(v *ir.Value) {
+	root, packing := address.Root(v.Pointer()), handle.BufferPacking(fl.m)
+	var b *buffer
+	var at address.Address
+	switch {
+	case logical.IsPushConstantPointer(root):
+		i := slices.IndexFunc(fl.Resources, func(r report.Resource) bool { return r.Kind == "PushConstant" })
+		if i < 0 {
+			ir.Failf(v, "cannot tell which resource this uses")
+		}
+		b = fl.bufferAt(report.Slot{Set: fl.Resources[i].Space, Binding: fl.Resources[i].Binding}, handle.CBV)
+		b.uniformBytes = max(b.uniformBytes, packing.Size(root.Operand(0).ElemType.Fields[0]), 1)
+	case handle.IsGetPointer(root) || handle.IsBasePointer(root):
+		var t handle.Type
+		if b, t = fl.bufferOf(v, root.Operand(0)); b == nil {
+			return
+		}
+		if t.Kind == handle.CBuffer {
+			packing = handle.CBufferPacking(fl.m, true)
+			b.uniformBytes = max(b.uniformBytes, packing.Size(t.Elem), 1)
+		}
+		if handle.IsGetPointer(root) && !t.Counter {
+			stepInto(&at, &packing, root.Operand(0).Type.Fields[0], root.Operand(1))
+		}
+	default:
+		return
+	}
+	if refuseWideAtomic(v); v.Op != ir.OpLoad && b.class != handle.UAV {
+		ir.Failf(v, "a read-only buffer cannot be written to")
+	}
+	if gep := v.Pointer(); fl.m.Layout().VectorsByElement {
+		inner := address.Of(fl.m, gep)
+		at.Offset, at.Terms = at.Offset+inner.Offset, append(at.Terms, inner.Terms...)
+	} else if gep.Op == ir.OpGEP {
+		for i, t := 2, gep.ElemType; i < gep.NumOperands(); i++ {
+			t = stepInto(&at, &packing, t, gep.Operand(i))
+		}
+	}
+	b.accesses = append(b.accesses, access{v, at})
+}
+
+// stepInto adds the place of a member of t in a buffer to an address, and returns the member's type.
+func stepInto(at *address.Address, packing *handle.Packing, t *ir.Type, index *ir.Value) *ir.Type {
+	member := ir.IndexedType(t, index)
+	switch {
+	case member == nil:
+		ir.Failf(index, "the index must be a constant that names a member of %.80s", t)
+	case t.Kind == ir.StructKind:
+		at.Offset += int64(packing.Offset(t, int(index.Bits)))
+	case index.Op == ir.OpInt:
+		at.Offset += int64(index.Bits) * int64(packing.Offset(t, 1))
+	default:
+		at.Terms = append(at.Terms, ir.ScaledIndex{Index: index, Stride: int64(packing.Offset(t, 1))})
+	}
+	return member
+}
+
+// cellType is the type of all accesses where that fits an array, else float if they all move floats, else a word.
+func (b *buffer) cellType() *ir.Type {
+	if len(b.accesses) == 0 {
+		return ir.I32
+	}
+	cell := b.accesses[0].AccessType()
+	for _, a := range b.accesses {
+		t, size := a.AccessType(), int64(4*cell.Lanes())
+		switch {
+		case t.Scalar() != cell.Scalar() || t.Scalar() != ir.Float && t.Scalar() != ir.I32 || a.Ordering != ir.NotAtomic:
+			return ir.I32
+		case t != cell || t.Lanes() != 2 && t.Lanes() != 4 || a.at.Offset%size != 0 || a.at.Step()%size != 0 || len(b.queries) > 0:
+			cell = cell.Scalar()
+		}
+	}
+	return cell
+}
+
+func (fl *flattener) rewrite(b *buffer) {
+	m, cell := fl.m, b.cellType()
+	t := handle.Type{Kind: handle.StructuredBuffer, Class: b.class, Elem: cell}
+	if b.uniformBytes > 0 {
+		t.Kind, t.Elem = handle.CBuffer, m.StructOf(m.ArrayOf(m.VectorOf(cell.Scalar(), 4), ir.AlignUp(b.uniformBytes, handle.RowBytes)/handle.RowBytes))
+	}
+	start := ir.AtStart(soleEntry(m).Function.Entry())
+	h := logical.Call(start, intrinsic.HandleFromBinding, t.VulkanType(m), m.I32(b.slot.Set), m.I32(b.slot.Binding), m.I32(1), m.I32(0), m.Zero(ir.Ptr))
+	root := logical.GetPointer(start, h, m.I32(0))
+	if b.uniformBytes > 0 {
+		root = logical.Call(start, intrinsic.GetBasePointer, m.OpaquePointer(shader.UniformSpace), h)
+	}
+	for _, a := range b.accesses {
+		a.at.Root = root
+		pointer := a.at.Pointer(ir.Before(a.Value), root.Type)
+		if a.Op == ir.OpStore {
+			a.SetOperand(1, pointer)
+		} else {
+			a.SetOperand(0, pointer)
+		}
+		// HLSL aligns each access for its scalars, which the offsets may no longer show.
+		a.Align = min(max(a.AccessType().Scalar().Bits/8, 1), 4)
+	}
+	for _, query := range b.queries {
+		packing, builder := handle.BufferPacking(m), ir.Before(query)
+		old, _ := handle.Describe(query.Operand(0).Type)
+		count := logical.Call(builder, intrinsic.Dimensions, ir.I32, h)
+		if stride := max(packing.Size(old.Elem), 1); stride%4 == 0 {
+			count = builder.Binary(ir.OpUDiv, count, m.I32(stride/4))
+		} else {
+			count = builder.Binary(ir.OpUDiv, builder.Scale(count, 4), m.I32(stride))
+		}
+		query.ReplaceWith(builder.Resize(count, query.Type, false))
+	}
+}

@@ -1,0 +1,257 @@
+package text
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/gpulower/gpulower/internal/intrinsic"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
+)
+
+// builtInFunctions are the intrinsics that are one function of WGSL on the same operands.
+var builtInFunctions = [intrinsic.Count]string{
+	intrinsic.Sqrt: "sqrt", intrinsic.Sin: "sin", intrinsic.Cos: "cos", intrinsic.Tan: "tan",
+	intrinsic.Asin: "asin", intrinsic.Acos: "acos", intrinsic.Atan: "atan", intrinsic.Atan2: "atan2",
+	intrinsic.Sinh: "sinh", intrinsic.Cosh: "cosh", intrinsic.Tanh: "tanh",
+	intrinsic.Exp: "exp", intrinsic.Exp2: "exp2", intrinsic.Log: "log", intrinsic.Log2: "log2", intrinsic.Pow: "pow",
+	intrinsic.FAbs: "abs", intrinsic.Floor: "floor", intrinsic.Ceil: "ceil", intrinsic.Trunc: "trunc", intrinsic.RoundEven: "round",
+	intrinsic.Frac: "fract", intrinsic.Rsqrt: "inverseSqrt", intrinsic.Saturate: "saturate",
+	intrinsic.Degrees: "degrees", intrinsic.Radians: "radians", intrinsic.MinNum: "min", intrinsic.MaxNum: "max",
+	intrinsic.Step: "step", intrinsic.Fma: "fma", intrinsic.FMulAdd: "fma", intrinsic.Lerp: "mix", intrinsic.SmoothStep: "smoothstep",
+	intrinsic.Length: "length", intrinsic.Distance: "distance", intrinsic.Cross: "cross", intrinsic.All: "all", intrinsic.Any: "any",
+	intrinsic.Normalize: "normalize", intrinsic.FDot: "dot", intrinsic.Reflect: "reflect", intrinsic.Refract: "refract", intrinsic.FaceForward: "faceForward",
+	intrinsic.UnpackHalf2x16: "unpack2x16float", intrinsic.PackHalf2x16: "pack2x16float",
+	intrinsic.CountBits: "countOneBits", intrinsic.BitReverse: "reverseBits", intrinsic.UMin: "min", intrinsic.UMax: "max",
+	intrinsic.FirstBitLow: "firstTrailingBit", intrinsic.FirstBitUHigh: "firstLeadingBit",
+	intrinsic.LeadingZeros: "countLeadingZeros", intrinsic.TrailingZeros: "countTrailingZeros",
+	intrinsic.SMin: "min", intrinsic.SMax: "max", intrinsic.Abs: "abs", intrinsic.FirstBitSHigh: "firstLeadingBit",
+	intrinsic.DDX: "dpdx", intrinsic.DDY: "dpdy", intrinsic.DDXCoarse: "dpdxCoarse", intrinsic.DDYCoarse: "dpdyCoarse",
+	intrinsic.DDXFine: "dpdxFine", intrinsic.DDYFine: "dpdyFine", intrinsic.FWidth: "fwidth",
+	intrinsic.WaveIsFirstLane: "subgroupElect", intrinsic.WaveAll: "subgroupAll", intrinsic.WaveAny: "subgroupAny", intrinsic.WaveBallot: "subgroupBallot",
+	intrinsic.WaveReadLane: "subgroupShuffle", intrinsic.WaveReadFirstLane: "subgroupBroadcastFirst",
+	intrinsic.WaveSum: "subgroupAdd", intrinsic.WaveUSum: "subgroupAdd", intrinsic.WaveProduct: "subgroupMul", intrinsic.WaveUProduct: "subgroupMul",
+	intrinsic.WaveMin: "subgroupMin", intrinsic.WaveUMin: "subgroupMin", intrinsic.WaveMax: "subgroupMax", intrinsic.WaveUMax: "subgroupMax",
+	intrinsic.WaveAnd: "subgroupAnd", intrinsic.WaveOr: "subgroupOr", intrinsic.WaveXor: "subgroupXor",
+	intrinsic.WavePrefixSum: "subgroupExclusiveAdd", intrinsic.WavePrefixUSum: "subgroupExclusiveAdd",
+	intrinsic.WavePrefixProduct: "subgroupExclusiveMul", intrinsic.WavePrefixUProduct: "subgroupExclusiveMul",
+	intrinsic.WaveCountBits: "subgroupAdd", intrinsic.WavePrefixCountBits: "subgroupExclusiveAdd",
+	intrinsic.QuadReadX: "quadSwapX", intrinsic.QuadReadY: "quadSwapY", intrinsic.QuadReadDiagonal: "quadSwapDiagonal", intrinsic.QuadReadLane: "quadBroadcast",
+}
+
+func takesSigned(id intrinsic.ID) bool {
+	switch id {
+	case intrinsic.SMin, intrinsic.SMax, intrinsic.Abs, intrinsic.FirstBitSHigh, intrinsic.WaveMin, intrinsic.WaveMax:
+		return true
+	}
+	return false
+}
+
+func (w *writer) call(v *ir.Value) expression {
+	f, id := v.CalledFunction(), v.IntrinsicID()
+	switch {
+	case f == nil:
+		w.failf("WGSL has no indirect calls")
+	case id == intrinsic.None && helperTexts[f.Name] != "":
+		e := call(w.helper(f.Name), w.arguments(v)...)
+		e.isConstant = false
+		return e
+	case id == intrinsic.None && f.Intrinsic == "":
+		w.failf("@%s has no body that could be inlined, and WGSL cannot link to one", f.Name)
+	case id == intrinsic.None:
+		w.failf("%s", intrinsic.Unknown(f.Intrinsic))
+	case id.Has(intrinsic.Texture):
+		return w.textureCall(v)
+	case isBarrier(v):
+		return w.barrier(id != intrinsic.GroupBarrier && id != intrinsic.GroupBarrierSync, id != intrinsic.DeviceBarrier && id != intrinsic.DeviceBarrierSync)
+	case builtInFunctions[id] == "":
+		return w.specialCall(v, id)
+	case id.Has(intrinsic.Derivative):
+		return w.derivative(builtInFunctions[id], w.operand(v, 0), v.Type)
+	case id.Has(intrinsic.Convergent):
+		return w.waveCall(v, id)
+	}
+	return w.math(v, id)
+}
+
+func (w *writer) arguments(v *ir.Value) []expression {
+	args := make([]expression, v.NumArgs())
+	for i := range args {
+		args[i] = w.operand(v, i)
+	}
+	return args
+}
+
+func (w *writer) math(v *ir.Value, id intrinsic.ID) expression {
+	name, args, t := builtInFunctions[id], w.arguments(v), v.Operand(0).Type
+	w.typeName(t)
+	if id == intrinsic.Abs || id == intrinsic.LeadingZeros || id == intrinsic.TrailingZeros {
+		args = args[:1]
+	}
+	args = w.atRunTime(args)
+	switch {
+	case t.Scalar() == ir.I1 && id != intrinsic.All && id != intrinsic.Any:
+		w.failf("WGSL has no %s of booleans", name)
+	case takesSigned(id):
+		for i := range args {
+			args[i] = w.asSigned(args[i], t)
+		}
+		return w.fromSigned(call(name, args...), v.Type)
+	case id == intrinsic.SmoothStep && args[0].isConstant && args[1].isConstant:
+		// WGSL refuses constant edges that are equal.
+		args[0] = w.let(args[0])
+	case t.IsVector():
+	case id == intrinsic.FDot:
+		return infix(args[0], "*", args[1])
+	case id == intrinsic.Normalize:
+		return call("sign", args[0])
+	case id == intrinsic.Reflect || id == intrinsic.Refract || id == intrinsic.FaceForward:
+		// WGSL has these only for vectors.
+		for i := range args {
+			if i < 2 || id == intrinsic.FaceForward {
+				args[i] = call(w.typeName(w.m.VectorOf(t, 2)), args[i], w.constant(w.m.Zero(t)))
+			}
+		}
+		return call(name, args...).swizzle("x")
+	}
+	return call(name, args...)
+}
+
+// needDerivatives turns off WGSL's check that all threads of a quad arrive, which HLSL leaves to the author.
+func (w *writer) needDerivatives() {
+	if w.entry.Stage != shader.Pixel {
+		w.failf("WebGPU lacks derivatives, and samples that take their level from them, in a %s shader", w.entry.Stage)
+	}
+	w.need("", "diagnostic(off, derivative_uniformity);")
+}
+
+func (w *writer) derivative(name string, x expression, t *ir.Type) expression {
+	w.needDerivatives()
+	if t.Scalar() == ir.Half {
+		return call(w.typeName(t), call(name, call(w.typeName(w.m.WithScalar(t, ir.Float)), x)))
+	}
+	e := call(name, x)
+	e.isConstant = false
+	return e
+}
+
+func (w *writer) needWaves() {
+	if w.entry.Stage == shader.Vertex {
+		w.failf("WebGPU lacks wave operations in a vertex shader")
+	}
+	w.need("subgroups", "enable subgroups;")
+	w.need("", "diagnostic(off, subgroup_uniformity);")
+}
+
+func (w *writer) waveCall(v *ir.Value, id intrinsic.ID) expression {
+	w.needWaves()
+	name, args, t := builtInFunctions[id], w.arguments(v), v.Type
+	w.typeName(t)
+	// Only votes take booleans.
+	viaWords := len(args) > 0 && v.Operand(0).Type.Scalar() == ir.I1 && id != intrinsic.WaveAll && id != intrinsic.WaveAny && id != intrinsic.WaveBallot
+	if viaWords {
+		args[0] = call(w.typeName(w.m.WithScalar(t, ir.I32)), args[0])
+	}
+	switch {
+	case len(args) < 2:
+	case id == intrinsic.QuadReadLane && (v.Operand(1).Op != ir.OpInt || v.Operand(1).Bits > 3):
+		name, args[1] = "subgroupShuffle", infix(infix(w.builtIn(laneIndex), "&", literal("~3u")), "+", args[1])
+	case args[1].isConstant && v.Operand(1).Bits >= 128:
+		args[1] = w.let(args[1])
+	}
+	switch {
+	case viaWords && t.Scalar() == ir.I1:
+		return call(w.typeName(t), call(name, args...))
+	case takesSigned(id) && t.Scalar().IsInt():
+		return w.fromSigned(call(name, w.asSigned(args[0], t)), t)
+	}
+	return call(name, args...)
+}
+
+// barrier always waits for the group, as WGSL has no barrier for memory alone.
+func (w *writer) barrier(device, group bool) expression {
+	if w.entry.Stage != shader.Compute {
+		w.failf("WebGPU lacks barriers in a %s shader", w.entry.Stage)
+	}
+	if device {
+		w.put("storageBarrier();")
+		if w.readsAndWritesTextures {
+			w.put("textureBarrier();")
+		}
+	}
+	if group {
+		w.put("workgroupBarrier();")
+	}
+	return expression{}
+}
+
+// eachLane applies a function of scalars to each lane of the first operand.
+func (w *writer) eachLane(v *ir.Value, convert func(expression) expression) expression {
+	x := w.atRunTime([]expression{w.operand(v, 0)})[0]
+	if w.typeName(v.Operand(0).Type); !v.Type.IsVector() {
+		return convert(x)
+	}
+	x = w.named(x)
+	lanes := make([]expression, v.Type.Len)
+	for i := range lanes {
+		lanes[i] = convert(x.swizzle(laneLetters[i : i+1]))
+	}
+	return call(w.typeName(v.Type), lanes...)
+}
+
+func (w *writer) specialCall(v *ir.Value, id intrinsic.ID) expression {
+	switch id {
+	case intrinsic.IsNaN:
+		return w.isNaN(w.operand(v, 0), v.Operand(0).Type)
+	case intrinsic.IsInf:
+		magnitude, infinity := w.magnitudeBits(w.operand(v, 0), v.Operand(0).Type)
+		return infix(magnitude, "==", infinity)
+	case intrinsic.F16ToF32:
+		return w.eachLane(v, func(x expression) expression { return call("unpack2x16float", x).swizzle("x") })
+	case intrinsic.F32ToF16:
+		return w.eachLane(v, func(x expression) expression { return call("pack2x16float", call("vec2f", x, literal("0.0"))) })
+	case intrinsic.Dot4AddI8:
+		return infix(w.operand(v, 0), "+", call("u32", call("dot4I8Packed", w.operand(v, 1), w.operand(v, 2))))
+	case intrinsic.Dot4AddU8:
+		return infix(w.operand(v, 0), "+", call("dot4U8Packed", w.operand(v, 1), w.operand(v, 2)))
+	case intrinsic.Break:
+		return literal("true")
+	case intrinsic.Discard:
+		if w.entry.Stage != shader.Pixel {
+			w.failf("only a pixel shader can do this")
+		}
+		return expression{text: "discard"}
+	case intrinsic.IsHelperLane:
+		if w.entry.Stage == shader.Pixel {
+			w.failf("WebGPU lacks IsHelperLane")
+		}
+		return literal("false")
+	case intrinsic.SpecConstant:
+		return w.override(v)
+	case intrinsic.Dimensions, intrinsic.Dimensions2, intrinsic.Dimensions3:
+		return w.dimensions(v)
+	case intrinsic.InterpolateAtCentroid, intrinsic.InterpolateAtSample, intrinsic.InterpolateAtOffset:
+		w.failf("WebGPU lacks the EvaluateAttribute functions")
+	}
+	return w.threadCall(v, id)
+}
+
+// override declares a specialization constant.
+func (w *writer) override(v *ir.Value) expression {
+	id, initial := v.Operand(0), w.operand(v, 1)
+	if id.Op != ir.OpInt || id.Bits > math.MaxUint16 || !initial.isConstant || v.Type.IsVector() {
+		w.failf("in WebGPU, the ID of a specialization constant is below 65536 and its default is a finite scalar")
+	}
+	if known, ok := w.overrides[id.Bits]; ok {
+		return known
+	}
+	name, signed := w.identifier("constant_"+strconv.FormatUint(id.Bits, 10)), shader.IsSignedSpecConstant(v) && v.Type == ir.I32
+	e := expression{text: name}
+	if signed {
+		initial, e = w.asSigned(initial, v.Type), w.fromSigned(e, v.Type)
+	}
+	w.declarations = append(w.declarations, fmt.Sprintf("@id(%d) override %s: %s = %s;", id.Bits, name, w.spellType(v.Type, signed), initial.text))
+	w.overrides[id.Bits] = e
+	return e
+}

@@ -1,0 +1,193 @@
+package text
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/gpulower/gpulower/internal/format/spirv"
+	"github.com/gpulower/gpulower/internal/intrinsic"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
+)
+
+// interfaceOfEntry is the parameters and the result of the entry point.
+type interfaceOfEntry struct {
+	parameters []string
+	// builtIns has the parameter for each built-in that is in use.
+	builtIns map[string]expression
+	// outputType is the struct of the outputs, or "", and outputName the variable that collects them.
+	outputType, outputName string
+}
+
+// builtInValue is one of WGSL's, with its type.
+type builtInValue struct{ name, typ string }
+
+var laneIndex = builtInValue{"subgroup_invocation_id", "u32"}
+
+func (w *writer) builtIn(b builtInValue) expression {
+	if _, declared := w.builtIns[b.name]; !declared {
+		if w.builtIns == nil {
+			w.builtIns = map[string]expression{}
+		}
+		name := w.identifier(strings.Replace(b.name, "subgroup_", "wave_", 1))
+		w.builtIns[b.name], w.parameters = expression{text: name, isName: true}, append(w.parameters, "@builtin("+b.name+") "+name+": "+b.typ)
+	}
+	return w.builtIns[b.name]
+}
+
+func (w *writer) threadCall(v *ir.Value, id intrinsic.ID) expression {
+	switch id {
+	case intrinsic.WaveLaneIndex:
+		w.needWaves()
+		return w.builtIn(laneIndex)
+	case intrinsic.WaveLaneCount:
+		w.needWaves()
+		return w.builtIn(builtInValue{"subgroup_size", "u32"})
+	}
+	name, known := map[intrinsic.ID]string{
+		intrinsic.ThreadID: "global_invocation_id", intrinsic.ThreadIDInGroup: "local_invocation_id", intrinsic.GroupID: "workgroup_id",
+		intrinsic.NumGroups: "num_workgroups", intrinsic.FlatThreadIDInGroup: "local_invocation_index", intrinsic.GroupSize: "",
+	}[id]
+	switch {
+	case !known:
+		w.failf("WebGPU lacks %s", v.CalledFunction().IntrinsicName())
+	case w.entry.Stage != shader.Compute || v.Type != ir.I32:
+		w.failf("only a compute shader has thread IDs, which are 32 bits wide")
+	case id == intrinsic.FlatThreadIDInGroup:
+		return w.builtIn(builtInValue{name, "u32"})
+	}
+	xyz := literal(fmt.Sprintf("vec3u(%d, %d, %d)", w.entry.Threads[0], w.entry.Threads[1], w.entry.Threads[2]))
+	if name != "" {
+		xyz = w.builtIn(builtInValue{name, "vec3u"})
+	}
+	if axis := v.Operand(0); axis.Op == ir.OpInt && axis.Bits < 3 {
+		return xyz.swizzle(laneLetters[axis.Bits:][:1])
+	}
+	return expression{text: xyz.text + "[" + w.index(v.Operand(0), 3) + "]"}
+}
+
+// attributes spells where a stage variable is, and refuses what WebGPU lacks.
+func (w *writer) attributes(v shader.Variable) string {
+	if v.BuiltIn != shader.None {
+		return "@builtin(" + w.builtInName(v) + ")"
+	}
+	if v.Location == shader.None || w.entry.Stage == shader.Compute {
+		w.failf("a stage variable needs a BuiltIn in !spirv.Decorations, or outside compute shaders a Location")
+	}
+	text := "@location(" + strconv.Itoa(v.Location) + ")"
+	if v.IsOutput() != (w.entry.Stage == shader.Vertex) {
+		return text
+	}
+	mode := "perspective"
+	if v.NoPerspective {
+		mode = "linear"
+	}
+	switch {
+	case v.Flat || v.Global.ElemType.Scalar().IsInt():
+		return text + " @interpolate(flat)"
+	case v.Sample:
+		mode += ", sample"
+	case v.Centroid:
+		mode += ", centroid"
+	case !v.NoPerspective:
+		return text
+	}
+	return text + " @interpolate(" + mode + ")"
+}
+
+func (w *writer) builtInName(v shader.Variable) string {
+	stage, output := w.entry.Stage, v.IsOutput()
+	switch builtIn := v.BuiltIn; {
+	case stage == shader.Vertex && output && builtIn == spirv.BuiltInPosition, stage == shader.Pixel && !output && builtIn == spirv.BuiltInFragCoord:
+		return "position"
+	case stage == shader.Vertex && output && builtIn == spirv.BuiltInClipDistance:
+		w.need("clip-distances", "enable clip_distances;")
+		return "clip_distances"
+	case stage == shader.Vertex && !output && builtIn == spirv.BuiltInVertexIndex:
+		return "vertex_index"
+	case stage == shader.Vertex && !output && builtIn == spirv.BuiltInInstanceIndex:
+		return "instance_index"
+	case stage != shader.Pixel:
+	case builtIn == spirv.BuiltInSampleMask:
+		return "sample_mask"
+	case output && builtIn == spirv.BuiltInFragDepth:
+		return "frag_depth"
+	case !output && builtIn == spirv.BuiltInFrontFacing:
+		return "front_facing"
+	case !output && builtIn == spirv.BuiltInSampleId:
+		return "sample_index"
+	case !output && builtIn == spirv.BuiltInPrimitiveId:
+		w.need("primitive-index", "enable primitive_index;")
+		return "primitive_index"
+	}
+	w.failf("WebGPU lacks %s (%s) as an %s of a %s shader", v.Semantic, shader.BuiltInName(v.BuiltIn), map[bool]string{false: "input", true: "output"}[output], stage)
+	return ""
+}
+
+// stageVariable describes a variable of the interface. The sample mask is one word, where SPIR-V has an array.
+func stageVariable(v shader.Variable, name string) *variable {
+	x := &variable{name: name, holds: v.Global.ElemType, signed: v.Signed}
+	x.skipsIndex = v.BuiltIn == spirv.BuiltInSampleMask && x.holds.Kind == ir.ArrayKind
+	return x
+}
+
+func (w *writer) stageType(x *variable) string {
+	if x.skipsIndex {
+		return w.typeName(x.holds.Elem)
+	}
+	return w.spellType(x.holds, x.signed)
+}
+
+func (w *writer) declareInput(g *ir.Global) *variable {
+	v := shader.ReadVariable(g)
+	x := stageVariable(v, w.identifier(v.Semantic))
+	w.parameters = append(w.parameters, w.attributes(v)+" "+x.name+": "+w.stageType(x))
+	return x
+}
+
+// declareOutputs collects all outputs in one struct. A point's size is always 1 in WebGPU, so that one goes nowhere.
+func (w *writer) declareOutputs() {
+	var members []string
+	hasPosition := false
+	w.outputName = w.identifier("output")
+	for _, v := range shader.Variables(w.m) {
+		if !v.IsOutput() || !v.Global.HasUses() && v.BuiltIn != shader.None && v.BuiltIn != spirv.BuiltInPosition {
+			continue
+		}
+		w.current = cmp.Or(append(v.Global.Users(), &v.Global.Value)...)
+		member := w.identifier(v.Semantic)
+		x := stageVariable(v, w.outputName+"."+member)
+		if w.variables[&v.Global.Value] = x; v.BuiltIn == spirv.BuiltInPointSize {
+			x.name, w.hoisted = member, append(w.hoisted, "var "+member+": "+w.stageType(x)+";")
+			continue
+		}
+		members, hasPosition = append(members, w.attributes(v)+" "+member+": "+w.stageType(x)), hasPosition || v.BuiltIn == spirv.BuiltInPosition
+	}
+	if w.entry.Stage == shader.Vertex && !hasPosition {
+		members = append(members, "@builtin(position) "+w.identifier("position")+": vec4f")
+	}
+	if members != nil {
+		w.outputType = w.identifier("Output")
+		w.helpers = append(w.helpers, "struct "+w.outputType+" {\n"+indent+strings.Join(members, ",\n"+indent)+",\n}")
+		w.hoisted = append(w.hoisted, "var "+w.outputName+": "+w.outputType+";")
+	}
+}
+
+func (w *writer) signature(name string) string {
+	text := map[shader.Stage]string{shader.Vertex: "@vertex", shader.Pixel: "@fragment"}[w.entry.Stage]
+	if size := w.entry.Threads; w.entry.Stage == shader.Compute {
+		text = fmt.Sprintf("@compute @workgroup_size(%d, %d, %d)", size[0], size[1], size[2])
+	}
+	text += "\nfn " + name + "("
+	if len(w.parameters) > 1 {
+		text += "\n" + indent + strings.Join(w.parameters, ",\n"+indent) + ",\n"
+	} else {
+		text += strings.Join(w.parameters, "")
+	}
+	if w.outputType == "" {
+		return text + ")"
+	}
+	return text + ") -> " + w.outputType
+}
