@@ -79,8 +79,8 @@ export class LowerError extends Error {
 export interface Options {
   /** The passes to run, each `name` or `name<key=value;...>`. Without any, the triple picks a pipeline. */
   passes?: string[];
-  /** "dxil" and "spirv" give `binary`. The default, "ll", gives `ir`, and so does "json". */
-  emit?: "ll" | "dxil" | "spirv" | "json";
+  /** "dxil" and "spirv" give `binary`, and "wgsl" gives `wgsl`. The default, "ll", gives `ir`, and so does "json". */
+  emit?: "ll" | "dxil" | "spirv" | "wgsl" | "json";
   /** Names the input in diagnostics. */
   filename?: string;
   /** Records the IR and the time after each pass. */
@@ -91,6 +91,40 @@ export interface Options {
   check?: string;
   signature?: Signature;
   limits?: Limits;
+  bindings?: Bindings;
+  /** The name or register, such as "b0,space1", of a cbuffer that becomes push constants. */
+  pushConstants?: string;
+  /** The format of each storage texture, such as "rgba8unorm", by its name or register. */
+  storageFormats?: Record<string, string>;
+  /** The pixel shader's entry, from its own result. The vertex shader's outputs are fitted to its inputs. */
+  nextStage?: Entry;
+  wgsl?: WGSLOptions;
+}
+
+/** Places resources in SPIR-V and WGSL. A key that names no resource is ignored, so one value serves all stages. */
+export interface Bindings {
+  /** Makes each binding of a class its register plus this, as DXC's -fvk-t-shift does. The keys are "b", "t", "u" and "s". */
+  shift?: Record<string, number>;
+  /** Places single resources, by name or by a register such as "t0,space1". Add ".counter" for a buffer's counter. */
+  map?: Record<string, Slot>;
+  /** In Vulkan IR, unused resources keep their place in the source's order, so that the stages of one file agree. */
+  countUnused?: boolean;
+}
+
+/** A descriptor set and a binding, or in WGSL a group and a binding. */
+export interface Slot {
+  set: number;
+  binding: number;
+}
+
+/** How to bridge what only some WebGPU devices have. */
+export interface WGSLOptions {
+  /** Computes `half` in `f32`, so that no device needs shader-f16. Buffers keep their bytes. */
+  halfAsFloat?: boolean;
+  /** Reads a storage texture that is also written through a second binding, so that no device needs texture-formats-tier2. */
+  splitStorageTextures?: boolean;
+  /** Leaves out the checks that keep Direct3D's results for an access past the end of a resource. */
+  uncheckedBounds?: boolean;
 }
 
 /**
@@ -117,19 +151,79 @@ export interface Limits {
 }
 
 export interface Result {
-  /** The lowered module, unless there is a `binary`. */
+  /** The lowered module, unless there is a `binary` or `wgsl`. */
   ir?: string;
   /** The DXIL container or SPIR-V module. */
   binary?: Uint8Array;
+  wgsl?: string;
+  /** The pipeline that ran, unless `passes` were named. */
+  pipeline?: string;
+  entries: Entry[];
   resources: Resource[];
+  specConstants?: SpecConstant[];
   /** What igc-promote-stateless-to-bindless did with each pointer argument. */
   arguments?: Argument[];
-  /** What a device needs in order to run `binary`. */
+  /** What a device needs in order to run `binary` or `wgsl`. */
   features?: string[];
   /** Warnings and notes. */
   diagnostics: Diagnostic[];
   /** Starts with the input, as pass "input". */
   trace?: Step[];
+}
+
+/** An entry point. */
+export interface Entry {
+  name: string;
+  /** "compute", "vertex", "pixel", another stage of HLSL, or "kernel". */
+  stage: string;
+  /** The threads of a group along x, y and z. */
+  groupSize?: number[];
+  /** The least and the greatest lane count that the shader accepts, if it says. */
+  waveSize?: number[];
+  inputs: Variable[];
+  outputs: Variable[];
+  /** Those of a kernel. */
+  arguments?: KernelArgument[];
+}
+
+/** An input or output of a stage. It has a `location` or a `builtIn`. */
+export interface Variable {
+  /** With its index, such as "TEXCOORD1". */
+  semantic: string;
+  /** The first location that it takes, or in DXIL its register. */
+  location?: number;
+  /** Its first lane there. */
+  component?: number;
+  /** The name that SPIR-V has for it, or in DXIL its system value. */
+  builtIn?: string;
+  /** The type of one row. */
+  type: string;
+  hlslType?: string;
+  /** The rows of an array or matrix. */
+  rows?: number;
+  /** HLSL's words, such as "noperspective centroid". */
+  interpolation?: string;
+}
+
+export interface KernelArgument {
+  name: string;
+  /** LLVM's spelling. */
+  type: string;
+  /** OpenCL's spelling. */
+  sourceType?: string;
+  /** Where a pointer leads. */
+  space?: "private" | "global" | "constant" | "local" | "generic";
+  /** The bytes of a value. */
+  size?: number;
+}
+
+/** A specialization constant, which WGSL calls an override. */
+export interface SpecConstant {
+  id: number;
+  type: string;
+  hlslType?: string;
+  /** 0 or 1 for a bool. */
+  default: number;
 }
 
 /** A buffer, texture, sampler or push-constant block. */
@@ -148,15 +242,92 @@ export interface Resource {
   count: number;
   /** The bytes of a cbuffer or push-constant block, or of one buffer element. */
   size?: number;
+  /** Those of a block, or of a structured buffer's element. */
   members?: Member[];
+  /** The type of one element or texel. */
+  type?: string;
+  hlslType?: string;
+  /** Where the resource was, if it was converted or moved. `space` and `binding` are then the output's. */
+  from?: Origin;
+  sampler?: StaticSampler;
+  /** The format of a storage texture, such as "rgba8unorm". */
+  format?: string;
+  /** The index in an array of resources, each of which has its own binding in WGSL. */
+  element?: number;
+  /** Set in WGSL, for each binding that the text declares. */
+  layout?: Layout;
 }
 
-/** A field of a cbuffer or push-constant block. `offset` and `size` are in bytes. */
+/** A register of Direct3D, one of its descriptor heaps, or a binding of Vulkan. */
+export interface Origin {
+  class?: "cbv" | "srv" | "uav" | "sampler";
+  space?: number;
+  register?: number;
+  heap?: "resource" | "sampler";
+  set?: number;
+  binding?: number;
+}
+
+/** What a GPUBindGroupLayoutEntry needs to know of a binding. One field is set. */
+export interface Layout {
+  buffer?: TypedLayout;
+  sampler?: TypedLayout;
+  texture?: TextureLayout;
+  storageTexture?: TextureLayout;
+}
+
+export interface TypedLayout {
+  type: string;
+}
+
+export interface TextureLayout {
+  viewDimension: string;
+  sampleType?: string;
+  multisampled?: boolean;
+  access?: string;
+  format?: string;
+}
+
+/** The state that a root signature gives a sampler. */
+export interface StaticSampler {
+  minFilter: "nearest" | "linear";
+  magFilter: "nearest" | "linear";
+  mipFilter: "nearest" | "linear";
+  maxAnisotropy?: number;
+  reduction?: "minimum" | "maximum";
+  /** The modes along u, v and w. */
+  address: string[];
+  compare?: string;
+  border: string;
+  minLOD: number;
+  maxLOD: number;
+  bias: number;
+}
+
+/** A field of a block or struct. */
 export interface Member {
   name: string;
   type: string;
+  /** Without the brackets of an array. */
+  hlslType?: string;
+  /** In bytes, from the start of the block or struct that holds it. */
   offset: number;
   size: number;
+  /** The lengths of an array, outermost first. */
+  dimensions?: number[];
+  /** The bytes between an array's innermost elements. */
+  stride?: number;
+  matrix?: Matrix;
+  /** Those of a struct, or of each struct in an array. */
+  members?: Member[];
+}
+
+export interface Matrix {
+  rows: number;
+  columns: number;
+  rowMajor: boolean;
+  /** The bytes between its columns, or if it is `rowMajor` between its rows. */
+  stride: number;
 }
 
 export interface Argument {
@@ -218,6 +389,8 @@ export interface RunResult {
   output?: string;
   /** One line for each entry of the job's `expect` that the run missed. */
   mismatches?: string[];
+  /** Warnings, such as what the run had to guess. */
+  diagnostics?: Diagnostic[];
 }
 
 /** A pass. */
@@ -242,5 +415,5 @@ export interface Pipeline {
   name: string;
   passes: string[];
   /** Its binary format. */
-  emit?: "dxil" | "spirv";
+  emit?: "dxil" | "spirv" | "wgsl";
 }

@@ -1,6 +1,6 @@
 // The GPU types come from TypeScript's DOM library, or from @webgpu/types.
 
-import type { Result, RunResult } from "./gpulower.js";
+import type { Resource, Result, RunResult } from "./gpulower.js";
 
 /** What `lower` gave for `emit: "wgsl"`: one shader, or the two stages of a draw. */
 export type Shaders = Result | { vertex?: Result; pixel?: Result };
@@ -35,3 +35,16 @@ export function createPipeline(device: GPUDevice, shaders: Shaders, options?: Pi
 
 /** Runs a job on a device, and gives the buffers and counters as the executor does. It does not look at `expect`. */
 export function run(device: GPUDevice, shaders: Shaders, job: string | object): Promise<Pick<RunResult, "buffers" | "counters">>;
+
+/** Makes the layout of each group, from 0 to the last that a shader uses. They are those of `createPipeline`. */
+export function createBindGroupLayouts(device: GPUDevice, shaders: Shaders): GPUBindGroupLayout[];
+
+/** A vector, matrix or array is a list, flat or nested, in the order of memory but without padding. A struct is an object. */
+export type MemberValue = number | bigint | boolean | ArrayLike<number> | MemberValue[] | MemberValues;
+
+export interface MemberValues {
+  [name: string]: MemberValue;
+}
+
+/** Writes members by name into the bytes of a cbuffer or of one buffer element. Other bytes stay as they are, or zero. */
+export function packMembers(resource: Resource, values: MemberValues, bytes?: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer>;

@@ -37,6 +37,9 @@ func (l *lowering) run(input []byte) {
 	format, named := binaryFormat(l.options.Emit), parseStages(l.options.Passes)
 	checkOrder(named)
 	started := time.Now()
+	if len(named) == 0 {
+		refuseEmptyFile(input)
+	}
 	m := l.read(input)
 	stages, target := plan(m, named, format)
 	l.Signature, l.Resources = l.options.Signature, resource.List(m)

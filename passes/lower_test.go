@@ -62,7 +62,7 @@ func TestUsageErrors(t *testing.T) {
 		`takes one of false, true, not "2"`:                                      {Passes: []string{"scalarizer<load-store=2>"}},
 		`lack their closing >`:                                                   {Passes: []string{"scalarizer<load-store"}},
 		`dxil-resource-access must run after dxil-cbuffer-access, because`:       {Passes: []string{"dxil-resource-access", "dxil-cbuffer-access"}},
-		`emit must be ll, dxil, spirv or json, not "spv"`:                        {Emit: "spv"},
+		`emit must be ll, dxil, spirv, wgsl or json, not "spv"`:                  {Emit: "spv"},
 		`a limit cannot be negative`:                                             {Limits: Limits{Steps: -1}},
 	} {
 		if _, err := Lower(t.Context(), []byte(withDeadCode), options); !errors.Is(err, ErrUsage) || !strings.Contains(err.Error(), want) {

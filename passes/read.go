@@ -39,8 +39,7 @@ func refuseOtherFiles(input []byte) {
 		return slices.ContainsFunc(prefixes, func(prefix string) bool { return bytes.HasPrefix(text, []byte(prefix)) })
 	}
 	switch {
-	case len(text) == 0:
-		diag.Failf(diag.Pos{}, "the input is empty; check that the step that should write it succeeded")
+
 	case startsWith("\x03\x02\x23\x07", "\x07\x23\x02\x03"):
 		diag.Failf(diag.Pos{}, "this is SPIR-V, which is an output; %s", takes)
 	case startsWith("\xFF\xFED\x00X\x00B\x00C\x00", "\xFF\xFEB\x00C\x00", "DXBC"):
@@ -48,5 +47,12 @@ func refuseOtherFiles(input []byte) {
 	case startsWith("//", "#", "[", "cbuffer", "struct", "static ", "RW", "Texture", "Sampler", "Buffer<", "StructuredBuffer", "ByteAddress",
 		"ConstantBuffer", "groupshared", "float", "uint", "void ", "kernel ", "__kernel "):
 		diag.Failf(diag.Pos{}, "this looks like shader source; compile it first with dxc, or with clang and -emit-llvm, since %s", takes)
+	}
+}
+
+// refuseEmptyFile is for a call that needs a shader. To named passes an empty text is an empty module.
+func refuseEmptyFile(input []byte) {
+	if len(bytes.TrimSpace(bytes.TrimPrefix(input, []byte("\uFEFF")))) == 0 {
+		diag.Failf(diag.Pos{}, "the input is empty; check that the step that should write it succeeded")
 	}
 }

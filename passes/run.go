@@ -41,6 +41,7 @@ func Run(ctx context.Context, shader, job []byte, options RunOptions) (*RunResul
 	var result *RunResult
 	err := c.guard(func() {
 		j := c.readJob(job, options.JobFilename)
+		refuseEmptyFile(shader)
 		c.read(shader)
 		result = runResult(j, c.execute(j))
 	})

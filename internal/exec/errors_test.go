@@ -86,7 +86,7 @@ func TestAnySignature(t *testing.T) {
 	names = append(names, "convert_int", "vload4", "vstorea_half3", "atomic_add", "atomic_inc", "atomic_cmpxchg", "atomic_compare_exchange_weak",
 		"work_group_broadcast", "sub_group_reduce_min", "work_group_all", "__spirv_BuiltInWorkgroupId")
 	for _, opcode := range opcodes {
-		names = append(names, fmt.Sprint("dx.op.any ", opcode))
+		names = append(names, fmt.Sprint("dx.op.any ", int(opcode)))
 	}
 	const trials = 12
 	random := rand.New(rand.NewPCG(1, 2))

@@ -75,7 +75,7 @@ func TestFailuresWriteNothing(t *testing.T) {
 		{"-passes=verfy", badUsage, `gpulower: error: unknown pass "verfy"; did you mean "verify"?`},
 		{"-passes=verify<a", badUsage, "closing >"},
 		{"-o", badUsage, "-o needs a value"},
-		{"-emit=elf", badUsage, "-emit takes one of ll, dxil, spirv, json"},
+		{"-emit=elf", badUsage, "-emit takes one of ll, dxil, spirv, wgsl, json"},
 		{"-limits=step=1", badUsage, `did you mean "steps"?`},
 		{"-limits=steps=many", badUsage, "takes an integer"},
 		{"a.ll b.ll", badUsage, "need -outdir"},

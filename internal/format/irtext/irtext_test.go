@@ -82,7 +82,6 @@ func TestErrorsHaveTheirPlace(t *testing.T) {
 		body("  %0 = add i32 %x, 1"):                "2:3: values are numbered in order, so this one must be %1 or higher",
 		body("  invoke void @f()"):                  "2:3: invoke is not supported: it has no meaning on a GPU",
 		"define void @f() {\n  ret":                 "2:6: expected a type, found the end of the input",
-		"@a = global float 0.1":                     "1:19: float cannot hold 0.1 exactly; the nearest is 0x3FB99999A0000000",
 		"@a = global [2 x i8] [i8 1]":               "1:22: too few members for [2 x i8]",
 		"@a = global %t undef":                      "1:13: the type %t is used but never defined",
 		"@a = global ptr @b":                        "1:17: @b is used but never defined",

@@ -1,6 +1,7 @@
 // Builds pipelines, with their layouts, from reflection.
 
 import { fault } from "../error.js";
+import { guarded } from "./guard.js";
 
 /** @typedef {import("../../gpulower.js").Result} Result */
 /** @typedef {import("../../gpulower.js").Variable} Variable */
@@ -49,17 +50,13 @@ export function bindingsOf(shaders) {
   return [...bindings.values()];
 }
 
-/**
- * @param {GPUDevice} device
- * @param {Result[]} shaders
- */
-function createLayout(device, shaders) {
-  const bindings = bindingsOf(shaders);
+/** @type {import("../../webgpu.js").createBindGroupLayouts} */
+export function createBindGroupLayouts(device, shaders) {
+  const bindings = bindingsOf(Object.values(stagesOf(device, shaders)));
   const length = Math.max(0, ...bindings.map(({ resource }) => resource.space + 1));
-  const bindGroupLayouts = Array.from({ length }, (_, group) =>
+  return Array.from({ length }, (_, group) =>
     device.createBindGroupLayout({ entries: bindings.filter(({ resource }) => resource.space === group).map(({ entry }) => entry) }),
   );
-  return device.createPipelineLayout({ bindGroupLayouts });
 }
 
 /** @param {Variable[]} variables */
@@ -134,9 +131,19 @@ function standInVertex(inputs) {
 const standInPixel = "@fragment fn main() -> @location(0) vec4f { return vec4f(1); }";
 
 /** @type {import("../../webgpu.js").createPipeline} */
-export async function createPipeline(device, shaders, options = {}) {
+export function createPipeline(device, shaders, options = {}) {
+  return guarded(device, "the pipeline", () => build(device, shaders, options));
+}
+
+/**
+ * @param {GPUDevice} device
+ * @param {Shaders} shaders
+ * @param {PipelineOptions} options
+ * @returns {Promise<GPUComputePipeline | GPURenderPipeline>}
+ */
+function build(device, shaders, options) {
   const { compute, vertex, pixel } = stagesOf(device, shaders);
-  const layout = createLayout(device, [compute, vertex, pixel].filter((shader) => shader !== undefined));
+  const layout = device.createPipelineLayout({ bindGroupLayouts: createBindGroupLayouts(device, shaders) });
   const { constants = {}, buffers, targets, ...rest } = options;
   /**
    * @param {Result | undefined} shader

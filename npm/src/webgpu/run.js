@@ -3,6 +3,7 @@
 import { fault } from "../error.js";
 import { Bindings } from "./bindings.js";
 import { encode, formatOf } from "./data.js";
+import { guarded } from "./guard.js";
 import { bindingsOf, createPipeline, located, shapeOf, stagesOf } from "./pipeline.js";
 
 /** @typedef {import("../../gpulower.js").Result} Result */
@@ -88,7 +89,12 @@ function setBindGroups(pass, device, pipeline, bound) {
 }
 
 /** @type {import("../../webgpu.js").run} */
-export async function run(device, shaders, source) {
+export function run(device, shaders, source) {
+  return guarded(device, "the job", () => submit(device, shaders, source));
+}
+
+/** @type {import("../../webgpu.js").run} */
+async function submit(device, shaders, source) {
   const parsed = typeof source === "string" ? JSON.parse(source.replace(/^\uFEFF/, "")) : source;
   const /** @type {Job} */ job = parsed.run ?? parsed;
   const stages = stagesOf(device, shaders);
@@ -98,8 +104,6 @@ export async function run(device, shaders, source) {
   const list = Object.values(stages);
   const encoder = device.createCommandEncoder();
   const bindings = new Bindings(device, encoder, job);
-  let outcome;
-  device.pushErrorScope("validation");
   try {
     const constants = constantsOf(job, list);
     const bound = bindingsOf(list).map(({ resource }) => ({ group: resource.space, binding: resource.binding, resource: bindings.bind(resource) }));
@@ -127,13 +131,8 @@ export async function run(device, shaders, source) {
       pass.dispatchWorkgroups(x, y, z);
       pass.end();
     }
-    outcome = { result: await bindings.finish() };
-  } catch (error) {
-    outcome = { error };
+    return await bindings.finish();
+  } finally {
+    bindings.destroy();
   }
-  bindings.destroy();
-  const refusal = await device.popErrorScope();
-  if (refusal) throw fault("input", `WebGPU refused the job: ${refusal.message}`);
-  if (!outcome.result) throw outcome.error;
-  return outcome.result;
 }

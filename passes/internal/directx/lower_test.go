@@ -37,7 +37,7 @@ func exercise(op *dxil.Op, from dxil.Source, overload string) string {
 	types := map[byte]string{
 		'o': overload, 'v': "void", '1': "i1", 'i': "i32", 'h': "half", 'f': "float", 'K': "{ i32, i1 }", 'S': "{ i32, i32 }", 'F': "<4 x i32>",
 	}
-	body, result, name := out, types[op.Shape[0]], from.Intrinsic
+	body, result, name := out, types[op.Shape[0]], from.Intrinsic.Name(true)
 	var arguments []string
 	for i, letter := range []byte(op.Shape[1 : len(op.Shape)-len(from.Constants)]) {
 		argument := "%x" + strconv.Itoa(i)
@@ -75,7 +75,7 @@ func TestEveryOperationInEveryOverload(t *testing.T) {
 		}
 		for _, from := range op.From {
 			for _, overload := range overloads {
-				t.Run(from.Intrinsic+"."+overload.String(), func(t *testing.T) {
+				t.Run(from.Intrinsic.Name(true)+"."+overload.String(), func(t *testing.T) {
 					s := source{target: "6.6-compute", top: native16, body: exercise(op, from, overload.String())}
 					if op.Traits&dxil.PixelOnly != 0 {
 						s.target = "6.6-pixel"

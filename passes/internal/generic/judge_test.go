@@ -146,7 +146,7 @@ var linked = regexp.MustCompile(`(?m)^declare .*@(put|word|dx\.[\w.]+)\(.*$`)
 
 func (p *program) execute(t *testing.T, module string) []string {
 	t.Helper()
-	text := linked.ReplaceAllString(strings.ReplaceAll(module, "@llvm.dx.", "@dx."), "") + harness + "define i32 @main() {\n"
+	text := linked.ReplaceAllString(strings.NewReplacer("@llvm.dx.", "@dx.", "@llvm.spv.", "@dx.").Replace(module), "") + harness + "define i32 @main() {\n"
 	for i := range p.names {
 		text += fmt.Sprintf("  call void @try(ptr @case%d)\n", i)
 	}

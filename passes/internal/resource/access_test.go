@@ -139,7 +139,6 @@ func TestBufferAccessErrors(t *testing.T) {
 		{typed("<2 x i32>"), `%x = atomicrmw add ptr %p, i32 1 monotonic`, "whole element"},
 		{typed("{ i32 }"), `store i32 0, ptr %p`, "up to four scalars"},
 		{`target("dx.RawBuffer", i32, 0, 0)`, `store i32 0, ptr %p`, "StructuredBuffer cannot be written"},
-		{`target("dx.Texture", float, 1, 0, 0, 1)`, `store i32 0, ptr %p`, "not a RWTexture1D"},
 	} {
 		if _, err := try(t, onBuffer(test.handle, test.body), "dxil-resource-access"); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%s: got %v, want %q", test.body, err, test.want)

@@ -220,7 +220,7 @@ end:
 		%p = phi ptr addrspace(13) [ %3, %entry ], [ %3, %entry ]`)
 	checkResources(t, result.Resources, `[
 		{"name":"CB","kind":"ConstantBuffer","space":1,"binding":2,"count":1,"size":32,"members":[
-			{"name":"","type":"i32","offset":0,"size":4},{"name":"m","type":"<4 x float>","offset":16,"size":16}]},
+			{"name":"","type":"i32","offset":0,"size":4},{"name":"m","type":"<4 x float>","hlslType":"float4","offset":16,"size":16}]},
 		{"name":"block","kind":"PushConstant","space":0,"binding":-1,"count":1,"size":16,"members":[
-			{"name":"","type":"i32","offset":0,"size":4},{"name":"","type":"<3 x float>","offset":4,"size":12}]}]`)
+			{"name":"","type":"i32","offset":0,"size":4},{"name":"","type":"<3 x float>","hlslType":"float3","offset":4,"size":12}]}]`)
 }

@@ -51,6 +51,7 @@ func Refresh(c *pass.Context) {
 	for _, old := range earlier {
 		byName[old.Name] = append(byName[old.Name], old)
 	}
+	isUnnamed := func(r report.Resource) bool { return r.Name == "" || r.Kind == pushConstantKind }
 	c.Resources = List(c.Module)
 	for i := range c.Resources {
 		r := &c.Resources[i]
@@ -58,13 +59,20 @@ func Refresh(c *pass.Context) {
 			continue
 		}
 		candidates := byName[r.Name]
-		if r.Name == "" || r.Kind == pushConstantKind {
+		if isUnnamed(*r) {
 			candidates = earlier
 		}
-		c.Module.Meter.Search(len(candidates))
-		if at := slices.IndexFunc(candidates, func(old report.Resource) bool { return becomes(old, *r) }); at >= 0 {
-			old := candidates[at]
-			r.Name, r.Members, r.Size, r.Type, r.HLSLType = old.Name, old.Members, old.Size, old.Type, old.HLSLType
+		at := slices.IndexFunc(candidates, func(old report.Resource) bool { return becomes(old, *r) })
+		if at < 0 {
+			c.Module.Meter.Search(len(candidates))
+			continue
+		}
+		c.Module.Meter.Search(at)
+		old := candidates[at]
+		r.Name, r.Members, r.Size, r.Type, r.HLSLType = old.Name, old.Members, old.Size, old.Type, old.HLSLType
+		// The lists are mostly in one order, so this keeps the next search short.
+		if at == 0 && !isUnnamed(*r) && len(byName[r.Name]) > 1 {
+			byName[r.Name] = byName[r.Name][1:]
 		}
 	}
 }
@@ -73,7 +81,7 @@ func Refresh(c *pass.Context) {
 // take its name, and renames a push-constant block.
 func becomes(old, r report.Resource) bool {
 	return old.Kind == r.Kind && (old.Size == r.Size || r.Members == nil && old.Size > r.Size) && len(old.Members) == len(r.Members) &&
-		(old.Name == r.Name || r.Name == "" || r.Kind == pushConstantKind) &&
+		(old.Name == r.Name || r.Name == "" && r.Kind == "ConstantBuffer" || r.Kind == pushConstantKind) &&
 		(old.Binding < 0 || old.Binding == r.Binding && old.Space == r.Space)
 }
 

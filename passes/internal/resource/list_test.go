@@ -70,7 +70,7 @@ define void @f() {
 		"HANDLE", `target("dx.CBuffer", <{ <3 x float>, target("dx.Padding", 4), `+array+` }>)`),
 		"dxil-cbuffer-access", "dxil-resource-implicit-binding", "print<dxil-resources>")
 	checkResources(t, result.Resources, `[{"name":"Frame","kind":"ConstantBuffer","class":"cbv","space":2,"binding":0,"count":1,"size":52,"members":[
-		{"name":"light::color","type":"<3 x float>","offset":0,"size":12},{"name":"weights","type":"[3 x float]","offset":16,"size":36}]}]`)
+		{"name":"light::color","type":"<3 x float>","hlslType":"float3","offset":0,"size":12},{"name":"weights","type":"[3 x float]","hlslType":"float","dimensions":[3],"stride":16,"offset":16,"size":36}]}]`)
 	if !strings.Contains(result.IR, ";   Offset of [3 x float] weights: 16\n") {
 		t.Errorf("the listing lacks a member:\n%s", result.IR)
 	}
@@ -90,8 +90,8 @@ define void @f() {
   %n = call i32 @llvm.spv.resource.updatecounter.tspirv(COUNTER %c, i8 1)
   ret void
 }`), "verify")
-	checkResources(t, result.Resources, `[{"name":"Q","kind":"RWStructuredBuffer","space":1,"binding":2,"count":3,"size":12},
-		{"name":"Q","kind":"Counter","space":1,"binding":4,"count":3,"size":4}]`)
+	checkResources(t, result.Resources, `[{"name":"Q","kind":"RWStructuredBuffer","space":1,"binding":2,"count":3,"size":12,"type":"<3 x float>","hlslType":"float3"},
+		{"name":"Q","kind":"Counter","space":1,"binding":4,"count":3,"size":4,"type":"i32"}]`)
 }
 
 func TestListsMalformedModules(t *testing.T) {
