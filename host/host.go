@@ -21,15 +21,17 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"runtime"
 	"sync"
-
-	"github.com/tetratelabs/wazero"
-	"github.com/tetratelabs/wazero/experimental"
 
 	"github.com/gpulower/gpulower/internal/door/wire"
 	"github.com/gpulower/gpulower/passes"
 	"github.com/gpulower/gpulower/wasm"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/experimental"
 )
 
 // Config holds the settings of a Sandbox. A zero field takes its default.
@@ -77,6 +79,24 @@ func New(ctx context.Context, config Config) (*Sandbox, error) {
 	if config.Module == nil {
 		config.Module = wasm.Module
 	}
+	s, err := open(ctx, config)
+	if err != nil && config.CacheDir != "" && ctx.Err() == nil && dropCompiledCode(config.CacheDir) {
+		return open(ctx, config)
+	}
+	return s, err
+}
+
+// dropCompiledCode removes wazero's files from a cache, as a crash or a full disk may have cut one short.
+// It reports whether there were any.
+func dropCompiledCode(directory string) (dropped bool) {
+	files, _ := fs.Glob(os.DirFS(directory), "wazero-*/*")
+	for _, file := range files {
+		dropped = os.Remove(filepath.Join(directory, file)) == nil || dropped
+	}
+	return dropped
+}
+
+func open(ctx context.Context, config Config) (*Sandbox, error) {
 	s := new(Sandbox)
 	settings := wazero.NewRuntimeConfig().
 		WithMemoryLimitPages(uint32(config.MaxMemoryBytes / pageBytes)).

@@ -361,6 +361,8 @@ export interface Diagnostic {
   sourceColumn?: number;
   function?: string;
   pass?: string;
+  /** "file:line:column" in the shader's own source, where the input has debug info. */
+  origin?: string;
 }
 
 /** The state after one pass. */

@@ -18,8 +18,9 @@ type call struct {
 	meter    *limit.Meter
 	filename string
 	// source is the text that positions refer to; "" for binary input.
-	source string
-	lines  []string
+	source  string
+	lines   []string
+	origins origins
 }
 
 func newCall(ctx context.Context, filename string, limits Limits) *call {
@@ -74,7 +75,7 @@ func (c *call) diagnostics() []Diagnostic {
 }
 
 func (c *call) locate(pos diag.Pos, subject *ir.Value) Diagnostic {
-	d := Diagnostic{File: c.filename, Line: int(pos.Line), Column: int(pos.Col)}
+	d := Diagnostic{File: c.filename, Line: int(pos.Line), Column: int(pos.Col), Origin: c.origins.describe(pos, subject)}
 	if subject != nil && subject.Op != ir.OpFunction && subject.Parent() != nil {
 		d.Function = subject.Parent().Name
 	}

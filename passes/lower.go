@@ -48,6 +48,7 @@ func (l *lowering) run(input []byte) {
 	if container.Is(input) {
 		reflection.AddFromContainer(&l.Context, input)
 	}
+	resource.WarnOfClang22(&l.Context)
 	l.trace("input", started)
 
 	recheck := l.startCheck(l.options.Check)

@@ -21,6 +21,7 @@ func (c *call) read(input []byte) *ir.Module {
 		c.source = string(bytes.TrimPrefix(input, []byte("\uFEFF")))
 		c.Module = irtext.Parse(c.source, c.meter)
 	}
+	c.origins = readOrigins(c.Module)
 	for _, call := range verify.Module(c.Module) {
 		c.Warnf(call, "%s", verify.DescribeMistyped(call))
 	}

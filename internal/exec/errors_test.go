@@ -37,7 +37,7 @@ func TestErrors(t *testing.T) {
 		want                  string
 	}{
 		{"unknown function", "call void @mystery()", "declare void @mystery()", "{}", passes.ErrInput, "4:3: error: the executor does not know @mystery"},
-		{"unknown opcode", "call void @dx.op.sample(i32 60)", "declare void @dx.op.sample(i32)", "{}", passes.ErrInput, "@dx.op.sample (opcode 60)"},
+		{"unknown opcode", "call void @dx.op.traceRay(i32 157)", "declare void @dx.op.traceRay(i32)", "{}", passes.ErrInput, "@dx.op.traceRay (opcode 157)"},
 		{"missing resource", "%p = call ptr @llvm.dx.resource.getpointer(" + rawBuffer + " %h, i32 0)\n  store i32 1, ptr %p", "", "{}",
 			passes.ErrInput, "5:3: error: the job has no resource for register u0, space 0"},
 		{"null", "store i32 1, ptr null", "", "{}", passes.ErrInput, "memory at 0x0, which is not the address"},

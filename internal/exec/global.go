@@ -20,6 +20,7 @@ type sharedBlock struct{ data, initial []byte }
 
 func (m *machine) allocateShared(size int) (pointer uint64, initial []byte) {
 	pointer, data := m.allocate(size)
+	m.region(pointer).isLocal = true
 	initial = make([]byte, size)
 	m.shared = append(m.shared, sharedBlock{data, initial})
 	return pointer, initial

@@ -35,6 +35,8 @@ const texelSpan = 32
 type region struct {
 	view
 	data []byte
+	// isLocal marks the memory that a group shares.
+	isLocal bool
 	// size is that of a private region.
 	size int
 	// narrow is the region's address where pointers have 32 bits; 0 until one is needed.
@@ -163,6 +165,10 @@ func (m *machine) bytes(t *thread, pointer uint64, size int) []byte {
 	case private:
 		data = t.private[r.base : r.base+r.size]
 	case shaped:
+		// Ends that lie the right distance apart may still have moved fields between them.
+		if size > 8 {
+			return nil
+		}
 		last := r.shape.Place(offset + size - 1)
 		if offset = r.shape.Place(offset); last != offset+size-1 {
 			return nil

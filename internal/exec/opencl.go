@@ -23,7 +23,8 @@ func openCLBuiltins() table {
 		},
 		"barrier": barrier, "sub_group_barrier": waveBarrier, "mem_fence": nothing, "printf": printf,
 		"async_work_group_copy": groupCopy(false), "async_work_group_strided_copy": groupCopy(true),
-		"to_global": identity, "shuffle": shuffleLanes(1), "shuffle2": shuffleLanes(2),
+		"to_global": narrowPointer(globalSpace), "to_local": narrowPointer(groupSpace), "to_private": narrowPointer(0), "get_fence": fenceOf,
+		"shuffle": shuffleLanes(1), "shuffle2": shuffleLanes(2),
 		"sub_group_shuffle": readLane, "sub_group_ballot": ballot, "sub_group_elect": isFirstLane,
 		"sub_group_shuffle_xor": neighbour(ir.OpXor), "sub_group_shuffle_up": neighbour(ir.OpSub), "sub_group_shuffle_down": neighbour(ir.OpAdd),
 		"sub_group_broadcast_first": func(c *call) []reg { return c.readFirst(c.arg(0)) },
@@ -39,7 +40,9 @@ func openCLBuiltins() table {
 	}
 	t.alias("barrier", "work_group_barrier", "wait_group_events")
 	t.alias("mem_fence", "read_mem_fence", "write_mem_fence", "prefetch", "__spirv_MemoryBarrier")
-	t.alias("to_global", "to_local", "to_private", "__to_global", "__to_local", "__to_private")
+	for _, name := range []string{"to_global", "to_local", "to_private"} {
+		t.alias(name, "__"+name)
+	}
 	t.alias("sub_group_shuffle", "intel_sub_group_shuffle")
 	t.alias("sub_group_shuffle_xor", "intel_sub_group_shuffle_xor")
 	return t
@@ -82,6 +85,10 @@ func openCLMath() table {
 	halfTurns := func(f func(float64) float64) decodeFunc {
 		return unary(func(x float64) float64 { return f(math.Remainder(x, 2) * math.Pi) })
 	}
+	logGamma := unary(func(x float64) float64 {
+		x, _ = math.Lgamma(x)
+		return x
+	})
 	overPi := func(f func(float64) float64) decodeFunc {
 		return unary(func(x float64) float64 { return f(x) / math.Pi })
 	}
@@ -90,10 +97,13 @@ func openCLMath() table {
 		"asinh": unary(math.Asinh), "acosh": unary(math.Acosh), "atanh": unary(math.Atanh), "cbrt": unary(math.Cbrt),
 		"expm1": unary(math.Expm1), "log1p": unary(math.Log1p), "logb": unary(math.Logb),
 		"erf": unary(math.Erf), "erfc": unary(math.Erfc), "tgamma": unary(math.Gamma),
-		"lgamma": unary(func(x float64) float64 {
-			x, _ = math.Lgamma(x)
-			return x
-		}),
+		"lgamma": logGamma,
+		"lgamma_r": withOutput(logGamma, lanewise(1, func(c *call, t *ir.Type, x []reg) reg {
+			return c.apply(func(a, _, _ uint64) uint64 {
+				_, sign := math.Lgamma(arith.Decode(t, a))
+				return uint64(uint32(sign))
+			}, x...)
+		}), ir.I32),
 		"sinpi": halfTurns(math.Sin), "cospi": halfTurns(math.Cos), "tanpi": halfTurns(math.Tan),
 		"asinpi": overPi(math.Asin), "acospi": overPi(math.Acos), "atanpi": overPi(math.Atan),
 		"atan2pi": binaryFloat(func(y, x float64) float64 { return math.Atan2(y, x) / math.Pi }),

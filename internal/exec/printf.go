@@ -3,6 +3,7 @@ package exec
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -105,9 +106,27 @@ func appendFloat(out []byte, spec string, verb byte, x float64) []byte {
 		}
 		return fmt.Appendf(out, width+"s", word)
 	case verb == 'a' || verb == 'A':
-		verb += 'x' - 'a'
+		return appendHexFloat(out, spec, verb, x)
 	case !hasPrecision:
 		spec += ".6"
 	}
 	return fmt.Appendf(out, spec+string(verb), x)
+}
+
+var paddedExponent = regexp.MustCompile(`([pP][-+])0(\d)`)
+
+// appendHexFloat is %a. Go's %x writes at least two digits of the exponent, and C as few as it can.
+func appendHexFloat(out []byte, spec string, verb byte, x float64) []byte {
+	format := string(verb + 'x' - 'a')
+	bare := strings.TrimLeft(spec, "%-+ #0")
+	flags := spec[:len(spec)-len(bare)]
+	digits, precision, _ := strings.Cut(bare, ".")
+	if precision != "" {
+		format = "." + precision + format
+	}
+	if width, _ := strconv.Atoi(digits); paddedExponent.MatchString(fmt.Sprintf("%"+format, x)) {
+		// The digit that goes must not count towards the width.
+		digits = strconv.Itoa(width + 1)
+	}
+	return append(out, paddedExponent.ReplaceAllString(fmt.Sprintf(flags+digits+format, x), "$1$2")...)
 }

@@ -140,7 +140,7 @@ var table = [Count]row{
 	Normalize:       {"*.normalize", "F F", Pure},
 	Cross:           {"*.cross", "F F F", Pure},
 	Reflect:         {"*.reflect", "F F F", Pure},
-	Refract:         {"*.refract", "F F F lane | F F F F", Pure},
+	Refract:         {"*.refract", "F F F lane", Pure},
 	FaceForward:     {"*.faceforward", "F F F F", Pure},
 	FDot:            {"*.fdot", "lane F F", Pure},
 	Distance:        {"*.distance", "lane F F", Pure},

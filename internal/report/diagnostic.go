@@ -20,4 +20,6 @@ type Diagnostic struct {
 	SourceColumn int    `json:"sourceColumn,omitempty" js:"sourceColumn"`
 	Function     string `json:"function,omitempty" js:"function"`
 	Pass         string `json:"pass,omitempty" js:"pass"`
+	// Origin is "file:line:column" in the shader's own source, where the input has debug info.
+	Origin string `json:"origin,omitempty" js:"origin"`
 }

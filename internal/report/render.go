@@ -17,6 +17,9 @@ func (d Diagnostic) Headline() string {
 		text = place + ": " + text
 	}
 	var context []string
+	if d.Origin != "" {
+		context = append(context, "from "+d.Origin)
+	}
 	if d.Function != "" {
 		context = append(context, "in @"+d.Function)
 	}

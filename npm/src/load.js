@@ -38,6 +38,7 @@ function ownUrl() {
 }
 
 const advice = 'give its place as "wasm" to createLowerer';
+const viteAdvice = 'Vite has pre-bundled the package: add optimizeDeps: { exclude: ["gpulower"] } to its configuration';
 
 /** @param {NonNullable<Config["wasm"]>} source */
 async function compile(source) {
@@ -49,7 +50,9 @@ async function compile(source) {
   try {
     return await (inNode && !/^(https?|data|blob):/.test(place) ? compileFile(place) : compileFetched(place));
   } catch (cause) {
-    throw new Error(`cannot load gpulower.wasm from ${place.slice(0, 200)}: ${messageOf(cause)}. If it is elsewhere, ${advice}`, { cause });
+    // Vite 7 copies the loader into this folder, and leaves the module behind.
+    const remedy = place.includes("/.vite/") ? viteAdvice : `If it is elsewhere, ${advice}`;
+    throw new Error(`cannot load gpulower.wasm from ${place.slice(0, 200)}: ${messageOf(cause)}. ${remedy}`, { cause });
   }
 }
 

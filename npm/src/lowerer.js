@@ -1,6 +1,7 @@
 /** @import * as api from "../gpulower.js" */
 /** @import { Blank, Setup } from "./instance.js" */
 
+import { fault } from "./error.js";
 import { disposed, jobBytes, shaderBytes } from "./input.js";
 import { Instance, instantiate, instantiateNow } from "./instance.js";
 
@@ -28,7 +29,12 @@ export async function startLowerer(setup) {
     const blank = spare;
     spare = undefined;
     prepareSpare();
-    return new Instance(blank ?? instantiateNow(setup));
+    try {
+      return new Instance(blank ?? instantiateNow(setup));
+    } catch (cause) {
+      if (!(cause instanceof RangeError)) throw cause;
+      throw fault("limit", "the module is still restarting after its last failure; call again after an await, or use a worker", { cause });
+    }
   }
 
   /**

@@ -30,7 +30,7 @@ func TestLoweringErrors(t *testing.T) {
 		"Rsqrt has no form for double, only for half float": {body: out + `%x = uitofp i32 %n to double
 			%d = call double @llvm.dx.rsqrt.f64(double %x)
 			%y = fptoui double %d to i32` + keep("%y")},
-		"DXIL has no operation for llvm.dx.unheard.of": {body: "call void @llvm.dx.unheard.of()"},
+		"the intrinsic llvm.dx.unheard.of is not supported": {body: "call void @llvm.dx.unheard.of()"},
 		"B (u0-u3) overlaps A (u0)": {body: out + `%h = call $BYTES @bind.tdx.b(i32 0, i32 0, i32 4, i32 1, ptr @b)
 			call void @res.store.rawbuffer.tdx.b($BYTES %h, i32 0, i32 poison, i32 %n)`},
 		"B (u1-u4) has no element 4": {body: out + `%h = call $BYTES @bind.tdx.b(i32 0, i32 1, i32 4, i32 4, ptr @b)

@@ -191,7 +191,8 @@ func (l *lowerer) emitOp(op *dxil.Op, t *ir.Type, operands []*ir.Value) *ir.Valu
 	}
 	var buffer [11]*ir.Value
 	call := l.b.Call(f, append(append(buffer[:0], l.m.I32(int(op.Code))), operands...)...)
-	if op.Code == dxil.FMad && l.call.Flags&ir.Fast == 0 {
+	// An operation has no fast-math flags: it is fast unless it is marked.
+	if op.Traits&dxil.Pure != 0 && call.Type.IsFloat() && l.call.Type.IsFloat() && op.Shape[1] == 'o' && l.call.Flags&ir.Fast == 0 {
 		call.SetMetadata("dx.precise", l.m.MDTuple(l.m.MDInt(1)))
 	}
 	return call

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/intrinsic"
@@ -12,8 +13,12 @@ import (
 	"github.com/gpulower/gpulower/passes/internal/address"
 )
 
-// unrolledPieces is the longest copy that is written out; longer ones loop.
-const unrolledPieces = 64
+// These are the longest copies that are written out; longer ones loop. A shader's variables
+// stay in registers only if their indices are constant. A kernel's driver unrolls for itself.
+const (
+	unrolledPieces       = 64
+	unrolledKernelPieces = 8
+)
 
 // IsTransfer reports whether v is a well-formed memset, memcpy or memmove.
 func IsTransfer(v *ir.Value) bool {
@@ -29,6 +34,8 @@ func IsTransfer(v *ir.Value) bool {
 		(fills && v.Operand(1).Type == ir.I8 || !fills && v.Operand(1).Type.IsPointer())
 }
 
+func isKernelModule(m *ir.Module) bool { return strings.HasPrefix(m.Triple, "spir") && !isShader(m) }
+
 func isVolatileTransfer(call *ir.Value) bool { return !call.Operand(call.NumArgs() - 1).IsZero() }
 
 // lowerTransfers turns memset, memcpy and memmove into loads and stores of the
@@ -37,6 +44,10 @@ func isVolatileTransfer(call *ir.Value) bool { return !call.Operand(call.NumArgs
 //	memcpy(%to, %from, 8)   ; %to is a { float, i32 }
 //	  =>  a float and an i32, each loaded and stored
 func lowerTransfers(c *pass.Context) {
+	limit := unrolledPieces
+	if isKernelModule(c.Module) {
+		limit = unrolledKernelPieces
+	}
 	for _, f := range c.Module.Definitions() {
 		var calls []*ir.Value
 		for v := range f.Instructions() {
@@ -45,7 +56,7 @@ func lowerTransfers(c *pass.Context) {
 			}
 		}
 		for _, call := range slices.Backward(calls) {
-			if t := newTransfer(call); !t.unroll(unrolledPieces) {
+			if t := newTransfer(call); !t.unroll(limit) {
 				t.loop()
 			}
 		}
@@ -279,7 +290,8 @@ func (t *transfer) period() *ir.Type {
 		}
 		shape, start = shape.Member(i), inner
 	}
-	if shape != nil {
+	// A kernel may reach any memory as words, so a turn need not spell out a whole struct.
+	if shape != nil && !(isKernelModule(t.m) && innermost(shape).NumMembers() > 0 && layout.Size(innermost(shape)) > 8*unrolledKernelPieces) {
 		for _, candidate := range [...]*ir.Type{innermost(shape), innermost(shape).Scalar()} {
 			if size := layout.Size(candidate); size > 0 && start%size == 0 && factor%size == 0 {
 				return candidate

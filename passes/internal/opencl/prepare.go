@@ -1,6 +1,7 @@
 package opencl
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -171,8 +172,13 @@ func advanceLane(gep, lane *ir.Value, laneSize int64) *ir.Value {
 
 // reverseBits swaps neighbouring bits, then pairs, and so on. OpBitReverse is for shaders only.
 func reverseBits(c generic.Call) *ir.Value {
-	if !isWord(c.T.Scalar()) {
+	if c.Width() > 64 {
 		return nil
+	}
+	if !isWord(c.T.Scalar()) {
+		wide := c.Module.WithScalar(c.T, c.Module.IntType(max(8, 1<<bits.Len(uint(c.Width()-1)))))
+		reversed := c.Apply(intrinsic.BitReverse, c.Resize(c.X, wide, false))
+		return c.Resize(c.Binary(ir.OpLShr, reversed, c.Module.Int(wide, int64(wide.Scalar().Bits-c.Width()))), c.T, false)
 	}
 	x := c.X
 	for span := 1; span < c.Width(); span *= 2 {

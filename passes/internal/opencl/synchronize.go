@@ -59,7 +59,7 @@ func (c *call) barrier() spirv.ID {
 }
 
 func (c *call) fence() spirv.ID {
-	scope, order := c.Uint(spirv.ScopeWorkgroup), uint32(spirv.MemorySemanticsAcquireRelease)
+	scope, order := c.Uint(spirv.ScopeWorkgroup), uint32(spirv.MemorySemanticsSequentiallyConsistent)
 	switch c.name {
 	case "read_mem_fence":
 		order = spirv.MemorySemanticsAcquire

@@ -14,6 +14,8 @@ type repairer struct {
 	// slots is by the ID of the value that a slot holds.
 	slots []*ir.Value
 	made  []*ir.Value
+	// shared holds the slots that the phis of several blocks may use.
+	shared map[sharedKey]*sharedSlot
 	// edges is scratch space, by block ID.
 	edges []int32
 }
@@ -65,13 +67,55 @@ func (r *repairer) newSlot(v *ir.Value) *ir.Value {
 }
 
 func (r *repairer) demotePhis(b *ir.Block) {
+	ordinal := 0
 	for phi := range b.Phis() {
-		slot := r.newSlot(phi)
-		for i, value := range phi.Operands() {
-			ir.AtEnd(phi.IncomingBlock(i)).Store(value, slot, 0)
-		}
-		phi.ReplaceWith(ir.Before(phi).Load(phi.Type, slot, 0))
+		r.storeIncoming(phi, ordinal)
+		ordinal++
 	}
+}
+
+// ownSlots is how many slots a function gets before phis share them. Each slot costs a phi at
+// every guard that its value passes, which is quadratic for a long switch that falls through.
+const ownSlots = 32
+
+// sharedKey picks a slot. The ordinal keeps the phis of one block apart.
+type sharedKey struct {
+	t       *ir.Type
+	ordinal int
+}
+
+// sharedSlot serves many phis, as only guards run between the end of a block and the phis that it jumps to.
+type sharedSlot struct {
+	slot *ir.Value
+	// stored is what the end of each block writes, for whichever target it takes.
+	stored map[*ir.Block]*ir.Value
+}
+
+func (s *sharedSlot) fits(phi *ir.Value) bool {
+	for i, value := range phi.Operands() {
+		if store := s.stored[phi.IncomingBlock(i)]; store != nil && store.Operand(0) != value {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *repairer) storeIncoming(phi *ir.Value, ordinal int) {
+	key := sharedKey{phi.Type, ordinal}
+	s := r.shared[key]
+	if s == nil || len(r.made) < ownSlots || !s.fits(phi) {
+		s = &sharedSlot{r.newSlot(phi), map[*ir.Block]*ir.Value{}}
+		if r.shared == nil {
+			r.shared = map[sharedKey]*sharedSlot{}
+		}
+		r.shared[key] = s
+	}
+	for i, value := range phi.Operands() {
+		if from := phi.IncomingBlock(i); s.stored[from] == nil {
+			s.stored[from] = ir.AtEnd(from).Store(value, s.slot, 0)
+		}
+	}
+	phi.ReplaceWith(ir.Before(phi).Load(phi.Type, s.slot, 0))
 }
 
 func (r *repairer) repairOperands(user *ir.Value, depth int) {
