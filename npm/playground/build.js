@@ -8,6 +8,7 @@ import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as esbuild from "esbuild";
+import { createLowerer } from "../src/index.js";
 import { examples } from "./examples/index.js";
 import { compile, requestFor } from "./src/clang.js";
 import { blank } from "./src/state.js";
@@ -24,7 +25,7 @@ export async function build(out, wasm = exported("gpulower/gpulower.wasm")) {
   await esbuild.build({
     absWorkingDir: here,
     entryPoints: { main: "src/main.js", style: "src/style.css", worker: exported("gpulower/worker"), "clang/worker": "src/clang-worker.js" },
-    alias: { gpulower: exported("gpulower") },
+    alias: { "gpulower/webgpu": exported("gpulower/webgpu"), gpulower: exported("gpulower") },
     external: ["node:*"],
     bundle: true,
     minify: true,
@@ -35,7 +36,7 @@ export async function build(out, wasm = exported("gpulower/gpulower.wasm")) {
   cpSync(join(here, "index.html"), join(out, "index.html"));
   cpSync(wasm, join(out, "gpulower.wasm"));
   cpSync(clangFiles, join(out, "clang"), { recursive: true, filter: (file) => !file.endsWith(".js") });
-  writeFileSync(join(out, "examples.json"), JSON.stringify(await readExamples()));
+  writeFileSync(join(out, "examples.json"), JSON.stringify(await readExamples(wasm)));
 }
 
 /**
@@ -49,12 +50,17 @@ export async function serve(directory, port) {
   return { url: `http://127.0.0.1:${server.port}/`, close: () => context.dispose() };
 }
 
-async function readExamples() {
-  const read = (/** @type {string} */ file) => readFileSync(join(here, "examples", file), "utf8");
+/** @param {string} wasm disassembles the examples that are DXIL */
+async function readExamples(wasm) {
+  const read = (/** @type {string} */ file) => readFileSync(join(here, "examples", file));
+  const lowerer = await createLowerer({ wasm });
   /** @type {Example[]} */
   const list = [];
-  for (const { group, title, file, job, ...settings } of examples) {
-    const state = { ...blank, ...settings, filename: basename(file), source: read(file), job: job ? read(job) : "" };
+  for (const { group, title, file, job, vertexFile, ...settings } of examples) {
+    const shader = file.endsWith(".dxil")
+      ? { filename: `${basename(file, ".dxil")}.ll`, source: lowerer.lower(read(file), { passes: ["verify"] }).ir ?? "", binary: read(file).toString("base64") }
+      : { filename: basename(file), source: String(read(file)) };
+    const state = { ...blank, ...settings, ...shader, job: job ? String(read(job)) : "", vertex: vertexFile ? read(vertexFile).toString("base64") : "" };
     list.push({ group, title, state, ir: state.language === "llvm" ? undefined : await compileCached(state) });
   }
   return list;

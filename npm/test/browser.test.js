@@ -5,6 +5,7 @@ import { after, before, describe, test } from "node:test";
 import { promisify } from "node:util";
 import * as esbuild from "esbuild";
 import * as vite from "vite";
+import * as vite7 from "vite-7";
 import webpack from "webpack";
 import { browserNames, launch, missing, serve } from "./browsers.js";
 import { endless, importStaged, install, native, nestedType, pack, root, shader, shaderPath, wasmPath } from "./support.js";
@@ -115,6 +116,16 @@ for (const name of browserNames) {
       }
     });
 
+    test("under Vite 7's, the error gives the remedy, which works", async () => {
+      const openWith = async (optimizeDeps, visit) => {
+        const settings = { root: project, logLevel: "error", server: { host: "127.0.0.1", port: 0 } };
+        const server = await vite7.createServer({ ...settings, optimizeDeps: { entries: "vite/index.html", force: true, ...optimizeDeps } });
+        await visit(`${(await server.listen()).resolvedUrls.local[0]}vite/index.html`).finally(() => server.close());
+      };
+      await openWith({}, (url) => assert.rejects(checkPage(url), /optimizeDeps: \{ exclude: \["gpulower"\] \}/));
+      await openWith({ exclude: ["gpulower"] }, checkPage);
+    });
+
     test("a wrong MIME type loads, and a missing file is named", async () => {
       await page.goto(pages["a plain script"]);
       const [count, ...errors] = await page.evaluate(() => {
@@ -150,13 +161,20 @@ for (const name of browserNames) {
       assert.equal(outcomes, "TimeoutError input ok limit ok input ok limit ok");
     });
 
-    test("the example page lowers what is typed", async () => {
-      const shows = (text) => page.waitForFunction((text) => document.getElementById("output").textContent.includes(text), {}, text);
+    test("the example page draws its mesh, or says that it cannot", async () => {
       await page.goto(`${origin}/examples/browser/dist/index.html`);
-      await shows("define void @main");
-      await page.type("#input", "<b>");
-      await shows("error: ");
-      assert.equal(await page.$("#output b"), null);
+      await page.waitForFunction(() => /drawn/i.test(document.querySelector("p").textContent));
+      const status = await page.$eval("p", (element) => element.textContent);
+      if (name === "firefox" && status.includes("no WebGPU")) return;
+      assert.equal(status, "Drawn from DXIL.");
+      const pixels = await page.evaluate(() => {
+        const context = new OffscreenCanvas(256, 256).getContext("2d");
+        context.drawImage(document.querySelector("canvas"), 0, 0);
+        return [[100, 50], [206, 100], [100, 206], [4, 4]].flatMap(([x, y]) => [...context.getImageData(x, y, 1, 1).data.slice(0, 3)]);
+      });
+      // The top, right and bottom faces, whose normals lean 45 degrees that way, and the background.
+      const [top, right, bottom] = [1.4, 0.8, 0.2].map((dot) => 250 * (0.2 + (0.8 * dot) / Math.SQRT2));
+      [top, 0, 0, 0, right, 0, 0, 0, bottom, 0, 0, 0].forEach((expected, i) => assert.ok(Math.abs(pixels[i] - expected) <= 1, String(pixels)));
     });
   });
 }

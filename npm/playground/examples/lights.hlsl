@@ -7,8 +7,8 @@ cbuffer Scene : register(b0) {
   float Gains[3];  // each element starts a row
   uint Count;
 };
-StructuredBuffer<float4> Normals : register(t0);
-RWStructuredBuffer<float4> Lit : register(u1);
+StructuredBuffer<float4> Normals : register(t1);
+RWStructuredBuffer<float4> Lit : register(u2);
 
 [numthreads(4, 1, 1)]
 void main(uint3 id : SV_DispatchThreadID) {

@@ -33,7 +33,7 @@ export class Chooser {
     byId("pipeline").value = specs.length ? (this.#pipelines.find(({ passes }) => passes.join() === specs.join())?.name ?? "chosen") : "";
     const choice = h("select", { id: "new-pass", ariaLabel: "Pass to add" }, this.#infos.map(({ name, description }) => h("option", { value: name }, `${name}: ${description}`)));
     choice.value = byId("new-pass")?.value ?? choice.value;
-    const add = h("button", { id: "add-pass", onclick: () => this.#change([...specs, choice.value]) }, "Add");
+    const add = h("button", { id: "add-pass", onclick: () => this.#change([...this.#specs, choice.value]) }, "Add");
     const list = specs.length ? h("ol", {}, specs.map((spec, at) => this.#row(spec, at))) : quiet("The triple picks the pipeline. Add a pass to run it alone, or pick a pipeline to edit its list.");
     fill(byId("chooser"), list, h("div", { className: "add" }, choice, add));
   }
@@ -46,7 +46,7 @@ export class Chooser {
     const scrollTop = byId("chooser").firstElementChild?.scrollTop;
     this.show(specs);
     byId("chooser").firstElementChild?.scrollTo({ top: scrollTop });
-    (byId(focus) ?? byId("new-pass")).focus();
+    (byId(focus)?.disabled === false ? byId(focus) : byId("new-pass")).focus();
     this.#onChange(specs);
   }
 
@@ -55,7 +55,6 @@ export class Chooser {
    * @param {number} at
    */
   #row(spec, at) {
-    const specs = this.#specs;
     const { name, settings } = this.#parse(spec);
     const info = this.#infos.find((candidate) => candidate.name === name);
     const controls = info?.options?.map((option) =>
@@ -63,12 +62,16 @@ export class Chooser {
         if (value === option.default || value === "") settings.delete(option.name);
         else settings.set(option.name, value);
         const list = Array.from(settings, (setting) => setting.join("=")).join(";");
-        this.#change(specs.with(at, list ? `${name}<${list}>` : name));
+        // Drawing the list again would swallow the click that ended the typing.
+        this.#specs = this.#specs.with(at, list ? `${name}<${list}>` : name);
+        byId("pipeline").value = "chosen";
+        this.#onChange(this.#specs);
       }),
     );
+    const swap = (/** @type {number} */ to) => this.#specs.with(at, this.#specs[to]).with(to, this.#specs[at]);
     const move = (/** @type {string} */ way, /** @type {string} */ arrow, /** @type {number} */ to) =>
-      h("button", { id: `pass-${at}-${way}`, ariaLabel: `Move ${name} ${way}`, disabled: !(to in specs), onclick: () => this.#change(specs.with(at, specs[to]).with(to, spec), `pass-${to}-${way}`) }, arrow);
-    const remove = h("button", { id: `pass-${at}-remove`, ariaLabel: `Remove ${name}`, onclick: () => this.#change(specs.toSpliced(at, 1)) }, "×");
+      h("button", { id: `pass-${at}-${way}`, ariaLabel: `Move ${name} ${way}`, disabled: !(to in this.#specs), onclick: () => this.#change(swap(to), `pass-${to}-${way}`) }, arrow);
+    const remove = h("button", { id: `pass-${at}-remove`, ariaLabel: `Remove ${name}`, onclick: () => this.#change(this.#specs.toSpliced(at, 1)) }, "×");
     return h("li", {}, move("up", "↑", at - 1), move("down", "↓", at + 1), remove, h("code", { title: info?.description ?? "" }, name), controls && h("div", { className: "options" }, controls));
   }
 
@@ -92,7 +95,12 @@ export class Chooser {
 function optionControl(id, option, value = option.default, onChange) {
   const control = option.values ? h("select", { id }, option.values.map((choice) => h("option", {}, choice))) : h("input", { id, size: 6, inputMode: "numeric" });
   control.value = value;
-  // A change that leaving a field causes comes before the focus has moved on.
-  control.onchange = () => setTimeout(() => onChange(control.value.trim()));
-  return h("label", { title: option.description }, option.name, control);
+  const problem = h("span", { className: "problem", role: "alert" });
+  control[option.values ? "onchange" : "oninput"] = () => {
+    const text = control.value.trim();
+    const isValid = Boolean(option.values) || /^(-?\d+|0x[\da-f]+|)$/i.test(text);
+    problem.textContent = isValid ? "" : "takes a whole number";
+    if (isValid) onChange(text);
+  };
+  return h("label", { title: option.description }, option.name, control, problem);
 }

@@ -6,6 +6,9 @@ import { requestFor } from "./clang.js";
 /** The source is new, and the user has not yet asked for the download. */
 export class ClangNeeded extends Error {}
 
+/** Clang did not load or start, and a second try may work. */
+export class ClangFailed extends Error {}
+
 /** Runs clang in a worker, one request at a time. */
 export class Compiler {
   /** Whether the user has asked for the download. */
@@ -53,7 +56,7 @@ export class Compiler {
 
   /** @param {string} [why] */
   stop(why = "it was stopped") {
-    this.#reject(new Error(`clang did not run: ${why}`));
+    this.#reject(new ClangFailed(`clang did not run: ${why}`));
   }
 
   /**

@@ -1,24 +1,27 @@
-// The ways in which a state comes and goes: examples, files, links and the draft.
+// The ways in which a state comes and goes: the user's shaders, examples, files and links.
 
 /** @import { Engine } from "./engine.js" */
 /** @import { Example, State } from "./state.js" */
 /** @import { Workbench } from "./workbench.js" */
 
 import { byId, fill, h, messageOf } from "./dom.js";
+import { readFiles } from "./files.js";
 import { fromFragment, toFragment } from "./link.js";
 import { clearNotice, notify } from "./notice.js";
-import { blank, extensions, parseState, withExtension } from "./state.js";
+import { Shelf } from "./shelf.js";
+import { blank, extensions, starter, withExtension } from "./state.js";
 import { recall, remember } from "./storage.js";
 import { showTab } from "./tabs.js";
-
-const maxFileBytes = 32 << 20;
 
 export class Documents {
   #workbench;
   #engine;
   #examples;
-  /** @type {State | undefined} the user's latest own work, which opening something else must not lose */
-  #draft = readDraft();
+  #shelf = new Shelf();
+  /** @type {string | undefined} the open shader's ID. An example or link has none until it is edited. */
+  #id;
+  /** @type {string | undefined} the user's own shader that was open last */
+  #latest = this.#shelf.list().find(({ id }) => id === recall("latest"))?.id ?? this.#shelf.list().at(-1)?.id;
   /** Counts edits and openings, so that a slow opening gives way to a later one. */
   #turn = 0;
 
@@ -33,48 +36,113 @@ export class Documents {
     this.#examples = examples;
     this.#startExamples();
     this.#startFiles();
+    this.#startShelf();
     byId("share").onclick = () => this.#share();
     byId("edit-ir").onclick = () => {
       const { state, input = "" } = workbench;
-      this.#replace({ ...state, language: "llvm", source: input, filename: withExtension(state.filename, extensions.llvm) }, "The shader is now its IR.", state);
+      // The source stays on the list, beside its IR.
+      this.edited(state);
+      this.#add({ ...state, language: "llvm", source: input, filename: withExtension(state.filename, extensions.llvm) }, "The shader is now its IR.");
     };
     addEventListener("hashchange", () => this.#openLink());
   }
 
-  /** Opens the link in the address, or else the draft, or else the first example. */
+  /** Opens the link in the address, or else the user's latest shader, or else the first example. */
   async start() {
     if (await this.#openLink()) return;
-    byId("examples").value = this.#draft ? "" : "0";
-    this.#workbench.open(this.#draft ?? this.#examples[0].state);
+    if (this.#latest && this.#openOwn(this.#latest)) return;
+    this.#workbench.open(this.#examples[0].state, true);
+    byId("examples").value = "0";
+    this.#showShelf();
   }
 
   /** @param {State} state */
   edited(state) {
     this.#turn++;
-    this.#draft = state;
+    const before = this.#id;
+    this.#id = this.#latest = this.#shelf.save(before, state);
+    remember("latest", this.#id);
     byId("examples").value = "";
     forgetLink();
-    // If the draft cannot be stored, the browser asks before it leaves the page.
-    window.onbeforeunload = remember("draft", JSON.stringify(state)) ? null : (event) => event.preventDefault();
+    if (byId("link")) clearNotice();
+    if (before && before !== this.#id) notify("Another tab has changed this shader, so your edit is now a copy.");
+    if (before !== this.#id || byId("shaders").dataset.name !== state.filename) this.#showShelf(state.filename);
+    // If a shader cannot be stored, the browser asks before it leaves the page.
+    window.onbeforeunload = this.#shelf.hasUnsaved ? (event) => event.preventDefault() : null;
+  }
+
+  /**
+   * Shows a state that is not on the list, with a way back to the user's own.
+   * @param {State} state
+   * @param {string} message
+   */
+  #visit(state, message, isExample = false) {
+    const own = this.#shelf.list().find(({ id }) => id === this.#latest);
+    this.#turn++;
+    this.#id = undefined;
+    byId("examples").value = "";
+    showTab("shader");
+    this.#workbench.open(state, isExample);
+    this.#showShelf();
+    if (!own) return clearNotice();
+    notify(message, h("button", { id: "restore", onclick: () => (clearNotice(), this.#openOwn(own.id)) }, `Back to my ${own.filename}`));
   }
 
   /**
    * @param {State} state
    * @param {string} message
-   * @param {State} [previous] what the user may want back
    */
-  #replace(state, message, previous = this.#draft) {
-    this.#turn++;
-    byId("examples").value = "";
-    showTab("shader");
-    this.#workbench.open(state);
-    if (!previous || JSON.stringify(previous) === JSON.stringify(state)) return clearNotice();
-    const onclick = () => {
-      clearNotice();
-      this.#workbench.open(previous);
-      this.edited(previous);
+  #add(state, message) {
+    this.#visit(state, message);
+    this.edited(state);
+  }
+
+  /** @param {string} id */
+  #openOwn(id) {
+    const state = this.#shelf.open(id);
+    if (state) {
+      this.#turn++;
+      this.#id = this.#latest = id;
+      remember("latest", id);
+      byId("examples").value = "";
+      this.#workbench.open(state);
+    }
+    this.#showShelf();
+    return state !== undefined;
+  }
+
+  #showShelf(name = this.#workbench.state.filename) {
+    const list = this.#shelf.list();
+    const options = list.map(({ id, filename }, at) => {
+      const earlier = list.slice(0, at).filter((other) => other.filename === filename).length;
+      return h("option", { value: id }, earlier ? `${filename} (${earlier + 1})` : filename);
+    });
+    fill(byId("shaders"), h("option", { value: "", disabled: true }, "My shaders"), options);
+    byId("shaders").value = this.#id ?? "";
+    byId("shaders").dataset.name = name;
+    byId("delete").disabled = !this.#id;
+  }
+
+  #startShelf() {
+    byId("shaders").onchange = () => (clearNotice(), forgetLink(), this.#openOwn(byId("shaders").value));
+    addEventListener("storage", () => this.#showShelf());
+    byId("new").onclick = () => this.#add({ ...blank, ...starter }, "This is a new shader.");
+    byId("rename").onclick = () => {
+      const field = h("input", { id: "name", value: this.#workbench.state.filename, ariaLabel: "Name", spellcheck: false });
+      field.oninput = () => field.value.trim() && this.#workbench.edit({ filename: field.value.trim() });
+      field.onkeydown = ({ key }) => void (key === "Enter" && clearNotice());
+      notify("Name", field);
+      field.select();
     };
-    notify(message, h("button", { id: "restore", onclick }, `Back to my ${previous.filename}`));
+    byId("delete").onclick = () => {
+      const { state } = this.#workbench;
+      this.#shelf.remove(this.#id ?? "");
+      this.#latest = this.#shelf.list().at(-1)?.id;
+      if (!this.#latest || !this.#openOwn(this.#latest)) this.#visit(this.#examples[0].state, "", true);
+      const undo = h("button", { id: "undelete", onclick: () => (this.#add(state, ""), clearNotice()) }, "Undo");
+      notify(`Deleted ${state.filename}.`, undo);
+      undo.focus();
+    };
   }
 
   #startExamples() {
@@ -85,7 +153,7 @@ export class Documents {
     select.onchange = () => {
       const { value } = select;
       forgetLink();
-      this.#replace(this.#examples[Number(value)].state, "Opened an example.");
+      this.#visit(this.#examples[Number(value)].state, "Opened an example.", true);
       select.value = value;
     };
   }
@@ -108,29 +176,16 @@ export class Documents {
     }
   }
 
-  /** @param {File[]} files a shader, a job, or one of each */
+  /** @param {File[]} files */
   async #openFiles(files) {
     const turn = ++this.#turn;
-    const isJob = (/** @type {File} */ file) => /\.json$/i.test(file.name);
-    const [jobs, shaders] = [files.filter(isJob), files.filter((file) => !isJob(file))];
     const names = files.map(({ name }) => name).join(" and ");
     try {
-      if (jobs.length > 1 || shaders.length > 1) throw new Error("open one shader and one job at a time");
-      if (files.some(({ size }) => size > maxFileBytes)) throw new Error(`the editor takes files of up to ${maxFileBytes >> 20} MiB`);
-      const shader = shaders[0] ? await this.#readShader(shaders[0]) : this.#workbench.state;
-      const state = jobs[0] ? { ...shader, job: await jobs[0].text() } : shader;
-      if (turn !== this.#turn || !files.length) return;
-      this.#replace(state, `Opened ${names}.`);
-      this.edited(state);
+      const state = await readFiles(files, this.#engine, this.#workbench.state);
+      if (turn === this.#turn && files.length) this.#add(state, `Opened ${names}.`);
     } catch (error) {
       notify(`Cannot open ${names}: ${messageOf(error)}`);
     }
-  }
-
-  /** @param {File} file */
-  async #readShader(file) {
-    const language = Object.keys(extensions).find((name) => file.name.toLowerCase().endsWith(extensions[name])) ?? "llvm";
-    return { ...blank, language, filename: withExtension(file.name, extensions[language]), source: await this.#engine.textOf(file) };
   }
 
   /** Reports whether the address held a link that opened. One that does not leaves all as it was. */
@@ -139,7 +194,7 @@ export class Documents {
     const turn = ++this.#turn;
     try {
       const state = await fromFragment(location.hash);
-      if (turn === this.#turn) this.#replace(state, "Opened a shared link.");
+      if (turn === this.#turn) this.#visit(state, "Opened a shared link.");
       return true;
     } catch (error) {
       notify(`This link cannot be opened: ${messageOf(error)}. Your own work is unchanged.`);
@@ -151,7 +206,8 @@ export class Documents {
     const turn = this.#turn;
     try {
       const link = new URL(await toFragment(this.#workbench.state), location.href).href;
-      if (turn === this.#turn) history.replaceState(null, "", link);
+      if (turn !== this.#turn) return;
+      history.replaceState(null, "", link);
       const copied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
       const field = h("input", { id: "link", value: link, readOnly: true, ariaLabel: "Link" });
       notify(`${copied ? "Copied." : "Copy this link."} It holds the shader, the job and the passes.`, field);
@@ -165,12 +221,4 @@ export class Documents {
 /** A reload would otherwise bring back the link's state in place of the newer one. */
 function forgetLink() {
   if (location.hash) history.replaceState(null, "", location.pathname + location.search);
-}
-
-function readDraft() {
-  try {
-    return parseState(recall("draft") ?? "");
-  } catch {
-    return undefined;
-  }
 }

@@ -4,7 +4,7 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
-import { EditorState } from "@codemirror/state";
+import { Compartment, EditorState } from "@codemirror/state";
 import { EditorView, highlightActiveLineGutter, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { languages } from "./languages.js";
@@ -15,12 +15,12 @@ const keys = [...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"), ...hist
 export class Editor {
   #view;
   #extensions;
-  #language = "";
+  #language = new Compartment();
 
   /**
    * @param {HTMLElement} parent
    * @param {string} label
-   * @param {(text: string) => void} [onEdit] without it, the text is read-only
+   * @param {(text: string, replacesAll: boolean) => void} [onEdit] without it, the text is read-only
    */
   constructor(parent, label, onEdit) {
     this.#extensions = [
@@ -36,7 +36,11 @@ export class Editor {
       keymap.of(keys),
       EditorState.readOnly.of(!onEdit),
       EditorView.contentAttributes.of({ "aria-label": label }),
-      EditorView.updateListener.of(({ docChanged, state }) => docChanged && onEdit?.(state.doc.toString())),
+      EditorView.updateListener.of(({ docChanged, state, changes }) => {
+        let kept = 0;
+        changes.iterGaps((_from, _to, length) => (kept += length));
+        if (docChanged) onEdit?.(state.doc.toString(), kept <= 1);
+      }),
       // The page opens a dropped file, which the editor would otherwise paste.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
     ];
@@ -49,9 +53,14 @@ export class Editor {
    * @param {string} language
    */
   show(doc, language) {
-    if (language === this.#language && doc === this.#view.state.doc.toString()) return;
-    this.#language = language;
-    this.#view.setState(EditorState.create({ doc, extensions: [this.#extensions, languages[language]] }));
+    const { state } = this.#view;
+    const shown = this.#language.get(state);
+    if (!shown || !state.toText(doc).eq(state.doc)) {
+      this.#view.setState(EditorState.create({ doc, extensions: [this.#extensions, this.#language.of(languages[language])] }));
+    } else if (shown !== languages[language]) {
+      // This keeps the undo history.
+      this.#view.dispatch({ effects: this.#language.reconfigure(languages[language]) });
+    }
   }
 
   /** @param {Diagnostic[]} diagnostics */

@@ -1,6 +1,6 @@
-// What the page knows of the job format: how to start one, and how to read its buffers.
+// How the page reads a job's buffers.
 
-/** @import { Resource } from "gpulower" */
+
 
 /** @typedef {{ name: string, kind?: string, format?: string, channels?: number }} JobResource */
 
@@ -55,25 +55,4 @@ export function resourcesOf(job) {
   return (parsed.run ?? parsed).resources ?? [];
 }
 
-/**
- * Writes a job that binds each of a shader's buffers, for the user to fill in.
- * @param {Resource[]} resources
- */
-export function startJob(resources) {
-  const words = (/** @type {number} */ bytes) => Math.ceil(bytes / 4);
-  const buffers = resources.filter(({ kind }) => /Buffer$/.test(kind) && kind !== "TextureBuffer").map(({ name, kind, class: registerClass, space, binding, count, size = 4 }, at) => {
-    const place = registerClass ? { dx: { register: binding, space } } : { vk: { set: space, binding } };
-    const values = [1, 2, 3, 4].slice(0, words(size));
-    const data = count > 1 ? Array.from({ length: Math.min(count, 64) }, () => values) : values;
-    return { name: name || `buffer${at}`, kind, ...(binding >= 0 && place), format: "Float32", count: words(size) * (kind === "ConstantBuffer" ? 1 : 16), data };
-  });
-  const push = resources.find(({ kind }) => kind === "PushConstant");
-  const json = (/** @type {unknown} */ value) => JSON.stringify(value, null, 1).replace(/,\n */g, ", ").replace(/\n */g, "");
-  const entries = [
-    '"version": 1',
-    '"groups": [1, 1, 1]',
-    ...(push ? [`"pushConstants": ${json({ format: "Float32", data: Array(Math.min(words(push.size ?? 0), 1024)).fill(0) })}`] : []),
-    `"resources": [\n${buffers.map((buffer) => `    ${json(buffer)}`).join(",\n")}\n  ]`,
-  ];
-  return `{\n  ${entries.join(",\n  ")}\n}\n`;
-}
+

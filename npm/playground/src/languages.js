@@ -60,6 +60,11 @@ export const languages = {
     "cbuffer column_major discard export groupshared in inout namespace numthreads out packoffset register row_major template typename using",
     /^(void|vector|matrix|(bool|u?int|half|float|double)(\d\d_t)?(\d(x\d)?)?|[A-Z]\w*Buffer|Buffer|(RW)?Texture\w+|Sampler\w*State)$/,
   ),
+  wgsl: cLike(
+    "wgsl",
+    "alias continuing diagnostic discard enable fn let loop override requires var",
+    /^(bool|[fiu](16|32)|vec\d[fiuh]?|mat\dx\d[fh]?|array|atomic|ptr|sampler\w*|texture_\w+)$/,
+  ),
   opencl: cLike("opencl", "kernel global local constant private restrict __kernel __global __local __constant __private", /^(void|bool|size_t|(u?(char|short|int|long)|half|float|double)\d*)$/),
 };
 

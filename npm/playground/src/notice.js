@@ -2,7 +2,11 @@
 
 import { byId, fill, h } from "./dom.js";
 
-export const clearNotice = () => fill(byId("notice"));
+export function clearNotice() {
+  const hadFocus = byId("notice").contains(document.activeElement);
+  fill(byId("notice"));
+  if (hadFocus) byId("shaders").focus();
+}
 
 /**
  * Shows a line under the header, in place of the one before.

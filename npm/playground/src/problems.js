@@ -25,6 +25,7 @@ function problemRow(diagnostic, place) {
   const { severity, message, file, line, column, source, pass } = diagnostic;
   const where = line ? [file, line, column].filter(Boolean).join(":") : "";
   const link = place && h("button", { className: "link", onclick: () => (showTab(place.panel), place.editor.goTo(diagnostic)) }, where);
-  const context = [diagnostic.function && `in @${diagnostic.function}`, pass && `pass ${pass}`].filter(Boolean).join(", ");
+  const unnamedPass = pass && !message.includes(pass) && `pass ${pass}`;
+  const context = [diagnostic.origin && `from ${diagnostic.origin}`, diagnostic.function && `in @${diagnostic.function}`, unnamedPass].filter(Boolean).join(", ");
   return h("li", { className: severity }, h("b", {}, severity), " ", link ?? where, ` ${message} `, h("span", { className: "quiet" }, context), !place && source && h("pre", {}, source));
 }

@@ -1,4 +1,4 @@
-/** @import { Argument, Resource, Result } from "gpulower" */
+/** @import { Argument, Member, Resource, Result } from "gpulower" */
 /** @import { Cell, Row } from "./layout.js" */
 
 import { count, fill, h, quiet, table } from "./dom.js";
@@ -14,11 +14,37 @@ export function showResources(parent, { resources, arguments: args = [], feature
   fill(
     parent,
     resources.length > 0 && table(["Name", "Kind", "Binding", "Count", "Bytes"], resources.map(resourceRow)),
-    resources.filter(({ members }) => members?.length).map(picture),
+    resources.filter(({ members }) => members?.length).flatMap((block) => [picture(block), fieldTable(block)]),
     args.length > 0 && [h("h2", {}, "Kernel arguments"), table(["Kernel", "Argument", "Access", "UAV", "Why"], args.map(argumentRow))],
     features.length > 0 && [h("h2", {}, "Device features"), h("ul", { className: "chips" }, features.map((feature) => h("li", {}, feature)))],
   );
   if (!parent.hasChildNodes()) fill(parent, quiet("These passes report no resources."));
+}
+
+/**
+ * @param {Member[]} members
+ * @param {string} path
+ * @param {number} base
+ * @returns {string[][]}
+ */
+function fieldRows(members, path, base) {
+  return members.flatMap(({ name, type, hlslType, offset, size, dimensions = [], stride, members: inner = [] }, at) => {
+    const field = path + (name || `field ${at}`);
+    const spelled = hlslType ? hlslType + dimensions.map((length) => `[${length}]`).join("") : type;
+    const row = [field, spelled, String(base + offset), String(size), String(stride ?? "")];
+    return [row, ...fieldRows(inner, `${field}${"[0]".repeat(dimensions.length)}.`, base + offset)];
+  });
+}
+
+/** @param {Resource} block */
+function fieldTable({ name, kind, members = [] }) {
+  const [headings, rows] = [["Field", "Type", "Offset", "Bytes", "Stride"], fieldRows(members, "", 0)];
+  const copy = h("button", {}, "Copy");
+  copy.onclick = async () => {
+    const copied = await navigator.clipboard?.writeText([headings, ...rows].map((row) => row.join("\t")).join("\n")).then(() => true, () => false);
+    copy.textContent = copied ? "Copied" : "Select the table to copy it";
+  };
+  return h("details", { className: "field-table" }, h("summary", {}, `Fields of ${name || kind}`), table(headings, rows), copy);
 }
 
 /** @param {Resource} resource */
@@ -27,7 +53,8 @@ function resourceRow(resource) {
 }
 
 /** @param {Resource} resource */
-function bindingOf({ kind, class: registerClass, space, binding }) {
+function bindingOf({ kind, class: registerClass, space, binding, from }) {
+  if (from?.class && from.register !== undefined) return `${registerLetters[from.class]}${from.register}, space${from.space} → set ${space}, binding ${binding}`;
   if (binding < 0) return kind === "PushConstant" ? "" : "not yet bound";
   return registerClass ? `${registerLetters[registerClass]}${binding}, space${space}` : `set ${space}, binding ${binding}`;
 }

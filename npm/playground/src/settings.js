@@ -12,15 +12,17 @@ const fieldOf = (control) => /** @type {Field} */ (control.dataset.field);
 
 /**
  * @param {() => State} current
- * @param {(change: Partial<State>) => void} onChange
+ * @param {(change: Partial<State>, isTyping: boolean) => void} onChange
  */
 export function startSettings(current, onChange) {
   for (const control of controls()) {
     const field = fieldOf(control);
     if (!control.hasChildNodes()) fill(control, choices[field]?.map((value) => h("option", { value }, field === "model" ? `SM ${value}` : value)));
-    control.onchange = () => {
+    // Text counts as it is typed, so that neither Ctrl+Enter nor closing the page misses it.
+    const isText = control instanceof HTMLInputElement;
+    control[isText ? "oninput" : "onchange"] = () => {
       const renamed = field === "language" && { filename: withExtension(current().filename, extensions[control.value]) };
-      onChange({ [field]: control.value.trim(), ...renamed });
+      onChange({ [field]: control.value.trim(), ...renamed }, isText);
     };
   }
   byId("more").onclick = () => expand("more");
@@ -31,7 +33,7 @@ export function showSettings(state) {
   const hlsl = state.language === "hlsl";
   /** @type {Record<string, boolean>} */
   const applies = { clang: state.language !== "llvm", hlsl, directx: hlsl && state.target === "directx" };
-  for (const control of controls()) control.value = state[fieldOf(control)];
+  for (const control of controls()) if (control.value.trim() !== state[fieldOf(control)]) control.value = state[fieldOf(control)];
   for (const element of document.querySelectorAll("[data-for]")) element.toggleAttribute("hidden", !applies[element.getAttribute("data-for") ?? ""]);
   if (!applies.clang || state.flags || state.entry !== blank.entry) expand("more", applies.clang);
   byId("shader-tab").textContent = state.filename;

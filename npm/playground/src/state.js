@@ -1,5 +1,5 @@
 /**
- * All that a user can edit. A draft and a shared link each hold one.
+ * All that a user can edit. A stored shader and a shared link each hold one.
  * @typedef {object} State
  * @property {string} filename
  * @property {string} language
@@ -14,6 +14,10 @@
  * @property {string} outputs
  * @property {string[]} passes empty when the triple picks the pipeline
  * @property {string} job
+ * @property {string} output "" for the format of the input's own target
+ * @property {string} binary the DXIL container that `source` shows, in base64, until that is edited
+ * @property {string} vertex the vertex shader that the canvas draws with, in base64
+ * @property {string} members the JSON of the values that the canvas gives to cbuffer members
  *
  * @typedef {Exclude<keyof State, "passes">} Field
  *
@@ -38,7 +42,24 @@ export const blank = {
   outputs: "",
   passes: [],
   job: "",
+  output: "",
+  binary: "",
+  vertex: "",
+  members: "",
 };
+
+/** What the button New opens. */
+export const starter = {
+  filename: "shader.hlsl",
+  language: "hlsl",
+  source: "RWBuffer<float> Data : register(u0);\n\n[numthreads(4, 1, 1)]\nvoid main(uint3 id : SV_DispatchThreadID) {\n  Data[id.x] *= 2;\n}\n",
+};
+
+/** @param {Uint8Array} bytes */
+export const toBase64 = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+
+/** @param {string} text */
+export const fromBase64 = (text) => Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
 
 /** @type {Record<string, string>} */
 export const extensions = { llvm: ".ll", hlsl: ".hlsl", opencl: ".cl" };
@@ -50,6 +71,7 @@ export const choices = {
   model: ["6.0", "6.1", "6.2", "6.3", "6.4", "6.5", "6.6", "6.7", "6.8"],
   stage: ["compute", "vertex", "pixel"],
   optimize: ["-O3", "-O0"],
+  output: ["", "spirv", "wgsl"],
 };
 
 /**

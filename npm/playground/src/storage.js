@@ -22,3 +22,21 @@ export function remember(key, value) {
     return false;
   }
 }
+
+/** @param {string} key */
+export function forget(key) {
+  if (recall(key) !== null) localStorage.removeItem(`gpulower.${key}`);
+}
+
+/**
+ * Lists what follows a prefix in the keys that have it.
+ * @param {string} prefix
+ */
+export function keysUnder(prefix) {
+  const start = `gpulower.${prefix}`;
+  try {
+    return Object.keys(localStorage).filter((key) => key.startsWith(start)).map((key) => key.slice(start.length));
+  } catch {
+    return [];
+  }
+}

@@ -4,15 +4,17 @@
 /** @import { Engine, Lowering } from "./engine.js" */
 /** @import { State } from "./state.js" */
 
+import { CanvasView } from "./canvas-view.js";
 import { Chooser } from "./chooser.js";
-import { ClangNeeded } from "./compiler.js";
+import { ClangFailed, ClangNeeded } from "./compiler.js";
 import { byId, count, download, fill, h, messageOf, quiet } from "./dom.js";
 import { Editor } from "./editor.js";
 import { files, hasSignature } from "./engine.js";
-import { startJob } from "./job.js";
+import { runOnDevice } from "./gpu.js";
+import { startJob } from "./new-job.js";
 import { showProblems } from "./problems.js";
 import { showResources } from "./resources-view.js";
-import { showResults } from "./results-view.js";
+import { forgetViews, showResults } from "./results-view.js";
 import { showSettings, startSettings } from "./settings.js";
 import { blank, withExtension } from "./state.js";
 import { showTab } from "./tabs.js";
@@ -20,7 +22,7 @@ import { timeOf, TraceView } from "./trace-view.js";
 
 const typingPause = 250;
 
-const binaries = { dxil: { label: "DXIL", extension: ".dxil" }, spirv: { label: "SPIR-V", extension: ".spv" } };
+const binaries = { dxil: { label: "DXIL", extension: ".dxil" }, spirv: { label: "SPIR-V", extension: ".spv" }, wgsl: { label: "WGSL", extension: ".wgsl" } };
 
 export class Workbench {
   state = blank;
@@ -28,10 +30,14 @@ export class Workbench {
   #onEdit;
   #chooser;
   #trace;
-  #shader = new Editor(byId("shader"), "Shader", (source) => this.edit({ source }, typingPause));
+  #shader = new Editor(byId("shader"), "Shader", (source, replacesAll) => this.#editSource(source, replacesAll));
   #job = new Editor(byId("job"), "Job", (job) => this.edit({ job }, typingPause));
   #input = new Editor(byId("input"), "Input IR");
   #output = new Editor(byId("output"), "Lowered IR");
+  #wgsl = new Editor(byId("wgsl"), "WGSL");
+  #canvas = new CanvasView(byId("canvas"), (members) => this.#onEdit((this.state = { ...this.state, members })));
+  /** @type {State | undefined} the example that the state began as */
+  #example;
   /** The newest work. Starting more aborts it, and aborted work draws nothing. */
   #work = new AbortController();
   /** @type {Lowering | undefined} the one that the panes show */
@@ -47,7 +53,8 @@ export class Workbench {
     this.#onEdit = onEdit;
     this.#trace = new TraceView(byId("steps"), passes);
     this.#chooser = new Chooser(passes, engine.pipelines, (specs) => this.edit({ passes: specs }));
-    startSettings(() => this.state, (change) => this.edit(change));
+    startSettings(() => this.state, (change, isTyping) => this.edit(change, isTyping ? typingPause : 0));
+    addEventListener("keydown", ({ key, defaultPrevented }) => key === "Escape" && !defaultPrevented && !byId("stop").disabled && this.#stop());
     byId("renumbering").onchange = () => this.#showTrace();
     byId("stop").onclick = () => this.#stop();
     byId("run").onclick = () => this.run(false);
@@ -64,10 +71,12 @@ export class Workbench {
   }
 
   /** @param {State} state */
-  open(state) {
+  open(state, isExample = false) {
+    this.#example = isExample ? state : undefined;
+    forgetViews();
     this.state = state;
     this.#shown = undefined;
-    for (const id of ["steps", "resources", "results"]) fill(byId(id));
+    for (const id of ["steps", "resources", "results", "canvas"]) fill(byId(id));
     for (const editor of [this.#input, this.#output]) editor.show("", "llvm");
     this.#chooser.show(state.passes);
     this.#showState();
@@ -83,6 +92,19 @@ export class Workbench {
     if (!pause) this.#showState();
     this.#onEdit(this.state);
     void this.#refresh({ pause });
+  }
+
+  /**
+   * A shader that is pasted over an example does not inherit the example's job or semantics.
+   * @param {string} source
+   * @param {boolean} replacesAll
+   */
+  #editSource(source, replacesAll) {
+    const fields = /** @type {const} */ (["job", "inputs", "outputs", "vertex", "members"]);
+    const inherited = replacesAll ? fields.filter((field) => this.state[field] && this.state[field] === this.#example?.[field]) : [];
+    this.edit({ source, binary: "", ...Object.fromEntries(inherited.map((field) => [field, ""])) }, typingPause);
+    // The editor cannot be updated from within its own update.
+    if (inherited.length > 0) queueMicrotask(() => this.#showState());
   }
 
   /** @param {boolean} check whether to run after each pass as well */
@@ -124,13 +146,22 @@ export class Workbench {
           execution.change = await current(this.#engine.check(state, lowering, signal));
           execution.checked = stepsOf(lowering).length;
         }
-        showResults(byId("results"), state.job, execution);
+        const onDevice = execution.result && stageOf(lowering) === "compute" ? await current(runOnDevice(this.#engine, state, lowering, signal)) : undefined;
+        showResults(byId("results"), state.job, execution, onDevice);
         markStale(["results"], false);
-        diagnostics.push(...execution.diagnostics, ...(execution.change ? [execution.change] : []));
+        const missed = (execution.result?.mismatches ?? []).map((message) => ({ severity: /** @type {const} */ ("error"), message }));
+        const isForeign = !execution.result && state.job === this.#example?.job && state.source !== this.#example.source;
+        if (isForeign) this.#offerJob(lowering, "The example's job does not fit this shader.");
+        else diagnostics.push(...execution.diagnostics, ...missed, ...(execution.change ? [execution.change] : []));
       }
+      await current(this.#draw(state, lowering, signal));
       this.#finish(diagnostics);
     } catch (error) {
       if (signal.aborted) return;
+      if (error instanceof ClangFailed) {
+        byId("clang").hidden = byId("load-clang").hidden = false;
+        byId("clang-text").textContent = "Clang did not load. Try again.";
+      }
       if (!(error instanceof ClangNeeded)) return this.#finish([{ severity: "error", message: messageOf(error) }]);
       this.#showProblems([]);
       byId("clang").hidden = byId("load-clang").hidden = false;
@@ -139,9 +170,23 @@ export class Workbench {
     }
   }
 
+  /**
+   * @param {State} state
+   * @param {Lowering} lowering
+   * @param {AbortSignal} signal
+   */
+  async #draw(state, lowering, signal) {
+    if (stageOf(lowering) !== "pixel") return this.#canvas.clear("The canvas draws a pixel shader. Open it with its vertex shader to use both.");
+    try {
+      await this.#canvas.show(await this.#engine.forWebGPU(state, lowering, { signal }), state.members);
+    } catch (error) {
+      if (!signal.aborted) this.#canvas.clear(`Not drawn: ${messageOf(error)}`);
+    }
+  }
+
   /** Until new results come, the old ones are dimmed and cannot be downloaded. */
   #outdate() {
-    markStale(["trace", "resources", "results", "input", "output"], true);
+    markStale(["trace", "resources", "results", "input", "output", "wgsl"], true);
     for (const id of ["download-ir", "download-binary", "edit-ir"]) byId(id).disabled = true;
   }
 
@@ -160,14 +205,17 @@ export class Workbench {
       this.#showTrace();
       this.#output.show(text.ir ?? "", "llvm");
       showResources(byId("resources"), written ?? text);
-      markStale(["trace", "resources", "output"], false);
+      this.#wgsl.show(written?.wgsl ?? "// Choose WGSL as the output to see it here.", "wgsl");
+      markStale(["trace", "resources", "output", "wgsl"], false);
       byId("download-binary").hidden = !pipeline?.emit;
-      if (!this.state.job.trim()) this.#offerJob(lowering);
+      if (!this.state.job.trim()) this.#offerJob(lowering, "A job gives a compute shader its inputs. It runs after each edit.");
     }
     if (pipeline?.emit) {
       const { label, extension } = binaries[pipeline.emit];
       byId("download-binary").textContent = `Download ${label}`;
-      this.#offerDownload("download-binary", extension, written?.binary);
+      this.#offerDownload("download-binary", extension, written?.binary ?? written?.wgsl);
+      const omitsPasses = this.state.passes.length > 0 && pipeline.passes.some((pass) => !this.state.passes.includes(pass));
+      if (omitsPasses) byId("download-binary").textContent += " (whole pipeline)";
     }
     this.#offerDownload("download-ir", ".lowered.ll", failedPass ? undefined : text?.ir);
     this.#showProblems(diagnostics);
@@ -187,13 +235,18 @@ export class Workbench {
     byId(id).onclick = () => download(withExtension(this.state.filename, extension), content ?? "");
   }
 
-  /** @param {Lowering} lowering */
-  #offerJob({ text, written }) {
+  /**
+   * @param {Lowering} lowering
+   * @param {string} reason
+   */
+  #offerJob({ text, written }, reason) {
     const onclick = () => {
-      this.edit({ job: startJob((written ?? text)?.resources ?? []) });
+      const [reflection, isOwn] = [written ?? text, this.state.job.trim() && this.state.job !== this.#example?.job];
+      if (reflection && !isOwn) this.edit({ job: startJob(reflection) });
       showTab("job");
+      byId("job-tab").focus();
     };
-    fill(byId("results"), quiet("A job gives a compute shader its inputs. It runs after each edit."), h("button", { id: "start-job", onclick }, "Write a job for these resources"));
+    fill(byId("results"), quiet(reason), h("button", { id: "start-job", onclick }, "Write a job for these resources"));
     markStale(["results"], false);
   }
 
@@ -216,6 +269,9 @@ export class Workbench {
     else setStatus("done", `${count(steps.length, "pass", "passes")} in ${timeOf(steps)}`);
   }
 }
+
+/** @param {Lowering} lowering */
+const stageOf = ({ text, written, failedPass }) => (failedPass ? undefined : (written ?? text)?.entries[0]?.stage);
 
 /** @param {Lowering | undefined} lowering */
 const stepsOf = (lowering) => lowering?.text?.trace?.slice(1) ?? [];

@@ -74,7 +74,7 @@ describe("the playground", { skip: missing("chromium") }, () => {
     const directory = scratch();
     const [file, job] = [join(directory, "typed.dxil"), join(directory, "job.json")];
     writeFileSync(file, await user.download("#download-binary", "lights.dxil"));
-    writeFileSync(job, '{"resources": [{"name": "Out", "kind": "RWBuffer", "dx": {"register": 0}, "count": 4}]}');
+    writeFileSync(job, '{"resources": [{"name": "Out", "kind": "RWBuffer", "dx": {"register": 0}, "channels": 1, "count": 4}]}');
     assert.equal(readFileSync(file, "latin1").slice(0, 4), "DXBC");
     assert.deepEqual(JSON.parse(native("run", file, job)).buffers.Out, ["07000000080000000b00000010000000"]);
     if (process.env.DXV) assert.match(shell(process.env.DXV, [file]), /Validation succeeded/);

@@ -4,7 +4,7 @@ import { fault } from "../error.js";
 
 /**
  * @typedef {{ bytes: number, kind: "float" | "sint" | "uint" }} Format
- * @typedef {string | number | boolean | { format?: string, data: Data } | Data[]} Data
+ * @typedef {string | number | boolean | { format?: string, data: any } | any[]} Data the data within is Data too
  */
 
 /**
