@@ -79,9 +79,9 @@ func New(ctx context.Context, config Config) (*Sandbox, error) {
 	if config.Module == nil {
 		config.Module = wasm.Module
 	}
-	s, err := open(ctx, config)
+	s, err := newSandbox(ctx, config)
 	if err != nil && config.CacheDir != "" && ctx.Err() == nil && dropCompiledCode(config.CacheDir) {
-		return open(ctx, config)
+		return newSandbox(ctx, config)
 	}
 	return s, err
 }
@@ -96,7 +96,7 @@ func dropCompiledCode(directory string) (dropped bool) {
 	return dropped
 }
 
-func open(ctx context.Context, config Config) (*Sandbox, error) {
+func newSandbox(ctx context.Context, config Config) (*Sandbox, error) {
 	s := new(Sandbox)
 	settings := wazero.NewRuntimeConfig().
 		WithMemoryLimitPages(uint32(config.MaxMemoryBytes / pageBytes)).

@@ -225,6 +225,19 @@ func TestCacheIsWritten(t *testing.T) {
 	}
 }
 
+func TestCutCacheIsCompiledAgain(t *testing.T) {
+	open(t, Config{})
+	files, _ := filepath.Glob(filepath.Join(cacheDir, "*", "*"))
+	for _, file := range files {
+		if err := os.Truncate(file, 1000); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if _, err := open(t, Config{}).Lower(t.Context(), doortest.Shader(t, "tint.dx.ll"), passes.Options{}); err != nil || len(files) == 0 {
+		t.Errorf("with %d files cut short: %v", len(files), err)
+	}
+}
+
 func TestOtherBinariesAreRefused(t *testing.T) {
 	for want, binary := range map[string][]byte{
 		"it is not gpulower.wasm": []byte("\x00asm\x01\x00\x00\x00"),

@@ -10,24 +10,6 @@ import (
 	"github.com/gpulower/gpulower/passes"
 )
 
-// wrongInputs lists the corpus files that cannot give the expected values, by "case" or "case/file".
-var wrongInputs = map[string]string{
-	"CBuffer-Matrix-MatrixSubscript-matrix_subscript.f32":         "clang drops the padding between the rows of a cbuffer matrix",
-	"CBuffer-Matrix-SingleSubscript-mat_cbuffer-swizzle.f32":      "clang drops the padding between the rows of a cbuffer matrix",
-	"CBuffer-Matrix-SingleSubscript-mat_cbuffer.f32":              "clang drops the padding between the rows of a cbuffer matrix",
-	"CBuffer-Matrix-SingleSubscript-mat_cbuffer_threadgroup.f4x2": "clang drops the padding between the rows of a cbuffer matrix",
-	"HLSLLib-step_mat.16":                     "clang computes step on one scalar",
-	"HLSLLib-step_mat.32":                     "clang computes step on one scalar",
-	"MaximalReconvergence-loop_peeling/dx.ll": "clang's optimiser removes the loop around the wave operation",
-	"CBuffer-vectors-16bit/vk.ll":             "clang puts the second member at byte 8, not 4",
-	"PushConstant-explicit_offset/vk.ll":      "clang drops vk::offset",
-	"StructuredBuffer-GetDimensions/vk.ll":    "clang stores 0 for the stride",
-	"ResourceArrays-array-local2/dxc.dxil":    "DXC sends both stores to one buffer",
-	"HLSLLib-countbits.16/dx.ll":              "the case expects a count of 3 for an input of 0",
-	"HLSLLib-countbits.16/vk.ll":              "the case expects a count of 3 for an input of 0",
-	"HLSLLib-countbits.16/dxc.dxil":           "the case expects a count of 3 for an input of 0",
-}
-
 // eachRunnable calls test on every corpus file of that name whose case has a job.
 func eachRunnable(t *testing.T, file string, test func(t *testing.T, path string, job []byte)) {
 	for _, path := range testkit.Corpus(t, "*/*/"+file) {
@@ -49,13 +31,9 @@ func caseName(path string) string {
 func TestCorpusGivesExpectedValues(t *testing.T) {
 	for _, file := range []string{"dx.ll", "vk.ll", "dxc.dxil"} {
 		eachRunnable(t, file, func(t *testing.T, path string, job []byte) {
-			folder := filepath.Base(filepath.Dir(path))
-			excuse := wrongInputs[folder+"/"+file]
-			if excuse == "" && file != "dxc.dxil" {
-				excuse = wrongInputs[folder]
-			}
-			if result := run(t, testkit.Read(t, path), job); (result.Mismatches != nil) != (excuse != "") {
-				t.Errorf("mismatches: %q; listed as wrong: %q", result.Mismatches, excuse)
+			isListed := testkit.IsKnownToFail(t, path)
+			if result := run(t, testkit.Read(t, path), job); (result.Mismatches != nil) != isListed {
+				t.Errorf("mismatches: %q; listed in testdata/failing.txt: %v", result.Mismatches, isListed)
 			}
 		})
 	}

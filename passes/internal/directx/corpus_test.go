@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -20,19 +21,6 @@ import (
 func caseName(path string) string {
 	dir := filepath.Dir(path)
 	return filepath.Base(filepath.Dir(dir)) + "/" + filepath.Base(dir)
-}
-
-// readList reads lines of "case | what | evidence", and returns what for each case.
-func readList(t *testing.T, path string) map[string]string {
-	list := map[string]string{}
-	for line := range strings.Lines(string(testkit.Read(t, path))) {
-		if fields := strings.Split(line, " | "); len(fields) == 3 {
-			list[fields[0]] = fields[1]
-		} else if !strings.HasPrefix(line, "#") {
-			t.Fatalf("%s: bad line %q", path, line)
-		}
-	}
-	return list
 }
 
 // declarations gives the semantics and types of one of DXC's signatures, as a user would.
@@ -55,7 +43,7 @@ func declarations(signature *ir.Metadata) (all []string) {
 }
 
 func TestCorpusAgreesWithDXC(t *testing.T) {
-	known := readList(t, "testdata/dxc-differences.txt")
+	known := testkit.ReadList(t, "testdata/dxc-differences.txt")
 	for _, path := range testkit.Corpus(t, "*/*/dxc.dxil") {
 		t.Run(caseName(path), func(t *testing.T) {
 			theirs := testkit.Read(t, path)
@@ -72,6 +60,9 @@ func TestCorpusAgreesWithDXC(t *testing.T) {
 }
 
 func TestValidatorAcceptsCorpus(t *testing.T) {
+	if os.Getenv("DXV") == "" {
+		t.Skip("DXV does not name Microsoft's validator")
+	}
 	for _, path := range testkit.Corpus(t, "*/*/dx.ll") {
 		t.Run(caseName(path), func(t *testing.T) {
 			t.Parallel()
@@ -98,7 +89,7 @@ func runCase(t *testing.T, shader, job []byte) string {
 }
 
 func TestCorpusComputesItsValues(t *testing.T) {
-	failing := readList(t, "testdata/failing.txt")
+
 	for _, path := range testkit.Corpus(t, "*/*/dx.ll") {
 		var description struct{ Run json.RawMessage }
 		if err := json.Unmarshal(testkit.Read(t, filepath.Join(filepath.Dir(path), "case.json")), &description); err != nil {
@@ -116,8 +107,8 @@ func TestCorpusComputesItsValues(t *testing.T) {
 			if why == "" {
 				stage = ""
 			}
-			if listed := failing[caseName(path)]; stage != listed {
-				t.Errorf("the values first go wrong in %q, and testdata/failing.txt says %q: %.300s", stage, listed, why)
+			if isListed := testkit.IsKnownToFail(t, path); stage == "dxil" || (stage == "input") != isListed {
+				t.Errorf("the values first go wrong in %q; listed in testdata/failing.txt: %v: %.300s", stage, isListed, why)
 			}
 		})
 	}

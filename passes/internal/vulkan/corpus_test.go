@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/gpulower/gpulower/internal/ir"
@@ -21,12 +20,6 @@ import (
 func TestCorpus(t *testing.T) {
 	if testing.Short() {
 		t.Skip("this starts two judges for each case")
-	}
-	failing := map[string]bool{}
-	for line := range strings.Lines(string(testkit.Read(t, "testdata/failing.txt"))) {
-		if strings.HasPrefix(line, "hlsl") {
-			failing[strings.TrimSpace(line)] = true
-		}
 	}
 	for _, path := range testkit.Corpus(t, "*/*/vk.ll") {
 		folder := filepath.Dir(path)
@@ -42,10 +35,11 @@ func TestCorpus(t *testing.T) {
 			if err := json.Unmarshal(testkit.Read(t, filepath.Join(folder, "case.json")), &c); err != nil {
 				t.Fatal(err)
 			}
+			isListed := testkit.IsKnownToFail(t, path, "lavapipe")
 			switch err := c.check(t, result.Binary); {
-			case err == nil && failing[name]:
+			case err == nil && isListed:
 				t.Error("this passes now; take it out of testdata/failing.txt")
-			case err != nil && !failing[name]:
+			case err != nil && !isListed:
 				t.Error(err)
 			}
 		})
