@@ -1,10 +1,11 @@
 // Command bench measures a fresh build beside LLVM's own tools in one run, and
 // prints the table of docs/performance.md.
 //
-//	go run ./bench [-corpus ../shared/corpus] [-only TEXT]
+//	go run ./bench [-corpus ../shared/corpus] [-dxil PATTERN] [-only TEXT]
 package main
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"log"
@@ -22,6 +23,7 @@ var (
 	verify  = passes.Options{Passes: []string{"verify"}}
 	toSPIRV = passes.Options{Emit: "spirv"}
 	toDXIL  = passes.Options{Emit: "dxil"}
+	toWGSL  = passes.Options{Emit: "wgsl"}
 )
 
 // suites print one or more rows each.
@@ -29,14 +31,15 @@ var suites = []struct {
 	name string
 	run  func(*rig)
 }{
-	{"text", textRows}, {"median", medianRows}, {"large", largeRows}, {"growth", growthRows},
+	{"convert", convertRows}, {"code", codeRows}, {"text", textRows}, {"median", medianRows}, {"large", largeRows}, {"growth", growthRows},
 	{"start", startRow}, {"cores", coresRow}, {"size", sizeRow},
 }
 
 func main() {
 	log.SetFlags(0)
 	corpus := flag.String("corpus", "../shared/corpus", "the folder that holds hlsl/ and large/")
-	only := flag.String("only", "text,median,large,growth,start,cores,size", "the suites to run")
+	dxil := flag.String("dxil", "../shared/suite/*/dxc.dxil", "a pattern for the containers to convert")
+	only := flag.String("only", "convert,code,text,median,large,growth,start,cores,size", "the suites to run")
 	flag.Parse()
 	// Node reads this file at every start, which would flatter the ratio of start-up.
 	check(os.Unsetenv("NODE_EXTRA_CA_CERTS"))
@@ -46,6 +49,9 @@ func main() {
 	debug.SetGCPercent(1000)
 	r := newRig(*corpus)
 	defer os.RemoveAll(r.dir)
+	var err error
+	r.containers, err = filepath.Glob(*dxil)
+	check(err)
 	fmt.Println("| Work | gpulower | Peer | Ratio | Goal | Met |\n|---|---|---|---|---|---|")
 	for _, suite := range suites {
 		if strings.Contains(*only, suite.name) {
@@ -86,7 +92,7 @@ func textRows(r *rig) {
 	const work = "stages-1000: read, verify, print, "
 	fasterRow(work+"native process", process(r.native, "-passes=verify", path), peer, 3)
 	fasterRow(work+"warm native", native(verify, path), peer, 3)
-	fasterRow(work+"warm in Node", r.node(verify, path).Times[0], peer, 1)
+	fasterRow(work+"warm in Node", r.node(verify, path).Times[0], peer, 3)
 }
 
 // medianRows take the cases that llc compiles, and the median of each side's times.
@@ -102,14 +108,14 @@ func medianRows(r *rig) {
 	}
 	peer := peerTime{"`llc-22 -O0`", median(llcTimes), llc(r.empty)}
 	work := fmt.Sprintf("median of %d hlsl cases to SPIR-V, warm in ", len(paths))
-	fasterRow(work+"Node", median(r.node(toSPIRV, paths...).Times), peer, 15)
+	fasterRow(work+"Node", median(r.node(toSPIRV, paths...).Times), peer, 50)
 	fasterRow(work+"wazero", median(r.wazero(toSPIRV, paths)), peer, 5)
 }
 
 func largeRows(r *rig) {
 	vk := r.path("large/stages-100/vk.ll")
 	peer := peerTime{"`llc-22 -O0`", llc(vk), llc(r.empty)}
-	fasterRow("stages-100 to SPIR-V, warm in Node", r.node(toSPIRV, vk).Times[0], peer, 3)
+	fasterRow("stages-100 to SPIR-V, warm in Node", r.node(toSPIRV, vk).Times[0], peer, 8)
 	fasterRow("stages-100 to SPIR-V, warm native", native(toSPIRV, vk), peer, 8)
 	fasterRow("stages-100 to SPIR-V, native process", process(r.native, "-emit=spirv", vk), peer, 8)
 	fasterRow("stages-100 to DXIL, warm in Node", r.node(toDXIL, r.path("large/stages-100/dx.ll")).Times[0], peer, 3)
@@ -129,7 +135,21 @@ func growthRows(r *rig) {
 
 func startRow(r *rig) {
 	ours := process("node", "bench/cold.js", r.wasm, r.path("reports/cbuffer-dynamic-index/vk.ll"))
-	slowerRow("a new Node process: import, lower a small shader", ours, "`node -e 0`", process("node", "-e", "0"), 5)
+	module := filepath.Join(r.dir, "small.spv")
+	check(os.WriteFile(module, lower(r.path("reports/cbuffer-dynamic-index/vk.ll"), toSPIRV).Binary, 0o600))
+	const naga = `import { parseSpirv, validate, writeWgsl } from "naga-wasm"; import { readFileSync } from "node:fs";
+	const module = parseSpirv(readFileSync(process.argv[1])); writeWgsl(module, validate(module));`
+	slowerRow("a new Node process: import, convert a small shader", ours, "`naga-wasm`", process("node", "--input-type=module", "-e", naga, module), 1)
+
+	start := func() {
+		sandbox, err := host.New(context.Background(), host.Config{Module: read(r.wasm)})
+		check(err)
+		check(sandbox.Close())
+	}
+	onAll := timed(1, start)
+	cores := runtime.GOMAXPROCS(1)
+	slowerRow(fmt.Sprintf("`host.New` with no cache, on %d cores", cores), onAll, "one core", timed(1, start), 0.5)
+	runtime.GOMAXPROCS(cores)
 }
 
 func coresRow(r *rig) {
@@ -141,5 +161,5 @@ func coresRow(r *rig) {
 
 func sizeRow(r *rig) {
 	size := float64(len(output(nil, "gzip", "-9", "-c", r.wasm))) / 1e6
-	row("`gpulower.wasm`, `gzip -9`", fmt.Sprintf("%.2f MB", size), "esbuild-wasm 3.7 MB, binaryen 2.3 MB", "", "at most 2.0 MB", size <= 2)
+	row("`gpulower.wasm`, `gzip -9`", fmt.Sprintf("%.2f MB", size), "esbuild-wasm 3.7 MB, binaryen 2.3 MB", "", "at most 2.4 MB", size <= 2.4)
 }

@@ -24,8 +24,10 @@ type rig struct {
 	corpus, dir  string
 	native, wasm string
 	// empty is a module with no code, which shows what a peer's start costs.
-	empty   string
-	sandbox func() *host.Sandbox
+	empty string
+	// containers are the DXIL files to convert.
+	containers []string
+	sandbox    func() *host.Sandbox
 }
 
 func check(err error) {
@@ -151,9 +153,19 @@ func (r *rig) callsPerSecond(path string, goroutines int) float64 {
 
 // native times a file in this process.
 func native(options passes.Options, path string) time.Duration {
+	return nativeRuns(options, path, 3*manyRuns)
+}
+
+func nativeRuns(options passes.Options, path string, runs int) time.Duration {
 	input := read(path)
-	return timed(3*manyRuns, func() {
+	return timed(runs, func() {
 		_, err := passes.Lower(context.Background(), input, options)
 		check(err)
 	})
+}
+
+func lower(path string, options passes.Options) *passes.Result {
+	result, err := passes.Lower(context.Background(), read(path), options)
+	check(err)
+	return result
 }

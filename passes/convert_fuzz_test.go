@@ -56,7 +56,7 @@ func convertMutant(t *testing.T, file []byte, seed uint64) *passes.Result {
 
 // FuzzConversion starts from the project's own DXIL, and from the files that the pattern in DXIL_SEEDS names.
 func FuzzConversion(f *testing.F) {
-	for _, pattern := range []string{"../examples/shaders/*.dxil", "../npm/test/fixtures/*/*.dxil", os.Getenv("DXIL_SEEDS")} {
+	for _, pattern := range []string{"../examples/shaders/*.dxil", "testdata/dxil/*.dxil", os.Getenv("DXIL_SEEDS")} {
 		paths, _ := filepath.Glob(pattern)
 		for i, path := range paths {
 			f.Add(testkit.Read(f, path), uint64(i))

@@ -50,8 +50,8 @@ async function compile(source) {
   try {
     return await (inNode && !/^(https?|data|blob):/.test(place) ? compileFile(place) : compileFetched(place));
   } catch (cause) {
-    // Vite 7 copies the loader into this folder, and leaves the module behind.
-    const remedy = place.includes("/.vite/") ? viteAdvice : `If it is elsewhere, ${advice}`;
+    // Vite 7 moves the loader to node_modules/.vite/deps, from where its path leads here.
+    const remedy = place.endsWith("/node_modules/wasm/gpulower.wasm") ? viteAdvice : `If it is elsewhere, ${advice}`;
     throw new Error(`cannot load gpulower.wasm from ${place.slice(0, 200)}: ${messageOf(cause)}. ${remedy}`, { cause });
   }
 }

@@ -167,11 +167,13 @@ for (const name of browserNames) {
       const status = await page.$eval("p", (element) => element.textContent);
       if (name === "firefox" && status.includes("no WebGPU")) return;
       assert.equal(status, "Drawn from DXIL.");
-      const pixels = await page.evaluate(() => {
+      // A canvas of WebGPU reads as blank once it has been shown.
+      const screenshot = await (await page.$("canvas")).screenshot();
+      const pixels = await page.evaluate(async (png) => {
         const context = new OffscreenCanvas(256, 256).getContext("2d");
-        context.drawImage(document.querySelector("canvas"), 0, 0);
+        context.drawImage(await createImageBitmap(new Blob([new Uint8Array(png)])), 0, 0);
         return [[100, 50], [206, 100], [100, 206], [4, 4]].flatMap(([x, y]) => [...context.getImageData(x, y, 1, 1).data.slice(0, 3)]);
-      });
+      }, [...screenshot]);
       // The top, right and bottom faces, whose normals lean 45 degrees that way, and the background.
       const [top, right, bottom] = [1.4, 0.8, 0.2].map((dot) => 250 * (0.2 + (0.8 * dot) / Math.SQRT2));
       [top, 0, 0, 0, right, 0, 0, 0, bottom, 0, 0, 0].forEach((expected, i) => assert.ok(Math.abs(pixels[i] - expected) <= 1, String(pixels)));

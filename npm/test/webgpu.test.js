@@ -27,7 +27,7 @@ const meshShaders = async () => {
   return { pixel, vertex: await lower(readFileSync(shaderPath("mesh.vs.dxil")), { emit: "wgsl", nextStage: pixel.entries[0] }) };
 };
 
-const shapes = readFileSync(join(root, "npm/test/fixtures/shapes/shapes.dxil"));
+const shapes = readFileSync(join(root, "passes/testdata/dxil/shapes.dxil"));
 const texture = (name, kind, register, size, data, more) => ({ name, kind, dx: { register }, format: "Float32", channels: 1, size, data, ...more });
 const shapesJob = {
   resources: [

@@ -1,5 +1,5 @@
 // Package job reads the description of one dispatch: its size, its buffers and
-// the values expected of it. docs/executor.md defines the format.
+// the values expected of it. docs/reference/executor.md defines the format.
 package job
 
 // Job is one dispatch of a shader or kernel.

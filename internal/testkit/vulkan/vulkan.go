@@ -32,12 +32,23 @@ const (
 	Storage
 )
 
-// Binding is one buffer, or an array of them.
+// The descriptors of samplers and textures. A sampler is linear and clamps, and a texture is not read back.
+const (
+	Sampler      Descriptor = 0
+	SampledImage Descriptor = 2
+	StorageImage Descriptor = 3
+)
+
+// Shape is that of a texture of 4-byte texels. View is a VkImageViewType, and any other 0 counts as 1.
+type Shape struct{ View, Width, Height, Depth, Layers, Mips, Samples uint32 }
+
+// Binding is one buffer, texture or sampler, or an array of them.
 type Binding struct {
 	Set, Binding int
 	Type         Descriptor
-	// Format is the VkFormat of a texel buffer.
+	// Format is the VkFormat of a texel buffer or texture.
 	Format int
+	Shape  Shape
 	Data   [][]byte
 }
 
@@ -112,7 +123,10 @@ func (job Job) encode(module []byte) []byte {
 	}
 	out = slices.Concat(out, blob(job.PushConstants), blob(specEntries), blob(specData), Words(uint32(len(job.Bindings))))
 	for _, b := range job.Bindings {
-		out = append(out, Words(uint32(b.Set), uint32(b.Binding), uint32(b.Type), uint32(b.Format), uint32(len(b.Data)))...)
+		out = append(out, Words(uint32(b.Set), uint32(b.Binding), uint32(b.Type), uint32(b.Format))...)
+		s := b.Shape
+		shape := Words(s.View, max(s.Width, 1), max(s.Height, 1), max(s.Depth, 1), max(s.Layers, 1), max(s.Mips, 1), max(s.Samples, 1))
+		out = slices.Concat(out, blob(shape), Words(uint32(len(b.Data))))
 		for _, data := range b.Data {
 			out = append(out, blob(data)...)
 		}

@@ -210,7 +210,7 @@ describe("the playground", { skip: missing("chromium") }, () => {
       await user.page.click("#results-tab");
       await user.page.click("#start-job");
       await user.succeeds();
-      assert.match(await user.values(), /^1 4 9 16 0 /);
+      assert.match(await user.values(), /^6 9 14 21 5 12 21 32 0 /);
     }
   });
 

@@ -1,8 +1,12 @@
 package intel_test
 
 import (
+	"bytes"
+	"encoding/binary"
+	"encoding/hex"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -84,6 +88,43 @@ func TestRayTracingErrors(t *testing.T) {
 		_, err := passes.Lower(t.Context(), []byte(input), passes.Options{})
 		if !errors.Is(err, passes.ErrInput) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %s", c.body, err, c.want)
+		}
+	}
+}
+
+// Each value moves from byte 64 of a region to byte 128, and must arrive whole.
+func TestRegionsKeepTheirValues(t *testing.T) {
+	const base = 0x5000
+	bases := map[string]string{
+		"":                                    `"runtimeValues": [0, 0, 0, 0, 0, 0, 0, 0, 0, 20480]`,
+		";shader=raytracing;known-base=20480": `"groups": [1]`,
+		";shader=raytracing":                  `"groups": [1]`,
+		";efficient-64b":                      `"runtimeValues": [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, {"address": "globalBuffer"}]`,
+	}
+	// RayDispatchGlobalData has the 32-bit base at byte 144, and the 64-bit one at 160.
+	globalData := make([]byte, 192)
+	binary.LittleEndian.PutUint32(globalData[144:], base)
+	binary.LittleEndian.PutUint32(globalData[160:], base)
+	before := make([]byte, 192)
+	for i := range 64 {
+		before[64+i] = byte(i + 1)
+	}
+	sizes := map[string]int{"i8": 1, "i16": 2, "half": 2, "i32": 4, "float": 4, "i64": 8, "double": 8, "<3 x float>": 12, "<4 x i16>": 8, "[3 x i32]": 12, "{ i32, [2 x i16], <2 x float> }": 16}
+	for options, top := range bases {
+		for i, space := range []int{3080192, 3080193, 3080194, 2490371} {
+			job := fmt.Appendf(nil, `{"localSize": [1], %s, "resources": [{"name": "globalBuffer", "data": "%x"}, {"name": "R", "addressSpace": %d, "surface": %d, "data": "%x"}]}`,
+				top, globalData, space, base+[]int{0, 64, 128, 3}[i], before)
+			for moved, size := range sizes {
+				body := fmt.Sprintf("%%from = inttoptr i32 64 to PTR\n%%to = getelementptr i8, PTR %%from, i32 64\n%%v = load %s, PTR %%from\nstore %[1]s %%v, PTR %%to", moved)
+				input := bytes.Replace(shader(space, body), fmt.Appendf(nil, "(ptr addrspace(%d) %%p)", space), []byte("()"), 1)
+				want := slices.Clone(before)
+				copy(want[128:], before[64:64+size])
+				for _, text := range [][]byte{input, []byte(lower(t, input, stateful+"<offset-shift=6"+options+">").IR)} {
+					if result, err := passes.Run(t.Context(), text, job, passes.RunOptions{}); err != nil || result.Buffers["R"][0] != hex.EncodeToString(want) {
+						t.Fatalf("got %v, %v, for\n%s", result, err, text)
+					}
+				}
+			}
 		}
 	}
 }

@@ -1,7 +1,7 @@
 // Dispatches one compute shader on Vulkan's first device. vulkan.go writes the
 // job to stdin, as 32-bit words and blobs that start with their length in bytes:
 //
-//   code  entry  x y z  push  specEntries  specData  bindings  (set binding type format count  blob...)...
+//   code  entry  x y z  push  specEntries  specData  bindings  (set binding type format shape count  blob...)...
 //
 // Afterwards each buffer's bytes go to stdout, in the same order.
 // With any argument, it only checks that there is a device.
@@ -14,10 +14,12 @@
 #define TRY(call) succeed(call, #call)
 
 typedef struct { uint32_t size; char *bytes; } Blob;
-typedef struct { uint32_t set, number, type, format, count; Blob *buffers; } Binding;
+typedef struct { uint32_t view, width, height, depth, layers, mips, samples; } Shape;
+typedef struct { uint32_t set, number, type, format, count; Shape shape; Blob *buffers; } Binding;
 
 static VkPhysicalDevice gpu;
 static VkDevice device;
+static VkCommandBuffer commands;
 
 static void succeed(VkResult result, const char *call) {
   if (result == VK_SUCCESS) return;
@@ -61,7 +63,7 @@ static void start(void) {
 static VkBuffer upload(Blob *b, VkDeviceSize size) {
   VkBufferCreateInfo info = INFO(BUFFER_CREATE_INFO, .size = size,
       .usage = VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
-               VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
+               VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
   VkBuffer buffer;
   TRY(vkCreateBuffer(device, &info, NULL, &buffer));
   VkMemoryRequirements needs;
@@ -82,7 +84,63 @@ static VkBuffer upload(Blob *b, VkDeviceSize size) {
   return buffer;
 }
 
+static uint32_t atLevel(uint32_t size, uint32_t level) { return size >> level ? size >> level : 1; }
+
+// picture makes an image of 4-byte texels. Vulkan cannot copy into a multisampled one, so each sample gets the first texel.
+static VkImageView picture(Binding *b, Blob *data) {
+  static const VkImageType types[] = {0, 1, 2, 1, 0, 1, 1};
+  Shape s = b->shape;
+  VkImageCreateInfo info = INFO(IMAGE_CREATE_INFO, .imageType = types[s.view], .format = b->format, .extent = {s.width, s.height, s.depth},
+      .mipLevels = s.mips, .arrayLayers = s.layers, .samples = s.samples,
+      .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | (b->type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ? VK_IMAGE_USAGE_STORAGE_BIT : 0),
+      .flags = s.view == VK_IMAGE_VIEW_TYPE_CUBE || s.view == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0);
+  VkImage image;
+  TRY(vkCreateImage(device, &info, NULL, &image));
+  VkMemoryRequirements needs;
+  vkGetImageMemoryRequirements(device, image, &needs);
+  VkMemoryAllocateInfo allocation = INFO(MEMORY_ALLOCATE_INFO, .allocationSize = needs.size, .memoryTypeIndex = __builtin_ctz(needs.memoryTypeBits));
+  VkDeviceMemory memory;
+  TRY(vkAllocateMemory(device, &allocation, NULL, &memory));
+  TRY(vkBindImageMemory(device, image, memory, 0));
+
+  VkImageSubresourceRange all = {VK_IMAGE_ASPECT_COLOR_BIT, 0, s.mips, 0, s.layers};
+  VkImageMemoryBarrier barrier = INFO(IMAGE_MEMORY_BARRIER, .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT, .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+      .image = image, .subresourceRange = all);
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
+  VkBuffer source = upload(data, data->size);
+  VkClearColorValue first = {.uint32 = {*(uint32_t *)data->bytes}};
+  if (s.samples > 1) vkCmdClearColorImage(commands, image, VK_IMAGE_LAYOUT_GENERAL, &first, 1, &all);
+  for (uint32_t level = 0, offset = 0; s.samples == 1 && level < s.mips; level++) {
+    VkExtent3D size = {atLevel(s.width, level), atLevel(s.height, level), atLevel(s.depth, level)};
+    VkBufferImageCopy copy = {.bufferOffset = offset, .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, level, 0, s.layers}, .imageExtent = size};
+    vkCmdCopyBufferToImage(commands, source, image, VK_IMAGE_LAYOUT_GENERAL, 1, &copy);
+    offset += 4 * size.width * size.height * size.depth * s.layers;
+  }
+  barrier.oldLayout = barrier.newLayout, barrier.srcAccessMask = barrier.dstAccessMask;
+  barrier.dstAccessMask = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT;
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
+
+  VkImageViewCreateInfo viewInfo = INFO(IMAGE_VIEW_CREATE_INFO, .image = image, .viewType = s.view, .format = b->format, .subresourceRange = all);
+  VkImageView view;
+  TRY(vkCreateImageView(device, &viewInfo, NULL, &view));
+  return view;
+}
+
+// Every sampler is linear and clamps.
+static void attachImage(VkDescriptorSet set, Binding *b, uint32_t element) {
+  VkDescriptorImageInfo image = {.imageLayout = VK_IMAGE_LAYOUT_GENERAL};
+  VkSamplerAddressMode clamp = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
+  VkSamplerCreateInfo linear = INFO(SAMPLER_CREATE_INFO, .magFilter = VK_FILTER_LINEAR, .minFilter = VK_FILTER_LINEAR,
+      .addressModeU = clamp, .addressModeV = clamp, .addressModeW = clamp, .maxLod = VK_LOD_CLAMP_NONE);
+  if (b->type == VK_DESCRIPTOR_TYPE_SAMPLER) TRY(vkCreateSampler(device, &linear, NULL, &image.sampler));
+  else image.imageView = picture(b, &b->buffers[element]);
+  VkWriteDescriptorSet write = INFO(WRITE_DESCRIPTOR_SET, .dstSet = set, .dstBinding = b->number, .dstArrayElement = element,
+      .descriptorCount = 1, .descriptorType = b->type, .pImageInfo = &image);
+  vkUpdateDescriptorSets(device, 1, &write, 0, NULL);
+}
+
 static void attach(VkDescriptorSet set, Binding *b, uint32_t element) {
+  if (b->type <= VK_DESCRIPTOR_TYPE_STORAGE_IMAGE) return attachImage(set, b, element);
   VkDescriptorBufferInfo whole = {.range = b->buffers[element].size};
   if (b->type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER) whole.range = (whole.range + 15) / 16 * 16;
   whole.buffer = upload(&b->buffers[element], whole.range);
@@ -127,18 +185,17 @@ static VkPipeline compile(Blob code, Blob entry, Blob specEntries, Blob specData
   return pipeline;
 }
 
-static VkCommandBuffer record(void) {
+static void record(void) {
   VkCommandPoolCreateInfo poolInfo = INFO(COMMAND_POOL_CREATE_INFO);
   VkCommandBufferAllocateInfo allocation = INFO(COMMAND_BUFFER_ALLOCATE_INFO, .commandBufferCount = 1);
   VkCommandBufferBeginInfo begin = INFO(COMMAND_BUFFER_BEGIN_INFO);
-  VkCommandBuffer commands;
   TRY(vkCreateCommandPool(device, &poolInfo, NULL, &allocation.commandPool));
   TRY(vkAllocateCommandBuffers(device, &allocation, &commands));
   TRY(vkBeginCommandBuffer(commands, &begin));
-  return commands;
+  
 }
 
-static void finish(VkCommandBuffer commands) {
+static void finish(void) {
   VkMemoryBarrier toHost = INFO(MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT, .dstAccessMask = VK_ACCESS_HOST_READ_BIT);
   vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &toHost, 0, NULL, 0, NULL);
   TRY(vkEndCommandBuffer(commands));
@@ -158,12 +215,14 @@ int main(int argc, char **argv) {
   uint32_t count = word(), numSets = 1;
   Binding *bindings = calloc(count + 1, sizeof *bindings);
   for (Binding *b = bindings; b < bindings + count; b++) {
-    b->set = word(), b->number = word(), b->type = word(), b->format = word(), b->count = word();
+    b->set = word(), b->number = word(), b->type = word(), b->format = word();
+    b->shape = *(Shape *)blob().bytes, b->count = word();
     b->buffers = calloc(b->count, sizeof(Blob));
     for (uint32_t i = 0; i < b->count; i++) b->buffers[i] = blob();
     if (b->set >= numSets) numSets = b->set + 1;
   }
 
+  record();
   VkDescriptorSetLayout setLayouts[numSets];
   VkDescriptorSet sets[numSets];
   for (uint32_t i = 0; i < numSets; i++) sets[i] = fill(i, bindings, count, &setLayouts[i]);
@@ -173,12 +232,12 @@ int main(int argc, char **argv) {
   VkPipelineLayout layout;
   TRY(vkCreatePipelineLayout(device, &layoutInfo, NULL, &layout));
 
-  VkCommandBuffer commands = record();
+  
   vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, compile(code, entry, specEntries, specData, layout));
   vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, numSets, sets, 0, NULL);
   if (push.size) vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, push.size, push.bytes);
   vkCmdDispatch(commands, x, y, z);
-  finish(commands);
+  finish();
 
   for (Binding *b = bindings; b < bindings + count; b++)
     for (uint32_t i = 0; i < b->count; i++) fwrite(b->buffers[i].bytes, 1, b->buffers[i].size, stdout);

@@ -291,5 +291,6 @@ func retry(element, replacement, done string, otherwise ...string) []string {
 	for _, line := range otherwise {
 		lines = append(lines, indent+line)
 	}
-	return append(lines, "}")
+	// Naga wants a return even behind a loop that never ends.
+	return append(lines, "}", "return expected;")
 }
