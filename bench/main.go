@@ -16,6 +16,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gpulower/gpulower/host"
 	"github.com/gpulower/gpulower/passes"
 )
 

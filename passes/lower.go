@@ -45,7 +45,9 @@ func (l *lowering) run(input []byte) {
 	l.Signature, l.Resources = l.options.Signature, resource.List(m)
 	l.Bindings, l.PushConstants, l.StorageFormats = l.options.Bindings, l.options.PushConstants, l.options.StorageFormats
 	l.NextStage, l.WGSL = l.options.NextStage, l.options.WGSL
-	if container.Is(input) {
+	if container.Is(input) && format == "dxil" {
+		diag.Failf(diag.Pos{}, "the file is a container of DXIL already; it can be disassembled, or converted to SPIR-V or WGSL")
+	} else if container.Is(input) {
 		reflection.AddFromContainer(&l.Context, input)
 	}
 	resource.WarnOfClang22(&l.Context)

@@ -27,7 +27,7 @@ var table = slices.Concat(
 )
 
 // targets are tried in order.
-var targets = slices.Concat([]*pass.Target{&directx.Target, &vulkan.Target, &intel.Target, &opencl.Target, &wgsl.Target}, converting(vulkan.FromRaised), converting(wgsl.FromRaised))
+var targets = slices.Concat([]*pass.Target{&directx.Target, &vulkan.Target, &intel.Target, &opencl.Target, &wgsl.Target}, converting(vulkan.FromRaised), converting(wgsl.FromRaised), []*pass.Target{&directx.Resumed})
 
 // converting returns the pipelines that take finished DXIL, and clang's DirectX IR by way of DXIL, to a target for raised IR.
 func converting(fromRaised pass.Target) []*pass.Target {

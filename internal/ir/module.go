@@ -65,7 +65,7 @@ func NewModule(meter *limit.Meter) *Module {
 	}
 	m := &Module{
 		Meter: meter, allTypes: append(make([]*Type, 0, 64), builtinTypes...),
-		symbols: map[string]*Value{}, types: map[string]*Type{}, aggregates: map[string]*Value{},
+		symbols: make(map[string]*Value, 24), types: make(map[string]*Type, 56), aggregates: map[string]*Value{},
 	}
 	m.valueSlab.pool, m.useSlab.pool, m.blockSlab.pool, m.metadataSlab.pool = &valuePool, &usePool, &blockPool, &metadataPool
 	return m

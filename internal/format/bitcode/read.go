@@ -9,6 +9,7 @@ import (
 	"encoding/binary"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/format/container"
@@ -66,10 +67,23 @@ func Read(input []byte, meter *limit.Meter) *ir.Module {
 	}
 	r.meter, r.m.Untouched = r.m.Meter, true
 	r.unwrap(input)
+	// Growing these from nothing takes a tenth of the time of a small shader.
+	room := min(len(r.data)/16, 1024)
+	r.values, r.metadata = make([]*ir.Value, 0, room), make([]*ir.Metadata, 0, room)
+	spare := spareLists.Get().(*recordList)
+	r.kept, r.scratch = *spare, make([]uint64, 0, 128)
 	r.nested = r.findModule()
 	r.readModule()
+	if *spare = r.kept; cap(spare.ops) < largestSpareList {
+		spareLists.Put(spare)
+	}
 	return r.m
 }
+
+// largestSpareList keeps one large module from holding on to its memory.
+const largestSpareList = 1 << 16
+
+var spareLists = sync.Pool{New: func() any { return new(recordList) }}
 
 // unwrap points the stream at the bitcode inside input.
 func (r *reader) unwrap(input []byte) {

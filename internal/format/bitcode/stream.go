@@ -2,6 +2,7 @@ package bitcode
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/limit"
@@ -255,10 +256,43 @@ func (s *stream) readArray(ops []uint64, element abbrevOp) []uint64 {
 	if count > 16 {
 		s.meter.Expand(count / 16)
 	}
-	for range count {
-		ops = append(ops, s.scalar(element))
+	first := len(ops)
+	ops = slices.Grow(ops, count)[:first+count]
+	for i := first; i < len(ops); {
+		if i += s.readShortOnes(ops[i:], element); i < len(ops) {
+			ops[i] = s.scalar(element)
+			i++
+		}
 	}
 	return ops
+}
+
+// readShortOnes reads the elements that take one chunk, until another comes or the block's end is near.
+// It makes no call for each, which counts in wasm.
+func (s *stream) readShortOnes(ops []uint64, element abbrevOp) (count int) {
+	width, more := int(element.n), uint64(0)
+	switch element.encoding {
+	case encFixed:
+	case encVBR:
+		more = 1 << (width - 1)
+	case encChar6:
+		width = 6
+	default:
+		return 0
+	}
+	data, pos, last := s.data, s.pos, min(s.block.end-width, 8*(len(s.data)-8))
+	for ; count < len(ops) && pos <= last; count, pos = count+1, pos+width {
+		n := binary.LittleEndian.Uint64(data[pos>>3:]) >> (pos & 7) & (1<<width - 1)
+		if n&more != 0 {
+			break
+		}
+		if element.encoding == encChar6 {
+			n = uint64(char6[n])
+		}
+		ops[count] = n
+	}
+	s.pos = pos
+	return count
 }
 
 func (s *stream) scalar(op abbrevOp) uint64 {

@@ -96,10 +96,10 @@ const (
 	SampleIndex                   Code = 90
 	Coverage                      Code = 91
 	InnerCoverage                 Code = 92
-	ThreadId                      Code = 93
-	GroupId                       Code = 94
-	ThreadIdInGroup               Code = 95
-	FlattenedThreadIdInGroup      Code = 96
+	ThreadID                      Code = 93
+	GroupID                       Code = 94
+	ThreadIDInGroup               Code = 95
+	FlattenedThreadIDInGroup      Code = 96
 	MakeDouble                    Code = 101
 	SplitDouble                   Code = 102
 	WaveIsFirstLane               Code = 110

@@ -12,9 +12,18 @@ import (
 
 // The tags in lists of extra properties.
 const (
-	TagFlags, TagThreads, TagWaveSize, TagStage, TagWaveRange = 0, 4, 11, 8, 23
-	TagComponent, TagStride, TagAtomic64                      = 0, 1, 3
-	TagUsedColumns                                            = 3
+	// Of an entry point.
+	TagFlags     = 0
+	TagThreads   = 4
+	TagStage     = 8
+	TagWaveSize  = 11
+	TagWaveRange = 23
+	// Of a resource.
+	TagComponent = 0
+	TagStride    = 1
+	TagAtomic64  = 3
+	// Of a signature's element.
+	TagUsedColumns = 3
 )
 
 // Tagged returns the value of a tag in a list of tags and values, or nil.

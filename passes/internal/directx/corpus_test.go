@@ -1,6 +1,7 @@
 package directx_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -109,6 +110,31 @@ func TestCorpusComputesItsValues(t *testing.T) {
 			}
 			if isListed := testkit.IsKnownToFail(t, path); stage == "dxil" || (stage == "input") != isListed {
 				t.Errorf("the values first go wrong in %q; listed in testdata/failing.txt: %v: %.300s", stage, isListed, why)
+			}
+		})
+	}
+}
+
+// The IR that is printed after a pass gives the same parts as the whole pipeline does.
+func TestPrintedIRResumesThePipeline(t *testing.T) {
+	pipeline := passes.Pipelines()[0].Passes
+	for _, path := range testkit.Corpus(t, "../suite/*/dx.ll") {
+		t.Run(caseName(path), func(t *testing.T) {
+			t.Parallel()
+			input := testkit.Read(t, path)
+			whole, err := passes.Lower(t.Context(), input, passes.Options{Emit: "dxil"})
+			if err != nil {
+				t.Skip(err)
+			}
+			for _, last := range []string{"dxil-translate-metadata", "dxil-op-lower", "dxil-pretty-printer"} {
+				printed := lower(t, string(input), passes.Options{Passes: pipeline[:1+slices.Index(pipeline, last)]}).IR
+				resumed := lower(t, printed, passes.Options{Emit: "dxil"}).Binary
+				for _, name := range []string{"SFI0", "ISG1", "OSG1", "PSV0", "RTS0"} {
+					// Finished DXIL has no place for a root signature.
+					if !bytes.Equal(partOf(resumed, name), partOf(whole.Binary, name)) && (name != "RTS0" || last != "dxil-pretty-printer") {
+						t.Errorf("after %s, the part %s differs", last, name)
+					}
+				}
 			}
 		})
 	}

@@ -57,7 +57,7 @@ func TestLoweringErrors(t *testing.T) {
 	}
 	conservative := source{target: "6.0-pixel", body: transfers([]string{"<4 x float>"}, []string{"float"})}.String()
 	wantError(t, conservative, passes.Options{Signature: &passes.Signature{Outputs: []string{"SV_DepthLessEqual"}}}, "centroid SV_Position")
-	wantError(t, lower(t, source{}.String(), passes.Options{}).IR, passes.Options{Emit: "dxil"}, "DXIL already")
+	wantError(t, string(compile(t, source{}.String(), nil).Binary), passes.Options{Emit: "dxil"}, "DXIL already")
 }
 
 // validatesAsText reports whether the validator accepts what the pipeline makes without our checker.

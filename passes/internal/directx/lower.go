@@ -22,7 +22,7 @@ import (
 //	%s = call float @dx.op.unary.f32(i32 13, float %x)
 func lowerOps(c *pass.Context) {
 	m := c.Module
-	if pass.Shared[description](c).isLowered {
+	if describe(c).isLowered {
 		return
 	}
 	removeHandleGlobals(m)

@@ -21,7 +21,7 @@ func translateMetadata(c *pass.Context) {
 	m := c.Module
 	s := keep(c)
 	m.NamedMetadata = slices.DeleteFunc(slices.Clone(m.NamedMetadata), func(named *ir.NamedMetadata) bool {
-		return named.Name != "llvm.ident" && named.Name != "llvm.module.flags" && !strings.HasPrefix(named.Name, "llvm.dbg.")
+		return named.Name != "llvm.ident" && named.Name != "llvm.module.flags" && named.Name != "dx.rootsignatures" && !strings.HasPrefix(named.Name, "llvm.dbg.")
 	})
 	s.writeMetadata(m)
 	for _, f := range m.Definitions() {

@@ -26,6 +26,9 @@ const (
 //	ret void
 func prepareModule(c *pass.Context) {
 	m, s := c.Module, pass.Shared[description](c)
+	if m.Named("dx.entryPoints") != nil && m.Triple != shader.FinishedTriple && hasOperations(m) {
+		s = describe(c)
+	}
 	for _, f := range m.Definitions() {
 		for v := range f.Instructions() {
 			define(v)
@@ -40,7 +43,7 @@ func prepareModule(c *pass.Context) {
 	}
 	if !s.isLowered || m.Named("dx.entryPoints") == nil {
 		if m.Named("dx.resources") != nil {
-			c.Warnf(nil, "the resources in the metadata get their types only in the same call as dxil-op-lower, so this is not valid DXIL")
+			c.Warnf(nil, "the resources in the metadata get their types only after dxil-op-lower, so this is not valid DXIL")
 		}
 		return
 	}
@@ -52,6 +55,7 @@ func prepareModule(c *pass.Context) {
 	// The symbols of resources are pointers, and have lost their types.
 	s.writeMetadata(m)
 	m.SetNamed("llvm.module.flags")
+	m.SetNamed("dx.rootsignatures")
 	if m.Triple, m.DataLayout = shader.FinishedTriple, minimumPrecisionLayout; s.Native16 {
 		m.DataLayout = nativeLayout
 	}

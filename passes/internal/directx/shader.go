@@ -12,8 +12,10 @@ import (
 	"github.com/gpulower/gpulower/passes/internal/directx/rootsig"
 )
 
+
+
 // description is the description of the module that the passes share. They erase
-// what it was read from, so the first pass that changes the module keeps it.
+// what it was read from, so the first pass that changes the module keeps it. The metadata holds it for a later call.
 type description struct {
 	dxil.Shader
 	rootSignatures []*rootsig.Signature
@@ -33,12 +35,11 @@ func describe(c *pass.Context) *description {
 		return s
 	}
 	m := c.Module
-	*s = description{Shader: readTarget(m), rootSignatures: rootsig.Read(m), mayAlias: moduleFlag(m, "dx.resmayalias")}
-	for _, f := range m.Functions() {
-		if strings.HasPrefix(f.Name, "dx.op.") && f.HasUses() {
-			ir.Failf(&f.Value, "the module has DXIL operations already, so its bindings are gone; run this pass in the same call as dxil-op-lower")
-		}
+	if hasOperations(m) {
+	*s = resume(m)
+	return s
 	}
+	*s = description{Shader: readTarget(m), rootSignatures: rootsig.Read(m), mayAlias: moduleFlag(m, "dx.resmayalias")}
 	s.Native16 = moduleFlag(m, "dx.nativelowprec") && s.Model >= 2
 	if moduleFlag(m, "dx.allresourcesbound") {
 		s.requested |= dxil.AllResourcesBound
@@ -73,9 +74,6 @@ var defaultValidator = dxil.Version{Major: 1, Minor: 8}
 
 // readTarget reads a triple such as dxilv1.5-unknown-shadermodel6.5-compute, and !dx.valver.
 func readTarget(m *ir.Module) dxil.Shader {
-	if m.Triple == shader.FinishedTriple {
-		diag.Failf(diag.Pos{}, "the module is DXIL already; to print it, run only the pass verify")
-	}
 	_, rest, _ := strings.Cut(m.Triple, "-shadermodel")
 	version, environment, _ := strings.Cut(rest, "-")
 	stage, isStage := shader.ParseStage(environment)

@@ -26,7 +26,7 @@ func EliminateRepeats(f *ir.Function) {
 		e.epoch++
 		for v := range block.Instructions() {
 			switch {
-			case v.Op == ir.OpPhi || v.Op == ir.OpAlloca || v.Type == ir.Token:
+			case v.Op == ir.OpAlloca || v.Type == ir.Token:
 			case v.HasSideEffects() || v.IntrinsicID().Has(intrinsic.Convergent):
 				e.epoch++
 			case v.Op == ir.OpCall && v.IntrinsicID() == intrinsic.None:
@@ -83,7 +83,7 @@ func isSameOperation(a, b *ir.Value) bool {
 		return false
 	}
 	for i := range a.NumOperands() {
-		if a.Operand(i) != b.Operand(i) {
+		if a.Operand(i) != b.Operand(i) || a.Op == ir.OpPhi && (a.Block != b.Block || a.IncomingBlock(i) != b.IncomingBlock(i)) {
 			return false
 		}
 	}

@@ -291,7 +291,7 @@ func (t *transfer) period() *ir.Type {
 		shape, start = shape.Member(i), inner
 	}
 	// A kernel may reach any memory as words, so a turn need not spell out a whole struct.
-	if shape != nil && !(isKernelModule(t.m) && innermost(shape).NumMembers() > 0 && layout.Size(innermost(shape)) > 8*unrolledKernelPieces) {
+	if shape != nil && (!isKernelModule(t.m) || !innermost(shape).IsAggregate() || layout.Size(innermost(shape)) <= 8*unrolledKernelPieces) {
 		for _, candidate := range [...]*ir.Type{innermost(shape), innermost(shape).Scalar()} {
 			if size := layout.Size(candidate); size > 0 && start%size == 0 && factor%size == 0 {
 				return candidate

@@ -20,8 +20,11 @@ import (
 // Registers from 128 on repeat the pattern in each further thousand. The set is the register's space.
 const (
 	registersPerBlock, bindingsPerBlock = 128, 1000
-	// CounterBase is for the counter of a u register, and ReadViewBase for the second view of a storage texture in WGSL.
-	UAVBase, CounterBase, ReadViewBase = 256, 512, 640
+	UAVBase                             = 256
+	// CounterBase is for the counter of a u register.
+	CounterBase = 512
+	// ReadViewBase is for the second view of a storage texture in WGSL.
+	ReadViewBase = 640
 	// HeapBase is for the descriptor heaps, in set 0.
 	HeapBase = 768
 )

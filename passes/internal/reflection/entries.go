@@ -80,7 +80,7 @@ func fromSignature(m *ir.Module, signature dxil.Signature) []report.Variable {
 // addVariable lists a variable under the only entry point, or under each of several that uses it.
 func addVariable(entries []report.Entry, v shader.Variable) {
 	t := v.Global.ElemType
-	listed := report.Variable{Semantic: v.Semantic, Component: v.Component, Interpolation: v.Interpolation.String()}
+	listed := report.Variable{Semantic: v.Semantic, Component: v.Component, Interpolation: v.String()}
 	for t.Kind == ir.ArrayKind {
 		listed.Rows, t = max(listed.Rows, 1)*min(t.Len, 1<<15), t.Elem
 	}

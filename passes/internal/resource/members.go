@@ -76,10 +76,10 @@ func StructName(t *ir.Type) string {
 // typeName spells a type as LLVM does, but a padded array as the array that it stands for.
 func typeName(t *ir.Type) string {
 	array, length := arrayOf(t)
-	switch {
-	case array == nil:
+	switch array {
+	case nil:
 		return fieldsOf(t).String()
-	case array == t:
+	case t:
 		return "[" + strconv.Itoa(length) + " x " + typeName(t.Elem) + "]"
 	}
 	return "[" + strconv.Itoa(length) + " x " + typeName(t.Fields[1]) + "]"

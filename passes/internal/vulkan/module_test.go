@@ -109,7 +109,7 @@ func TestErrors(t *testing.T) {
 		"has channels of float":                              withResource(`target("spirv.Image", i32, 5, 2, 0, 0, 2, 3)`, "store i32 1, ptr addrspace(11) %p"),
 		"with three positive numbers":                        {threads: "8,0,1"},
 		"@helper has no body":                                {body: "call void @helper()", globals: "declare void @helper()"},
-		"llvm.spv.unheard.of is not supported":             {body: "call void @llvm.spv.unheard.of()", globals: "declare void @llvm.spv.unheard.of()"},
+		"llvm.spv.unheard.of is not supported":               {body: "call void @llvm.spv.unheard.of()", globals: "declare void @llvm.spv.unheard.of()"},
 		"Vulkan has no llvm.sin of the type double (double)": {body: "%x = in double 0\n%y = call double @llvm.sin.f64(double %x)\nout double %y 0"},
 		"only a pixel shader can do this":                    {body: "call void @llvm.spv.discard()", globals: "declare void @llvm.spv.discard()"},
 		"cannot tell which variable or resource":             {body: "%x = in i32 0\n%p = inttoptr i32 %x to ptr\nstore i32 1, ptr %p"},

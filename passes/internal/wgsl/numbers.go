@@ -143,12 +143,12 @@ func (r rewriter) plain() *ir.Value {
 		return r.divide(x, v.Operand(1))
 	case (op == ir.OpUIToFP || op == ir.OpSIToFP) && x.Type.Bits > 32:
 		size, negative := r.magnitude(x, op == ir.OpSIToFP)
-		real := r.helper(text.FloatFrom64, ir.Float, r.words(size))
-		return r.Cast(ir.OpFPTrunc, r.Select(negative, r.Emit(ir.OpFNeg, ir.Float, real), real), v.Type)
+		number := r.helper(text.FloatFrom64, ir.Float, r.words(size))
+		return r.Cast(ir.OpFPTrunc, r.Select(negative, r.Emit(ir.OpFNeg, ir.Float, number), number), v.Type)
 	case (op == ir.OpFPToUI || op == ir.OpFPToSI) && v.Type.Bits > 32:
-		real := r.Cast(ir.OpFPExt, x, ir.Float)
-		size := r.joined(r.helper(text.FloatTo64, m.VectorOf(ir.I32, 2), logical.Call(r.Builder, intrinsic.FAbs, ir.Float, real)), 0)
-		return r.Resize(r.negateIf(r.Compare(ir.OLT, real, m.Zero(ir.Float)), size), v.Type, false)
+		number := r.Cast(ir.OpFPExt, x, ir.Float)
+		size := r.joined(r.helper(text.FloatTo64, m.VectorOf(ir.I32, 2), logical.Call(r.Builder, intrinsic.FAbs, ir.Float, number)), 0)
+		return r.Resize(r.negateIf(r.Compare(ir.OLT, number, m.Zero(ir.Float)), size), v.Type, false)
 	case op == ir.OpCall:
 		return r.call(v.IntrinsicID(), x)
 	}

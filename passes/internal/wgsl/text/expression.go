@@ -97,10 +97,6 @@ func (w *writer) asSigned(e expression, t *ir.Type) expression {
 	return call(w.spellType(t, true), e)
 }
 
-func (w *writer) signedOperand(v *ir.Value, i int) expression {
-	return w.asSigned(w.operand(v, i), v.Operand(i).Type)
-}
-
 func (w *writer) fromSigned(e expression, t *ir.Type) expression {
 	unsigned := call(w.typeName(t), e)
 	unsigned.signed = e.text
