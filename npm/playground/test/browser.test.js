@@ -1,12 +1,11 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, describe, test } from "node:test";
-import { launch, missing } from "../../test/browsers.js";
-import { native, scratch, shader, shaderPath, shell, wasmPath } from "../../test/support.js";
-import { build, serve } from "../build.js";
+import { describe, test } from "node:test";
+import { missing } from "../../test/browsers.js";
+import { native, scratch, shader, shaderPath, shell } from "../../test/support.js";
 import { examples } from "../examples/index.js";
-import { openPage } from "./page.js";
+import { openPage, servePlayground } from "./page.js";
 
 // Made by version 0.1.0. Never replace it: links that people hold must keep opening.
 const pinnedLink =
@@ -26,15 +25,8 @@ const expectedValues = {
 };
 
 describe("the playground", { skip: missing("chromium") }, () => {
-  let browser, server;
-  before(async () => {
-    const site = scratch();
-    await build(site, wasmPath);
-    server = await serve(site, 0);
-    browser = await launch("chromium");
-  });
-  after(() => Promise.all([browser?.close(), server?.close()]));
-  const open = (t, fragment = "") => openPage(t, browser, server.url + fragment);
+  const site = servePlayground();
+  const open = (t, fragment = "") => openPage(t, site.browser, site.url + fragment);
 
   test("lowers and runs every example, without clang", async (t) => {
     const user = await open(t);
@@ -48,7 +40,7 @@ describe("the playground", { skip: missing("chromium") }, () => {
       assert.equal(await user.values(), expectedValues[await user.text("#shader-tab")], title);
       assert.match(await user.text("#results"), /results are the same after/, title);
     }
-    assert.deepEqual(user.requests.filter((url) => url.includes("clang") || !(url.startsWith(server.url) || url.startsWith("data:"))), []);
+    assert.deepEqual(user.requests.filter((url) => url.includes("clang") || !(url.startsWith(site.url) || url.startsWith("data:"))), []);
   });
 
   test("goes from typed HLSL to a downloaded DXIL file", async (t) => {
@@ -111,7 +103,7 @@ describe("the playground", { skip: missing("chromium") }, () => {
     await sender.page.click("#share");
     await sender.page.waitForSelector("#link");
 
-    const receiver = await openPage(t, browser, await sender.value("#link"));
+    const receiver = await openPage(t, site.browser, await sender.value("#link"));
     await receiver.succeeds();
     assert.equal(await receiver.text("#shader-tab"), "mine.ll");
     assert.equal(await receiver.text("#shader .cm-line"), "; größe");
@@ -128,7 +120,7 @@ describe("the playground", { skip: missing("chromium") }, () => {
     assert.equal(await user.values(), "42 0");
 
     await user.write("shader", "; my work");
-    await user.page.goto(server.url + pinnedLink.slice(0, -9));
+    await user.page.goto(site.url + pinnedLink.slice(0, -9));
     await user.sees("#notice", "damaged or cut short");
     assert.equal(await user.text("#shader .cm-content"), "; my work");
     await user.page.reload();
@@ -136,7 +128,7 @@ describe("the playground", { skip: missing("chromium") }, () => {
     assert.match(await user.text("#notice"), /damaged or cut short/);
     assert.equal(await user.text("#shader .cm-content"), "; my work");
 
-    await user.page.goto(server.url + pinnedLink);
+    await user.page.goto(site.url + pinnedLink);
     await user.sees("#shader .cm-content", "spir_kernel");
     await user.page.click("#restore");
     assert.equal(await user.text("#shader .cm-content"), "; my work");

@@ -1,10 +1,25 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { after, before } from "node:test";
 import { setTimeout } from "node:timers/promises";
-import { scratch } from "../../test/support.js";
+import { launch } from "../../test/browsers.js";
+import { scratch, wasmPath } from "../../test/support.js";
+import { build, serve } from "../build.js";
 
 const timeout = 90_000;
+
+/** Builds and serves the page for the tests of one `describe`. The result gets its browser and URL before they run. */
+export function servePlayground() {
+  const site = {};
+  before(async () => {
+    const directory = scratch();
+    await build(directory, wasmPath);
+    Object.assign(site, await serve(directory, 0), { browser: await launch("chromium") });
+  });
+  after(() => Promise.all([site.browser?.close(), site.close?.()]));
+  return site;
+}
 
 /** Opens the playground in a fresh profile, and fails the test on any error that the page does not catch. */
 export async function openPage(t, browser, url) {

@@ -3,26 +3,18 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, describe, test } from "node:test";
-import { launch, missing } from "../../test/browsers.js";
-import { native, root, scratch, shader, shaderPath, wasmPath } from "../../test/support.js";
-import { build, serve } from "../build.js";
+import { describe, test } from "node:test";
+import { missing } from "../../test/browsers.js";
+import { native, root, shader, shaderPath } from "../../test/support.js";
 import { examples } from "../examples/index.js";
-import { openPage } from "./page.js";
+import { openPage, servePlayground } from "./page.js";
 
 const tint = shader("tint.dx.ll");
 const exampleAt = (name) => String(examples.findIndex(({ file }) => file.endsWith(name)));
 
 describe("the playground", { skip: missing("chromium") }, () => {
-  let browser, server;
-  before(async () => {
-    const site = scratch();
-    await build(site, wasmPath);
-    server = await serve(site, 0);
-    browser = await launch("chromium");
-  });
-  after(() => Promise.all([browser?.close(), server?.close()]));
-  const open = (t) => openPage(t, browser, server.url);
+  const site = servePlayground();
+  const open = (t) => openPage(t, site.browser, site.url);
   const reload = async (user) => (await user.page.reload(), user.settled());
 
   /** Opens each of the user's shaders, and gives its first line. */
@@ -64,7 +56,7 @@ describe("the playground", { skip: missing("chromium") }, () => {
     await reload(user);
     assert.equal(await user.text("#shader .cm-content"), "; old");
     const other = await user.page.browserContext().newPage();
-    await other.goto(server.url);
+    await other.goto(site.url);
     await (await other.waitForSelector("#shader .cm-content ::-p-text(old)")).click();
     await other.keyboard.press("End");
     await other.keyboard.type("er");

@@ -128,7 +128,7 @@ func TestPrintedIRResumesThePipeline(t *testing.T) {
 			}
 			for _, last := range []string{"dxil-translate-metadata", "dxil-op-lower", "dxil-pretty-printer"} {
 				printed := lower(t, string(input), passes.Options{Passes: pipeline[:1+slices.Index(pipeline, last)]}).IR
-				resumed := lower(t, printed, passes.Options{Emit: "dxil"}).Binary
+				resumed := compile(t, printed, nil).Binary
 				for _, name := range []string{"SFI0", "ISG1", "OSG1", "PSV0", "RTS0"} {
 					// Finished DXIL has no place for a root signature.
 					if !bytes.Equal(partOf(resumed, name), partOf(whole.Binary, name)) && (name != "RTS0" || last != "dxil-pretty-printer") {

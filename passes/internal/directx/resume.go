@@ -28,12 +28,7 @@ func resume(m *ir.Module) description {
 		diag.Failf(diag.Pos{}, "a library, or a shader of another stage than compute, vertex or pixel, cannot go on from its DXIL operations")
 	}
 	s.Check()
-	// ReadShader gives a texel of 64 bits as the words that a device sees.
-	for _, r := range s.Resources {
-		if r.IsTyped() && r.Declared != nil && r.Declared.Kind == ir.StructKind && len(r.Declared.Fields) > 0 && r.Declared.Fields[0].Scalar().Bits == 64 {
-			r.Type.Elem, r.Lanes = r.Declared.Fields[0], r.Declared.Fields[0].Lanes()
-		}
-	}
+	s.readTexelTypes(m)
 	s.intended = make([]*dxil.Op, m.NumConstants())
 	traceInputs(s.Entries[0])
 	return s
@@ -47,4 +42,36 @@ var Resumed = pass.Target{
 	Format:  "dxil",
 	Finish:  Target.Finish,
 	Write:   writeContainer,
+}
+
+// texelTypes names the metadata that has a value of each typed resource's texel. Finished DXIL has that type behind a pointer.
+const texelTypes = "gpulower.texels"
+
+func (s *description) writeTexelTypes(m *ir.Module) {
+	var nodes []*ir.Metadata
+	for _, r := range s.Resources {
+		if r.IsTyped() && s.isLowered && !m.TypedPointers {
+			nodes = append(nodes, m.MDTuple(m.MDValue(m.Undef(r.Type.Elem))))
+		}
+	}
+	m.SetNamed(texelTypes, nodes...)
+}
+
+// readTexelTypes gives each typed resource the texel that it declares, where ReadShader has the channels that a device sees.
+func (s *description) readTexelTypes(m *ir.Module) {
+	nodes := m.Named(texelTypes)
+	for _, r := range s.Resources {
+		if !r.IsTyped() {
+			continue
+		}
+		texel := r.Type.Elem
+		if len(nodes) > 0 && nodes[0].At(0).Value() != nil {
+			texel, nodes = nodes[0].At(0).Value().Type, nodes[1:]
+		} else if r.Declared != nil && r.Declared.Kind == ir.StructKind && len(r.Declared.Fields) > 0 {
+			texel = r.Declared.Fields[0]
+		}
+		if texel.Scalar().Bits > 0 && texel.Lanes() <= 4 {
+			r.Type.Elem, r.Lanes = texel, texel.Lanes()
+		}
+	}
 }
