@@ -19,7 +19,7 @@ import (
 
 // convertAll converts a shader to each format. It may be refused, but never through a bug of ours.
 func convertAll(t *testing.T, input []byte) (spirv *passes.Result) {
-	for _, emit := range []string{"wgsl", "spirv"} {
+	for _, emit := range []string{"dxil", "wgsl", "spirv"} {
 		var err error
 		if spirv, err = passes.Lower(t.Context(), input, passes.Options{Emit: emit, VerifyEach: true, Limits: smallLimits}); errors.Is(err, passes.ErrInternal) {
 			t.Fatalf("to %s: %v", emit, err)

@@ -29,9 +29,41 @@ func resume(m *ir.Module) description {
 	}
 	s.Check()
 	s.readTexelTypes(m)
+	// Errors about a resource need a place, and its binding call is gone.
+	for _, r := range s.Resources {
+		r.Site = &s.Entries[0].Function.Value
+	}
+	for _, f := range m.Definitions() {
+		for v := range f.Instructions() {
+			if dxil.IsCall(v) {
+				checkOperation(v, s.Entries[0])
+			}
+		}
+	}
 	s.intended = make([]*dxil.Op, m.NumConstants())
 	traceInputs(s.Entries[0])
 	return s
+}
+
+// checkOperation refuses the calls that dxil-op-lower would not have made, since later passes trust them.
+func checkOperation(call *ir.Value, entry *dxil.Entry) {
+	op := dxil.Called(call)
+	if op == nil {
+		ir.Failf(call, "this DXIL operation is not supported")
+	}
+	if _, fits := op.Accepts(call.CalledFunction().ElemType); !fits || call.NumArgs() != len(op.Shape) {
+		ir.Failf(call, "this call does not have the type of the DXIL operation %s", op.Name)
+	}
+	signature := entry.Inputs
+	if op.Code == dxil.StoreOutput {
+		signature = entry.Outputs
+	} else if op.Code != dxil.LoadInput {
+		return
+	}
+	isBelow := func(i, end int) bool { return call.Operand(i).Op == ir.OpInt && call.Operand(i).Bits < uint64(end) }
+	if !isBelow(1, len(signature)) || !isBelow(2, signature[call.Operand(1).Bits].Rows) || !isBelow(3, signature[call.Operand(1).Bits].Columns) {
+		ir.Failf(call, "%s needs a constant element, row and column that the signature has", op.Name)
+	}
 }
 
 // Resumed is the pipeline for the text of finished DXIL, which lacks only its container.

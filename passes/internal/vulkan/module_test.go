@@ -1,13 +1,16 @@
 package vulkan_test
 
 import (
+	"bytes"
 	"errors"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/gpulower/gpulower/internal/testkit"
+	"github.com/gpulower/gpulower/internal/testkit/vulkan"
 	"github.com/gpulower/gpulower/passes"
 )
 
@@ -153,3 +156,17 @@ func TestMovedVectorIsWarnedOf(t *testing.T) {
 
 // cbufferOfBalls is clang's type for cbuffer { Ball balls[3]; float4 tint; }.
 const cbufferOfBalls = `target("spirv.VulkanBuffer", <{ <{ [2 x <{ %Ball, target("spirv.Padding", 12) }>], %Ball }>, target("spirv.Padding", 4), <4 x float> }>, 2, 0)`
+
+func TestTexelsOfDoublesArePairsOfWords(t *testing.T) {
+	const image, pairs = `target("spirv.Image", double, 5, 2, 0, 0, 2, 0)`, 101
+	result := shader{body: `%h = call ` + image + ` @llvm.spv.resource.handlefrombinding.d(i32 0, i32 2, i32 1, i32 0, ptr null)
+%p = call ptr addrspace(11) @llvm.spv.resource.getpointer.d(` + image + ` %h, i32 1)
+%x = load double, ptr addrspace(11) %p
+%y = fmul double %x, 3.0
+store double %y, ptr addrspace(11) %p`}.lower(t, "vulkan1.3")
+	texels := words(uint64(0), math.Float64bits(1.5))
+	dispatch(t, result.Binary, nil, 4, vulkan.Job{Bindings: []vulkan.Binding{{Binding: 2, Type: vulkan.StorageTexel, Format: pairs, Data: [][]byte{texels}}}})
+	if want := words(uint64(0), math.Float64bits(4.5)); !bytes.Equal(texels, want) {
+		t.Errorf("got %x, want %x", texels, want)
+	}
+}

@@ -46,6 +46,10 @@ func flattenMemory(c *pass.Context) {
 	for _, b := range fl.order {
 		fl.rewrite(b)
 	}
+	// These come last, as an address may hold a query's result.
+	for _, b := range fl.order {
+		fl.rewriteQueries(b)
+	}
 	generic.RemoveDeadCode(f)
 }
 
@@ -66,6 +70,8 @@ type buffer struct {
 	accesses     []access
 	// queries ask for the count of elements.
 	queries []*ir.Value
+	// flat is the new handle.
+	flat *ir.Value
 }
 
 type access struct {
@@ -263,6 +269,11 @@ func (fl *flattener) rewrite(b *buffer) {
 		// HLSL aligns each access for its scalars, which the offsets may no longer show.
 		a.Align = min(max(a.AccessType().Scalar().Bits/8, 1), 4)
 	}
+	b.flat = h
+}
+
+func (fl *flattener) rewriteQueries(b *buffer) {
+	m, h := fl.m, b.flat
 	for _, query := range b.queries {
 		packing, builder := handle.BufferPacking(m), ir.Before(query)
 		old, _ := handle.Describe(query.Operand(0).Type)

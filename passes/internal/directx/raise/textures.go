@@ -100,7 +100,12 @@ func (r *raiser) loadTexel(h boundHandle, coordinates *ir.Value) {
 
 // texel puts together the channels that the resource declares.
 func (r *raiser) texel(h boundHandle, first int) *ir.Value {
-	texel := r.vector(first, cmp.Or(h.Lanes, 4))
+	lanes := cmp.Or(h.Lanes, 4)
+	// A texture of three lanes is mostly bound with four channels, and DXC gives the last a value too.
+	if lanes == 3 && h.Type.Kind.IsTexture() && !r.arg(first+3).IsUndefined() {
+		lanes = 4
+	}
+	texel := r.vector(first, lanes)
 	t := r.m.WithScalar(texel.Type, r.channel(h))
 	if t.Scalar().Bits == texel.Type.Scalar().Bits {
 		return r.Cast(ir.OpBitCast, texel, t)

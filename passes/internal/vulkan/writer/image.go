@@ -27,7 +27,8 @@ func (w *writer) image(t handle.Type) image {
 	switch im.channel {
 	case ir.Half:
 		im.channel = ir.Float
-	case ir.I16:
+	case ir.I16, ir.Double:
+		// As in Direct3D, a double takes two channels.
 		im.channel = ir.I32
 	case ir.I64:
 		w.Require(spirv.CapabilityInt64ImageEXT)
@@ -110,11 +111,18 @@ func (w *writer) texelType(r resource, im image, t *ir.Type) *ir.Type {
 	if t.Scalar() != r.holds.Scalar() || t.IsVector() && !logical.IsNativeVector(t) {
 		w.Failf("a texel of %s cannot be accessed as %.80s", r.holds, t)
 	}
-	return w.Module.WithScalar(t, im.channel)
+	if t.Scalar() != ir.Double {
+		return w.Module.WithScalar(t, im.channel)
+	} else if t.Lanes() > 2 {
+		w.Failf("a texel holds at most two doubles")
+	}
+	return w.Module.VectorOf(im.channel, 2*t.Lanes())
 }
 
 func resizing(t *ir.Type, signed bool) spirv.Op {
 	switch {
+	case t.Scalar() == ir.Double:
+		return spirv.OpBitcast
 	case t.Scalar().IsFloat():
 		return spirv.OpFConvert
 	case signed:

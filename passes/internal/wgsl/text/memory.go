@@ -107,6 +107,9 @@ func (w *writer) contentsType(x *variable) string {
 	if !x.atomic && (t.Kind != ir.ArrayKind || t.Len > 0 || x.listed == nil) {
 		return w.typeName(t)
 	}
+	if t.Kind != ir.ArrayKind {
+		w.failf("an atomic needs a variable of 32-bit words, not %.80s", t)
+	}
 	cell := w.typeName(t.Elem)
 	if x.atomic {
 		cell = "atomic<" + cell + ">"
