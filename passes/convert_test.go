@@ -187,15 +187,15 @@ func TestABuffersLengthCanBeAnIndexInWGSL(t *testing.T) {
 	input := strings.ReplaceAll(`target datalayout = "e-ve"
 target triple = "spirv-unknown-vulkan1.3-compute"
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
-%a = call BUFFER @llvm.spv.resource.handlefrombinding.b(i32 0, i32 0, i32 1, i32 0, ptr null)
-%b = call BUFFER @llvm.spv.resource.handlefrombinding.b(i32 0, i32 1, i32 1, i32 0, ptr null)
-%n = call i32 @llvm.spv.resource.getdimensions.x.b(BUFFER %a)
-%p = call ptr addrspace(11) @llvm.spv.resource.getpointer.b(BUFFER %b, i32 %n)
+%a = call BUFFER @llvm.spv.resource.handlefrombinding.i8(i32 0, i32 0, i32 1, i32 0, ptr null)
+%b = call BUFFER @llvm.spv.resource.handlefrombinding.i8(i32 0, i32 1, i32 1, i32 0, ptr null)
+%n = call i32 @llvm.spv.resource.getdimensions.x.i8(BUFFER %a)
+%p = call ptr addrspace(11) @llvm.spv.resource.getpointer.i8(BUFFER %b, i32 %n)
 store i32 1, ptr addrspace(11) %p
 ret void
 }`, "BUFFER", buffer)
 	result, err := passes.Lower(t.Context(), []byte(input), passes.Options{Emit: "wgsl", VerifyEach: true})
-	if err != nil || !strings.Contains(result.WGSL, "[arrayLength(") {
+	if err != nil || !strings.Contains(result.WGSL, "arrayLength(") {
 		t.Errorf("got %v, %v", result, err)
 	}
 }

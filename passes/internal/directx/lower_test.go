@@ -230,8 +230,9 @@ func TestLaterCallsKeepTheMetadata(t *testing.T) {
 	lowered := lower(t, source{body: everyAccess}.String(), passes.Options{Passes: []string{"dxil-translate-metadata", "dxil-op-lower"}}).IR
 	result := lower(t, lowered, passes.Options{Passes: []string{"dxil-prepare", "dxil-embed"}})
 	wantContains(t, result.IR, "%dx.types.Handle = type { i8* }", `!"B", i32 2, i32 5, i32 -1`, `c"BC\C0\DE`)
-	wantContains(t, fmt.Sprint(result.Diagnostics), "not valid DXIL")
-	wantError(t, lowered, passes.Options{Passes: []string{"dxil-globals"}}, "in the same call as dxil-op-lower")
+	compile(t, lowered, nil)
+	bare := lower(t, source{body: everyAccess}.String(), passes.Options{Passes: []string{"dxil-op-lower"}}).IR
+	wantError(t, bare, passes.Options{Passes: []string{"dxil-globals"}}, "run dxil-translate-metadata before dxil-op-lower")
 }
 
 // Alone, the passes keep what is unused, as upstream's do.

@@ -101,5 +101,8 @@ func ChannelCount(getPointer *ir.Value) int {
 			return min(max(8*bytes/channel.Bits, 1), 4)
 		}
 	}
+	if channel == ir.Double {
+		return 2
+	}
 	return 4
 }

@@ -15,14 +15,16 @@ type repairer struct {
 	slots []*ir.Value
 	made  []*ir.Value
 	// shared holds the slots that the phis of several blocks may use.
-	shared map[sharedKey]*sharedSlot
+	shared   map[sharedKey]*sharedSlot
+	mayShare bool
 	// edges is scratch space, by block ID.
 	edges []int32
 }
 
-// repairValues reports whether it made slots.
-func repairValues(f *ir.Function) bool {
-	r := repairer{f: f, tree: cfg.New(f).Dominators(), edges: make([]int32, f.NumBlocks())}
+// repairValues reports whether it made slots. The headers that make a function
+// reducible have phis of their own between a jump and its target, so then no slot is shared.
+func repairValues(f *ir.Function, wasReducible bool) bool {
+	r := repairer{f: f, tree: cfg.New(f).Dominators(), edges: make([]int32, f.NumBlocks()), mayShare: wasReducible}
 	for b := range f.Blocks() {
 		if first := b.First(); first.Op == ir.OpPhi && !r.matchesEdges(first) {
 			r.demotePhis(b)
@@ -103,7 +105,7 @@ func (s *sharedSlot) fits(phi *ir.Value) bool {
 func (r *repairer) storeIncoming(phi *ir.Value, ordinal int) {
 	key := sharedKey{phi.Type, ordinal}
 	s := r.shared[key]
-	if s == nil || len(r.made) < ownSlots || !s.fits(phi) {
+	if s == nil || !r.mayShare || len(r.made) < ownSlots || !s.fits(phi) {
 		s = &sharedSlot{r.newSlot(phi), map[*ir.Block]*ir.Value{}}
 		if r.shared == nil {
 			r.shared = map[sharedKey]*sharedSlot{}

@@ -38,7 +38,7 @@ var Passes = []pass.Pass{{
 
 func fixIrreducible(f *ir.Function) {
 	if blocks := f.NumBlocks(); blocks > 2 {
-		if makeReducible(f); f.NumBlocks() > blocks && repairValues(f) {
+		if makeReducible(f); f.NumBlocks() > blocks && repairValues(f, false) {
 			generic.PromoteSlots(f)
 		}
 	}
@@ -47,16 +47,20 @@ func fixIrreducible(f *ir.Function) {
 func run(c *pass.Context) {
 	m := c.Module
 	var nests []*nester
+	var wasReducible []bool
 	for _, f := range m.Definitions() {
 		if f.Entry() != f.LastBlock() {
 			separateTokens(f)
-			nests = append(nests, nest(f, makeReducible(f)))
+			blocks := f.NumBlocks()
+			tree := makeReducible(f)
+			wasReducible = append(wasReducible, f.NumBlocks() == blocks)
+			nests = append(nests, nest(f, tree))
 		}
 	}
 	// Tokens have said where the loops end, and cannot pass through a phi.
 	generic.StripConvergence(m)
-	for _, n := range nests {
-		if repairValues(n.f) || n.label != nil {
+	for i, n := range nests {
+		if repairValues(n.f, wasReducible[i]) || n.label != nil {
 			generic.PromoteSlots(n.f)
 		}
 		n.declareMerges()

@@ -159,8 +159,8 @@ const cbufferOfBalls = `target("spirv.VulkanBuffer", <{ <{ [2 x <{ %Ball, target
 
 func TestTexelsOfDoublesArePairsOfWords(t *testing.T) {
 	const image, pairs = `target("spirv.Image", double, 5, 2, 0, 0, 2, 0)`, 101
-	result := shader{body: `%h = call ` + image + ` @llvm.spv.resource.handlefrombinding.d(i32 0, i32 2, i32 1, i32 0, ptr null)
-%p = call ptr addrspace(11) @llvm.spv.resource.getpointer.d(` + image + ` %h, i32 1)
+	result := shader{body: `%h = call ` + image + ` @llvm.spv.resource.handlefrombinding.f64(i32 0, i32 2, i32 1, i32 0, ptr null)
+%p = call ptr addrspace(11) @llvm.spv.resource.getpointer.f64(` + image + ` %h, i32 1)
 %x = load double, ptr addrspace(11) %p
 %y = fmul double %x, 3.0
 store double %y, ptr addrspace(11) %p`}.lower(t, "vulkan1.3")

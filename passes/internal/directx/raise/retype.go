@@ -25,6 +25,12 @@ func (r *raiser) retype(f *ir.Function) {
 	for _, other := range r.m.Functions() {
 		other.Type = ir.Ptr
 	}
+	for v := range f.Instructions() {
+		// A named struct keeps its fields, so only those that are raised with their call can be widened.
+		if v.Op == ir.OpInsertValue && r.widen(v.Operand(1).Type) != v.Operand(1).Type || v.Op == ir.OpExtractValue && r.widen(v.Type) != v.Type && !dxil.IsCall(v.Operand(0)) {
+			ir.Failf(v, "DXIL has structs only as the results of operations")
+		}
+	}
 	generic.Retype(f, r.widen)
 	for v := range f.Instructions() {
 		if v.Op == ir.OpAtomicRMW || v.Op == ir.OpCmpXchg {
