@@ -12,8 +12,6 @@ import (
 	"github.com/gpulower/gpulower/passes/internal/directx/rootsig"
 )
 
-
-
 // description is the description of the module that the passes share. They erase
 // what it was read from, so the first pass that changes the module keeps it. The metadata holds it for a later call.
 type description struct {
@@ -36,8 +34,8 @@ func describe(c *pass.Context) *description {
 	}
 	m := c.Module
 	if hasOperations(m) {
-	*s = resume(m)
-	return s
+		*s = resume(m)
+		return s
 	}
 	*s = description{Shader: readTarget(m), rootSignatures: rootsig.Read(m), mayAlias: moduleFlag(m, "dx.resmayalias")}
 	s.Native16 = moduleFlag(m, "dx.nativelowprec") && s.Model >= 2
