@@ -107,23 +107,23 @@ for (const name of browserNames) {
 
     for (const [build, url] of Object.entries(pages)) test(`${build} gives the bytes of native Go`, () => checkPage(url));
 
-    test("so does Vite's development server", async () => {
-      const server = await vite.createServer({ root: project, logLevel: "error", server: { host: "127.0.0.1", port: 0 }, optimizeDeps: { entries: "vite/index.html" } });
+    async function withViteServer({ createServer }, optimizeDeps, visit) {
+      const settings = { root: project, logLevel: "error", server: { host: "127.0.0.1", port: 0 } };
+      const server = await createServer({ ...settings, optimizeDeps: { entries: "vite/index.html", force: true, ...optimizeDeps } });
       try {
-        await checkPage(`${(await server.listen()).resolvedUrls.local[0]}vite/index.html`);
+        await visit(`${(await server.listen()).resolvedUrls.local[0]}vite/index.html`);
       } finally {
+        // Vite's client would reload the page when the next server starts.
+        await page.goto("about:blank");
         await server.close();
       }
-    });
+    }
+
+    test("so does Vite's development server", () => withViteServer(vite, {}, checkPage));
 
     test("under Vite 7's, the error gives the remedy, which works", async () => {
-      const openWith = async (optimizeDeps, visit) => {
-        const settings = { root: project, logLevel: "error", server: { host: "127.0.0.1", port: 0 } };
-        const server = await vite7.createServer({ ...settings, optimizeDeps: { entries: "vite/index.html", force: true, ...optimizeDeps } });
-        await visit(`${(await server.listen()).resolvedUrls.local[0]}vite/index.html`).finally(() => server.close());
-      };
-      await openWith({}, (url) => assert.rejects(checkPage(url), /optimizeDeps: \{ exclude: \["gpulower"\] \}/));
-      await openWith({ exclude: ["gpulower"] }, checkPage);
+      await withViteServer(vite7, {}, (url) => assert.rejects(checkPage(url), /optimizeDeps: \{ exclude: \["gpulower"\] \}/));
+      await withViteServer(vite7, { exclude: ["gpulower"] }, checkPage);
     });
 
     test("a wrong MIME type loads, and a missing file is named", async () => {
