@@ -135,9 +135,10 @@ func growthRows(r *rig) {
 }
 
 func startRow(r *rig) {
-	ours := process("node", "bench/cold.js", r.wasm, r.path("reports/cbuffer-dynamic-index/vk.ll"))
+	const small = "examples/shaders/mesh.ps.dxil"
+	ours := process("node", "bench/cold.js", r.wasm, small)
 	module := filepath.Join(r.dir, "small.spv")
-	check(os.WriteFile(module, lower(r.path("reports/cbuffer-dynamic-index/vk.ll"), toSPIRV).Binary, 0o600))
+	check(os.WriteFile(module, lower(small, toSPIRV).Binary, 0o600))
 	const naga = `import { parseSpirv, validate, writeWgsl } from "naga-wasm"; import { readFileSync } from "node:fs";
 	const module = parseSpirv(readFileSync(process.argv[1])); writeWgsl(module, validate(module));`
 	slowerRow("a new Node process: import, convert a small shader", ours, "`naga-wasm`", process("node", "--input-type=module", "-e", naga, module), 1)
