@@ -65,7 +65,12 @@ func row(work, ours, peer, ratio, goal string, met bool) {
 	fmt.Printf("| %s | %s | %s | %s | %s | %s |\n", work, ours, peer, ratio, goal, map[bool]string{true: "yes", false: "no"}[met])
 }
 
-func ms(d time.Duration) string { return fmt.Sprintf("%.3g ms", d.Seconds()*1000) }
+func ms(d time.Duration) string {
+	if d >= time.Second {
+		return fmt.Sprintf("%d ms", d.Milliseconds())
+	}
+	return fmt.Sprintf("%.3g ms", d.Seconds()*1000)
+}
 
 // peerTime is one process of an LLVM tool, and how much of that it needs for an empty module.
 type peerTime struct {
