@@ -3,12 +3,12 @@
 package jsapi
 
 import (
+	"encoding/json"
 	"errors"
 	"strings"
 	"syscall/js"
 
 	"github.com/norunners/vert"
-
 	"github.com/gpulower/gpulower/internal/door/guest"
 	"github.com/gpulower/gpulower/internal/door/wire"
 	"github.com/gpulower/gpulower/passes"
@@ -21,66 +21,98 @@ func Connect() {
 		"shapes":    shapes(),
 		"lower":     function(lower),
 		"run":       function(run),
-		"passes":    function(func([]js.Value) (any, error) { return passes.List(), nil }),
-		"pipelines": function(func([]js.Value) (any, error) { return passes.Pipelines(), nil }),
+		"passes":    function(func([]js.Value) (reply, error) { return reply{result: passes.List()}, nil }),
+		"pipelines": function(func([]js.Value) (reply, error) { return reply{result: passes.Pipelines()}, nil }),
 		"command":   function(runCommand),
 	})
 }
 
-// function makes a JavaScript function that returns {result} or {error}, since Go cannot throw.
-func function(call func(args []js.Value) (any, error)) js.Func {
+// reply is the answer to a call. What is large stands beside the result, and bypasses JSON.
+type reply struct {
+	result   any
+	ir, wgsl string
+	binary   []byte
+}
+
+// failure is what a LowerError is made from.
+type failure struct {
+	Message     string              `json:"message"`
+	Rendered    string              `json:"rendered"`
+	Diagnostics []passes.Diagnostic `json:"diagnostics"`
+}
+
+// function makes a JavaScript function that returns {result} or {error}, as JSON, since Go cannot throw.
+func function(call func(args []js.Value) (reply, error)) js.Func {
 	return js.FuncOf(func(_ js.Value, args []js.Value) any {
-		result, err := call(args)
-		if err == nil {
-			return map[string]any{"result": vert.ValueOf(result).Value}
+		r, err := call(args)
+		if err != nil {
+			return map[string]any{"error": asJSON(failureOf(err))}
 		}
-		failure, ok := errors.AsType[*passes.Error](err)
-		if !ok {
-			failure = wire.Failure("usage", "", err.Error())
+		object := js.ValueOf(map[string]any{"result": asJSON(r.result)})
+		switch {
+		case r.ir != "":
+			object.Set("ir", r.ir)
+		case r.wgsl != "":
+			object.Set("wgsl", r.wgsl)
+		case r.binary != nil:
+			object.Set("binary", uint8Array(r.binary))
 		}
-		rendered := make([]string, len(failure.Diagnostics))
-		for i, d := range failure.Diagnostics {
-			rendered[i] = d.String()
-		}
-		return map[string]any{"error": vert.ValueOf(failure).Value, "message": failure.Error(), "rendered": strings.Join(rendered, "\n")}
+		return object
 	})
 }
 
+func asJSON(value any) string {
+	text, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return string(text)
+}
+
+func failureOf(err error) failure {
+	known, ok := errors.AsType[*passes.Error](err)
+	if !ok {
+		known = wire.Failure("usage", "", err.Error())
+	}
+	rendered := make([]string, len(known.Diagnostics))
+	for i, d := range known.Diagnostics {
+		rendered[i] = d.String()
+	}
+	return failure{Message: known.Error(), Rendered: strings.Join(rendered, "\n"), Diagnostics: known.Diagnostics}
+}
+
 // lower takes the options and the input.
-func lower(args []js.Value) (any, error) {
+func lower(args []js.Value) (reply, error) {
 	var options passes.Options
 	if err := vert.ValueOf(args[0]).AssignTo(&options); err != nil {
-		return nil, err
+		return reply{}, err
 	}
 	if err := wire.Admit(args[1].Length(), options.Filename, options.Limits); err != nil {
-		return nil, err
+		return reply{}, err
 	}
 	result, err := passes.Lower(guest.Context(nil), bytesOf(args[1]), options)
 	if err != nil {
-		return nil, err
+		return reply{}, err
 	}
-	binary := result.Binary
-	result.Binary = nil
-	object := vert.ValueOf(result).Value
-	if binary != nil {
-		object.Set("binary", uint8Array(binary))
-	}
-	return object, nil
+	r := reply{result: result, ir: result.IR, wgsl: result.WGSL, binary: result.Binary}
+	result.IR, result.WGSL, result.Binary = "", "", nil
+	return r, nil
 }
 
 // run takes the options, the shader and the job.
-func run(args []js.Value) (any, error) {
+func run(args []js.Value) (reply, error) {
 	var options passes.RunOptions
 	if err := vert.ValueOf(args[0]).AssignTo(&options); err != nil {
-		return nil, err
+		return reply{}, err
 	}
 	if err := wire.Admit(args[1].Length(), options.Filename, options.Limits); err != nil {
-		return nil, err
+		return reply{}, err
 	}
 	if err := wire.Admit(args[2].Length(), options.JobFilename, options.Limits); err != nil {
-		return nil, err
+		return reply{}, err
 	}
-	return passes.Run(guest.Context(nil), bytesOf(args[1]), bytesOf(args[2]), options)
+	result, err := passes.Run(guest.Context(nil), bytesOf(args[1]), bytesOf(args[2]), options)
+	return reply{result: result}, err
 }
 
 func bytesOf(array js.Value) []byte {

@@ -14,12 +14,12 @@ import (
 )
 
 // runCommand takes the command's arguments and a system, and gives the exit status.
-func runCommand(args []js.Value) (any, error) {
+func runCommand(args []js.Value) (reply, error) {
 	var words []string
 	if err := vert.ValueOf(args[0]).AssignTo(&words); err != nil {
-		return nil, err
+		return reply{}, err
 	}
-	return command.Main(guest.Context(nil), words, system{args[1]}), nil
+	return reply{result: command.Main(guest.Context(nil), words, system{args[1]})}, nil
 }
 
 // system is Node's side of the command, in npm/cli.js. A file method that fails returns the reason as a string.

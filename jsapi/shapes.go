@@ -9,8 +9,8 @@ import (
 	"github.com/gpulower/gpulower/passes"
 )
 
-// shapes describes the types that cross, so that JavaScript can check options and drop
-// empty fields as JSON does, without a second list of fields. Each line is one field:
+// shapes describes the types that cross, so that JavaScript can check options and its
+// declarations without a second list of fields. Each line is one field:
 //
 //	Resource members? Member[]
 func shapes() string {
@@ -59,10 +59,6 @@ func (d *describer) describe(t reflect.Type) {
 	for field := range t.Fields() {
 		key, omit, _ := strings.Cut(field.Tag.Get("json"), ",")
 		if omit != "" {
-			key += "?"
-		}
-		// A pointer is left out only if it is nil, not if it leads to zero.
-		if omit != "" && field.Type.Kind() == reflect.Pointer {
 			key += "?"
 		}
 		if field.IsExported() {

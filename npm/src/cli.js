@@ -108,7 +108,7 @@ const system = {
 
 try {
   const instance = new Instance(await instantiate(await load({})));
-  process.exitCode = instance.call("command", "integer", process.argv.slice(2), system);
+  process.exitCode = instance.call("command", process.argv.slice(2), system);
 } catch (error) {
   system.log(`gpulower: ${error instanceof LowerError ? "" : "error: "}${messageOf(error)}\n`);
   process.exitCode = 1;

@@ -56,13 +56,13 @@ export class Instance {
 
   /**
    * @param {Method} method
-   * @param {string} resultType as Shapes spells it
    * @param {unknown[]} args
    */
-  call(method, resultType, ...args) {
-    const { result, error, message, rendered } = this.#guard(() => this.#api[method](...args));
-    if (error) throw new LowerError({ message, rendered, diagnostics: this.shapes.trim(error.diagnostics, "Diagnostic[]") });
-    return this.shapes.trim(result, resultType);
+  call(method, ...args) {
+    const { result, error, ...code } = this.#guard(() => this.#api[method](...args));
+    if (error) throw new LowerError(JSON.parse(error));
+    const parsed = JSON.parse(result);
+    return method === "lower" ? { ...code, ...parsed } : parsed;
   }
 
   /**

@@ -52,11 +52,11 @@ export async function startLowerer(setup) {
   }
 
   return {
-    lower: (input, options) => use((it) => it.call("lower", "Result", it.shapes.admit(options ?? {}, "Options"), shaderBytes(input))),
+    lower: (input, options) => use((it) => it.call("lower", it.shapes.admit(options ?? {}, "Options"), shaderBytes(input))),
     run: (shader, job, options) =>
-      use((it) => it.call("run", "RunResult", it.shapes.admit(options ?? {}, "RunOptions"), shaderBytes(shader), jobBytes(job))),
-    listPasses: () => use((it) => it.call("passes", "Info[]")),
-    listPipelines: () => use((it) => it.call("pipelines", "Pipeline[]")),
+      use((it) => it.call("run", it.shapes.admit(options ?? {}, "RunOptions"), shaderBytes(shader), jobBytes(job))),
+    listPasses: () => use((it) => it.call("passes")),
+    listPipelines: () => use((it) => it.call("pipelines")),
     memoryBytes: () => current?.memoryBytes ?? 0,
     dispose() {
       open = false;

@@ -3,7 +3,7 @@
 
 import { fault } from "./error.js";
 
-/** @typedef {{ type: string, optional: boolean, keepsZero: boolean }} Field */
+/** @typedef {{ type: string, optional: boolean }} Field */
 
 /** @type {Record<string, { test: (value: unknown) => boolean, words: string } | undefined>} */
 const primitives = {
@@ -60,7 +60,7 @@ export class Shapes {
     for (const line of description.split("\n")) {
       const [struct, key, type] = line.split(" ");
       const fields = this.structs.get(struct) ?? new Map();
-      this.structs.set(struct, fields.set(key.replaceAll("?", ""), { type, optional: key.endsWith("?"), keepsZero: key.endsWith("??") }));
+      this.structs.set(struct, fields.set(key.replace("?", ""), { type, optional: key.endsWith("?") }));
     }
   }
 
@@ -88,30 +88,5 @@ export class Shapes {
         ? undefined
         : this.admit(item, fields?.get(key)?.type ?? type.slice(recordStart.length, -1), path ? `${path}.${key}` : key),
     );
-  }
-
-  /**
-   * Gives what vert made the form that it has in Go's JSON: without the optional fields that are empty.
-   * @param {any} value
-   * @param {string} type
-   * @returns {any}
-   */
-  trim(value, type) {
-    if (primitives[type] || type === "Uint8Array") return value;
-    // A nil slice or map arrives as null.
-    if (type.endsWith("[]")) return (value ?? []).map((/** @type {unknown} */ item) => this.trim(item, type.slice(0, -2)));
-    const fields = this.structs.get(type);
-    if (!fields) {
-      // Go's maps have no order, and its JSON sorts their keys.
-      const sorted = Object.fromEntries(Object.entries(value ?? {}).sort(([a], [b]) => (a < b ? -1 : 1)));
-      return mapValues(sorted, (item) => this.trim(item, type.slice(recordStart.length, -1)));
-    }
-    /** @type {Record<string, unknown>} */
-    const trimmed = {};
-    for (const [key, field] of fields) {
-      const item = value[key];
-      if (!field.optional || (item && item.length !== 0) || (field.keepsZero && item === 0)) trimmed[key] = this.trim(item, field.type);
-    }
-    return trimmed;
   }
 }
