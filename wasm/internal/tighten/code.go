@@ -1,18 +1,5 @@
 package main
 
-// Go can suspend a function at any call, and later enter it again just after that call.
-// So it gives every function this shape, and makes even a plain jump go by the table:
-//
-//	block $unwind
-//	  loop $dispatch
-//	    block $2  block $1  block $0
-//	      local.get $pc  br_table $0 $0 $1 $2
-//	    end $0   ...   i32.const 3  local.set $pc  br $dispatch      ;; a jump
-//	    end $1   ...   call $f  br_if $unwind                        ;; a call
-//	    end $2   ...
-//	  end  unreachable
-//	end  i32.const 1
-
 import (
 	"cmp"
 	"slices"
@@ -98,8 +85,7 @@ func (f *function) tighten() {
 	f.shareNilChecks()
 	f.returnAfterPanics()
 	if f.table != nil {
-		f.jumpDirectly()
-		f.pruneTable()
+		f.branchDirectly()
 	}
 	f.returnToUnwind()
 	f.simplify()
@@ -171,68 +157,6 @@ func (f *function) returnAfterPanics() {
 
 func (f *function) callsDeferReturn(i instruction) bool {
 	return i.op == opCall && f.callees[i.n] == "runtime.deferreturn"
-}
-
-// jumpDirectly makes each forward jump a branch to the end of its target's block.
-func (f *function) jumpDirectly() {
-	ended := map[int]bool{}
-	var out []instruction
-	for _, i := range f.code {
-		if i.op == opEnd {
-			ended[i.n] = true
-		}
-		if i.is(opBr, f.dispatch) {
-			if target := f.table[jumpTarget(out)]; !ended[target] {
-				out, i.n = out[:len(out)-2], target
-			}
-		}
-		out = append(out, i)
-	}
-	f.code = out
-}
-
-// jumpTarget returns the pc that is set at the end of code.
-func jumpTarget(code []instruction) int {
-	set := code[len(code)-2:]
-	if set[0].op != opI32Const || !set[1].is(opLocalSet, pcLocal) {
-		panic("a jump does not set its pc")
-	}
-	return set[0].n
-}
-
-// pruneTable keeps the entries that can still be asked for, and tests for the function's start before the table.
-func (f *function) pruneTable() {
-	// A goroutine that ends returns to pc 1 of goexit, which no call put there.
-	wanted := map[int]bool{0: true, 1: true}
-	call := 0
-	for at, i := range f.code {
-		switch {
-		case matches(f.code[at:], callStart):
-			call = at
-		case i.is(opBr, f.dispatch):
-			wanted[jumpTarget(f.code[:at])] = true
-		case i.is(opBrIf, f.unwind):
-			pc := f.code[call+returnAddressAt].n & pcMask
-			wanted[pc] = true
-			// After a recover, the runtime enters just before this call.
-			if f.callsDeferReturn(f.code[at-len(callEnd)]) {
-				wanted[pc-1] = true
-			}
-		}
-	}
-	var table []int
-	for pc, label := range f.table {
-		if wanted[pc] {
-			// The entries between may be anything, and runs compress best.
-			table = append(table, slices.Repeat([]int{label}, pc+1-len(table))...)
-		}
-	}
-	f.rewrite([]byte{opLocalGet, opBrTable}, func(run []instruction) []instruction {
-		if !slices.ContainsFunc(table, func(label int) bool { return label != table[0] }) {
-			return []instruction{}
-		}
-		return []instruction{run[0], {op: opI32Eqz}, {op: opBrIf, n: table[0]}, run[0], {op: opBrTable, table: table}}
-	})
 }
 
 // returnToUnwind spells every unwinding alike. It is longer, but a branch's depth differs each time and does not compress.

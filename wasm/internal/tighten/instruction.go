@@ -62,6 +62,8 @@ type instruction struct {
 
 func (i instruction) opens() bool { return i.op == opBlock || i.op == opLoop || i.op == opIf }
 
+func (i instruction) leaves() bool { return i.op == opBr || i.op == opReturn || i.op == opUnreachable }
+
 func (i instruction) is(op byte, n int) bool { return i.op == op && i.n == n }
 
 // decode reads a function's instructions. The body itself has the label 0.

@@ -11,8 +11,22 @@ func replaceIf(condition bool, code ...instruction) []instruction {
 }
 
 func (f *function) simplify() {
+	// A branch to a loop's label goes to its start, not its end.
+	isLoop := map[int]bool{}
+	for _, i := range f.code {
+		if i.op == opLoop {
+			isLoop[i.n] = true
+		}
+	}
 	f.rewrite([]byte{opIf, opBr, opEnd}, func(run []instruction) []instruction {
 		return replaceIf(run[0].n != run[1].n, instruction{op: opBrIf, n: run[1].n})
+	})
+	f.rewrite([]byte{opBrIf, opBr, opEnd}, func(run []instruction) []instruction {
+		return replaceIf(run[0].n == run[2].n && !isLoop[run[2].n], instruction{op: opI32Eqz}, instruction{op: opBrIf, n: run[1].n}, run[2])
+	})
+	f.rewrite([]byte{opI32Eqz, opI32Eqz, opBrIf}, func(run []instruction) []instruction { return run[2:] })
+	f.rewrite([]byte{opBr, opEnd}, func(run []instruction) []instruction {
+		return replaceIf(run[0].n == run[1].n && !isLoop[run[1].n], run[1])
 	})
 	f.rewrite([]byte{opI64ExtendU, opI32WrapI64}, func([]instruction) []instruction { return []instruction{} })
 	f.rewrite([]byte{opI64ExtendU, opI64Const, opI64Add, opI32WrapI64}, func(run []instruction) []instruction {
