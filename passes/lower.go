@@ -30,13 +30,17 @@ type lowering struct {
 	options Options
 	result  Result
 	// traced is the IR of the last step that changed it.
-	traced string
+	traced  string
+	started time.Time
 }
+
+// inputBytesPerTick makes each pass over a shader of 64 KB or more look for cancellation.
+const inputBytesPerTick = 4
 
 func (l *lowering) run(input []byte) {
 	format, named := binaryFormat(l.options.Emit), parseStages(l.options.Passes)
 	checkOrder(named)
-	started := time.Now()
+	l.startTiming()
 	if len(named) == 0 {
 		refuseEmptyFile(input)
 	}
@@ -51,13 +55,14 @@ func (l *lowering) run(input []byte) {
 		reflection.AddFromContainer(&l.Context, input)
 	}
 	resource.WarnOfClang22(&l.Context)
-	l.trace("input", started)
+	l.trace("input")
 
 	recheck := l.startCheck(l.options.Check)
 	unverified := false
 	for _, s := range stages {
-		l.meter.Poll()
-		l.Running, l.Settings, started = s.Pass, s.settings, time.Now()
+		l.meter.Tick(len(input) / inputBytesPerTick)
+		l.Running, l.Settings = s.Pass, s.settings
+		l.startTiming()
 		// Nothing has changed since reading, which verifies.
 		if s.Name != "verify" || unverified {
 			if m.BlockAddresses && !s.KeepsBlocks {
@@ -66,7 +71,7 @@ func (l *lowering) run(input []byte) {
 			s.Run(&l.Context)
 			unverified, m.Untouched = s.Name != "verify", false
 		}
-		l.trace(s.Name, started)
+		l.trace(s.Name)
 		if unverified && (l.options.VerifyEach || recheck != nil) {
 			l.verifyOwnWork()
 			unverified = false
@@ -95,11 +100,17 @@ func (l *lowering) verifyOwnWork() {
 	}
 }
 
-func (l *lowering) trace(name string, started time.Time) {
+func (l *lowering) startTiming() {
+	if l.options.Trace {
+		l.started = time.Now()
+	}
+}
+
+func (l *lowering) trace(name string) {
 	if !l.options.Trace {
 		return
 	}
-	step := Step{Pass: name, Milliseconds: time.Since(started).Seconds() * 1000}
+	step := Step{Pass: name, Milliseconds: time.Since(l.started).Seconds() * 1000}
 	if text := l.text(); text != l.traced {
 		step.Changed, step.IR, l.traced = true, text, text
 	}

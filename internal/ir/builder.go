@@ -268,7 +268,7 @@ func (b *Builder) Extract(from *Value, i int) *Value {
 		return b.Emit(OpExtractElement, from.Type.Elem, from, b.Module.I32(i))
 	}
 	v := b.Emit(OpExtractValue, from.Type.Member(i), from)
-	v.setIndex(i)
+	v.SetIndices(i)
 	return v
 }
 
@@ -278,7 +278,7 @@ func (b *Builder) InsertMember(into, member *Value, i int) *Value {
 		return b.Emit(OpInsertElement, into.Type, into, member, b.Module.I32(i))
 	}
 	v := b.Emit(OpInsertValue, into.Type, into, member)
-	v.setIndex(i)
+	v.SetIndices(i)
 	return v
 }
 

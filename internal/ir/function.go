@@ -29,15 +29,15 @@ type Function struct {
 // NewFunction appends a declaration, which becomes a definition with its first
 // block. A name that is taken gets a numbered suffix.
 func (m *Module) NewFunction(name string, signature *Type) *Function {
-	f := &Function{Params: make([]*Value, len(signature.Fields)), numValues: int32(len(signature.Fields))}
-	f.self.owner = f
-	f.Module = m
+	f := m.functionSlab.one()
+	f.Module, f.self.owner = m, f
+	f.Params, f.numValues = m.paramSlab.take(len(signature.Fields)), int32(len(signature.Fields))
 	m.initSymbol(&f.Value, &f.self, OpFunction, name, signature, 0)
-	shared := make([]rare, len(f.Params))
+	ofParams := m.rareSlab.one()
+	ofParams.owner, ofParams.shared = f, true
 	for i, t := range signature.Fields {
 		param := m.newValue(OpParam, t)
-		shared[i].owner = f
-		param.ID, param.rare = int32(i), &shared[i]
+		param.ID, param.rare = int32(i), ofParams
 		f.Params[i] = param
 	}
 	m.functions = append(m.functions, f)
@@ -66,7 +66,7 @@ func (f *Function) NumBlocks() int { return int(f.numBlocks) }
 // NewDetachedBlock makes a block that has no place in f until MoveAfter.
 func (f *Function) NewDetachedBlock(name string) *Block {
 	f.Module.Meter.Expand(1)
-	b := &f.Module.blockSlab.take(1)[0]
+	b := f.Module.blockSlab.one()
 	b.Op, b.Type, b.Name, b.ID, b.Func = OpBlock, Label, name, f.numBlocks, f
 	b.rare, b.self.owner = &b.self, b
 	f.numBlocks++

@@ -128,8 +128,14 @@ func (v *Value) AccessType() *Type {
 // Indices returns the path of an extractvalue or insertvalue.
 func (v *Value) Indices() []int { return v.peek().indices }
 
-// SetIndices sets the path of an extractvalue or insertvalue, and keeps the slice.
-func (v *Value) SetIndices(indices []int) { v.more().indices = indices }
+// SetIndices sets the path of an extractvalue or insertvalue.
+func (v *Value) SetIndices(indices ...int) {
+	if len(indices) == 1 && uint(indices[0]) < uint(len(oneIndex)) && v.rare == nil {
+		v.rare = &oneIndex[indices[0]]
+	} else {
+		v.more().indices = slices.Clone(indices)
+	}
+}
 
 // oneIndex spares most extractvalue instructions two allocations.
 var oneIndex = func() (table [8]rare) {
@@ -138,14 +144,6 @@ var oneIndex = func() (table [8]rare) {
 	}
 	return table
 }()
-
-func (v *Value) setIndex(i int) {
-	if i < len(oneIndex) && v.rare == nil {
-		v.rare = &oneIndex[i]
-	} else {
-		v.SetIndices([]int{i})
-	}
-}
 
 // SyncScope returns the scope of an atomic; "" is the whole system.
 func (v *Value) SyncScope() string { return v.peek().text }
@@ -166,6 +164,9 @@ func (v *Value) SetIncomingBlocks(from []*Block) { v.more().incoming = from }
 func (v *Value) AddIncoming(value *Value, from *Block) {
 	v.AddOperand(value)
 	r := v.more()
+	if r.incoming == nil {
+		r.incoming = make([]*Block, 0, 2)
+	}
 	r.incoming = append(r.incoming, from)
 }
 

@@ -33,12 +33,15 @@ func intrinsicBase(name string) string {
 	if !strings.HasPrefix(name, "llvm.") && !strings.HasPrefix(name, "dx.op.") {
 		return ""
 	}
-	for at := len("llvm."); at < len(name); at++ {
-		if name[at] == '.' {
-			if part, _, _ := strings.Cut(name[at+1:], "."); isMangledType(part) {
-				return name[:at]
-			}
+	lastDot := 0
+	for at := len("llvm."); at <= len(name); at++ {
+		if at < len(name) && name[at] != '.' {
+			continue
 		}
+		if lastDot > 0 && isMangledType(name[lastDot+1:at]) {
+			return name[:lastDot]
+		}
+		lastDot = at
 	}
 	return name
 }
@@ -115,7 +118,7 @@ func appendMangled(out []byte, t *Type) []byte {
 		}
 		return append(out, 't')
 	}
-	return append(out, t.text...)
+	return append(out, t.String()...)
 }
 
 // The attributes of intrinsics that passes declare, by what they do to memory.
@@ -128,8 +131,26 @@ var (
 	effectAttrs     = FunctionAttrs("nocallback", "nofree", "nounwind", "willreturn")
 )
 
+// declaration remembers what a name was mangled from, since spelling it again takes longer than making a call.
+type declaration struct {
+	function *Function
+	id       intrinsic.ID
+	directX  bool
+	types    [6]*Type
+}
+
 // CallIntrinsic calls an intrinsic under the name that the module's target has for it, with the attributes of its traits.
 func (b *Builder) CallIntrinsic(id intrinsic.ID, overloads []*Type, result *Type, args ...*Value) *Value {
+	wanted, hash := declaration{id: id, directX: strings.HasPrefix(b.Module.Triple, "dxil")}, uint(id)
+	for i, t := range overloads[:min(len(overloads), len(wanted.types))] {
+		wanted.types[i], hash = t, 5*hash+uint(t.ID)
+	}
+	known := &b.Module.declared[hash%uint(len(b.Module.declared))]
+	wanted.function = known.function
+	if f := known.function; *known == wanted && f != nil && !f.IsErased() && f.IntrinsicID == id &&
+		len(overloads) <= len(wanted.types) && accepts(f.ElemType, result, args) {
+		return b.Call(f, args...)
+	}
 	attrs := effectAttrs
 	switch {
 	case id.Has(intrinsic.Convergent):
@@ -139,7 +160,10 @@ func (b *Builder) CallIntrinsic(id intrinsic.ID, overloads []*Type, result *Type
 	case id.Has(intrinsic.Reads):
 		attrs = ReadingAttrs
 	}
-	return b.Intrinsic(id.Name(strings.HasPrefix(b.Module.Triple, "dxil")), overloads, attrs, result, args...)
+	call := b.Intrinsic(id.Name(wanted.directX), overloads, attrs, result, args...)
+	wanted.function = call.CalledFunction()
+	*known = wanted
+	return call
 }
 
 // Intrinsic calls base mangled with overloads, declaring it with attrs if it is new.
@@ -151,9 +175,9 @@ func (b *Builder) Intrinsic(base string, overloads []*Type, attrs *Attributes, r
 		return b.Call(known.AsFunction(), args...)
 	}
 	name := string(m.scratch)
-	params := make([]*Type, len(args))
-	for i, arg := range args {
-		params[i] = arg.Type
+	params := make([]*Type, 0, 12)
+	for _, arg := range args {
+		params = append(params, arg.Type)
 	}
 	return b.Call(m.Declare(name, m.FunctionOf(result, params, false), attrs), args...)
 }

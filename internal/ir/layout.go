@@ -2,8 +2,6 @@ package ir
 
 import (
 	"math/bits"
-	"strconv"
-	"strings"
 
 	"github.com/gpulower/gpulower/internal/diag"
 )
@@ -11,10 +9,9 @@ import (
 // Layout answers questions of size and alignment, in bytes, by LLVM's rules.
 type Layout struct {
 	text string
-	// Alignments by width in bits.
-	ints, floats, vectors map[int]int
-	aggregateAlign        int
-	pointers              map[int]pointerLayout
+	// rules has the defaults, and then the entries of the text. A later one overrides an earlier.
+	rules          []layoutRule
+	aggregateAlign int
 	// AllocaSpace is the address space of stack slots.
 	AllocaSpace int
 	// VectorsByElement is the entry "ve" of LLVM 23: a vector is aligned as its lanes are, so three lanes
@@ -23,7 +20,21 @@ type Layout struct {
 	shapes           []shape
 }
 
-type pointerLayout struct{ bits, align, indexBits int }
+// layoutRule aligns the integers, floats or vectors of a width in bits, or the pointers of an address space.
+type layoutRule struct {
+	letter          byte
+	key, align      int32
+	bits, indexBits int32
+}
+
+var defaultRules = [...]layoutRule{
+	{'i', 1, 1, 0, 0}, {'i', 8, 1, 0, 0}, {'i', 16, 2, 0, 0}, {'i', 32, 4, 0, 0}, {'i', 64, 4, 0, 0},
+	{'f', 16, 2, 0, 0}, {'f', 32, 4, 0, 0}, {'f', 64, 8, 0, 0}, {'f', 128, 16, 0, 0},
+	{'v', 64, 8, 0, 0}, {'v', 128, 16, 0, 0}, {'p', 0, 8, 64, 64},
+}
+
+// mostRules bounds a list that is searched for each type.
+const mostRules = 256
 
 // shape is the layout of one type. An align of 0 is not computed yet.
 type shape struct {
@@ -37,54 +48,45 @@ const maxTypeSize = 1 << 48
 // Layout returns the module's data layout.
 func (m *Module) Layout() *Layout {
 	if m.layout == nil || m.layout.text != m.DataLayout {
-		m.layout = ParseLayout(m.DataLayout, diag.Pos{})
+		m.SetDataLayout(m.DataLayout, diag.Pos{})
 	}
 	return m.layout
 }
 
-// ParseLayout reads a data layout string found at pos. The result serves one module.
-func ParseLayout(text string, pos diag.Pos) *Layout {
-	l := &Layout{
-		text: text, aggregateAlign: 1,
-		ints:     map[int]int{1: 1, 8: 1, 16: 2, 32: 4, 64: 4},
-		floats:   map[int]int{16: 2, 32: 4, 64: 8, 128: 16},
-		vectors:  map[int]int{64: 8, 128: 16},
-		pointers: map[int]pointerLayout{0: {64, 8, 64}},
-	}
-	for spec := range strings.SplitSeq(text, "-") {
+// SetDataLayout sets DataLayout to a string found at pos, and checks it at once.
+func (m *Module) SetDataLayout(text string, pos diag.Pos) {
+	l := &Layout{text: text, aggregateAlign: 1, rules: append(make([]layoutRule, 0, 32), defaultRules[:]...)}
+	for start, at := 0, 0; at <= len(text); at++ {
+		if at < len(text) && text[at] != '-' {
+			continue
+		}
+		spec := text[start:at]
+		start = at + 1
 		if spec == "ve" {
 			l.VectorsByElement = true
-		} else if spec != "" && strings.IndexByte("ifvapA", spec[0]) >= 0 && !l.apply(spec) {
+		} else if spec != "" && !l.apply(spec) {
 			diag.Failf(pos, "malformed data layout entry %q", spec)
 		}
+		if len(l.rules) > len(defaultRules)+mostRules {
+			diag.Failf(pos, "the data layout has more than %d entries", mostRules)
+		}
 	}
-	return l
+	m.DataLayout, m.layout = text, l
 }
 
 func (l *Layout) apply(spec string) bool {
-	var n [5]int
-	count := 0
-	for field := range strings.SplitSeq(strings.TrimLeft(spec[1:], "ue"), ":") {
-		value, err := strconv.ParseUint(field, 10, 24)
-		if count == len(n) || err != nil && (field != "" || count > 0) {
-			return false
-		}
-		n[count] = int(value)
-		count++
-	}
-	align := max(1, n[1]/8)
-	switch spec[0] {
-	case 'A':
-		l.AllocaSpace = n[0]
+	letter := spec[0]
+	if letter != 'i' && letter != 'f' && letter != 'v' && letter != 'a' && letter != 'p' && letter != 'A' {
 		return true
-	case 'i':
-		l.ints[n[0]] = align
-	case 'f':
-		l.floats[n[0]] = align
-	case 'v':
-		l.vectors[n[0]] = align
+	}
+	n, count := layoutNumbers(spec[1:])
+	align := max(1, n[1]/8)
+	switch letter {
+	case 'A':
+		l.AllocaSpace = int(n[0])
+		return count > 0
 	case 'a':
-		l.aggregateAlign = align
+		l.aggregateAlign = int(align)
 	case 'p':
 		if align = max(1, n[2]/8); count < 5 {
 			n[4] = n[1]
@@ -92,23 +94,54 @@ func (l *Layout) apply(spec string) bool {
 		if n[1] == 0 || n[4] == 0 {
 			return false
 		}
-		l.pointers[n[0]] = pointerLayout{n[1], align, n[4]}
+		l.rules = append(l.rules, layoutRule{letter, n[0], align, n[1], n[4]})
+	default:
+		l.rules = append(l.rules, layoutRule{letter: letter, key: n[0], align: align})
 	}
 	return count > 1 && align&(align-1) == 0
 }
 
-func (l *Layout) pointer(space int) pointerLayout {
-	if p, ok := l.pointers[space]; ok {
-		return p
+// layoutNumbers reads numbers between colons, of which the first may be left out. It counts none if they are malformed.
+func layoutNumbers(text string) (n [5]int32, count int) {
+	for text != "" && (text[0] == 'u' || text[0] == 'e') {
+		text = text[1:]
 	}
-	return l.pointers[0]
+	for at := range len(text) {
+		switch c := text[at]; {
+		case c-'0' <= 9:
+			if n[count] = 10*n[count] + int32(c-'0'); n[count] >= 1<<24 {
+				return n, 0
+			}
+		case c == ':' && count+1 < len(n) && at+1 < len(text) && text[at+1] != ':':
+			count++
+		default:
+			return n, 0
+		}
+	}
+	return n, count + 1
+}
+
+func (l *Layout) rule(letter byte, key int) *layoutRule {
+	for i := len(l.rules) - 1; i >= 0; i-- {
+		if rule := &l.rules[i]; rule.letter == letter && int(rule.key) == key {
+			return rule
+		}
+	}
+	return nil
+}
+
+func (l *Layout) pointer(space int) *layoutRule {
+	if rule := l.rule('p', space); rule != nil {
+		return rule
+	}
+	return l.rule('p', 0)
 }
 
 // PointerBits returns the width of a pointer into an address space.
-func (l *Layout) PointerBits(space int) int { return l.pointer(space).bits }
+func (l *Layout) PointerBits(space int) int { return int(l.pointer(space).bits) }
 
 // IndexBits returns the width in which GEPs compute in an address space.
-func (l *Layout) IndexBits(space int) int { return l.pointer(space).indexBits }
+func (l *Layout) IndexBits(space int) int { return int(l.pointer(space).indexBits) }
 
 // Size returns the distance between array elements of type t.
 func (l *Layout) Size(t *Type) int { return l.shapeOf(t).size }
@@ -150,10 +183,10 @@ func tooLarge(t *Type) { diag.Raisef(diag.LimitReached, "the type %.80s is too l
 func naturalAlign(size int) int { return 1 << bits.Len(uint(max(size, 1)-1)) }
 
 func (l *Layout) measure(t *Type) shape {
-	sized := func(width int, aligns map[int]int) shape {
+	sized := func(width int, letter byte) shape {
 		size := (width + 7) / 8
-		if align, ok := aligns[width]; ok {
-			return shape{storeSize: size, align: align}
+		if rule := l.rule(letter, width); rule != nil {
+			return shape{storeSize: size, align: int(rule.align)}
 		}
 		return shape{storeSize: size, align: naturalAlign(size)}
 	}
@@ -161,7 +194,7 @@ func (l *Layout) measure(t *Type) shape {
 	case IntKind:
 		return shape{storeSize: (t.Bits + 7) / 8, align: l.intAlign(t.Bits)}
 	case FloatKind:
-		return sized(t.Bits, l.floats)
+		return sized(t.Bits, 'f')
 	case VectorKind:
 		width := t.Len * t.Elem.Bits
 		if t.Elem.IsPointer() {
@@ -170,7 +203,7 @@ func (l *Layout) measure(t *Type) shape {
 		if l.VectorsByElement {
 			return shape{storeSize: (width + 7) / 8, align: l.Align(t.Elem)}
 		}
-		return sized(width, l.vectors)
+		return sized(width, 'v')
 	case ArrayKind:
 		elem := *l.shapeOf(t.Elem)
 		if elem.size > 0 && t.Len > maxTypeSize/elem.size {
@@ -184,7 +217,7 @@ func (l *Layout) measure(t *Type) shape {
 			return shape{storeSize: t.Ints[0], align: 1}
 		}
 		p := l.pointer(t.AddrSpace)
-		return shape{storeSize: (p.bits + 7) / 8, align: p.align}
+		return shape{storeSize: int(p.bits+7) / 8, align: int(p.align)}
 	}
 	return shape{align: 1}
 }
@@ -192,7 +225,11 @@ func (l *Layout) measure(t *Type) shape {
 // intAlign takes the entry of the next wider integer, or else of the widest.
 func (l *Layout) intAlign(width int) int {
 	nearest, widest := 0, 0
-	for known := range l.ints {
+	for _, rule := range l.rules {
+		known := int(rule.key)
+		if rule.letter != 'i' {
+			continue
+		}
 		if widest = max(widest, known); known >= width && (nearest == 0 || known < nearest) {
 			nearest = known
 		}
@@ -200,7 +237,7 @@ func (l *Layout) intAlign(width int) int {
 	if nearest == 0 {
 		nearest = widest
 	}
-	return l.ints[nearest]
+	return int(l.rule('i', nearest).align)
 }
 
 func (l *Layout) measureStruct(t *Type) shape {

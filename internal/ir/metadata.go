@@ -64,7 +64,7 @@ func (m *Module) NumMetadata() int { return int(m.numMetadata) }
 // NewMetadata makes metadata of any form but MDValue.
 func (m *Module) NewMetadata(form MetadataForm, text string) *Metadata {
 	m.Meter.Expand(1)
-	md := &m.metadataSlab.take(1)[0]
+	md := m.metadataSlab.one()
 	md.Form, md.Text, md.ID = form, text, m.numMetadata
 	m.numMetadata++
 	return md
@@ -76,6 +76,9 @@ func (m *Module) MDTuple(ops ...*Metadata) *Metadata {
 	md.Ops = ops
 	return md
 }
+
+// MDOperands returns room for the n operands of a node.
+func (m *Module) MDOperands(n int) []*Metadata { return m.operandSlab.take(n) }
 
 // MDString makes !"text".
 func (m *Module) MDString(text string) *Metadata { return m.NewMetadata(MDString, text) }

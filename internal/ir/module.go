@@ -38,7 +38,8 @@ type Module struct {
 	erasures     bool
 	symbols      map[string]*Value
 	nextSuffix   int
-	types        map[string]*Type
+	types        typeTable
+	named        map[string]*Type
 	pointers     [16]*Type
 	vectors      [16][5]*Type
 	allTypes     []*Type
@@ -48,11 +49,19 @@ type Module struct {
 	numMetadata  int32
 	layout       *Layout
 	scratch      []byte
+	declared     [32]declaration
 
+	typeChunk    []Type
+	fieldChunk   []*Type
 	valueSlab    slab[Value]
 	useSlab      slab[Use]
+	rareSlab     slab[rare]
 	blockSlab    slab[Block]
+	functionSlab slab[Function]
+	globalSlab   slab[Global]
 	metadataSlab slab[Metadata]
+	operandSlab  slab[*Metadata]
+	paramSlab    slab[*Value]
 }
 
 // Comdat is a "$name = comdat kind" line.
@@ -64,10 +73,12 @@ func NewModule(meter *limit.Meter) *Module {
 		meter = limit.NewMeter(limit.Limits{}, nil)
 	}
 	m := &Module{
-		Meter: meter, allTypes: append(make([]*Type, 0, 64), builtinTypes...),
-		symbols: make(map[string]*Value, 24), types: make(map[string]*Type, 56), aggregates: map[string]*Value{},
+		Meter: meter, allTypes: append(make([]*Type, 0, 96), builtinTypes...), functions: make([]*Function, 0, 16),
+		symbols: make(map[string]*Value, 24), named: map[string]*Type{}, aggregates: map[string]*Value{},
 	}
-	m.valueSlab.pool, m.useSlab.pool, m.blockSlab.pool, m.metadataSlab.pool = &valuePool, &usePool, &blockPool, &metadataPool
+	m.valueSlab.pool, m.useSlab.pool, m.rareSlab.pool, m.blockSlab.pool = &valuePool, &usePool, &rarePool, &blockPool
+	m.functionSlab.pool, m.globalSlab.pool, m.paramSlab.pool = &functionPool, &globalPool, &paramPool
+	m.metadataSlab.pool, m.operandSlab.pool = &metadataPool, &operandPool
 	return m
 }
 
@@ -76,14 +87,19 @@ func NewModule(meter *limit.Meter) *Module {
 func (m *Module) Release() {
 	m.valueSlab.release()
 	m.useSlab.release()
+	m.rareSlab.release()
 	m.blockSlab.release()
+	m.functionSlab.release()
+	m.globalSlab.release()
+	m.paramSlab.release()
+	m.operandSlab.release()
 	m.metadataSlab.release()
 	*m = Module{}
 }
 
 func (m *Module) newValue(op Op, t *Type) *Value {
 	m.Meter.Expand(1)
-	v := &m.valueSlab.take(1)[0]
+	v := m.valueSlab.one()
 	v.Op, v.Type = op, t
 	return v
 }
@@ -132,7 +148,7 @@ type Global struct {
 
 // NewGlobal appends a variable without an initializer. A name that is taken gets a numbered suffix.
 func (m *Module) NewGlobal(name string, holds *Type, space int) *Global {
-	g := new(Global)
+	g := m.globalSlab.one()
 	g.self.owner, g.Module = g, m
 	m.initSymbol(&g.Value, &g.self, OpGlobal, name, holds, space)
 	m.globals = append(m.globals, g)
@@ -218,8 +234,13 @@ func (m *Module) Functions() []*Function {
 }
 
 // Definitions returns the functions that have a body.
-func (m *Module) Definitions() []*Function {
-	return slices.DeleteFunc(slices.Clone(m.Functions()), (*Function).IsDeclaration)
+func (m *Module) Definitions() (defined []*Function) {
+	for _, f := range m.Functions() {
+		if !f.IsDeclaration() {
+			defined = append(defined, f)
+		}
+	}
+	return defined
 }
 
 // Globals returns the variables and aliases in order, as Functions does.

@@ -11,22 +11,39 @@ const maxPooledPages = 2048
 // pagePool keeps zeroed pages between calls. A sync.Pool would lose them at each collection.
 type pagePool[T any] struct {
 	sync.Mutex
-	free []*[slabLen]T
+	free []*page[T]
+}
+
+type page[T any] struct {
+	next  *page[T]
+	items [slabLen]T
 }
 
 var (
 	valuePool    pagePool[Value]
 	usePool      pagePool[Use]
+	rarePool     pagePool[rare]
 	blockPool    pagePool[Block]
+	functionPool pagePool[Function]
+	globalPool   pagePool[Global]
 	metadataPool pagePool[Metadata]
+	operandPool  pagePool[*Metadata]
+	paramPool    pagePool[*Value]
 )
 
-// slab hands out zeroed elements from pages.
+// slab hands out zeroed elements from pages, the newest of which is first.
 type slab[T any] struct {
-	pool  *pagePool[T]
-	page  *[slabLen]T
-	left  int
-	pages []*[slabLen]T
+	pool *pagePool[T]
+	page *page[T]
+	left int
+}
+
+func (s *slab[T]) one() *T {
+	if s.left == 0 {
+		s.nextPage()
+	}
+	s.left--
+	return &s.page.items[(slabLen-1-s.left)%slabLen]
 }
 
 func (s *slab[T]) take(n int) []T {
@@ -38,26 +55,47 @@ func (s *slab[T]) take(n int) []T {
 	}
 	start := slabLen - s.left
 	s.left -= n
-	return s.page[start : start+n : start+n]
+	return s.page.items[start : start+n : start+n]
 }
 
 func (s *slab[T]) nextPage() {
+	var fresh *page[T]
 	s.pool.Lock()
 	if last := len(s.pool.free) - 1; last >= 0 {
-		s.page, s.pool.free = s.pool.free[last], s.pool.free[:last]
+		fresh, s.pool.free = s.pool.free[last], s.pool.free[:last]
 	} else {
-		s.page = new([slabLen]T)
+		fresh = new(page[T])
 	}
 	s.pool.Unlock()
-	s.left, s.pages = slabLen, append(s.pages, s.page)
+	fresh.next, s.page, s.left = s.page, fresh, slabLen
 }
 
 func (s *slab[T]) release() {
-	pages := s.pages[:min(len(s.pages), maxPooledPages)]
-	for _, page := range pages {
-		clear(page[:])
+	for used := slabLen - s.left; s.page != nil; used = slabLen {
+		spent := s.page
+		s.page, spent.next = spent.next, nil
+		clear(spent.items[:used])
+		if !s.pool.keep(spent) {
+			return
+		}
 	}
-	s.pool.Lock()
-	s.pool.free = append(s.pool.free, pages[:min(len(pages), maxPooledPages-len(s.pool.free))]...)
-	s.pool.Unlock()
+}
+
+func (p *pagePool[T]) keep(zeroed *page[T]) (hadRoom bool) {
+	p.Lock()
+	if hadRoom = len(p.free) < maxPooledPages; hadRoom {
+		p.free = append(p.free, zeroed)
+	}
+	p.Unlock()
+	return hadRoom
+}
+
+// carve returns n elements of a chunk that it renews, for what outlives its module.
+func carve[T any](chunk *[]T, n, chunkLen int) []T {
+	if n > len(*chunk) {
+		*chunk = make([]T, max(n, chunkLen))
+	}
+	taken := (*chunk)[:n:n]
+	*chunk = (*chunk)[n:]
+	return taken
 }

@@ -42,7 +42,9 @@ type Type struct {
 	Ints      []int    // integer parameters of a target type
 	Name      string   // named struct, target type
 	Pos       diag.Pos // where the input defines a named struct
-	text      string
+	// text is spelled when it is first asked for. textLen is about its length.
+	text    string
+	textLen int
 }
 
 // builtinTypes are shared by all modules.
@@ -50,7 +52,7 @@ var builtinTypes []*Type
 
 //go:noinline
 func builtin(kind TypeKind, bits int, text string) *Type {
-	t := &Type{Kind: kind, Bits: bits, text: text, ID: int32(len(builtinTypes))}
+	t := &Type{Kind: kind, Bits: bits, text: text, textLen: len(text), ID: int32(len(builtinTypes))}
 	builtinTypes = append(builtinTypes, t)
 	return t
 }
@@ -78,7 +80,29 @@ var (
 )
 
 // String gives the type as LLVM spells it.
-func (t *Type) String() string { return t.text }
+func (t *Type) String() string {
+	if t.text == "" {
+		t.spell()
+	}
+	return t.text
+}
+
+func (t *Type) spell() {
+	var buffer [96]byte
+	t.text = string(t.appendText(buffer[:0]))
+}
+
+func (t *Type) guessTextLen() int {
+	const punctuation = 8
+	length := punctuation*(1+len(t.Ints)) + len(t.Name)
+	if t.Elem != nil {
+		length += t.Elem.textLen
+	}
+	for _, field := range t.Fields {
+		length += field.textLen + len(", ")
+	}
+	return length
+}
 
 // IsInt reports whether t is a scalar integer.
 func (t *Type) IsInt() bool { return t.Kind == IntKind }
@@ -138,7 +162,6 @@ func (t *Type) Member(i int) *Type {
 	return t.Elem
 }
 
-// appendText spells a structural type. The spelling is also its interning key.
 func (t *Type) appendText(out []byte) []byte {
 	switch t.Kind {
 	case IntKind:
@@ -147,13 +170,13 @@ func (t *Type) appendText(out []byte) []byte {
 		if t.Elem == nil {
 			return AppendAddrSpace(append(out, "ptr"...), t.AddrSpace)
 		}
-		return append(AppendAddrSpace(append(out, t.Elem.text...), t.AddrSpace), '*')
+		return append(AppendAddrSpace(append(out, t.Elem.String()...), t.AddrSpace), '*')
 	case VectorKind:
 		return append(t.appendSequence(append(out, '<')), '>')
 	case ArrayKind:
 		return append(t.appendSequence(append(out, '[')), ']')
 	case FunctionKind:
-		out = appendTypes(append(append(out, t.Elem.text...), " ("...), t.Fields)
+		out = appendTypes(append(append(out, t.Elem.String()...), " ("...), t.Fields)
 		if t.Variadic {
 			if len(t.Fields) > 0 {
 				out = append(out, ", "...)
@@ -164,12 +187,18 @@ func (t *Type) appendText(out []byte) []byte {
 	case TargetKind:
 		out = AppendQuoted(append(out, "target("...), t.Name)
 		for _, param := range t.Fields {
-			out = append(append(out, ", "...), param.text...)
+			out = append(append(out, ", "...), param.String()...)
 		}
 		for _, n := range t.Ints {
 			out = strconv.AppendInt(append(out, ", "...), int64(n), 10)
 		}
 		return append(out, ')')
+	}
+	switch {
+	case IsNumber(t.Name):
+		return append(append(out, '%'), t.Name...)
+	case t.Name != "":
+		return AppendName(append(out, '%'), t.Name)
 	}
 	return t.AppendBody(out)
 }
@@ -194,7 +223,7 @@ func (t *Type) AppendBody(out []byte) []byte {
 }
 
 func (t *Type) appendSequence(out []byte) []byte {
-	return append(append(strconv.AppendInt(out, int64(t.Len), 10), " x "...), t.Elem.text...)
+	return append(append(strconv.AppendInt(out, int64(t.Len), 10), " x "...), t.Elem.String()...)
 }
 
 //go:noinline
@@ -203,7 +232,7 @@ func appendTypes(out []byte, types []*Type) []byte {
 		if i > 0 {
 			out = append(out, ", "...)
 		}
-		out = append(out, t.text...)
+		out = append(out, t.String()...)
 	}
 	return out
 }

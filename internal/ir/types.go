@@ -5,22 +5,78 @@ import (
 	"strconv"
 )
 
+// typeTable interns the types that have no name of their own. It is open-addressed, as scalarTable is.
+type typeTable struct {
+	slots []*Type
+	count int
+}
+
+func (t *typeTable) slot(shape *Type) **Type {
+	const factor = 0x9E3779B97F4A7C15
+	hash := (uint64(shape.Kind)<<56 ^ uint64(shape.Bits+shape.Len+shape.AddrSpace)) * factor
+	if shape.Elem != nil {
+		hash = (hash ^ hash>>32 ^ uint64(shape.Elem.ID)) * factor
+	}
+	for _, field := range shape.Fields {
+		hash = (hash ^ hash>>32 ^ uint64(field.ID)) * factor
+	}
+	for _, n := range shape.Ints {
+		hash = (hash ^ hash>>32 ^ uint64(n)) * factor
+	}
+	for i := range len(shape.Name) {
+		hash = (hash ^ uint64(shape.Name[i])) * factor
+	}
+	for hash >>= 32; ; hash++ {
+		slot := &t.slots[hash&uint64(len(t.slots)-1)]
+		if *slot == nil || (*slot).hasShape(shape) {
+			return slot
+		}
+	}
+}
+
+func (t *typeTable) grow() {
+	old := t.slots
+	t.slots = make([]*Type, max(128, 4*len(old)))
+	for _, known := range old {
+		if known != nil {
+			*t.slot(known) = known
+		}
+	}
+}
+
+func (t *Type) hasShape(s *Type) bool {
+	return t.Kind == s.Kind && t.Elem == s.Elem && t.Len == s.Len && t.Bits == s.Bits && t.AddrSpace == s.AddrSpace &&
+		t.Packed == s.Packed && t.Variadic == s.Variadic && t.Name == s.Name && slices.Equal(t.Fields, s.Fields) && slices.Equal(t.Ints, s.Ints)
+}
+
 // intern returns the module's one copy of shape, whose slices it does not keep.
 func (m *Module) intern(shape *Type) *Type {
-	m.scratch = shape.appendText(m.scratch[:0])
-	m.Meter.Search(len(m.scratch) / 16)
-	if t := m.types[string(m.scratch)]; t != nil {
-		return t
+	m.Meter.Search(len(shape.Fields) + len(shape.Ints) + len(shape.Name)/4)
+	if 2*m.types.count >= len(m.types.slots) {
+		m.types.grow()
 	}
-	m.Meter.Expand(1 + len(m.scratch)/64)
-	t := &Type{
-		Kind: shape.Kind, Packed: shape.Packed, Variadic: shape.Variadic, ID: int32(len(m.allTypes)),
-		Bits: shape.Bits, Len: shape.Len, AddrSpace: shape.AddrSpace, Elem: shape.Elem,
-		Fields: slices.Clone(shape.Fields), Ints: slices.Clone(shape.Ints), Name: shape.Name,
-		text: string(m.scratch),
+	slot := m.types.slot(shape)
+	if *slot != nil {
+		return *slot
 	}
+	t := m.newType(shape.Kind, shape.Name, shape.guessTextLen())
+	t.Packed, t.Variadic, t.Bits, t.Len, t.AddrSpace, t.Elem = shape.Packed, shape.Variadic, shape.Bits, shape.Len, shape.AddrSpace, shape.Elem
+	if len(shape.Fields) > 0 {
+		t.Fields = carve(&m.fieldChunk, len(shape.Fields), 64)
+		copy(t.Fields, shape.Fields)
+	}
+	t.Ints = slices.Clone(shape.Ints)
+	*slot = t
+	m.types.count++
+	return t
+}
+
+// newType counts the type's spelling too, which holds those of its parts, so that none grows past printing.
+func (m *Module) newType(kind TypeKind, name string, textLen int) *Type {
+	m.Meter.Expand(1 + textLen/16)
+	t := &carve(&m.typeChunk, 1, 16)[0]
+	t.Kind, t.Name, t.ID, t.textLen = kind, name, int32(len(m.allTypes)), textLen
 	m.allTypes = append(m.allTypes, t)
-	m.types[t.text] = t
 	return t
 }
 
@@ -122,19 +178,10 @@ func (m *Module) TargetType(name string, types []*Type, ints []int) *Type {
 // NamedStruct returns %name, which is opaque until SetBody if it is new.
 // A name of digits alone stands for LLVM's numbered types, such as %0.
 func (m *Module) NamedStruct(name string) *Type {
-	m.scratch = append(m.scratch[:0], '%')
-	if IsNumber(name) {
-		m.scratch = append(m.scratch, name...)
-	} else {
-		m.scratch = AppendName(m.scratch, name)
-	}
-	t := m.types[string(m.scratch)]
+	t := m.named[name]
 	if t == nil {
-		m.Meter.Expand(1)
-		t = &Type{Kind: StructKind, Opaque: true, Name: name, ID: int32(len(m.allTypes)), text: string(m.scratch)}
-		m.allTypes = append(m.allTypes, t)
-		m.types[t.text] = t
-		m.Structs = append(m.Structs, t)
+		t = m.newType(StructKind, name, len(name)+1)
+		t.Opaque, m.named[name], m.Structs = true, t, append(m.Structs, t)
 	}
 	return t
 }

@@ -73,10 +73,13 @@ type rare struct {
 }
 
 func (v *Value) more() *rare {
-	if v.rare == nil {
+	switch {
+	case v.rare == nil && v.Block != nil:
+		v.rare = v.Block.Func.Module.rareSlab.one()
+	case v.rare == nil:
 		v.rare = new(rare)
-	} else if v.rare.shared {
-		v.rare = &rare{indices: v.rare.indices}
+	case v.rare.shared:
+		v.rare = &rare{owner: v.rare.owner, indices: v.rare.indices}
 	}
 	return v.rare
 }

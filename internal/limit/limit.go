@@ -30,9 +30,11 @@ const pollInterval = 1 << 14
 // Meter counts the work of one call against its Limits.
 type Meter struct {
 	Limits
-	cancelled     func() error
-	values, steps int
-	untilPoll     int
+	cancelled        func() error
+	steps, untilPoll int
+	// granted values have been checked against the limit, and credit of them are yet to be made.
+	granted int
+	credit  uint
 }
 
 // NewMeter fills in the defaults. cancelled may be nil; it is polled as work is counted.
@@ -74,14 +76,28 @@ func (m *Meter) CheckNesting(depth int, pos diag.Pos) {
 // Expand counts n more values. The IR calls it for each one it makes; call it
 // yourself before a loop or allocation whose size the input chooses.
 func (m *Meter) Expand(n int) {
+	if uint(n) > m.credit {
+		m.grant(n)
+	}
+	m.credit -= uint(n)
+}
+
+func (m *Meter) made() int { return m.granted - int(m.credit) }
+
+// grant gives credit for n values, and for as many more as may come before the next poll.
+func (m *Meter) grant(n int) {
 	m.CheckRoom(n)
-	m.values += n
-	m.tick(n)
+	if m.granted > 0 {
+		m.Poll()
+	}
+	made := m.made()
+	m.granted = made + n + min(pollInterval, m.Values-made-n)
+	m.credit = uint(m.granted - made)
 }
 
 // CheckRoom refuses at once what would later be counted as n values, if they do not fit.
 func (m *Meter) CheckRoom(n int) {
-	if n < 0 || n > m.Values-m.values {
+	if n < 0 || n > m.Values-m.made() {
 		m.refuseValues()
 	}
 }
@@ -106,10 +122,11 @@ func (m *Meter) Step(n int) {
 	if m.steps += n; m.steps > m.Steps {
 		diag.Raisef(diag.LimitReached, "the shader did not finish; the limit (steps) is %d", m.Steps)
 	}
-	m.tick(n)
+	m.Tick(n)
 }
 
-func (m *Meter) tick(n int) {
+// Tick counts work that has no limit of its own, so that it too can be cancelled.
+func (m *Meter) Tick(n int) {
 	if m.untilPoll -= n; m.untilPoll < 0 {
 		m.Poll()
 	}

@@ -18,7 +18,7 @@ type body struct {
 }
 
 func (v *verifier) checkBody(f *ir.Function) {
-	v.m.Meter.Poll()
+	v.m.Meter.Tick(f.NumValues())
 	v.f, v.tree = f, nil
 	for b := range f.Blocks() {
 		v.checkTerminator(b)

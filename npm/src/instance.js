@@ -59,10 +59,11 @@ export class Instance {
    * @param {unknown[]} args
    */
   call(method, ...args) {
-    const { result, error, ...code } = this.#guard(() => this.#api[method](...args));
-    if (error) throw new LowerError(JSON.parse(error));
-    const parsed = JSON.parse(result);
-    return method === "lower" ? { ...code, ...parsed } : parsed;
+    const reply = this.#guard(() => this.#api[method](...args));
+    if (reply.error) throw new LowerError(JSON.parse(reply.error));
+    const result = JSON.parse(reply.result);
+    for (const code of ["ir", "wgsl", "binary"]) if (code in reply) result[code] = reply[code];
+    return result;
   }
 
   /**

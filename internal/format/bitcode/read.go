@@ -40,7 +40,7 @@ type reader struct {
 	types      []*ir.Type
 	values     []*ir.Value
 	metadata   []*ir.Metadata
-	kinds      map[uint64]string
+	kinds      []string
 	attrGroups map[uint64]attrGroupEntry
 	attrLists  []*ir.Attributes
 	callAttrs  map[[2]uint64]*ir.Attributes
@@ -56,34 +56,51 @@ type reader struct {
 	constants constantBlock
 	body      body
 	oldLinks  []oldLink
+	// These are lists under construction.
 	operands  []*ir.Value
+	parts     []*ir.Type
+	nodes     []*ir.Metadata
+	typeNames []string
 }
 
 // Read makes a module of input, for which Is holds. A nil meter has the default limits.
 func Read(input []byte, meter *limit.Meter) *ir.Module {
-	r := &reader{
-		m: ir.NewModule(meter), kinds: map[uint64]string{}, syncScopes: []string{"singlethread", ""},
-		attrGroups: map[uint64]attrGroupEntry{}, callAttrs: map[[2]uint64]*ir.Attributes{},
-	}
+	r := readers.Get().(*reader)
+	r.m, r.syncScopes = ir.NewModule(meter), defaultSyncScopes
 	r.meter, r.m.Untouched = r.m.Meter, true
 	r.unwrap(input)
-	// Growing these from nothing takes a tenth of the time of a small shader.
-	room := min(len(r.data)/16, 1024)
-	r.values, r.metadata = make([]*ir.Value, 0, room), make([]*ir.Metadata, 0, room)
-	spare := spareLists.Get().(*recordList)
-	r.kept, r.scratch = *spare, make([]uint64, 0, 128)
 	r.nested = r.findModule()
 	r.readModule()
-	if *spare = r.kept; cap(spare.ops) < largestSpareList {
-		spareLists.Put(spare)
+	m := r.m
+	if len(input) <= largestForReuse {
+		r.reset()
+		readers.Put(r)
 	}
-	return r.m
+	return m
 }
 
-// largestSpareList keeps one large module from holding on to its memory.
-const largestSpareList = 1 << 16
+var defaultSyncScopes = []string{"singlethread", ""}
 
-var spareLists = sync.Pool{New: func() any { return new(recordList) }}
+// readers keeps the room of their tables: growing those takes a tenth of the time of a small shader.
+var readers = sync.Pool{New: func() any { return new(reader) }}
+
+// largestForReuse keeps one large module from holding on to its memory.
+const largestForReuse = 1 << 16
+
+// reset leaves only empty tables.
+func (r *reader) reset() {
+	*r = reader{
+		stream: stream{outer: emptied(r.outer), scratch: r.scratch, abbrevOps: r.abbrevOps[:0], abbrevLists: emptied(r.abbrevLists)},
+		types:  emptied(r.types), values: emptied(r.values), metadata: emptied(r.metadata), nodes: emptied(r.nodes), kinds: emptied(r.kinds),
+		attrLists: emptied(r.attrLists), operands: emptied(r.operands), parts: emptied(r.parts), typeNames: emptied(r.typeNames),
+		kept: r.kept, constants: constantBlock{types: emptied(r.constants.types)}, body: body{instructions: emptied(r.body.instructions)},
+	}
+}
+
+func emptied[T any](list []T) []T {
+	clear(list)
+	return list[:0]
+}
 
 // unwrap points the stream at the bitcode inside input.
 func (r *reader) unwrap(input []byte) {
@@ -141,7 +158,7 @@ func (r *reader) readProducer() {
 	for r.enter(); r.nextRecord(); {
 		switch {
 		case r.code == producerName:
-			major, _, _ := strings.Cut(strings.TrimPrefix(text(r.ops), "LLVM"), ".")
+			major, _, _ := strings.Cut(strings.TrimPrefix(r.text(r.ops), "LLVM"), ".")
 			r.producer, _ = strconv.Atoi(major)
 		case r.code == producerEpoch && r.op(0) != 0:
 			r.failf("the bitcode is of epoch %d, and only 0 is supported", r.op(0))
@@ -193,7 +210,7 @@ func (r *reader) readModuleBlock() {
 func (r *reader) readStrings() (list []string) {
 	for r.enter(); r.nextRecord(); {
 		r.meter.Expand(1)
-		list = append(list, text(r.ops))
+		list = append(list, r.text(r.ops))
 	}
 	return list
 }
@@ -207,17 +224,17 @@ func (r *reader) readModuleRecord() {
 		}
 		r.hasStringTable = r.op(0) == 2
 	case moduleTriple:
-		r.m.Triple = text(r.ops)
+		r.m.Triple = r.text(r.ops)
 	case moduleDataLayout:
 		r.readDataLayout()
 	case moduleSource:
-		r.m.SourceFilename = text(r.ops)
+		r.m.SourceFilename = r.text(r.ops)
 	case moduleAsm:
-		r.m.Asm = strings.Split(strings.TrimSuffix(text(r.ops), "\n"), "\n")
+		r.m.Asm = strings.Split(strings.TrimSuffix(r.text(r.ops), "\n"), "\n")
 	case moduleSection:
-		r.sections = append(r.sections, text(r.ops))
+		r.sections = append(r.sections, r.text(r.ops))
 	case moduleGC:
-		r.collectors = append(r.collectors, text(r.ops))
+		r.collectors = append(r.collectors, r.text(r.ops))
 	case moduleComdat:
 		r.readComdat()
 	case moduleVariable:
@@ -232,16 +249,10 @@ func (r *reader) readModuleRecord() {
 }
 
 func (r *reader) readDataLayout() {
-	r.m.DataLayout = text(r.ops)
-	if err := diag.Catch(func() { ir.ParseLayout(r.m.DataLayout, diag.Pos{}) }); err != nil {
+	if err := diag.Catch(func() { r.m.SetDataLayout(r.text(r.ops), diag.Pos{}) }); err != nil {
 		r.failf("%s", err.Message)
 	}
-	for spec := range strings.SplitSeq(r.m.DataLayout, "-") {
-		if digits, ok := strings.CutPrefix(spec, "A"); ok {
-			space, _ := strconv.ParseUint(digits, 10, 64)
-			r.allocaSpace = r.addressSpace(space)
-		}
-	}
+	r.allocaSpace = r.m.Layout().AllocaSpace
 }
 
 // readNames reads a symbol table, of the module or of the open function.
@@ -249,7 +260,7 @@ func (r *reader) readNames() {
 	for r.enter(); r.nextRecord(); {
 		switch {
 		case r.code == nameOfBlock:
-			r.blockAt(r.op(0)).Name = text(r.ops[1:])
+			r.blockAt(r.op(0)).Name = r.text(r.ops[1:])
 		case r.code == nameOfValue:
 			r.name(r.valueAt(r.take()))
 		case r.code == nameOfBody && !r.hasStringTable:
@@ -261,9 +272,9 @@ func (r *reader) readNames() {
 func (r *reader) name(v *ir.Value) {
 	switch {
 	case v.IsLocal():
-		v.Name = text(r.ops)
+		v.Name = r.text(r.ops)
 	case v.Op == ir.OpFunction || v.Op == ir.OpGlobal:
-		r.m.Rename(v, r.freeName(text(r.ops)))
+		r.m.Rename(v, r.freeName(r.text(r.ops)))
 	default:
 		r.failf("a constant has a name")
 	}

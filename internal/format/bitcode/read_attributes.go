@@ -15,6 +15,9 @@ type attrGroupEntry struct {
 }
 
 func (r *reader) readAttrGroups() {
+	if r.attrGroups == nil {
+		r.attrGroups = map[uint64]attrGroupEntry{}
+	}
 	for r.enter(); r.nextRecord(); {
 		if r.code != attrGroup {
 			continue
@@ -46,7 +49,7 @@ func (r *reader) takeAttr() ir.Attr {
 		attr.Value = spellAttrNumber(attr.Key, r.take(), r.producer)
 	case attrTyped:
 		// In old files groups come before types; withPointees then supplies this one.
-		if id := r.take(); r.types != nil {
+		if id := r.take(); len(r.types) > 0 {
 			attr.Type = r.typeAt(id)
 		}
 	case attrRange:
@@ -68,7 +71,7 @@ func (r *reader) takeAttr() ir.Attr {
 func (r *reader) takeCString() string {
 	chars := r.takeSome(uint64(slices.Index(r.ops, 0)))
 	r.take()
-	return text(chars)
+	return r.text(chars)
 }
 
 func (r *reader) takeRange(width uint64) string {
@@ -108,6 +111,9 @@ func (r *reader) readAttrLists() {
 func (r *reader) attributes(list, convention uint64, signature *ir.Type) *ir.Attributes {
 	attrs := optionalEntry(r, r.attrLists, list, "attribute list")
 	if convention != 0 {
+		if r.callAttrs == nil {
+			r.callAttrs = map[[2]uint64]*ir.Attributes{}
+		}
 		key := [2]uint64{list, convention}
 		if r.callAttrs[key] == nil {
 			joined := attrs.Copy()

@@ -99,9 +99,9 @@ func (r *reader) readConstant(t *ir.Type) *ir.Value {
 		}
 		return r.readNumber(t)
 	case constString:
-		return r.m.ConstString(text(r.ops))
+		return r.m.ConstString(r.text(r.ops))
 	case constCString:
-		return r.m.ConstString(text(r.ops) + "\x00")
+		return r.m.ConstString(r.text(r.ops) + "\x00")
 	case constAggregate, constData:
 		return r.readAggregate(t)
 	case constInlineAsm:
@@ -167,8 +167,8 @@ func (r *reader) readInlineAsm(t *ir.Type) *ir.Value {
 	for _, keyword := range keywords {
 		spelled = append(spelled, keyword...)
 	}
-	spelled = append(ir.AppendQuoted(spelled, text(r.takeSome(r.take()))), ", "...)
-	return r.m.InlineAsm(t, string(ir.AppendQuoted(spelled, text(r.takeSome(r.take())))))
+	spelled = append(ir.AppendQuoted(spelled, r.text(r.takeSome(r.take()))), ", "...)
+	return r.m.InlineAsm(t, string(ir.AppendQuoted(spelled, r.text(r.takeSome(r.take())))))
 }
 
 func (r *reader) readBlockAddress() *ir.Value {

@@ -144,19 +144,19 @@ func (r *reader) readMemberOp() *ir.Value {
 	if r.code == instInsertValue {
 		inserted = r.takeTyped()
 	}
-	path := make([]int, len(r.ops))
-	for i, index := range r.ops {
-		path[i] = int(index)
+	path := make([]int, 0, 4)
+	for _, index := range r.ops {
+		path = append(path, int(index))
 	}
 	switch member := ir.MemberType(whole.Type, path); {
 	case member == nil || len(path) == 0:
-		r.failf("%s has no member %v", whole.Type, path)
+		r.failf("%s has no member %v", whole.Type, r.ops)
 	case inserted == nil:
 		v = r.m.NewInstruction(ir.OpExtractValue, member, whole)
 	default:
 		v = r.m.NewInstruction(ir.OpInsertValue, whole.Type, whole, r.ofType(inserted, member))
 	}
-	v.SetIndices(path)
+	v.SetIndices(path...)
 	return v
 }
 

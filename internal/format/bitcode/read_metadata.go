@@ -18,7 +18,7 @@ func (r *reader) nodeAt(id uint64) *ir.Metadata {
 
 // readMetadata makes all of a block's metadata before it fills any in, since nodes form cycles.
 func (r *reader) readMetadata() {
-	var nodes []*ir.Metadata
+	nodes := r.nodes[:0]
 	r.kept.reset()
 	for r.enter(); r.nextRecord(); {
 		var node *ir.Metadata
@@ -26,15 +26,17 @@ func (r *reader) readMetadata() {
 		case mdIndexOffset, mdIndex:
 			continue
 		case mdKind:
-			r.meter.Expand(1)
-			kind := r.take()
-			r.kinds[kind] = text(r.ops)
+			kind := r.bounded(r.take(), 1<<16, "a metadata kind")
+			for r.meter.Expand(1); len(r.kinds) <= kind; {
+				r.kinds = append(r.kinds, "")
+			}
+			r.kinds[kind] = r.text(r.ops)
 			continue
 		case mdStrings:
 			r.readMetadataStrings()
 			continue
 		case mdString:
-			r.metadata = append(r.metadata, r.m.MDString(text(r.ops)))
+			r.metadata = append(r.metadata, r.m.MDString(r.text(r.ops)))
 			continue
 		case mdValue:
 			r.metadata = append(r.metadata, r.m.MDValue(r.valueOfType(r.op(1), r.typeAt(r.op(0)))))
@@ -52,6 +54,7 @@ func (r *reader) readMetadata() {
 		r.kept.add(r.record)
 		nodes = append(nodes, node)
 	}
+	r.nodes = nodes
 	for i, node := range nodes {
 		r.record = r.kept.records[i]
 		r.fillMetadata(node)
@@ -64,9 +67,11 @@ func (r *reader) fillMetadata(node *ir.Metadata) {
 		if len(r.ops) == 0 {
 			r.failf("named metadata has no name")
 		}
-		m.NamedMetadata = append(m.NamedMetadata, &ir.NamedMetadata{Name: text(r.ops)})
+		m.NamedMetadata = append(m.NamedMetadata, &ir.NamedMetadata{Name: r.text(r.ops)})
 	case mdNamedNode:
 		named := entry(r, m.NamedMetadata, uint64(len(m.NamedMetadata)-1), "metadata name")
+		named.Nodes = append(r.m.MDOperands(len(named.Nodes) + len(r.ops))[:0], named.Nodes...)
+		r.meter.Search(len(named.Nodes))
 		for _, id := range r.ops {
 			named.Nodes = append(named.Nodes, r.nodeAt(id))
 		}
@@ -84,7 +89,7 @@ func (r *reader) fillMetadata(node *ir.Metadata) {
 }
 
 func (r *reader) operandsAt(ids []uint64) []*ir.Metadata {
-	operands := make([]*ir.Metadata, len(ids))
+	operands := r.m.MDOperands(len(ids))
 	for i, id := range ids {
 		operands[i] = r.operandAt(id)
 	}
@@ -117,7 +122,7 @@ func (r *reader) attach(v *ir.Value) {
 	attached := append(make([]ir.Attachment, 0, len(v.Attached)+len(r.ops)/2), v.Attached...)
 	for len(r.ops) > 0 {
 		id := r.take()
-		if r.kinds[id] == "" {
+		if at(r.kinds, id) == "" {
 			r.failf("metadata kind %d is not defined", id)
 		}
 		attached = append(attached, ir.Attachment{Kind: r.kinds[id], Node: r.nodeAt(r.take())})

@@ -39,7 +39,7 @@ func (r *reader) readComdat() {
 		r.failf("a comdat has an unknown kind")
 	}
 	if !r.hasStringTable {
-		name = text(r.takeSome(r.take()))
+		name = r.text(r.takeSome(r.take()))
 	}
 	r.m.Comdats = append(r.m.Comdats, ir.Comdat{Name: name, Kind: kind})
 }

@@ -26,10 +26,10 @@ func (r *reader) member(t *ir.Type) *ir.Type {
 
 // readTypes makes the named structs first, since earlier types may point to them.
 func (r *reader) readTypes() {
-	if r.types != nil {
+	if len(r.types) > 0 {
 		r.failf("the module has two type tables")
 	}
-	var names []string
+
 	name, unnamed := "", 0
 	r.kept.reset()
 	for r.enter(); r.nextRecord(); {
@@ -39,7 +39,7 @@ func (r *reader) readTypes() {
 		case typeCount:
 			continue
 		case typeName:
-			name = text(r.ops)
+			name = r.text(r.ops)
 			continue
 		case typePointer:
 			r.m.TypedPointers = true
@@ -47,13 +47,13 @@ func (r *reader) readTypes() {
 			t = r.newStruct(name, &unnamed)
 		}
 		r.kept.add(r.record)
-		r.types, names, name = append(r.types, t), append(names, name), ""
+		r.types, r.typeNames, name = append(r.types, t), append(r.typeNames, name), ""
 	}
 	depths := make([]int, len(r.types))
 	for i, kept := range r.kept.records {
 		r.record = kept
 		depth := 0
-		r.types[i] = r.readType(r.types[i], names[i], func(id uint64) *ir.Type {
+		r.types[i] = r.readType(r.types[i], r.typeNames[i], func(id uint64) *ir.Type {
 			depth = max(depth, at(depths, id)+1)
 			r.meter.CheckNesting(depth, diag.Pos{})
 			return r.typeAt(id)
@@ -83,13 +83,12 @@ func (r *reader) newStruct(name string, unnamed *int) *ir.Type {
 // readType makes the type of the current record. named is its struct, if it is one with a name.
 func (r *reader) readType(named *ir.Type, name string, part func(id uint64) *ir.Type) *ir.Type {
 	parts := func(ids []uint64, valid func(*ir.Type) *ir.Type) []*ir.Type {
-		types := make([]*ir.Type, len(ids))
-		for i, id := range ids {
-			types[i] = valid(part(id))
-			// A type's spelling holds those of its parts.
-			r.meter.Expand(len(types[i].String()) / 16)
+		r.meter.Expand(len(ids) / 4)
+		r.parts = r.parts[:0]
+		for _, id := range ids {
+			r.parts = append(r.parts, valid(part(id)))
 		}
-		return types
+		return r.parts
 	}
 	switch m := r.m; r.code {
 	case typeInt:

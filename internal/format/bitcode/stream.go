@@ -3,6 +3,7 @@ package bitcode
 import (
 	"encoding/binary"
 	"slices"
+	"strings"
 
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/limit"
@@ -63,6 +64,10 @@ type stream struct {
 	nested  scope
 	shared  [numBlocks][]abbrev
 	scratch []uint64
+	// abbrevOps and abbrevLists hold the abbreviations and their lists, and strings the texts, to spare an allocation for each.
+	abbrevOps   []abbrevOp
+	abbrevLists []abbrev
+	strings     strings.Builder
 }
 
 func (s *stream) failf(format string, args ...any) {
@@ -83,7 +88,7 @@ func (s *stream) fixed(width uint) uint64 {
 			word |= uint64(b) << (8 * i)
 		}
 	}
-	return word >> (at & 7) & (1<<width - 1)
+	return word >> (at & 7) & (1<<(width&63) - 1)
 }
 
 func (s *stream) vbr(width uint) uint64 {
@@ -103,7 +108,7 @@ func (s *stream) align() { s.pos = (s.pos + 31) &^ 31 }
 
 // fits returns a count of items of the given bits each, which the block must have room for.
 func (s *stream) fits(count uint64, bits int) int {
-	if count > uint64(max(0, s.block.end-s.pos)/bits) {
+	if room := uint64(max(0, s.block.end-s.pos)); count > room || count*uint64(bits) > room {
 		s.failf("a length of %d runs past the end of the data", count)
 	}
 	return int(count)
@@ -114,6 +119,9 @@ func (s *stream) fits(count uint64, bits int) int {
 func (s *stream) next() bool {
 	for {
 		s.offset, s.blob = s.base+s.pos>>3, nil
+		if s.readPlainRecord() {
+			return true
+		}
 		switch id := s.fixed(s.block.width); id {
 		case endBlock:
 			if s.align(); len(s.outer) == 0 || s.pos != s.block.end {
@@ -125,10 +133,10 @@ func (s *stream) next() bool {
 			s.readBlockHeader()
 			return true
 		case defineAbbrev:
-			s.block.abbrevs = append(s.block.abbrevs, s.readAbbrev())
+			s.block.abbrevs = s.withNextAbbrev(s.block.abbrevs)
 		case unabbreviated:
 			s.code = s.vbr(6)
-			s.scratch = s.readArray(s.scratch[:0], abbrevOp{encVBR, 6})
+			s.scratch = s.readArray(slices.Grow(s.scratch[:0], 128), abbrevOp{encVBR, 6})
 			s.ops = s.scratch
 			return s.checkCode()
 		default:
@@ -136,6 +144,51 @@ func (s *stream) next() bool {
 			return s.checkCode()
 		}
 	}
+}
+
+// readPlainRecord reads the next entry if it is of the commonest sort: without an abbreviation,
+// with a small code, and far from the data's end. It makes no call for each field, which counts in wasm.
+func (s *stream) readPlainRecord() bool {
+	const chunk, more, low = 6, 0x20, 0x1F
+	// longest is the bits that one word of data is sure to hold, in whole chunks.
+	const longest = 54
+	data, pos, width := s.data, s.pos, s.block.width&63
+	last := min(s.block.end-1, 8*(len(data)-8))
+	if pos > last {
+		return false
+	}
+	word := binary.LittleEndian.Uint64(data[pos>>3:]) >> (pos & 7)
+	if word&(1<<width-1) != unabbreviated {
+		return false
+	}
+	pos += int(width)
+	// The code and the count are numbers like the operands, so they are read as the first two.
+	fields := s.scratch[:cap(s.scratch)]
+	count := 2
+	for i := 0; i < count; i++ {
+		if pos > last || i >= len(fields) {
+			return false
+		}
+		word = binary.LittleEndian.Uint64(data[pos>>3:]) >> (pos & 7)
+		n, used := word&low, chunk
+		for shift := uint(5); word&more != 0; shift += 5 {
+			if used += chunk; used > longest {
+				return false
+			}
+			word >>= chunk
+			n |= word & low << (shift & 63)
+		}
+		fields[i], pos = n, pos+used
+		if i == 1 {
+			count += int(n)
+		}
+	}
+	if pos > s.block.end || fields[0] >= 1<<32 {
+		return false
+	}
+	s.meter.Expand(count / 16)
+	s.code, s.ops, s.pos = fields[0], fields[2:count], pos
+	return true
 }
 
 func (s *stream) checkCode() bool {
@@ -188,16 +241,30 @@ func (s *stream) readBlockInfo() {
 			if s.code == infoSetBlock {
 				target = s.op(0)
 			}
-		} else if a := s.readAbbrev(); target < numBlocks {
-			s.shared[target] = append(s.shared[target], a)
+		} else if target < numBlocks {
+			s.shared[target] = s.withNextAbbrev(s.shared[target])
+		} else {
+			s.readAbbrev()
 		}
 	}
+}
+
+// withNextAbbrev reads an abbreviation, and returns list with that at its end.
+func (s *stream) withNextAbbrev(list []abbrev) []abbrev {
+	const usualMost = 32
+	if len(list) == cap(list) && len(list) < usualMost && len(s.abbrevLists) < usualMost*usualMost {
+		start := len(s.abbrevLists)
+		s.abbrevLists = append(append(s.abbrevLists, list...), make([]abbrev, 8+len(list))...)
+		list = s.abbrevLists[start : start+len(list) : len(s.abbrevLists)]
+	}
+	return append(list, s.readAbbrev())
 }
 
 func (s *stream) readAbbrev() abbrev {
 	count := s.fits(s.vbr(5), 4)
 	s.meter.Expand(count)
-	a := make(abbrev, count)
+	s.abbrevOps = append(s.abbrevOps, make([]abbrevOp, count)...)
+	a := s.abbrevOps[len(s.abbrevOps)-count:]
 	for i := range a {
 		if s.fixed(1) == 1 {
 			a[i] = abbrevOp{encLiteral, s.vbr(8)}
@@ -336,13 +403,18 @@ func (s *stream) takeSome(n uint64) []uint64 {
 }
 
 // text makes a string of one byte for each operand.
-func text(ops []uint64) string {
-	var buffer [64]byte
-	bytes := buffer[:0]
+func (s *stream) text(ops []uint64) string {
+	bytes := make([]byte, 0, 128)
 	for _, op := range ops {
 		bytes = append(bytes, byte(op))
 	}
-	return string(bytes)
+	if s.strings.Cap()-s.strings.Len() < len(bytes) {
+		s.strings.Reset()
+		s.strings.Grow(max(len(bytes), 1024))
+	}
+	start := s.strings.Len()
+	s.strings.Write(bytes)
+	return s.strings.String()[start:]
 }
 
 // recordList keeps the records of a block in which any may refer to a later one.

@@ -119,11 +119,21 @@ func SynchronizesGroup(barrier *ir.Value) bool {
 	return barrier.Operand(1).Bits != deviceMemory
 }
 
-// scalarLetters names the scalars, in Shape and Overloads.
-const scalarLetters = "1bwilhfd"
+var scalars = [...]*ir.Type{nil, ir.I1, ir.I8, ir.I16, ir.I32, ir.I64, ir.Half, ir.Float, ir.Double}
 
-func scalarOf(letter byte) *ir.Type {
-	return [...]*ir.Type{ir.I1, ir.I8, ir.I16, ir.I32, ir.I64, ir.Half, ir.Float, ir.Double}[strings.IndexByte(scalarLetters, letter)]
+// scalarLetters gives the place in scalars of each letter of Shape and Overloads.
+var scalarLetters = [128]uint8{'1': 1, 'b': 2, 'w': 3, 'i': 4, 'l': 5, 'h': 6, 'f': 7, 'd': 8}
+
+func scalarOf(letter byte) *ir.Type { return scalars[scalarLetters[letter]] }
+
+// HasOverload reports whether the operation comes in a type.
+func (op *Op) HasOverload(t *ir.Type) bool {
+	for i := range len(op.Overloads) {
+		if scalarOf(op.Overloads[i]) == t {
+			return true
+		}
+	}
+	return false
 }
 
 // OverloadTypes returns the types that the operation comes in.

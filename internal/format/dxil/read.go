@@ -207,5 +207,5 @@ func (op *Op) Accepts(signature *ir.Type) (overload *ir.Type, ok bool) {
 			return nil, false
 		}
 	}
-	return overload, overload == nil || slices.ContainsFunc([]byte(scalarLetters), func(letter byte) bool { return scalarOf(letter) == overload })
+	return overload, overload == nil || slices.Contains(scalars[1:], overload)
 }

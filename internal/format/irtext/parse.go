@@ -181,8 +181,7 @@ func (p *parser) parseTargetDirective() {
 	}
 	p.expect('=')
 	at := p.pos()
-	p.m.DataLayout = p.expectString()
-	ir.ParseLayout(p.m.DataLayout, at)
+	p.m.SetDataLayout(p.expectString(), at)
 }
 
 // skipUseListOrder drops a directive that only orders LLVM's own use lists.

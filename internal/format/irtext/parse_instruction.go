@@ -228,7 +228,7 @@ func (p *parser) parseMemberAccess(op ir.Op, at diag.Pos) *ir.Value {
 	for more := true; more; more = p.comma() {
 		path = append(path, p.count("an index", maxCount))
 	}
-	v.SetIndices(path)
+	v.SetIndices(path...)
 	if op == ir.OpExtractValue {
 		if v.Type = ir.MemberType(whole.Type, path); v.Type == nil {
 			diag.Failf(at, "the indices of extractvalue do not fit %s", whole.Type)

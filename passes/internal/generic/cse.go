@@ -21,7 +21,7 @@ import (
 // reused only within a block, and only if nothing with a side effect stands between.
 func EliminateRepeats(f *ir.Function) {
 	tree := cfg.RemoveUnreachable(f).Dominators()
-	e := eliminator{tree: tree, slots: make([]int32, 2<<bits.Len(uint(f.NumValues())))}
+	e := eliminator{tree: tree, slots: make([]int32, 1<<bits.Len(uint(f.NumValues()))), seen: make([]seenValue, 0, f.NumValues()/2)}
 	for place, block := range tree.Order {
 		e.epoch++
 		for v := range block.Instructions() {

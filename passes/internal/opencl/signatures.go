@@ -123,7 +123,7 @@ func restoreMemberAccess(call *ir.Value, inserts bool) *ir.Value {
 		t = args[0].Type
 	}
 	access := ir.Before(call).Emit(op, t, args[:count]...)
-	access.SetIndices(path)
+	access.SetIndices(path...)
 	call.ReplaceWith(access)
 	return access
 }

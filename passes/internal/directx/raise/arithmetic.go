@@ -1,8 +1,6 @@
 package raise
 
 import (
-	"slices"
-
 	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
@@ -12,7 +10,7 @@ import (
 // raiseArithmetic handles the operations on numbers that are more than one intrinsic, and reports whether the call is one.
 func (r *raiser) raiseArithmetic() bool {
 	m, t := r.m, r.overload
-	if r.op.Overloads != "" && t != nil && !slices.Contains(r.op.OverloadTypes(), t) && len(r.op.From) == 0 {
+	if r.op.Overloads != "" && t != nil && !r.op.HasOverload(t) && len(r.op.From) == 0 {
 		ir.Failf(r.call, "the DXIL operation %s has no form for %s", r.op.Name, t)
 	}
 	switch code := r.op.Code; code {

@@ -59,9 +59,10 @@ func raiseModule(c *pass.Context) {
 	r.retype(f)
 	r.declareStageVariables()
 	r.surveyResources(operations)
+	r.Builder = new(ir.Builder)
 	// Going backwards splits each block from its end, and leaves the handles for last.
 	for _, o := range slices.Backward(operations) {
-		r.call, r.op, r.overload, r.Builder = o.call, o.op, o.overload, ir.Before(o.call)
+		r.call, r.op, r.overload, *r.Builder = o.call, o.op, o.overload, *ir.Before(o.call)
 		if r.overload != nil {
 			r.overload = r.widen(r.overload)
 		}
@@ -279,7 +280,7 @@ func (r *raiser) raiseDirectly() {
 		if !matches {
 			continue
 		}
-		if r.overload != nil && !slices.Contains(r.op.OverloadTypes(), r.overload) {
+		if r.overload != nil && !r.op.HasOverload(r.overload) {
 			ir.Failf(r.call, "the DXIL operation %s has no form for %s", r.op.Name, r.overload)
 		}
 		r.finish(r.intrinsic(source.Intrinsic, r.call.Type, r.call.Args()[1:1+n]...))
