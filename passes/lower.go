@@ -34,9 +34,6 @@ type lowering struct {
 	started time.Time
 }
 
-// inputBytesPerTick makes each pass over a shader of 64 KB or more look for cancellation.
-const inputBytesPerTick = 4
-
 func (l *lowering) run(input []byte) {
 	format, named := binaryFormat(l.options.Emit), parseStages(l.options.Passes)
 	checkOrder(named)
@@ -60,7 +57,7 @@ func (l *lowering) run(input []byte) {
 	recheck := l.startCheck(l.options.Check)
 	unverified := false
 	for _, s := range stages {
-		l.meter.Tick(len(input) / inputBytesPerTick)
+		l.meter.Poll()
 		l.Running, l.Settings = s.Pass, s.settings
 		l.startTiming()
 		// Nothing has changed since reading, which verifies.

@@ -49,26 +49,33 @@ func (t *Type) hasShape(s *Type) bool {
 		t.Packed == s.Packed && t.Variadic == s.Variadic && t.Name == s.Name && slices.Equal(t.Fields, s.Fields) && slices.Equal(t.Ints, s.Ints)
 }
 
-// intern returns the module's one copy of shape, whose slices it does not keep.
-func (m *Module) intern(shape *Type) *Type {
-	m.Meter.Search(len(shape.Fields) + len(shape.Ints) + len(shape.Name)/4)
+// intern returns the module's one type of a shape. The lists come apart from it, so that they need not leave their caller's stack.
+func (m *Module) intern(head *Type, fields []*Type, ints []int) *Type {
+	m.Meter.Search(len(fields) + len(ints) + len(head.Name)/4)
 	if 2*m.types.count >= len(m.types.slots) {
 		m.types.grow()
 	}
-	slot := m.types.slot(shape)
+	shape := *head
+	shape.Fields, shape.Ints = fields, ints
+	slot := m.types.slot(&shape)
 	if *slot != nil {
 		return *slot
 	}
-	t := m.newType(shape.Kind, shape.Name, shape.guessTextLen())
-	t.Packed, t.Variadic, t.Bits, t.Len, t.AddrSpace, t.Elem = shape.Packed, shape.Variadic, shape.Bits, shape.Len, shape.AddrSpace, shape.Elem
-	if len(shape.Fields) > 0 {
-		t.Fields = carve(&m.fieldChunk, len(shape.Fields), 64)
-		copy(t.Fields, shape.Fields)
-	}
-	t.Ints = slices.Clone(shape.Ints)
+	t := m.newType(head.Kind, head.Name, shape.guessTextLen())
+	t.Packed, t.Variadic, t.Bits, t.Len, t.AddrSpace, t.Elem = head.Packed, head.Variadic, head.Bits, head.Len, head.AddrSpace, head.Elem
+	t.Fields, t.Ints = m.copyFields(fields), append([]int(nil), ints...)
 	*slot = t
 	m.types.count++
 	return t
+}
+
+func (m *Module) copyFields(fields []*Type) []*Type {
+	if len(fields) == 0 {
+		return nil
+	}
+	own := carve(&m.fieldChunk, len(fields), 64)
+	copy(own, fields)
+	return own
 }
 
 // newType counts the type's spelling too, which holds those of its parts, so that none grows past printing.
@@ -100,7 +107,7 @@ func (m *Module) IntType(bits int) *Type {
 	case 64:
 		return I64
 	}
-	return m.intern(&Type{Kind: IntKind, Bits: bits})
+	return m.intern(&Type{Kind: IntKind, Bits: bits}, nil, nil)
 }
 
 // PointerTo returns a pointer in the module's style: typed, or opaque and ignoring elem.
@@ -113,7 +120,7 @@ func (m *Module) PointerTo(elem *Type, space int) *Type {
 
 // TypedPointer returns elem*, whatever the module's style.
 func (m *Module) TypedPointer(elem *Type, space int) *Type {
-	return m.intern(&Type{Kind: PointerKind, Elem: elem, AddrSpace: space})
+	return m.intern(&Type{Kind: PointerKind, Elem: elem, AddrSpace: space}, nil, nil)
 }
 
 // OpaquePointer returns ptr, whatever the module's style.
@@ -122,10 +129,10 @@ func (m *Module) OpaquePointer(space int) *Type {
 		return Ptr
 	}
 	if uint(space) >= uint(len(m.pointers)) {
-		return m.intern(&Type{Kind: PointerKind, AddrSpace: space})
+		return m.intern(&Type{Kind: PointerKind, AddrSpace: space}, nil, nil)
 	}
 	if m.pointers[space] == nil {
-		m.pointers[space] = m.intern(&Type{Kind: PointerKind, AddrSpace: space})
+		m.pointers[space] = m.intern(&Type{Kind: PointerKind, AddrSpace: space}, nil, nil)
 	}
 	return m.pointers[space]
 }
@@ -133,11 +140,11 @@ func (m *Module) OpaquePointer(space int) *Type {
 // VectorOf returns <n x elem>.
 func (m *Module) VectorOf(elem *Type, n int) *Type {
 	if int(elem.ID) >= len(m.vectors) || uint(n) >= uint(len(m.vectors[0])) {
-		return m.intern(&Type{Kind: VectorKind, Elem: elem, Len: n})
+		return m.intern(&Type{Kind: VectorKind, Elem: elem, Len: n}, nil, nil)
 	}
 	cached := &m.vectors[elem.ID][n]
 	if *cached == nil {
-		*cached = m.intern(&Type{Kind: VectorKind, Elem: elem, Len: n})
+		*cached = m.intern(&Type{Kind: VectorKind, Elem: elem, Len: n}, nil, nil)
 	}
 	return *cached
 }
@@ -152,27 +159,27 @@ func (m *Module) WithScalar(shape, scalar *Type) *Type {
 
 // ArrayOf returns [n x elem].
 func (m *Module) ArrayOf(elem *Type, n int) *Type {
-	return m.intern(&Type{Kind: ArrayKind, Elem: elem, Len: n})
+	return m.intern(&Type{Kind: ArrayKind, Elem: elem, Len: n}, nil, nil)
 }
 
 // StructOf returns the literal struct { fields }.
 func (m *Module) StructOf(fields ...*Type) *Type {
-	return m.intern(&Type{Kind: StructKind, Fields: fields})
+	return m.intern(&Type{Kind: StructKind}, fields, nil)
 }
 
 // PackedStructOf returns the literal struct <{ fields }>.
 func (m *Module) PackedStructOf(fields ...*Type) *Type {
-	return m.intern(&Type{Kind: StructKind, Fields: fields, Packed: true})
+	return m.intern(&Type{Kind: StructKind, Packed: true}, fields, nil)
 }
 
 // FunctionOf returns result (params).
 func (m *Module) FunctionOf(result *Type, params []*Type, variadic bool) *Type {
-	return m.intern(&Type{Kind: FunctionKind, Elem: result, Fields: params, Variadic: variadic})
+	return m.intern(&Type{Kind: FunctionKind, Elem: result, Variadic: variadic}, params, nil)
 }
 
 // TargetType returns target("name", types, ints).
 func (m *Module) TargetType(name string, types []*Type, ints []int) *Type {
-	return m.intern(&Type{Kind: TargetKind, Name: name, Fields: types, Ints: ints})
+	return m.intern(&Type{Kind: TargetKind, Name: name}, types, ints)
 }
 
 // NamedStruct returns %name, which is opaque until SetBody if it is new.

@@ -26,27 +26,29 @@ type Value struct {
 	// ID is dense. Instructions and parameters count within their function
 	// (Function.NumValues), blocks too (Function.NumBlocks), and constants and
 	// symbols within their module (Module.NumConstants).
-	ID int32
-	// Pos is where the input defined the value, or the value it came from.
-	Pos  diag.Pos
-	Type *Type
+	ID       int32
+	Type     *Type
+	next     *Value
+	operands []Use
+	// Block holds an instruction. A walk reads the fields up to here, so they stand within one cache line.
+	Block *Block
+
 	// ElemType is what a GEP indexes, an alloca or global holds, or a call or function has as signature.
 	ElemType *Type
-	// Name has no sigil. Local names may repeat; the printer makes them unique.
-	Name string
-	Bits uint64
-	// Align is in bytes; 0 is unstated.
-	Align int
+	Bits     uint64
+	uses     *Use
+	rare     *rare
+	prev     *Value
 	// Attrs are those of a call or function, and may be nil.
 	Attrs *Attributes
+	// Pos is where the input defined the value, or the value it came from.
+	Pos diag.Pos
+	// Align is in bytes; 0 is unstated.
+	Align int
 	// Attached is metadata such as !dbg. It is shared between clones: change it through SetMetadata.
 	Attached []Attachment
-	// Block holds an instruction.
-	Block      *Block
-	prev, next *Value
-	operands   []Use
-	uses       *Use
-	rare       *rare
+	// Name has no sigil. Local names may repeat; the printer makes them unique.
+	Name string
 }
 
 type state uint8

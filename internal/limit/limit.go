@@ -69,8 +69,12 @@ func (m *Meter) refuseOutput() {
 // CheckNesting refuses a depth past the limit.
 func (m *Meter) CheckNesting(depth int, pos diag.Pos) {
 	if depth > m.Nesting {
-		panic(&diag.Error{Class: diag.LimitReached, Pos: pos, Message: "nested too deeply; the limit (nesting) is " + strconv.Itoa(m.Nesting)})
+		m.refuseNesting(pos)
 	}
+}
+
+func (m *Meter) refuseNesting(pos diag.Pos) {
+	panic(&diag.Error{Class: diag.LimitReached, Pos: pos, Message: "nested too deeply; the limit (nesting) is " + strconv.Itoa(m.Nesting)})
 }
 
 // Expand counts n more values. The IR calls it for each one it makes; call it

@@ -70,8 +70,9 @@ func (r *reader) fillMetadata(node *ir.Metadata) {
 		m.NamedMetadata = append(m.NamedMetadata, &ir.NamedMetadata{Name: r.text(r.ops)})
 	case mdNamedNode:
 		named := entry(r, m.NamedMetadata, uint64(len(m.NamedMetadata)-1), "metadata name")
-		named.Nodes = append(r.m.MDOperands(len(named.Nodes) + len(r.ops))[:0], named.Nodes...)
-		r.meter.Search(len(named.Nodes))
+		if named.Nodes == nil && len(r.ops) > 0 {
+			named.Nodes = r.m.MDOperands(len(r.ops))[:0]
+		}
 		for _, id := range r.ops {
 			named.Nodes = append(named.Nodes, r.nodeAt(id))
 		}

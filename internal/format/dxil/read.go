@@ -45,23 +45,13 @@ func Number(md *ir.Metadata) int {
 
 // ReadShader reads the metadata of DXIL. It never fails: what is missing or malformed reads as zero.
 func ReadShader(m *ir.Module) *Shader {
-	first := func(name string) *ir.Metadata {
-		if nodes := m.Named(name); nodes != nil {
-			return nodes[0]
-		}
-		return nil
-	}
-	model, validator := first("dx.shaderModel"), first("dx.valver")
+	model, validator := firstOf(m, "dx.shaderModel"), firstOf(m, "dx.valver")
 	s := &Shader{Model: Model(Number(model.At(2))), Validator: Version{Number(validator.At(0)), Number(validator.At(1))}}
 	var known bool
 	if s.Stage, known = shader.ParseProfile(model.At(0).Str()); !known {
 		s.Stage = shader.Library
 	}
-	for class := handle.SRV; class <= handle.Sampler; class++ {
-		for records, i := first("dx.resources").At(int(class)), 0; i < records.Len(); i++ {
-			s.Resources = append(s.Resources, readResource(m, class, records.At(i)))
-		}
-	}
+	s.Resources = ReadResources(m)
 	for _, node := range m.Named("dx.entryPoints") {
 		if flags, ok := Tagged(node.At(4), TagFlags).Int(); ok {
 			s.Flags |= Flags(flags)
@@ -72,6 +62,24 @@ func ReadShader(m *ir.Module) *Shader {
 	}
 	s.Native16 = s.Flags&UseNativeLowPrecision != 0
 	return s
+}
+
+func firstOf(m *ir.Module, name string) *ir.Metadata {
+	if nodes := m.Named(name); len(nodes) > 0 {
+		return nodes[0]
+	}
+	return nil
+}
+
+// ReadResources reads only the Resources of ReadShader.
+func ReadResources(m *ir.Module) (resources []*Resource) {
+	classes := firstOf(m, "dx.resources")
+	for class := handle.SRV; class <= handle.Sampler; class++ {
+		for records, i := classes.At(int(class)), 0; i < records.Len(); i++ {
+			resources = append(resources, readResource(m, class, records.At(i)))
+		}
+	}
+	return resources
 }
 
 func (s *Shader) readEntry(f *ir.Function, node *ir.Metadata) *Entry {

@@ -182,7 +182,43 @@ func (w *Writer) Extract(member *ir.Type, composite ID, i int) ID {
 	return w.Emit(OpCompositeExtract, w.Type(member), composite, uint32(i))
 }
 
+// builtFrom returns the constant that a short chain of inserts at constant indices starts from, or nil if v ends no such chain.
+func builtFrom(v *ir.Value) *ir.Value {
+	const longest = 16
+	for steps := 0; steps < longest && v.Op == ir.OpInsertElement; steps++ {
+		if index := v.Operand(2); !v.IsInstruction() || index.Op != ir.OpInt || index.Bits >= uint64(v.Type.Len) {
+			return nil
+		}
+		if v = v.Operand(0); v.IsLiteral() {
+			return v
+		}
+	}
+	return nil
+}
+
+// construct writes a chain of inserts as one instruction, at its end.
+func (w *Writer) construct(v, start *ir.Value) ID {
+	if user := v.SoleUser(); user != nil && user.Op == ir.OpInsertElement && builtFrom(user) != nil {
+		return 0
+	}
+	typ, lanes := w.Type(v.Type), make([]ID, v.Type.Len)
+	for ; v != start; v = v.Operand(0) {
+		if lane := &lanes[v.Operand(2).Bits]; *lane == 0 {
+			*lane = w.Operand(v, 1)
+		}
+	}
+	for i := range lanes {
+		if lanes[i] == 0 {
+			lanes[i] = w.Value(w.Module.Member(start, i))
+		}
+	}
+	return w.Emit(OpCompositeConstruct, typ, lanes...)
+}
+
 func (w *Writer) lane(v *ir.Value) ID {
+	if start := builtFrom(v); start != nil && w.ConstructsVectors {
+		return w.construct(v, start)
+	}
 	typ, vector, index := w.Type(v.Type), w.Operand(v, 0), v.Operand(v.NumOperands()-1)
 	switch {
 	case index.IsUndefined() || index.Op == ir.OpInt && index.Bits >= uint64(v.Operand(0).Type.Len):

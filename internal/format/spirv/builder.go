@@ -13,6 +13,7 @@ import (
 	"encoding/binary"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gpulower/gpulower/internal/diag"
 )
@@ -67,13 +68,13 @@ func header(op Op, operands int) uint32 {
 
 // AppendString appends text as a literal: up to its first NUL, then NULs to the end of a word.
 func AppendString(words []uint32, text string) []uint32 {
-	text, _, _ = strings.Cut(text, "\x00")
-	for at := 0; at <= len(text); at += 4 {
-		var word [4]byte
-		copy(word[:], text[at:])
-		words = append(words, binary.LittleEndian.Uint32(word[:]))
+	var word uint32
+	for at := 0; at < len(text) && text[at] != 0; at++ {
+		if word |= uint32(text[at]) << (at & 3 * 8); at&3 == 3 {
+			words, word = append(words, word), 0
+		}
 	}
-	return words
+	return append(words, word)
 }
 
 // AppendNumber appends a literal of the given width, low word first.
@@ -95,8 +96,7 @@ type Builder struct {
 
 	imports  Section
 	bound    ID
-	interned map[string]ID
-	key      []byte
+	interned internTable
 }
 
 // NewID returns an unused result ID.
@@ -121,24 +121,23 @@ func (b *Builder) Extend(name string) {
 
 // Intern returns the one ID for an opcode and key. fresh says that the caller must define it.
 func (b *Builder) Intern(op Op, typ ID, key ...uint32) (id ID, fresh bool) {
-	b.key = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint16(b.key[:0], uint16(op)), typ)
-	for _, word := range key {
-		b.key = binary.LittleEndian.AppendUint32(b.key, word)
+	entry := b.interned.find(uint32(op), typ, key)
+	if fresh = entry.id == 0; fresh {
+		entry.id = b.NewID()
 	}
-	if id = b.interned[string(b.key)]; id != 0 {
-		return id, false
-	}
-	if b.interned == nil {
-		b.interned = map[string]ID{}
-	}
-	id = b.NewID()
-	b.interned[string(b.key)] = id
-	return id, true
+	return entry.id, fresh
+}
+
+// reserve gives the sections room for a function of so many instructions, in one allocation.
+func (b *Builder) reserve(instructions int) {
+	const small, wordsEach = 128, 3
+	room := make(Section, 4*small+wordsEach*instructions)
+	b.Names, b.Decorations, b.Globals, b.Code = room[:0:small], room[small:small:2*small], room[2*small:2*small:4*small], room[4*small:4*small]
 }
 
 // Import returns the ID of an extended instruction set.
 func (b *Builder) Import(set string) ID {
-	name := AppendString(nil, set)
+	name := AppendString(make([]uint32, 0, 16), set)
 	id, fresh := b.Intern(OpExtInstImport, 0, name...)
 	if fresh {
 		b.imports.Add(OpExtInstImport, append([]uint32{id}, name...)...)
@@ -197,9 +196,15 @@ func (b *Builder) ExtInst(set ID, instruction uint32, typ ID, operands ...ID) ID
 
 // Name gives id a debug name, unless that is empty.
 func (b *Builder) Name(id ID, name string) {
-	if name != "" {
-		b.Names.Add(OpName, AppendString([]uint32{id}, strings.ToValidUTF8(name[:min(len(name), maxName)], "_"))...)
+	if name == "" {
+		return
 	}
+	if name = name[:min(len(name), maxName)]; !utf8.ValidString(name) {
+		name = strings.ToValidUTF8(name, "_")
+	}
+	start := len(b.Names)
+	b.Names = AppendString(append(b.Names, 0, id), name)
+	b.Names[start] = header(OpName, len(b.Names)-start-1)
 }
 
 // Decorate decorates id.
@@ -220,7 +225,7 @@ func (b *Builder) EntryPoint(model uint32, function ID, name string, variables [
 // Bytes returns the finished module.
 func (b *Builder) Bytes(addressing, memoryModel uint32) []byte {
 	b.checkLimits()
-	head := Section{magic, uint32(b.Version), 0, b.bound + 1, 0}
+	head := append(make(Section, 0, 64), magic, uint32(b.Version), 0, b.bound+1, 0)
 	for _, capability := range b.Capabilities {
 		head.Add(OpCapability, capability)
 	}

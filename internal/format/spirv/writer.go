@@ -1,8 +1,6 @@
 package spirv
 
-import (
-	"github.com/gpulower/gpulower/internal/ir"
-)
+import "github.com/gpulower/gpulower/internal/ir"
 
 // Flavour is what Vulkan and OpenCL do differently. Each method has the first
 // say, and leaves the matter to Writer by returning 0 or false.
@@ -23,6 +21,9 @@ type Writer struct {
 	Builder
 	Module  *ir.Module
 	flavour Flavour
+	// ConstructsVectors lets one OpCompositeConstruct stand for a chain of inserts. Some OpenCL
+	// drivers read with llvm-spirv 15, which crashes on one whose operands are not constants.
+	ConstructsVectors bool
 	// These are indexed by the IDs of types, constants, and the current function's values and blocks.
 	types, constants, locals, labels []ID
 	// current is what errors about types and constants point at.
@@ -34,7 +35,15 @@ type Writer struct {
 
 // NewWriter starts an empty module.
 func NewWriter(m *ir.Module, version Version, flavour Flavour) *Writer {
-	return &Writer{Builder: Builder{Version: version}, Module: m, flavour: flavour, current: new(ir.Value)}
+	w := &Writer{Builder: Builder{Version: version}, Module: m, flavour: flavour, current: new(ir.Value)}
+	const spare = 16
+	w.types, w.constants = make([]ID, m.NumTypes()+spare), make([]ID, m.NumConstants()+spare)
+	instructions := 0
+	for _, f := range m.Functions() {
+		instructions += f.NumValues()
+	}
+	w.reserve(instructions)
+	return w
 }
 
 // At makes v the place of later errors. Function does so for each instruction.

@@ -22,7 +22,7 @@ import (
 //	%s = call float @dx.op.unary.f32(i32 13, float %x)
 func lowerOps(c *pass.Context) {
 	m := c.Module
-	if describe(c).isLowered {
+	if s := pass.Shared[description](c); s.isKept && s.isLowered || !s.isKept && hasOperations(m) {
 		return
 	}
 	removeHandleGlobals(m)

@@ -19,18 +19,29 @@ import (
 //
 // A read of a cbuffer or read-only resource counts as pure. A read of other memory is
 // reused only within a block, and only if nothing with a side effect stands between.
+// So is a wave operation or derivative, which only a discard can change.
 func EliminateRepeats(f *ir.Function) {
 	tree := cfg.RemoveUnreachable(f).Dominators()
 	e := eliminator{tree: tree, slots: make([]int32, 1<<bits.Len(uint(f.NumValues()))), seen: make([]seenValue, 0, f.NumValues()/2)}
 	for place, block := range tree.Order {
 		e.epoch++
+		// sameLanes is the epoch since which the same lanes of a wave have been running.
+		sameLanes := e.epoch
 		for v := range block.Instructions() {
-			switch {
+			switch id := v.IntrinsicID(); {
 			case v.Op == ir.OpAlloca || v.Type == ir.Token:
-			case v.HasSideEffects() || v.IntrinsicID().Has(intrinsic.Convergent):
+			case v.Op == ir.OpCall && id == intrinsic.None, id == intrinsic.Discard, id == intrinsic.DiscardIf:
 				e.epoch++
-			case v.Op == ir.OpCall && v.IntrinsicID() == intrinsic.None:
-			case (v.Op == ir.OpLoad || v.IntrinsicID().Has(intrinsic.Reads)) && !readsConstantMemory(v):
+				sameLanes = e.epoch
+			case id.Has(intrinsic.Convergent):
+				// Lanes that work together may also hand each other values through memory.
+				e.epoch++
+				if v.Type != ir.Void && !id.Has(intrinsic.Texture) {
+					e.reuse(v, place, sameLanes)
+				}
+			case v.HasSideEffects():
+				e.epoch++
+			case (v.Op == ir.OpLoad || id.Has(intrinsic.Reads)) && !readsConstantMemory(v):
 				e.reuse(v, place, e.epoch)
 			default:
 				e.reuse(v, place, 0)

@@ -24,8 +24,12 @@ func PromoteSlots(f *ir.Function) bool {
 	}
 	p.tree = cfg.RemoveUnreachable(f).Dominators()
 	p.number = make([]int32, f.NumValues())
+	p.hasAccess = make([]bool, f.NumBlocks())
 	for i := range p.slots {
 		p.number[p.slots[i].alloca.ID] = int32(i + 1)
+		for use := range p.slots[i].alloca.Uses() {
+			p.hasAccess[use.User.Block.ID] = true
+		}
 	}
 	p.findDefinitions()
 	p.placePhis()
@@ -33,10 +37,44 @@ func PromoteSlots(f *ir.Function) bool {
 	for i := range p.slots {
 		p.slots[i].alloca.Erase()
 	}
-	if firstPhi := len(p.number); f.NumValues() > firstPhi {
-		removeUnneeded(f, func(v *ir.Value) bool { return int(v.ID) < firstPhi })
-	}
+	p.removeUnusedPhis()
 	return true
+}
+
+// removeUnusedPhis erases the new phis that lead to no older instruction.
+func (p *promoter) removeUnusedPhis() {
+	first := int32(len(p.number))
+	live := make([]bool, p.f.NumValues()-len(p.number))
+	var work []*ir.Value
+	keep := func(v *ir.Value) {
+		if v.Op == ir.OpPhi && v.ID >= first && !live[v.ID-first] {
+			live[v.ID-first], work = true, append(work, v)
+		}
+	}
+	for _, phis := range p.phis {
+		for _, phi := range phis {
+			for use := range phi.value.Uses() {
+				if use.User.ID < first {
+					keep(phi.value)
+					break
+				}
+			}
+		}
+	}
+	for len(work) > 0 {
+		phi := work[len(work)-1]
+		work = work[:len(work)-1]
+		for _, operand := range phi.Operands() {
+			keep(operand)
+		}
+	}
+	for _, phis := range p.phis {
+		for _, phi := range phis {
+			if !live[phi.value.ID-first] {
+				phi.value.Erase()
+			}
+		}
+	}
 }
 
 func isPromotable(slot *ir.Value) bool {
@@ -64,6 +102,8 @@ type promoter struct {
 	slots []promoted
 	// number maps the ID of an alloca to one more than its place in slots.
 	number []int32
+	// hasAccess tells, by ID, the blocks that use a slot.
+	hasAccess []bool
 	// phis holds the new phis of each block, by its place in the tree's order.
 	phis [][]binding
 }
@@ -102,6 +142,9 @@ func (p *promoter) findDefinitions() {
 		return
 	}
 	for i, block := range p.tree.Order {
+		if !p.hasAccess[block.ID] {
+			continue
+		}
 		for v := range block.Instructions() {
 			slot := p.slotOf(v)
 			switch {
@@ -157,6 +200,9 @@ func (p *promoter) rename() {
 		}
 		block := p.tree.Order[at.block]
 		for v := range block.Instructions() {
+			if !p.hasAccess[block.ID] {
+				break
+			}
 			if slot := p.slotOf(v); slot != nil {
 				switch v.Op {
 				case ir.OpLoad:

@@ -66,6 +66,8 @@ func (s *simplifier) simplify(v *ir.Value) *ir.Value {
 		return s.phi(v)
 	case ir.OpSelect:
 		return simplifySelect(v)
+	case ir.OpCall:
+		return foldCall(s.m, v)
 	case ir.OpLoad:
 		return s.load(v)
 	case ir.OpGEP:

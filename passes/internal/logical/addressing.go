@@ -42,7 +42,7 @@ func Address(m *ir.Module) {
 	reshapeVariables(m, accesses)
 	// Going backwards keeps the splitting of blocks cheap. Old instructions are
 	// replaced only at the end, because addresses may have them as indices.
-	l := lowering{layout: m.Layout()}
+	l := lowering{Builder: new(ir.Builder), layout: m.Layout()}
 	results := make([]*ir.Value, len(accesses))
 	for i, a := range slices.Backward(accesses) {
 		results[i] = l.lower(a)
@@ -89,7 +89,7 @@ type root struct {
 }
 
 func (l *lowering) lower(a access) *ir.Value {
-	l.Builder, l.old = ir.Before(a.Value), a.Value
+	*l.Builder, l.old = *ir.Before(a.Value), a.Value
 	pointer := a.at.Root
 	at := offset{a.at.Offset, a.at.Terms, cmp.Or(a.Align, l.layout.Align(a.AccessType()))}
 	if l.beliesAlign(at) {

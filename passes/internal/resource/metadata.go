@@ -2,6 +2,7 @@ package resource
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
@@ -13,8 +14,8 @@ import (
 
 // fromMetadata lists the resources of finished DXIL, with their members if the module has DXC's annotations.
 func fromMetadata(m *ir.Module) []report.Resource {
-	var list []report.Resource
-	resources, types := dxil.ReadShader(m).Resources, readAnnotations(m)
+	resources, types := dxil.ReadResources(m), readAnnotations(m)
+	list := make([]report.Resource, 0, len(resources))
 	for _, class := range dxil.ListingOrder {
 		for _, r := range resources {
 			if r.Class == class {
@@ -74,8 +75,10 @@ const matrixTag, offsetTag, nameTag, componentTag = 2, 3, 6, 7
 func (a annotations) members(t *ir.Type, inRows bool) (members []report.Member, size, align int) {
 	align = 1
 	a.m.Meter.Expand(len(t.Fields))
+	members = slices.Grow(members, len(t.Fields))
+	notes := a.byType[t]
 	for i, field := range t.Fields {
-		note := a.byType[t].At(1 + i)
+		note := notes.At(1 + i)
 		member, fieldAlign := a.member(field, note, inRows)
 		if member.Offset = ir.AlignUp(size, fieldAlign); inRows {
 			member.Offset = dxil.Number(dxil.Tagged(note, offsetTag))

@@ -32,6 +32,8 @@ type nester struct {
 	loop       *loopState
 	label      *ir.Value
 	constructs []construct
+	// wasReducible says that the function needed no new loop headers.
+	wasReducible bool
 }
 
 type node struct {

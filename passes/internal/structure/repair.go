@@ -103,9 +103,21 @@ func (s *sharedSlot) fits(phi *ir.Value) bool {
 }
 
 func (r *repairer) storeIncoming(phi *ir.Value, ordinal int) {
-	key := sharedKey{phi.Type, ordinal}
+	var slot *ir.Value
+	if r.mayShare && len(r.made) >= ownSlots {
+		slot = r.storeShared(phi, sharedKey{phi.Type, ordinal})
+	} else {
+		slot = r.newSlot(phi)
+		for i, value := range phi.Operands() {
+			ir.AtEnd(phi.IncomingBlock(i)).Store(value, slot, 0)
+		}
+	}
+	phi.ReplaceWith(ir.Before(phi).Load(phi.Type, slot, 0))
+}
+
+func (r *repairer) storeShared(phi *ir.Value, key sharedKey) (slot *ir.Value) {
 	s := r.shared[key]
-	if s == nil || !r.mayShare || len(r.made) < ownSlots || !s.fits(phi) {
+	if s == nil || !s.fits(phi) {
 		s = &sharedSlot{r.newSlot(phi), map[*ir.Block]*ir.Value{}}
 		if r.shared == nil {
 			r.shared = map[sharedKey]*sharedSlot{}
@@ -117,7 +129,7 @@ func (r *repairer) storeIncoming(phi *ir.Value, ordinal int) {
 			s.stored[from] = ir.AtEnd(from).Store(value, s.slot, 0)
 		}
 	}
-	phi.ReplaceWith(ir.Before(phi).Load(phi.Type, s.slot, 0))
+	return s.slot
 }
 
 func (r *repairer) repairOperands(user *ir.Value, depth int) {

@@ -47,20 +47,21 @@ func fixIrreducible(f *ir.Function) {
 func run(c *pass.Context) {
 	m := c.Module
 	var nests []*nester
-	var wasReducible []bool
+
 	for _, f := range m.Definitions() {
 		if f.Entry() != f.LastBlock() {
 			separateTokens(f)
 			blocks := f.NumBlocks()
 			tree := makeReducible(f)
-			wasReducible = append(wasReducible, f.NumBlocks() == blocks)
-			nests = append(nests, nest(f, tree))
+			wasReducible := f.NumBlocks() == blocks
+			n := nest(f, tree)
+			n.wasReducible, nests = wasReducible, append(nests, n)
 		}
 	}
 	// Tokens have said where the loops end, and cannot pass through a phi.
 	generic.StripConvergence(m)
-	for i, n := range nests {
-		if repairValues(n.f, wasReducible[i]) || n.label != nil {
+	for _, n := range nests {
+		if repairValues(n.f, n.wasReducible) || n.label != nil {
 			generic.PromoteSlots(n.f)
 		}
 		n.declareMerges()

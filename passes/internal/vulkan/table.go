@@ -19,10 +19,9 @@ var Target = pass.Target{
 		"spirv-logical-addressing", "scalarizer<keep-lanes=4>", "legalize-integers<narrow>", "instsimplify", "simplifycfg", "dce",
 		"spirv-legalize-implicit-binding", "spirv-structurizer", "place-bindings", "globaldce",
 	}),
-	Format: "spirv",
-	Write:  write,
-	// The writer is where the features are found.
-	Features: func(c *pass.Context) { write(c) },
+	Format:   "spirv",
+	Write:    write,
+	Features: func(c *pass.Context) { c.Features = writer.Features(c.Module) },
 }
 
 // FromRaised is Target for raised DXIL, which needs less. It leaves the shape of loops alone, as that says where waves converge.

@@ -30,7 +30,7 @@ var expansions = []generic.Expansion{
 	{ID: intrinsic.SDot, Expand: func(c call) *ir.Value { return multiplyAndAdd(c, ir.OpMul, intrinsic.IMad) }},
 	{ID: intrinsic.UDot, Expand: func(c call) *ir.Value { return multiplyAndAdd(c, ir.OpMul, intrinsic.UMad) }},
 	{ID: intrinsic.All, Expand: func(c call) *ir.Value { return c.Reduce(nil, isTrue(c), c.Operator(ir.OpAnd)) }},
-	{ID: intrinsic.Any, Expand: func(c call) *ir.Value { return c.Reduce(nil, isTrue(c), c.Operator(ir.OpOr)) }},
+	{ID: intrinsic.Any, Expand: anyLane},
 	{ID: intrinsic.Sign, Expand: generic.Sign},
 	{ID: intrinsic.Atan2, Expand: arcTangent},
 	{ID: intrinsic.Exp, Expand: func(c call) *ir.Value { return c.Apply(intrinsic.Exp2, times(c, c.X, math.Log2E)) }},
@@ -155,4 +155,12 @@ func classTest(class generic.FloatClass) func(call) *ir.Value {
 		}
 		return c.IsClass(c.X, class)
 	}
+}
+
+// anyLane joins integers before it tests them, which takes one comparison for all.
+func anyLane(c call) *ir.Value {
+	if lane := c.T.Scalar(); lane.IsInt() && lane != ir.I1 {
+		return c.Compare(ir.NE, c.Reduce(nil, c.X, c.Operator(ir.OpOr)), c.Module.Zero(lane))
+	}
+	return c.Reduce(nil, isTrue(c), c.Operator(ir.OpOr))
 }

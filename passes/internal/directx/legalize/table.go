@@ -49,6 +49,7 @@ var Passes = []pass.Pass{
 var Pipeline = []string{
 	"strip-debug", "strip-hints<keep-convergence>", "dxil-finalize-linkage", "inline", "expand-memory-intrinsics",
 	"sroa", "instsimplify", "simplifycfg", "dxil-keep-convergence", "fix-irreducible", "narrow-lane-stores",
+	"cse", "narrow-lane-loads", "merge-lane-stores",
 	"dxil-cbuffer-access", "dxil-forward-handle-accesses", "split-pointer-merges", "dxil-mem-intrinsics", "sroa", "dce",
 	"dxil-resource-access", "dxil-intrinsic-expansion",
 	"dxil-data-scalarization", "scalarizer<load-store>", "instsimplify", "simplifycfg", "dse", "dce",

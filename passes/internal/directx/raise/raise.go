@@ -101,7 +101,8 @@ func (r *raiser) findEntry() {
 	}
 }
 
-func (r *raiser) operationsOf(f *ir.Function) (operations []operation) {
+func (r *raiser) operationsOf(f *ir.Function) []operation {
+	operations := make([]operation, 0, f.NumValues()/2)
 	for _, block := range cfg.RemoveUnreachable(f).Order {
 		for v := range block.Instructions() {
 			if v.Op != ir.OpCall {
@@ -283,7 +284,7 @@ func (r *raiser) raiseDirectly() {
 		if r.overload != nil && !r.op.HasOverload(r.overload) {
 			ir.Failf(r.call, "the DXIL operation %s has no form for %s", r.op.Name, r.overload)
 		}
-		r.finish(r.intrinsic(source.Intrinsic, r.call.Type, r.call.Args()[1:1+n]...))
+		r.finish(r.intrinsic(source.Intrinsic, r.call.Type, r.call.AppendOperands(make([]*ir.Value, 0, 12))[1:1+n]...))
 		return
 	}
 	ir.Failf(r.call, "the DXIL operation %s has no such mode", r.op.Name)

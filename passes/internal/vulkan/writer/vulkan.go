@@ -59,6 +59,15 @@ type stage struct {
 
 // Write returns the module, and the device features and extensions that it needs.
 func Write(m *ir.Module) (binary []byte, features []string) {
+	w := selectInstructions(m)
+	return w.Bytes(spirv.AddressingModelLogical, spirv.MemoryModelGLSL450), w.neededFeatures()
+}
+
+// Features returns what Write would, without the module. A feature follows from the
+// instruction that is chosen for an operation, so the two share that step.
+func Features(m *ir.Module) []string { return selectInstructions(m).neededFeatures() }
+
+func selectInstructions(m *ir.Module) *writer {
 	w := &writer{
 		globals: make([]*variable, m.NumConstants()), intrinsics: make([]*callRule, m.NumConstants()),
 		builtIns: map[builtInKey]*variable{}, resources: map[resourceKey]*variable{},
@@ -66,6 +75,7 @@ func Write(m *ir.Module) (binary []byte, features []string) {
 		bufferPacking: handle.BufferPacking(m), cbufferPacking: handle.CBufferPacking(m, true),
 	}
 	w.Writer = spirv.NewWriter(m, version(m.Triple), w)
+	w.ConstructsVectors = true
 	w.Require(spirv.CapabilityShader)
 	for _, entry := range shader.Entries(m) {
 		w.entryPoint(entry)
@@ -74,7 +84,7 @@ func Write(m *ir.Module) (binary []byte, features []string) {
 	if w.EntryPoints == nil {
 		diag.Failf(diag.Pos{}, `Vulkan needs an entry point: a function with the attribute "hlsl.shader"`)
 	}
-	return w.Bytes(spirv.AddressingModelLogical, spirv.MemoryModelGLSL450), w.neededFeatures()
+	return w
 }
 
 // version reads a triple such as spirv1.6-unknown-vulkan1.3-compute. It takes
@@ -177,8 +187,9 @@ func (w *writer) LowerConstant(v *ir.Value) spirv.ID {
 // BeginBody declares the stack slots. A shader with rasterizer-ordered views runs in order as a whole.
 func (w *writer) BeginBody(f *ir.Function) {
 	for v := range f.Instructions() {
-		if resource, _ := handle.Describe(v.Type); resource.ROV && w.model == spirv.ExecutionModelFragment {
-			w.interlocks = true
+		if v.Type.Kind == ir.TargetKind && w.model == spirv.ExecutionModelFragment {
+			resource, _ := handle.Describe(v.Type)
+			w.interlocks = w.interlocks || resource.ROV
 		}
 		if v.Op != ir.OpAlloca {
 			continue

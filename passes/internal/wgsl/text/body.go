@@ -36,7 +36,11 @@ type valueState struct {
 	// inline values are written where they are used. isVariable ones are declared at the top.
 	inline, isVariable bool
 	line, scope        int
+	standing           standing
 }
+
+// standing counts the side effects behind an instruction in its block, and how deep it stands in its statement.
+type standing struct{ effects, depth int32 }
 
 func (w *writer) writeBody(f *ir.Function) {
 	builder := treeBuilder{m: w.m, latches: make([]bool, f.NumBlocks())}
@@ -61,16 +65,18 @@ const deepestExpression = 5
 
 // chooseInlined picks the values that are used once, later in their block. A load must not move past a side effect.
 func (w *writer) chooseInlined(block *ir.Block, isRepeated bool) {
-	// effects counts the side effects behind each instruction, and depths how deep it stands in its statement.
-	type place struct{ effects, depth int }
-	places, effects := make(map[*ir.Value]place, 8), 0
+	effects := int32(0)
 	for v := block.Last(); v != nil && v.Op != ir.OpPhi; v = v.Prev() {
-		here, user := place{effects: effects}, v.SoleUser()
+		here, user := standing{effects: effects}, v.SoleUser()
 		if v.HasSideEffects() {
 			effects++
 			here.effects = effects
 		} else if user != nil && mayInline(v) {
-			at, inBlock := places[user]
+			var at standing
+			inBlock := user.Block == block && user.Op != ir.OpPhi
+			if inBlock {
+				at = w.values[user.ID].standing
+			}
 			// A phi takes its value on the edge, behind the terminator.
 			onEdge := user.Op == ir.OpPhi && block.Last().NumSuccessors() == 1 && user.Block == block.Last().Successor(0) && !readsMemory(v)
 			isTransparent := v.Op == ir.OpExtractElement || v.Op == ir.OpInsertElement && user.Op == ir.OpInsertElement || v.Type.IsPointer()
@@ -84,7 +90,7 @@ func (w *writer) chooseInlined(block *ir.Block, isRepeated bool) {
 				}
 			}
 		}
-		places[v] = here
+		w.values[v.ID].standing = here
 		// Each copy of a latch must give its values the same names.
 		w.values[v.ID].isVariable = isRepeated && !w.values[v.ID].inline
 	}
