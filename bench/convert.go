@@ -72,7 +72,7 @@ func convertRows(r *rig) {
 	wgslRow(r, peer, all)
 
 	sizes := each(all, func(c conversion) float64 { return float64(len(lower(c.path, toSPIRV).Binary)) / float64(c.peerBytes) })
-	ratio := percentile(sizes, 50)
+	ratio := median(sizes)
 	row("size of converted SPIR-V, median", "", "dxil-spirv", fmt.Sprintf("%.2f× the size", ratio), "at most 1×", ratio <= 1)
 }
 
@@ -93,10 +93,6 @@ func wgslRow(r *rig, peer string, all []conversion) {
 		}
 	}
 	peerRow(fmt.Sprintf("median of %d containers to WGSL, warm in Node", len(paths)), r.node(toWGSL, paths...).Times, "dxil-spirv, then `naga-wasm`", theirs, 0.8)
-}
-
-func percentile(values []float64, percent int) float64 {
-	return slices.Sorted(slices.Values(values))[(len(values)-1)*percent/100]
 }
 
 // codeRows compares our DXIL with DXC's, for the cases of the suite that have both.

@@ -32,7 +32,7 @@ var suites = []struct {
 	name string
 	run  func(*rig)
 }{
-	{"convert", convertRows}, {"code", codeRows}, {"text", textRows}, {"median", medianRows}, {"large", largeRows}, {"growth", growthRows},
+	{"convert", convertRows}, {"device", deviceRows}, {"code", codeRows}, {"text", textRows}, {"median", medianRows}, {"large", largeRows}, {"growth", growthRows},
 	{"start", startRow}, {"cores", coresRow}, {"size", sizeRow},
 }
 
@@ -40,7 +40,7 @@ func main() {
 	log.SetFlags(0)
 	corpus := flag.String("corpus", "../shared/corpus", "the folder that holds hlsl/ and large/")
 	dxil := flag.String("dxil", "../shared/suite/*/dxc.dxil", "a pattern for the containers to convert")
-	only := flag.String("only", "convert,code,text,median,large,growth,start,cores,size", "the suites to run")
+	only := flag.String("only", "convert,device,code,text,median,large,growth,start,cores,size", "the suites to run")
 	flag.Parse()
 	// Node reads this file at every start, which would flatter the ratio of start-up.
 	check(os.Unsetenv("NODE_EXTRA_CA_CERTS"))

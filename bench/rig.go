@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"log"
@@ -67,9 +68,11 @@ func output(stdin []byte, command ...string) []byte {
 	return out
 }
 
-func median(times []time.Duration) time.Duration {
-	return slices.Sorted(slices.Values(times))[len(times)/2]
+func percentile[T cmp.Ordered](values []T, percent int) T {
+	return slices.Sorted(slices.Values(values))[(len(values)-1)*percent/100]
 }
+
+func median[T cmp.Ordered](values []T) T { return percentile(values, 50) }
 
 func timed(runs int, work func()) time.Duration {
 	times := make([]time.Duration, runs)

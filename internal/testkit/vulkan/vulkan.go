@@ -17,6 +17,7 @@ import (
 	"slices"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/gpulower/gpulower/internal/testkit"
 )
@@ -89,12 +90,9 @@ func Run(t testing.TB, module []byte, job Job) error {
 	} else if err != nil {
 		t.Skip(err)
 	}
-	var stderr bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), path)
-	cmd.Stdin, cmd.Stderr = bytes.NewReader(job.encode(module)), &stderr
-	out, err := cmd.Output()
+	out, err := dispatch(exec.CommandContext(t.Context(), path), module, job)
 	if err != nil {
-		return fmt.Errorf("the driver failed: %w: %s", err, &stderr)
+		return err
 	}
 	for _, b := range job.Bindings {
 		for _, data := range b.Data {
@@ -102,6 +100,29 @@ func Run(t testing.TB, module []byte, job Job) error {
 		}
 	}
 	return nil
+}
+
+// Time returns how long the quickest of 21 dispatches takes, once the module is compiled.
+func Time(module []byte, job Job) (time.Duration, error) {
+	path, err := dispatcher()
+	if err != nil {
+		return 0, err
+	}
+	out, err := dispatch(exec.Command(path, "time"), module, job)
+	if err != nil {
+		return 0, err
+	}
+	return time.ParseDuration(string(out) + "ns")
+}
+
+func dispatch(cmd *exec.Cmd, module []byte, job Job) ([]byte, error) {
+	var stderr bytes.Buffer
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(job.encode(module)), &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("the driver failed: %w: %s", err, &stderr)
+	}
+	return out, nil
 }
 
 // Words lays out 32-bit numbers as a buffer holds them.

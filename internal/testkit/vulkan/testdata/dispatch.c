@@ -4,10 +4,12 @@
 //   code  entry  x y z  push  specEntries  specData  bindings  (set binding type format shape count  blob...)...
 //
 // Afterwards each buffer's bytes go to stdout, in the same order.
-// With any argument, it only checks that there is a device.
+// With the argument "probe", it only checks that there is a device. With "time", it
+// dispatches again and again, and prints the nanoseconds of the quickest run instead.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <vulkan/vulkan.h>
 
 #define INFO(kind, ...) {.sType = VK_STRUCTURE_TYPE_##kind, __VA_ARGS__}
@@ -192,7 +194,12 @@ static void record(void) {
   TRY(vkCreateCommandPool(device, &poolInfo, NULL, &allocation.commandPool));
   TRY(vkAllocateCommandBuffers(device, &allocation, &commands));
   TRY(vkBeginCommandBuffer(commands, &begin));
-  
+}
+
+static long long nanoseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000000000LL + now.tv_nsec;
 }
 
 static void finish(void) {
@@ -208,7 +215,8 @@ static void finish(void) {
 
 int main(int argc, char **argv) {
   start();
-  if (argc > 1) _Exit(0);
+  const char *mode = argc > 1 ? argv[1] : "";
+  if (!strcmp(mode, "probe")) _Exit(0);
   Blob code = blob(), entry = blob();
   uint32_t x = word(), y = word(), z = word();
   Blob push = blob(), specEntries = blob(), specData = blob();
@@ -232,14 +240,23 @@ int main(int argc, char **argv) {
   VkPipelineLayout layout;
   TRY(vkCreatePipelineLayout(device, &layoutInfo, NULL, &layout));
 
-  
-  vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, compile(code, entry, specEntries, specData, layout));
-  vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, numSets, sets, 0, NULL);
-  if (push.size) vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, push.size, push.bytes);
-  vkCmdDispatch(commands, x, y, z);
-  finish();
+  VkPipeline pipeline = compile(code, entry, specEntries, specData, layout);
+  int runs = strcmp(mode, "time") ? 1 : 21;
+  long long quickest = 0;
+  for (int run = 0; run < runs; run++) {
+    if (run) record();
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, numSets, sets, 0, NULL);
+    if (push.size) vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, push.size, push.bytes);
+    vkCmdDispatch(commands, x, y, z);
+    long long started = nanoseconds();
+    finish();
+    long long took = nanoseconds() - started;
+    if (!run || took < quickest) quickest = took;
+  }
 
-  for (Binding *b = bindings; b < bindings + count; b++)
+  if (runs > 1) printf("%lld", quickest);
+  for (Binding *b = bindings; runs == 1 && b < bindings + count; b++)
     for (uint32_t i = 0; i < b->count; i++) fwrite(b->buffers[i].bytes, 1, b->buffers[i].size, stdout);
   // The driver's threads are still alive, so its exit handlers must not run.
   _Exit(fflush(stdout) != 0);
