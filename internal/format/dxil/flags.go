@@ -30,6 +30,15 @@ const (
 	AdvancedTextureOps      Flags = 1 << 34
 )
 
+// Unknown returns the flags that are none of the above, and so would be missing from the parts of a container.
+func (f Flags) Unknown() Flags {
+	f &^= DisableOptimizations | EarlyDepthStencil | RawAndStructuredBuffers | AllResourcesBound | ResourcesMayNotAlias
+	for _, feature := range features {
+		f &^= feature.when
+	}
+	return f
+}
+
 // Feature is an optional ability of a device.
 type Feature struct {
 	// Name is spelled as in LLVM's description of the SFI0 part.

@@ -127,7 +127,7 @@ func readResource(m *ir.Module, class handle.Class, record *ir.Metadata) *Resour
 		ID:    field(id), Name: record.At(name).Str(), Type: handle.Type{Class: class},
 	}
 	if v := record.At(symbol).Value(); v != nil {
-		r.Declared = v.Type.Elem
+		r.Declared, r.Symbol = v.Type.Elem, v.AsGlobal()
 	}
 	for r.Declared != nil && r.Declared.Kind == ir.ArrayKind {
 		r.Declared = r.Declared.Elem

@@ -9,7 +9,6 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
-	"github.com/gpulower/gpulower/passes/internal/directx/rootsig"
 )
 
 // partOrder is that of DXC. Until it is written, each part is a global whose section is the part's name.
@@ -41,6 +40,11 @@ func embed(c *pass.Context) {
 	if !c.Module.TypedPointers {
 		prepareModule(c)
 	}
+	// The root signature gets a part of its own.
+	if c.Module.Named(serializedRootSignature) != nil {
+		keep(c)
+		c.Module.SetNamed(serializedRootSignature)
+	}
 	setPart(c.Module, "DXIL", bitcode.WriteDXIL(c.Module))
 }
 
@@ -64,11 +68,8 @@ func (s *description) addPipelineParts(c *pass.Context) {
 	setPart(m, "ISG1", s.SignaturePart(entry.Inputs, false))
 	setPart(m, "OSG1", s.SignaturePart(entry.Outputs, true))
 	setPart(m, "PSV0", s.PipelinePart(entry))
-	if signature := s.rootSignature(entry); signature != nil {
-		if signature.WrittenVersion() == rootsig.Version12 {
-			c.Warnf(&entry.Function.Value, "the flags of a static sampler need root signature 1.2, which Microsoft's validator does not read")
-		}
-		setPart(m, "RTS0", signature.Bytes())
+	if s.rootSignaturePart != nil {
+		setPart(m, "RTS0", s.rootSignaturePart)
 	}
 }
 

@@ -115,27 +115,41 @@ func TestCorpusComputesItsValues(t *testing.T) {
 	}
 }
 
-// The IR that is printed after a pass gives the same parts as the whole pipeline does.
 func TestPrintedIRResumesThePipeline(t *testing.T) {
-	pipeline := passes.Pipelines()[0].Passes
 	for _, path := range testkit.Corpus(t, "../suite/*/dx.ll") {
 		t.Run(caseName(path), func(t *testing.T) {
 			t.Parallel()
 			input := testkit.Read(t, path)
-			whole, err := passes.Lower(t.Context(), input, passes.Options{Emit: "dxil"})
-			if err != nil {
+			if _, err := passes.Lower(t.Context(), input, passes.Options{Emit: "dxil"}); err != nil {
 				t.Skip(err)
 			}
-			for _, last := range []string{"dxil-translate-metadata", "dxil-op-lower", "dxil-pretty-printer"} {
-				printed := lower(t, string(input), passes.Options{Passes: pipeline[:1+slices.Index(pipeline, last)]}).IR
-				resumed := compile(t, printed, nil).Binary
-				for _, name := range []string{"SFI0", "ISG1", "OSG1", "PSV0", "RTS0"} {
-					// Finished DXIL has no place for a root signature.
-					if !bytes.Equal(partOf(resumed, name), partOf(whole.Binary, name)) && (name != "RTS0" || last != "dxil-pretty-printer") {
-						t.Errorf("after %s, the part %s differs", last, name)
-					}
-				}
-			}
+			wantResumes(t, string(input))
 		})
 	}
+}
+
+// wantResumes demands that the IR which is printed after a pass gives the same parts as the whole pipeline does.
+func wantResumes(t *testing.T, input string) {
+	t.Helper()
+	pipeline, whole := passes.Pipelines()[0].Passes, lower(t, input, passes.Options{Emit: "dxil"}).Binary
+	for _, last := range []string{"dxil-translate-metadata", "dxil-op-lower", "dxil-pretty-printer"} {
+		printed := lower(t, input, passes.Options{Passes: pipeline[:1+slices.Index(pipeline, last)]}).IR
+		resumed := compile(t, printed, nil).Binary
+		for _, name := range []string{"SFI0", "ISG1", "OSG1", "PSV0", "RTS0", "RDAT"} {
+			if !bytes.Equal(partOf(resumed, name), partOf(whole, name)) {
+				t.Errorf("after %s, the part %s differs", last, name)
+			}
+		}
+	}
+}
+
+func TestFinishedTextThatCannotGoOn(t *testing.T) {
+	const viewID, rawBuffers = 1 << 21, 1 << 4
+	toContainer := passes.Options{Emit: "dxil"}
+	text := lower(t, source{body: out + keep("%n")}.String(), passes.Options{}).IR
+	wantError(t, strings.Replace(text, fmt.Sprint("i64 ", rawBuffers), fmt.Sprint("i64 ", rawBuffers|viewID), 1), toContainer, "shader flags 0x200000")
+	wantError(t, text+"!dx.rootSignature = !{!{[2 x i8] c\"no\"}}\n", toContainer, "must hold the bytes of a root signature")
+
+	text = lower(t, library("6.3", source{body: out + keep("%n")}), passes.Options{}).IR
+	wantError(t, text+"!dx.typeAnnotations = !{!{i32 0}}\n", toContainer, "a library from DXC")
 }

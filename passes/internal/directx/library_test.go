@@ -61,6 +61,7 @@ func TestLibraries(t *testing.T) {
 				t.Errorf("llir/llvm: %v", err)
 			}
 			wantContains(t, string(partOf(compile(t, input, nil).Binary, "RDAT")), "\x00elsewhere\x00scale\x00twice\x00")
+			wantResumes(t, input)
 		})
 	}
 }

@@ -34,7 +34,7 @@ func prepareModule(c *pass.Context) {
 			define(v)
 		}
 	}
-	isLibrary := s.Stage == shader.Library && s.isLowered
+	isLibrary := s.Stage == shader.Library && s.isLowered && s.Symbols == nil
 	if isLibrary {
 		removeIdleConstructors(m)
 	}
@@ -55,7 +55,7 @@ func prepareModule(c *pass.Context) {
 	// The symbols of resources are pointers, and have lost their types.
 	s.writeMetadata(m)
 	m.SetNamed("llvm.module.flags")
-	m.SetNamed("dx.rootsignatures")
+	s.serializeRootSignature(c)
 	if m.Triple, m.DataLayout = shader.FinishedTriple, minimumPrecisionLayout; s.Native16 {
 		m.DataLayout = nativeLayout
 	}

@@ -21,48 +21,137 @@ func hasOperations(m *ir.Module) bool {
 // resume reads the description back from the metadata of a module that was printed after dxil-op-lower.
 func resume(m *ir.Module) description {
 	s := description{Shader: *dxil.ReadShader(m), rootSignatures: rootsig.Read(m), isKept: true, isLowered: true}
-	switch {
-	case len(s.Entries) == 0:
-		diag.Failf(diag.Pos{}, "the module has DXIL operations but no !dx.entryPoints, so its bindings are gone; run dxil-translate-metadata before dxil-op-lower")
-	case s.Stage != shader.Compute && s.Stage != shader.Vertex && s.Stage != shader.Pixel || len(s.Entries) > 1 || s.Model > dxil.NewestModel:
-		diag.Failf(diag.Pos{}, "a library, or a shader of another stage than compute, vertex or pixel, cannot go on from its DXIL operations")
-	}
+	s.requested, s.mayAlias = s.Flags&(dxil.AllResourcesBound|dxil.DisableOptimizations), moduleFlag(m, "dx.resmayalias")
+	s.checkEntries(m)
 	s.Check()
 	s.readTexelTypes(m)
+	s.readRootSignature(m)
+	if s.Stage == shader.Library && m.Triple == shader.FinishedTriple {
+		s.readSymbols()
+	}
 	// Errors about a resource need a place, and its binding call is gone.
+	site := new(ir.Value)
+	if defined := m.Definitions(); defined != nil {
+		site = &defined[0].Value
+	}
 	for _, r := range s.Resources {
-		r.Site = &s.Entries[0].Function.Value
+		r.Site = site
+		if s.Symbols == nil {
+			r.Symbol = nil
+		}
 	}
 	for _, f := range m.Definitions() {
+		entry := s.EntryOf(f)
 		for v := range f.Instructions() {
 			if dxil.IsCall(v) {
-				checkOperation(v, s.Entries[0])
+				s.checkOperation(v, entry)
 			}
 		}
 	}
 	s.intended = make([]*dxil.Op, m.NumConstants())
-	traceInputs(s.Entries[0])
+	for _, entry := range s.Entries {
+		traceInputs(entry)
+	}
 	return s
 }
 
-// checkOperation refuses the calls that dxil-op-lower would not have made, since later passes trust them.
-func checkOperation(call *ir.Value, entry *dxil.Entry) {
+func (s *description) checkEntries(m *ir.Module) {
+	isLibrary := s.Stage == shader.Library
+	switch {
+	case m.Named("dx.entryPoints") == nil || len(s.Entries) == 0 && !isLibrary:
+		diag.Failf(diag.Pos{}, "the module has DXIL operations but no !dx.entryPoints, so its bindings are gone; run dxil-translate-metadata before dxil-op-lower")
+	case s.Model > dxil.NewestModel:
+		diag.Failf(diag.Pos{}, "shader model %s is not supported; the models are 6.0 to %s", s.Model, dxil.NewestModel)
+	case s.Flags.Unknown() != 0:
+		diag.Failf(diag.Pos{}, "the shader flags %#x ask for a feature that cannot be written to a container", uint64(s.Flags.Unknown()))
+	case isLibrary && m.Named("dx.typeAnnotations") != nil:
+		diag.Failf(diag.Pos{}, "this is the text of a library from DXC, whose runtime data cannot be written; assemble it with dxa")
+	case !isLibrary:
+		s.soleEntry()
+	}
+	for _, entry := range s.Entries {
+		if entry.Stage != shader.Compute && entry.Stage != shader.Vertex && entry.Stage != shader.Pixel {
+			ir.Failf(&entry.Function.Value, "only a compute, vertex or pixel shader can go on from its DXIL operations")
+		}
+	}
+}
+
+func (s *description) readSymbols() {
+	s.Symbols = map[*ir.Value]*dxil.Resource{}
+	for _, r := range s.Resources {
+		if r.Symbol == nil {
+			diag.Failf(diag.Pos{}, "the resource %q of a library needs a variable in !dx.resources", r.Name)
+		}
+		s.Symbols[&r.Symbol.Value] = r
+	}
+}
+
+// checkOperation refuses the calls that the pipeline would not have made, since later passes trust them. entry is nil in a library's other functions.
+func (s *description) checkOperation(call *ir.Value, entry *dxil.Entry) {
 	op := dxil.Called(call)
 	if op == nil {
 		ir.Failf(call, "this DXIL operation is not supported")
 	}
-	if _, fits := op.Accepts(call.CalledFunction().ElemType); !fits || call.NumArgs() != len(op.Shape) {
+	_, fits := op.Accepts(call.CalledFunction().ElemType)
+	if op.Code == dxil.CreateHandleForLib {
+		fits = call.NumArgs() == 2 && call.Operand(1).Op == ir.OpLoad
+	}
+	if !fits || call.NumArgs() != len(op.Shape) {
 		ir.Failf(call, "this call does not have the type of the DXIL operation %s", op.Name)
 	}
-	signature := entry.Inputs
-	if op.Code == dxil.StoreOutput {
-		signature = entry.Outputs
-	} else if op.Code != dxil.LoadInput {
-		return
+	isCreation := op.Code == dxil.CreateHandle || op.Code == dxil.CreateHandleFromBinding
+	switch name := call.CalledFunction().Name; {
+	case op.Code == dxil.CreateHandleForLib || isCreation && s.Stage == shader.Library:
+		if s.ResourceOf(call) == nil {
+			ir.Failf(call, "this handle names no resource of !dx.resources")
+		}
+	case name == "dx.op.createHandle" && !isCreation, name == "dx.op.createHandleFromBinding" && !isCreation:
+		ir.Failf(call, "@%s cannot be the DXIL operation %s", name, op.Name)
+	case op.Code != dxil.LoadInput && op.Code != dxil.StoreOutput:
+	case entry == nil:
+		ir.Failf(call, "only an entry point has a signature for %s", op.Name)
+	case op.Code == dxil.LoadInput:
+		checkElement(call, op, entry.Inputs)
+	default:
+		checkElement(call, op, entry.Outputs)
 	}
+}
+
+func checkElement(call *ir.Value, op *dxil.Op, signature dxil.Signature) {
 	isBelow := func(i, end int) bool { return call.Operand(i).Op == ir.OpInt && call.Operand(i).Bits < uint64(end) }
 	if !isBelow(1, len(signature)) || !isBelow(2, signature[call.Operand(1).Bits].Rows) || !isBelow(3, signature[call.Operand(1).Bits].Columns) {
 		ir.Failf(call, "%s needs a constant element, row and column that the signature has", op.Name)
+	}
+}
+
+// serializedRootSignature names the metadata in which DXC, too, keeps the RTS0 part of a module that has no container yet.
+const serializedRootSignature = "dx.rootSignature"
+
+// serializeRootSignature replaces clang's description of root signatures, which DXIL may not hold.
+func (s *description) serializeRootSignature(c *pass.Context) {
+	m := c.Module
+	m.SetNamed("dx.rootsignatures")
+	if s.Stage == shader.Library {
+		return
+	}
+	entry := s.soleEntry()
+	if signature := s.rootSignature(entry); signature != nil {
+		if signature.WrittenVersion() == rootsig.Version12 {
+			c.Warnf(&entry.Function.Value, "the flags of a static sampler need root signature 1.2, which Microsoft's validator does not read")
+		}
+		s.rootSignaturePart = signature.Bytes()
+		m.SetNamed(serializedRootSignature, m.MDTuple(m.MDValue(m.ConstString(string(s.rootSignaturePart)))))
+	}
+}
+
+func (s *description) readRootSignature(m *ir.Module) {
+	for _, node := range m.Named(serializedRootSignature) {
+		if bytes := node.At(0).Value(); bytes != nil && bytes.Op == ir.OpString {
+			s.rootSignaturePart = []byte(bytes.Bytes())
+		}
+		if _, ok := rootsig.ReadSamplers(s.rootSignaturePart); !ok {
+			diag.Failf(diag.Pos{}, "!%s must hold the bytes of a root signature", serializedRootSignature)
+		}
 	}
 }
 
@@ -70,7 +159,7 @@ func checkOperation(call *ir.Value, entry *dxil.Entry) {
 var Resumed = pass.Target{
 	Name:    "dxil",
 	Matches: func(m *ir.Module) bool { return m.Triple == shader.FinishedTriple },
-	Passes:  []string{"dxil-check"},
+	Passes:  []string{"strip-hints", "dce", "globaldce", "dxil-check"},
 	Format:  "dxil",
 	Finish:  Target.Finish,
 	Write:   writeContainer,

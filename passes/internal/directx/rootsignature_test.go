@@ -41,6 +41,7 @@ func TestRootSignatureAgreesWithDXC(t *testing.T) {
 		wantContains(t, lower(t, input, passes.Options{Passes: []string{"print<dxil-root-signature>"}}).IR,
 			";   - SRV t3 and up, space1, flags 0x8, offset 7\n", "mipLODBias=0.5", "Num 32 Bit Values: 5")
 		ours := compile(t, input, nil).Binary
+		wantResumes(t, input)
 		t.Run(strconv.Itoa(version), func(t *testing.T) {
 			theirs := compileHLSL(t, `RWStructuredBuffer<uint> A;
 [RootSignature("RootFlags(ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT), CBV(b1, space=2`+flags+`),"

@@ -17,6 +17,8 @@ import (
 type description struct {
 	dxil.Shader
 	rootSignatures []*rootsig.Signature
+	// rootSignaturePart is the sole entry's root signature, once the module is finished.
+	rootSignaturePart []byte
 	// requested are the flags that come from options of the compiler, not from code.
 	requested dxil.Flags
 	mayAlias  bool

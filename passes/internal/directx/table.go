@@ -4,6 +4,7 @@ package directx
 import (
 	"slices"
 
+	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/directx/legalize"
@@ -58,7 +59,7 @@ var ToDXIL = slices.Concat(legalize.Pipeline, []string{
 // Target is the DirectX pipeline.
 var Target = pass.Target{
 	Name:    "directx",
-	Matches: shader.IsDirectX,
+	Matches: func(m *ir.Module) bool { return shader.IsDirectX(m) && m.Triple != shader.FinishedTriple },
 	Passes:  append(slices.Clip(ToDXIL), "dxil-pretty-printer"),
 	Format:  "dxil",
 	Finish:  []string{"dxil-embed", "dxil-globals"},
