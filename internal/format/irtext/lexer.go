@@ -42,11 +42,19 @@ type lexer struct {
 	// word is all zero unless the token is a keyword.
 	word     *keyword
 	keywords *table[keyword]
+	// recentWords finds a short keyword by one comparison of lastBytes, the last eight of a name.
+	recentWords *[128]recentWord
+	lastBytes   uint64
 	// longString is the first string that spans lines: the likely cause of any later error.
 	longString diag.Pos
 }
 
 var notKeyword keyword
+
+type recentWord struct {
+	spelling uint64
+	word     *keyword
+}
 
 func (l *lexer) pos() diag.Pos { return diag.Pos{Line: l.line, Col: int32(l.start - l.lineStart + 1)} }
 
@@ -70,22 +78,48 @@ func (l *lexer) expectedWord(what string, wanted func(*keyword) bool) {
 	l.failf("expected %s, found %s%s", what, l.found(), diag.Suggest(l.name, knownWords(wanted)))
 }
 
+// next scans the commonest tokens itself, since a call for each counts in wasm.
 func (l *lexer) next() {
 	source, at := l.source, l.end
 	l.previousEnd, l.word = at, &notKeyword
-	for ; at < len(source); at++ {
-		c := source[at]
-		if c == ' ' {
+	var c byte
+	for ; ; at++ {
+		if uint(at) >= uint(len(source)) {
+			l.tok, l.start, l.end = tEnd, at, at
+			return
+		}
+		if c = source[at]; c == ' ' {
 			continue
 		}
 		if c > ' ' && c != ';' && c != '/' {
-			l.start = at
-			l.scan(c)
-			return
+			break
 		}
 		at = l.skipBlank(at)
 	}
-	l.tok, l.start, l.end = tEnd, at, at
+	l.start = at
+	switch {
+	case c-'a' < 26:
+		l.scanRun(at)
+		if l.end < len(source) && source[l.end] == ':' || c == 'f' && strings.HasPrefix(l.name, "f0x") {
+			l.scanBare(c)
+			return
+		}
+		l.tok = tWord
+		if known := &l.recentWords[l.hash%uint32(len(l.recentWords))]; known.spelling == l.lastBytes && len(l.name) < 8 {
+			l.word = known.word
+		} else if word := l.keywords.find(l.key); word != nil {
+			l.word = word
+			if len(l.name) < 8 {
+				known.spelling, known.word = l.lastBytes, word
+			}
+		}
+	case c == ',' || c == '=' || c == '(' || c == ')':
+		l.tok, l.end = token(c), at+1
+	case c == '%':
+		l.scanName(tLocal)
+	default:
+		l.scan(c)
+	}
 }
 
 // skipBlank returns the last byte of the white space or comment that starts at at.
@@ -130,10 +164,8 @@ func (l *lexer) badByte() {
 
 func (l *lexer) scan(c byte) {
 	switch c {
-	case ',', '=', '(', ')', '[', ']', '{', '}', '<', '>', '*', '|':
+	case '[', ']', '{', '}', '<', '>', '*', '|':
 		l.tok, l.end = token(c), l.start+1
-	case '%':
-		l.scanName(tLocal)
 	case '@':
 		l.scanName(tGlobal)
 	case '$':
@@ -155,11 +187,11 @@ func (l *lexer) scan(c byte) {
 
 // scanRun takes the name bytes from at on.
 func (l *lexer) scanRun(from int) {
-	source, at, hash := l.source, from, uint32(hashStart)
+	source, at, hash, last := l.source, from, uint32(hashStart), uint64(0)
 	for ; at < len(source) && ir.NameBytes[source[at]]; at++ {
-		hash = (hash ^ uint32(source[at])) * hashFactor
+		hash, last = (hash^uint32(source[at]))*hashFactor, last<<8|uint64(source[at])
 	}
-	l.name, l.hash, l.end = source[from:at], hash, at
+	l.name, l.hash, l.lastBytes, l.end = source[from:at], hash, last, at
 }
 
 func (l *lexer) peekByte() byte {

@@ -72,7 +72,7 @@ func Parse(source string, meter *limit.Meter) *ir.Module {
 	// The type of a global depends on the style, which only the first pointer
 	// reveals. Starting again from there is cheaper than retyping.
 	for style := undecided; ; {
-		p := &parser{lexer: lexer{source: source, line: 1, keywords: keywords()}, m: ir.NewModule(meter), style: style}
+		p := &parser{lexer: lexer{source: source, line: 1, keywords: keywords(), recentWords: new([128]recentWord)}, m: ir.NewModule(meter), style: style}
 		p.m.TypedPointers, p.m.Untouched = style == typed, true
 		if p.attempt() {
 			return p.m

@@ -65,7 +65,20 @@ func Instruction(v *ir.Value) string {
 	return string(p.out)
 }
 
-func (p *printer) put(text string) { p.out = append(p.out, text...) }
+// put copies short texts itself, since wasm engines call out for each memory.copy.
+func (p *printer) put(text string) {
+	const short = 16
+	n := len(p.out)
+	if len(text) > short || cap(p.out)-n < short {
+		p.out = append(p.out, text...)
+		return
+	}
+	room := (*[short]byte)(p.out[n : n+short])
+	for i := range len(text) {
+		room[i%short] = text[i]
+	}
+	p.out = p.out[:n+len(text)]
+}
 
 func (p *printer) putByte(c byte) { p.out = append(p.out, c) }
 

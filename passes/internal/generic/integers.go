@@ -1,6 +1,7 @@
 package generic
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/ir"
@@ -26,6 +27,7 @@ func LegalizeIntegers(m *ir.Module, keepI8, narrow bool) {
 	found := false
 	for _, f := range m.Definitions() {
 		for v := range f.Instructions() {
+			w.narrowLaneIndex(v)
 			if touches(v, w.holdsIllegal) {
 				found = true
 				w.keepWhatNeeds(v)
@@ -40,6 +42,17 @@ func LegalizeIntegers(m *ir.Module, keepI8, narrow bool) {
 		if work := definitionsFirst(f, func(v *ir.Value) bool { return touches(v, w.isIllegal) }); work != nil {
 			replaceWithParts(f, work, &widener{widths: w, known: make([]limbs, f.NumValues())})
 		}
+	}
+}
+
+// narrowLaneIndex mends in place what is most often the only i64 of a shader.
+func (w *widths) narrowLaneIndex(v *ir.Value) {
+	if v.Op != ir.OpExtractElement && v.Op != ir.OpInsertElement {
+		return
+	}
+	last := v.NumOperands() - 1
+	if index := v.Operand(last); index.Op == ir.OpInt && index.Type == ir.I64 && !w.i64 && index.Bits <= math.MaxInt32 {
+		v.SetOperand(last, v.Parent().Module.I32(int(index.Bits)))
 	}
 }
 
