@@ -145,6 +145,9 @@ func (b *Builder) CallIntrinsic(id intrinsic.ID, overloads []*Type, result *Type
 	for i, t := range overloads[:min(len(overloads), len(wanted.types))] {
 		wanted.types[i], hash = t, 5*hash+uint(t.ID)
 	}
+	if b.Module.declared == nil {
+		b.Module.declared = new([32]declaration)
+	}
 	known := &b.Module.declared[hash%uint(len(b.Module.declared))]
 	wanted.function = known.function
 	if f := known.function; *known == wanted && f != nil && !f.IsErased() && f.IntrinsicID == id &&

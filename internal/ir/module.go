@@ -49,7 +49,7 @@ type Module struct {
 	numMetadata  int32
 	layout       *Layout
 	scratch      []byte
-	declared     [32]declaration
+	declared     *[32]declaration
 
 	typeChunk    []Type
 	fieldChunk   []*Type
@@ -73,8 +73,7 @@ func NewModule(meter *limit.Meter) *Module {
 		meter = limit.NewMeter(limit.Limits{}, nil)
 	}
 	m := &Module{
-		Meter: meter, allTypes: append(make([]*Type, 0, 96), builtinTypes...), functions: make([]*Function, 0, 16),
-		symbols: make(map[string]*Value, 24), named: map[string]*Type{}, aggregates: map[string]*Value{},
+		Meter: meter, allTypes: append(make([]*Type, 0, 96), builtinTypes...), named: make(map[string]*Type, 14), aggregates: map[string]*Value{},
 	}
 	m.valueSlab.pool, m.useSlab.pool, m.rareSlab.pool, m.blockSlab.pool = &valuePool, &usePool, &rarePool, &blockPool
 	m.functionSlab.pool, m.globalSlab.pool, m.paramSlab.pool = &functionPool, &globalPool, &paramPool
@@ -194,11 +193,14 @@ func (m *Module) initSymbol(v *Value, self *rare, op Op, name string, holds *Typ
 
 // Rename gives a function or global a name, with a numbered suffix if that is taken.
 func (m *Module) Rename(symbol *Value, name string) {
-	if m.symbols[symbol.Name] == symbol {
+	if symbol.Name != "" && m.symbols[symbol.Name] == symbol {
 		delete(m.symbols, symbol.Name)
 	}
 	if symbol.Name = name; name == "" {
 		return
+	}
+	if m.symbols == nil {
+		m.symbols = make(map[string]*Value, 28)
 	}
 	for m.symbols[symbol.Name] != nil {
 		m.nextSuffix++

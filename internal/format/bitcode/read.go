@@ -30,7 +30,8 @@ func Is(input []byte) bool {
 // reader holds the tables that records refer to by number.
 type reader struct {
 	stream
-	m *ir.Module
+	m            *ir.Module
+	onlyMetadata bool
 	// producer is the major version of the LLVM that wrote the file; 0 is unknown.
 	producer int
 	// hasStringTable says that symbols name themselves by a range of stringTable.
@@ -64,8 +65,14 @@ type reader struct {
 }
 
 // Read makes a module of input, for which Is holds. A nil meter has the default limits.
-func Read(input []byte, meter *limit.Meter) *ir.Module {
+func Read(input []byte, meter *limit.Meter) *ir.Module { return read(input, meter, false) }
+
+// ReadMetadata is Read for a module of which only types and named metadata matter. Each function or global is an undefined pointer there.
+func ReadMetadata(input []byte, meter *limit.Meter) *ir.Module { return read(input, meter, true) }
+
+func read(input []byte, meter *limit.Meter, onlyMetadata bool) *ir.Module {
 	r := readers.Get().(*reader)
+	r.onlyMetadata = onlyMetadata
 	r.m, r.syncScopes = ir.NewModule(meter), defaultSyncScopes
 	r.meter, r.m.Untouched = r.m.Meter, true
 	r.unwrap(input)
@@ -183,6 +190,9 @@ func (r *reader) readModule() {
 }
 
 func (r *reader) readModuleBlock() {
+	if id := r.nested.id; r.onlyMetadata && id != blockInfo && id != blockTypes && id != blockConstants && id != blockMetadata {
+		return
+	}
 	switch r.nested.id {
 	case blockInfo:
 		r.readBlockInfo()

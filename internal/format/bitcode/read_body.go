@@ -30,7 +30,7 @@ func (r *reader) readBody() {
 	r.bodies = r.bodies[1:]
 	numValues, numMetadata := len(r.values), len(r.metadata)
 	r.values = append(r.values, f.Params...)
-	r.body = body{instructions: r.body.instructions[:0], forward: map[uint64]*ir.Value{}}
+	r.body = body{instructions: r.body.instructions[:0]}
 	for r.enter(); r.next(); {
 		if r.code == subBlock {
 			r.readBodyBlock(f)
@@ -136,6 +136,9 @@ func (r *reader) valueOfType(id uint64, t *ir.Type) *ir.Value {
 	if r.body.forward[id] == nil {
 		if t != ir.Token {
 			r.member(t)
+		}
+		if r.body.forward == nil {
+			r.body.forward = map[uint64]*ir.Value{}
 		}
 		r.body.forward[id] = r.m.Forward(t, false)
 	}

@@ -26,6 +26,9 @@ func (r *reader) readMetadata() {
 		case mdIndexOffset, mdIndex:
 			continue
 		case mdKind:
+			if r.onlyMetadata {
+				continue
+			}
 			kind := r.bounded(r.take(), 1<<16, "a metadata kind")
 			for r.meter.Expand(1); len(r.kinds) <= kind; {
 				r.kinds = append(r.kinds, "")
@@ -77,6 +80,9 @@ func (r *reader) fillMetadata(node *ir.Metadata) {
 			named.Nodes = append(named.Nodes, r.nodeAt(id))
 		}
 	case mdGlobalAttachment:
+		if r.onlyMetadata {
+			return
+		}
 		symbol := r.valueAt(r.take())
 		if symbol.Op != ir.OpGlobal && symbol.Op != ir.OpFunction {
 			r.failf("metadata is attached to a constant")

@@ -77,6 +77,10 @@ func (r *reader) readVariable() {
 	if explicitType := flags&2 != 0; !explicitType {
 		holds, space = r.pointee(holds), holds.AddrSpace
 	}
+	if r.onlyMetadata {
+		r.values = append(r.values, r.m.Undef(r.m.PointerTo(r.member(holds), space)))
+		return
+	}
 	g := r.m.NewGlobal(name, r.member(holds), space)
 	r.readSymbol(&g.Symbol, symbolFields{linkage: 3, visibility: 6, unnamedAddr: 8, dllStorage: 10, preemption: 13, partition: 14})
 	g.ReadOnly, g.Align, g.ExternallyInitialized = flags&1 != 0, r.alignment(r.op(4)), r.optional(9) != 0
@@ -119,6 +123,10 @@ func (r *reader) readFunction() {
 	}
 	if r.optional(10) != 0 || r.optional(13) != 0 || r.optional(14) != 0 {
 		r.failf("the prologue, prefix or personality of a function is not supported")
+	}
+	if r.onlyMetadata {
+		r.values = append(r.values, r.m.Undef(r.m.PointerTo(signature, 0)))
+		return
 	}
 	f := r.m.NewFunction(name, signature)
 	if space := r.addressSpace(r.optional(16)); space != 0 {

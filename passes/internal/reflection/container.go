@@ -18,7 +18,7 @@ func AddFromContainer(c *pass.Context, input []byte) {
 	parts := container.Parse(input)
 	if part := container.Find(parts, "STAT"); part != nil {
 		err := diag.Catch(func() {
-			m := bitcode.Read(container.ParseProgram(part).Bitcode, c.Module.Meter)
+			m := bitcode.ReadMetadata(container.ParseProgram(part).Bitcode, c.Module.Meter)
 			defer m.Release()
 			verify.Types(m)
 			addNames(c.Resources, resource.List(m))
@@ -43,8 +43,9 @@ func addNames(resources, named []report.Resource) {
 		class          string
 		space, binding int
 	}
-	byRegister := make(map[register]report.Resource, len(named))
-	for _, r := range named {
+	byRegister := map[register]*report.Resource{}
+	for i := range named {
+		r := &named[i]
 		byRegister[register{r.Class, r.Space, r.Binding}] = r
 	}
 	for i := range resources {
