@@ -21,6 +21,9 @@ const (
 	PushConstantSpace = 13
 )
 
+// CBufferSpace holds the members of cbuffers in DirectX IR.
+const CBufferSpace = 2
+
 // None is the Location of a built-in, and the BuiltIn of any other variable.
 const None = -1
 

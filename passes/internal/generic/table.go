@@ -23,6 +23,7 @@ var Passes = []pass.Pass{
 	{Name: "narrow-lane-stores", Description: "Store only the lane that changes in a groupshared vector or matrix", Run: narrowLaneStores},
 	{Name: "narrow-lane-loads", Description: "Load only the lane of a vector or matrix that a run-time index picks", Run: pass.EachFunction(narrowLaneLoads)},
 	{Name: "merge-lane-stores", Description: "Store a resource's element at once where each of its lanes is stored", Run: pass.EachFunction(mergeLaneStores)},
+	{Name: "hoist-samples", Description: "Take samples that need derivatives out of branches that may differ among pixels", Run: hoistSamples},
 	{Name: "dce", Description: "Erase instructions that no side effect depends on", Run: pass.EachFunction(RemoveDeadCode)},
 	{Name: "dse", Description: "Erase stores to variables that nothing reads", Run: removeDeadStores},
 	{Name: "globaldce", Description: "Erase functions and globals that nothing reaches", KeepsBlocks: true, Run: func(c *pass.Context) { RemoveDeadSymbols(c.Module) }},

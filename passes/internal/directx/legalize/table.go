@@ -48,7 +48,7 @@ var Passes = []pass.Pass{
 // intrinsic is one DXIL operation and each binding has its register.
 var Pipeline = []string{
 	"strip-debug", "strip-hints<keep-convergence>", "dxil-finalize-linkage", "inline", "expand-memory-intrinsics",
-	"sroa", "instsimplify", "simplifycfg", "dxil-keep-convergence", "fix-irreducible", "narrow-lane-stores",
+	"sroa", "instsimplify", "simplifycfg", "hoist-samples", "dxil-keep-convergence", "fix-irreducible", "narrow-lane-stores",
 	"cse", "narrow-lane-loads", "merge-lane-stores",
 	"dxil-cbuffer-access", "dxil-forward-handle-accesses", "split-pointer-merges", "dxil-mem-intrinsics", "sroa", "dce",
 	"dxil-resource-access", "dxil-intrinsic-expansion",
