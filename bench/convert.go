@@ -52,8 +52,7 @@ func pathOf(c conversion) string            { return c.path }
 func peerTimeOf(c conversion) time.Duration { return c.peerTime }
 
 func peerRow(work string, ours []time.Duration, peer string, theirs []time.Duration, goal float64) {
-	ratio := float64(median(theirs)) / float64(median(ours))
-	row(work, ms(median(ours)), peer+": "+ms(median(theirs)), fmt.Sprintf("%.2f× as fast", ratio), fmt.Sprintf("%g×", goal), ratio >= goal)
+	fasterRow(work, median(ours), peerTime{tool: peer, whole: median(theirs)}, goal)
 }
 
 func convertRows(r *rig) {

@@ -72,21 +72,23 @@ func ms(d time.Duration) string {
 	return fmt.Sprintf("%.3g ms", d.Seconds()*1000)
 }
 
-// peerTime is one process of an LLVM tool, and how much of that it needs for an empty module.
+// peerTime is what a peer takes, and for a process how much of that it needs for an empty module.
 type peerTime struct {
 	tool         string
 	whole, start time.Duration
 }
 
 func fasterRow(work string, ours time.Duration, peer peerTime, goal float64) {
-	ratio := float64(peer.whole) / float64(ours)
-	row(work, ms(ours), fmt.Sprintf("%s: %s (%s without its start)", peer.tool, ms(peer.whole), ms(peer.whole-peer.start)),
-		fmt.Sprintf("%.1f× as fast", ratio), fmt.Sprintf("%g×", goal), ratio >= goal)
+	ratio, theirs := float64(peer.whole)/float64(ours), peer.tool+": "+ms(peer.whole)
+	if peer.start > 0 {
+		theirs += " (" + ms(peer.whole-peer.start) + " without its start)"
+	}
+	row(work, ms(ours), theirs, fmt.Sprintf("%.2f× as fast", ratio), fmt.Sprintf("%g×", goal), ratio >= goal)
 }
 
 func slowerRow(work string, ours time.Duration, peerName string, peer time.Duration, goal float64) {
 	ratio := float64(ours) / float64(peer)
-	row(work, ms(ours), peerName+": "+ms(peer), fmt.Sprintf("%.1f× the time", ratio), fmt.Sprintf("at most %g×", goal), ratio <= goal)
+	row(work, ms(ours), peerName+": "+ms(peer), fmt.Sprintf("%.2f× the time", ratio), fmt.Sprintf("at most %g×", goal), ratio <= goal)
 }
 
 func textRows(r *rig) {
@@ -128,12 +130,24 @@ func largeRows(r *rig) {
 }
 
 func growthRows(r *rig) {
+	stages := func(file string) func(string) string {
+		return func(count string) string { return r.path("large/stages-" + count + "/" + file) }
+	}
+	container := func(count string) string {
+		path := filepath.Join(r.dir, count+".dxil")
+		check(os.WriteFile(path, lower(stages("dx.ll")(count), toDXIL).Binary, 0o600))
+		return path
+	}
 	for _, target := range []struct {
-		name, file string
-		options    passes.Options
-	}{{"SPIR-V", "vk.ll", toSPIRV}, {"DXIL", "dx.ll", toDXIL}} {
-		small, large := r.node(target.options, r.path("large/stages-100/"+target.file)), r.node(target.options, r.path("large/stages-1000/"+target.file))
-		work := "stages-1000 to " + target.name
+		name    string
+		input   func(count string) string
+		options passes.Options
+	}{
+		{"to SPIR-V", stages("vk.ll"), toSPIRV}, {"to DXIL", stages("dx.ll"), toDXIL},
+		{"from DXIL to SPIR-V", container, toSPIRV}, {"from DXIL to WGSL", container, toWGSL},
+	} {
+		small, large := r.node(target.options, target.input("100")), r.node(target.options, target.input("1000"))
+		work := "stages-1000 " + target.name
 		slowerRow(work+", warm in Node", large.Times[0], "our stages-100", small.Times[0], 12)
 		row(work+", module memory", fmt.Sprintf("%.0f MB", large.MemoryBytes/1e6), "", "", "at most 96 MB", large.MemoryBytes <= 96e6)
 	}

@@ -40,7 +40,6 @@ func refuseOtherFiles(input []byte) {
 		return slices.ContainsFunc(prefixes, func(prefix string) bool { return bytes.HasPrefix(text, []byte(prefix)) })
 	}
 	switch {
-
 	case startsWith("\x03\x02\x23\x07", "\x07\x23\x02\x03"):
 		diag.Failf(diag.Pos{}, "this is SPIR-V, which is an output; %s", takes)
 	case startsWith("\xFF\xFED\x00X\x00B\x00C\x00", "\xFF\xFEB\x00C\x00", "DXBC"):

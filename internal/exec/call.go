@@ -136,7 +136,6 @@ func (c *call) lookup(f *ir.Function) decodeFunc {
 	case family == "genx":
 		name, _, _ = strings.Cut(strings.TrimPrefix(name, "GenISA."), ".")
 		return intrinsics.intel[name]
-
 	}
 	return intrinsics.llvm[strings.TrimPrefix(f.Intrinsic, "llvm.")]
 }

@@ -161,7 +161,6 @@ func bufferKind(elem *ir.Type) Kind {
 }
 
 func (t *Type) describeVulkanBuffer(storageClass int, writable bool) {
-
 	t.Vulkan, t.Class = true, viewClass(writable)
 	switch {
 	case t.Elem == nil:

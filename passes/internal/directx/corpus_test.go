@@ -90,7 +90,6 @@ func runCase(t *testing.T, shader, job []byte) string {
 }
 
 func TestCorpusComputesItsValues(t *testing.T) {
-
 	for _, path := range testkit.Corpus(t, "*/*/dx.ll") {
 		var description struct{ Run json.RawMessage }
 		if err := json.Unmarshal(testkit.Read(t, filepath.Join(filepath.Dir(path), "case.json")), &description); err != nil {

@@ -36,11 +36,9 @@ func removeHandleGlobals(m *ir.Module) {
 
 // createHandles puts the operations that make a DXIL handle in front of each binding call of f, and returns those calls.
 func (l *lowerer) createHandles(f *ir.Function) (bindings []*ir.Value) {
-
 	for v := range f.Instructions() {
 		if handle.IsBinding(v) {
 			bindings = append(bindings, v)
-
 		}
 	}
 	l.handles, l.nonUniform = make([]boundHandle, f.NumValues()), handle.NonUniformValues(f)

@@ -156,7 +156,6 @@ func (l *lowerer) lowerDirectly(how *lowering) {
 	}
 	result := l.emitOp(how.op, how.op.OverloadFor(l.call.Type, operands), operands)
 	switch {
-
 	case result.Type.Kind == ir.StructKind:
 		l.replace(func(i int, _ *ir.Type) *ir.Value { return l.field(result, i) })
 	case how.op.Code == dxil.Countbits && l.call.Type.IsInt():

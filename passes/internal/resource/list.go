@@ -35,7 +35,6 @@ func List(m *ir.Module) []report.Resource {
 	for _, g := range m.Globals() {
 		if g.Type.AddrSpace == shader.PushConstantSpace && !g.Alias && isVulkan(m) {
 			list = append(list, l.pushConstant(g))
-
 		}
 	}
 	return list

@@ -89,7 +89,6 @@ func (s *splitter) placeElements() {
 			}
 			listed := r
 			if listed.Binding, listed.Count = slot.Binding, 1; r.Count > 1 {
-
 				listed.Element = new(element)
 			}
 			s.placed[key] = append(s.placed[key], s.add(listed))

@@ -41,7 +41,11 @@ func infix(x expression, operator string, y expression) expression {
 
 func call(name string, args ...expression) expression {
 	var text strings.Builder
-	isConstant := true
+	isConstant, size := true, len(name)+len("()")
+	for i := range args {
+		size += len(args[i].text) + len(", ")
+	}
+	text.Grow(size)
 	text.WriteString(name)
 	text.WriteByte('(')
 	for i, arg := range args {
@@ -162,7 +166,11 @@ func (w *writer) real(t *ir.Type, x float64) expression {
 	} else if !strings.ContainsAny(text, ".e") {
 		text += ".0"
 	}
-	e := literal(text + map[string]string{"f32": "f", "f16": "h"}[name])
+	suffix := "f"
+	if t == ir.Half {
+		suffix = "h"
+	}
+	e := literal(text + suffix)
 	e.isCompound = text[0] == '-'
 	return e
 }

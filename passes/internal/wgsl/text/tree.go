@@ -50,6 +50,18 @@ type treeBuilder struct {
 	header, latch, exit *ir.Block
 	// latches marks, by ID, the blocks that are written at each continue.
 	latches []bool
+	// spare holds statements for instructions, which are made many at a time.
+	spare []statement
+}
+
+func (t *treeBuilder) instruction(v *ir.Value) *statement {
+	t.m.Meter.Expand(1)
+	if len(t.spare) == 0 {
+		t.spare = make([]statement, 32)
+	}
+	s := &t.spare[0]
+	s.value, s.hasBarrier, t.spare = v, isBarrier(v), t.spare[1:]
+	return s
 }
 
 // sequence appends the statements from block up to end.
@@ -61,7 +73,7 @@ func (t *treeBuilder) sequence(list []*statement, block, end *ir.Block) []*state
 			t.header, t.latch, t.exit = block, latch, merge
 			body, next := t.block(nil, block, nil, nil)
 			body = t.sequence(body, next, nil)
-			*t = outer
+			t.header, t.latch, t.exit = outer.header, outer.latch, outer.exit
 			list, block = append(list, nested(loopKind, nil, arm{body: withoutLast(body, continueKind)})), merge
 			continue
 		}
@@ -73,8 +85,7 @@ func (t *treeBuilder) sequence(list []*statement, block, end *ir.Block) []*state
 // block appends one block with the selection that it heads, and returns where the sequence goes on, or nil.
 func (t *treeBuilder) block(list []*statement, block, merge, end *ir.Block) ([]*statement, *ir.Block) {
 	for v := block.FirstNonPhi(); !v.Op.IsTerminator(); v = v.Next() {
-		t.m.Meter.Expand(1)
-		list = append(list, &statement{value: v, hasBarrier: isBarrier(v)})
+		list = append(list, t.instruction(v))
 	}
 	switch last := block.Last(); {
 	case last.Op == ir.OpRet || last.Op == ir.OpUnreachable:
