@@ -3,7 +3,6 @@ package exec
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -113,8 +112,6 @@ func appendFloat(out []byte, spec string, verb byte, x float64) []byte {
 	return fmt.Appendf(out, spec+string(verb), x)
 }
 
-var paddedExponent = regexp.MustCompile(`([pP][-+])0(\d)`)
-
 // appendHexFloat is %a. Go's %x writes at least two digits of the exponent, and C as few as it can.
 func appendHexFloat(out []byte, spec string, verb byte, x float64) []byte {
 	format := string(verb + 'x' - 'a')
@@ -124,9 +121,13 @@ func appendHexFloat(out []byte, spec string, verb byte, x float64) []byte {
 	if precision != "" {
 		format = "." + precision + format
 	}
-	if width, _ := strconv.Atoi(digits); paddedExponent.MatchString(fmt.Sprintf("%"+format, x)) {
-		// The digit that goes must not count towards the width.
-		digits = strconv.Itoa(width + 1)
+	plain := fmt.Sprintf("%"+format, x)
+	for _, padded := range []string{"p+0", "p-0", "P+0", "P-0"} {
+		if strings.Contains(plain, padded) {
+			// The digit that goes must not count towards the width.
+			width, _ := strconv.Atoi(digits)
+			return append(out, strings.Replace(fmt.Sprintf(flags+strconv.Itoa(width+1)+format, x), padded, padded[:2], 1)...)
+		}
 	}
-	return append(out, paddedExponent.ReplaceAllString(fmt.Sprintf(flags+digits+format, x), "$1$2")...)
+	return fmt.Appendf(out, flags+digits+format, x)
 }
