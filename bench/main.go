@@ -146,10 +146,10 @@ func growthRows(r *rig) {
 		{"to SPIR-V", stages("vk.ll"), toSPIRV}, {"to DXIL", stages("dx.ll"), toDXIL},
 		{"from DXIL to SPIR-V", container, toSPIRV}, {"from DXIL to WGSL", container, toWGSL},
 	} {
-		small, large := r.node(target.options, target.input("100")), r.node(target.options, target.input("1000"))
+		both := r.node(target.options, target.input("100"), target.input("1000"))
 		work := "stages-1000 " + target.name
-		slowerRow(work+", warm in Node", large.Times[0], "our stages-100", small.Times[0], 12)
-		row(work+", module memory", fmt.Sprintf("%.0f MB", large.MemoryBytes/1e6), "", "", "at most 96 MB", large.MemoryBytes <= 96e6)
+		slowerRow(work+", warm in Node", both.Times[1], "our stages-100", both.Times[0], 12)
+		row(work+", module memory", fmt.Sprintf("%.0f MB", both.MemoryBytes/1e6), "", "", "at most 96 MB", both.MemoryBytes <= 96e6)
 	}
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
@@ -38,14 +37,6 @@ func tightenCode(section []byte, imports int, names map[int]string) []byte {
 	out := appendUnsigned(nil, count)
 	for index := range count {
 		body := reader{in.sized()}
-		if isUnused(names[imports+index]) {
-			out = appendSized(out, trapBody)
-			continue
-		}
-		if names[imports+index] == selfCheck {
-			out = appendSized(out, returnBody)
-			continue
-		}
 		whole := body.rest
 		for range body.unsigned() {
 			body.unsigned()
@@ -137,26 +128,16 @@ func (f *function) shareNilChecks() {
 	}
 }
 
-// returnAfterPanics drops the way back from a call that can only unwind. Unless the function
-// defers, nothing is live at a failed bounds check, so one return address serves for them all.
+// returnAfterPanics drops the way back from a call that can only unwind.
 func (f *function) returnAfterPanics() {
-	defers, shared := slices.ContainsFunc(f.code, f.callsDeferReturn), 0
 	f.rewrite(slices.Concat(callStart, []byte{opI32Const, opCall}, callEnd), func(run []instruction) []instruction {
-		call := slices.Clone(run[:len(run)-len(callEnd)])
+		call := run[:len(run)-len(callEnd)]
 		name := f.callees[call[len(call)-1].n]
 		if name != "runtime.gopanic" && name != "runtime.throw" && name != "runtime.fatal" && !strings.HasPrefix(name, "runtime.goPanic") {
 			return nil
 		}
-		if !defers && strings.HasPrefix(name, "runtime.goPanic") {
-			shared = cmp.Or(shared, call[returnAddressAt].n)
-			call[returnAddressAt].n = shared
-		}
-		return append(call, instruction{op: opReturn})
+		return slices.Concat(call, []instruction{{op: opReturn}})
 	})
-}
-
-func (f *function) callsDeferReturn(i instruction) bool {
-	return i.op == opCall && f.callees[i.n] == "runtime.deferreturn"
 }
 
 // returnToUnwind spells every unwinding alike. It is longer, but a branch's depth differs each time and does not compress.

@@ -105,7 +105,7 @@ func (f *function) resumedAt() []int {
 			pc := f.code[call+returnAddressAt].n & pcMask
 			wanted[pc] = true
 			// After a recover, the runtime enters just before this call.
-			if f.callsDeferReturn(f.code[at-len(callEnd)]) {
+			if callee := f.code[at-len(callEnd)]; callee.op == opCall && f.callees[callee.n] == "runtime.deferreturn" {
 				wanted[pc-1] = true
 			}
 		}
