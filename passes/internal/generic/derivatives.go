@@ -25,6 +25,9 @@ func hoistSamples(c *pass.Context) {
 		return
 	}
 	for _, f := range c.Module.Definitions() {
+		if f.Attrs.Function().Has("optnone") {
+			continue
+		}
 		tree := cfg.New(f).Dominators()
 		loops, varies := tree.Loops(), varyingValues(f, tree)
 		// parted marks the blocks that a chain of sole predecessors, within one loop, links to a branch that varies.
@@ -46,7 +49,7 @@ func hoistSamples(c *pass.Context) {
 
 func isMarked(marks []bool, v *ir.Value) bool { return v.IsLocal() && marks[v.ID] }
 
-// varyingValues marks, by ID, all but the arithmetic on constants and cbuffers.
+// varyingValues marks, by ID, all but the arithmetic on constants, cbuffers and read-only buffers.
 func varyingValues(f *ir.Function, tree *cfg.Tree) []bool {
 	varies := make([]bool, f.NumValues())
 	for _, param := range f.Params {
@@ -54,13 +57,14 @@ func varyingValues(f *ir.Function, tree *cfg.Tree) []bool {
 	}
 	for _, block := range tree.Order {
 		for v := range block.Instructions() {
-			switch id := v.IntrinsicID(); v.Op {
+			switch v.Op {
 			case ir.OpPhi:
 				varies[v.ID] = true
 			case ir.OpLoad:
-				varies[v.ID] = !isUniformSpace(v.Pointer().Type.AddrSpace)
+				space := v.Pointer().Type.AddrSpace
+				varies[v.ID] = space == shader.InputSpace || !isUniformSpace(space) && !readsConstantMemory(v)
 			case ir.OpCall:
-				varies[v.ID] = !id.Has(intrinsic.Elementwise) && id != intrinsic.All && id != intrinsic.Any && !handle.IsBinding(v) && !handle.IsBasePointer(v)
+				varies[v.ID] = !dependsOnOperandsAlone(v)
 			}
 			for _, operand := range v.Operands() {
 				varies[v.ID] = varies[v.ID] || operand.Type != ir.Token && isMarked(varies, operand)
@@ -68,6 +72,16 @@ func varyingValues(f *ir.Function, tree *cfg.Tree) []bool {
 		}
 	}
 	return varies
+}
+
+// dependsOnOperandsAlone is false for the calls that tell a pixel apart, such as those for its inputs, and for any that is in doubt.
+func dependsOnOperandsAlone(call *ir.Value) bool {
+	switch id := call.IntrinsicID(); id {
+	case intrinsic.All, intrinsic.Any, intrinsic.SpecConstant, intrinsic.GetPointer, intrinsic.GetBasePointer:
+		return true
+	default:
+		return id.Has(intrinsic.Elementwise) && id.Has(intrinsic.Pure) || handle.IsBinding(call)
+	}
 }
 
 func isUniformSpace(space int) bool {

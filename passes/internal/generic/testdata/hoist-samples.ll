@@ -6,6 +6,7 @@
 declare target("dx.Texture", float, 0, 0, 0, 2) @llvm.dx.resource.handlefrombinding.tdx.Texture_f32_0_0_0_2t(i32, i32, i32, i32, ptr) memory(none)
 declare target("dx.Sampler", 0) @llvm.dx.resource.handlefrombinding.tdx.Sampler_0t(i32, i32, i32, i32, ptr) memory(none)
 declare float @llvm.dx.resource.calculate.lod.f32(target("dx.Texture", float, 0, 0, 0, 2), target("dx.Sampler", 0), <2 x float>) memory(read)
+declare i1 @_Z20__spirv_SpecConstantib(i32, i1)
 
 ; The sample leaves the uniform branch too, since that lies under one that varies.
 ; CHECK-LABEL: @sunk
@@ -41,6 +42,8 @@ end:
 ; CHECK-LABEL: @kept
 ; CHECK: uniform:
 ; CHECK-NEXT: %a = call
+; CHECK: specialized:
+; CHECK-NEXT: %f = call
 ; CHECK: after_loop:
 ; CHECK-NEXT: %b = call
 ; CHECK: guarded:
@@ -55,10 +58,16 @@ entry:
   %s = call target("dx.Sampler", 0) @llvm.dx.resource.handlefrombinding.tdx.Sampler_0t(i32 0, i32 0, i32 1, i32 0, ptr null)
   %n = load i32, ptr addrspace(2) @enabled
   %on = icmp ne i32 %n, 0
-  br i1 %on, label %uniform, label %loop
+  br i1 %on, label %uniform, label %choose
 uniform:
   %a = call float @llvm.dx.resource.calculate.lod.f32(target("dx.Texture", float, 0, 0, 0, 2) %t, target("dx.Sampler", 0) %s, <2 x float> %uv)
   ret float %a
+choose:
+  %variant = call i1 @_Z20__spirv_SpecConstantib(i32 0, i1 false)
+  br i1 %variant, label %specialized, label %loop
+specialized:
+  %f = call float @llvm.dx.resource.calculate.lod.f32(target("dx.Texture", float, 0, 0, 0, 2) %t, target("dx.Sampler", 0) %s, <2 x float> %uv)
+  ret float %f
 loop:
   br i1 %c, label %loop, label %after_loop
 after_loop:
