@@ -111,6 +111,30 @@ describe("on Dawn", { skip: !device && !process.env.CI && "there is no Vulkan dr
     assert.equal(createBindGroupLayouts(device, shaders).length, 1);
   });
 
+  test("atomics that retry give their values, and no warning", async () => {
+    const buffer = 'target("dx.RawBuffer", i32, 1, 0)';
+    const atomics = await lower(`target triple = "dxil-pc-shadermodel6.5-compute"
+      @shared = addrspace(3) global i32 undef
+      define void @main() "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" {
+        store i32 5, ptr addrspace(3) @shared
+        %pair = cmpxchg ptr addrspace(3) @shared, i32 5, i32 -7 monotonic monotonic
+        %five = extractvalue { i32, i1 } %pair, 0
+        %minusSeven = atomicrmw max ptr addrspace(3) @shared, i32 2 monotonic
+        %two = atomicrmw min ptr addrspace(3) @shared, i32 -1 monotonic
+        %product = mul i32 %five, %minusSeven
+        %sum = add i32 %product, %two
+        %h = call ${buffer} @llvm.dx.resource.handlefrombinding.i32(i32 0, i32 0, i32 1, i32 0, ptr null)
+        %p = call ptr @llvm.dx.resource.getpointer.p0(${buffer} %h, i32 0)
+        store i32 %sum, ptr %p
+        ret void
+      }`, { emit: "wgsl" });
+    const { parseWgsl, validate } = await import("naga-wasm");
+    validate(parseWgsl(atomics.wgsl));
+    assert.deepEqual((await device.createShaderModule({ code: atomics.wgsl }).getCompilationInfo()).messages.map(({ message }) => message), []);
+    const { buffers } = await run(device, atomics, { resources: [{ name: "Out", kind: "RWStructuredBuffer", dx: { register: 0 }, format: "Int32", count: 1 }] });
+    assert.equal(Buffer.from(buffers.Out[0], "hex").readInt32LE(), 5 * -7 + 2);
+  });
+
   test("what WebGPU refuses is a LowerError, and the device stays usable", async () => {
     const { pixel } = await meshShaders();
     await assert.rejects(createPipeline(device, pixel, { targets: [{ format: "r32uint" }] }), { name: "LowerError", message: /WebGPU refused the pipeline/ });
