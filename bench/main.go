@@ -81,7 +81,7 @@ type peerTime struct {
 func fasterRow(work string, ours time.Duration, peer peerTime, goal float64) {
 	ratio, theirs := float64(peer.whole)/float64(ours), peer.tool+": "+ms(peer.whole)
 	if peer.start > 0 {
-		theirs += " (" + ms(peer.whole-peer.start) + " without its start)"
+		theirs += " (" + ms(peer.start) + " on an empty module)"
 	}
 	row(work, ms(ours), theirs, fmt.Sprintf("%.2f× as fast", ratio), fmt.Sprintf("%g×", goal), ratio >= goal)
 }
