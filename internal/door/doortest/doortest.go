@@ -2,6 +2,7 @@
 package doortest
 
 import (
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -12,7 +13,8 @@ import (
 func FreshModule(t testing.TB) []byte {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "gpulower.wasm")
-	testkit.Run(t, nil, "sh", filepath.Join(testkit.Root(t), "wasm", "build.sh"), path)
+	// Go reuses a test's result unless a variable that the test itself has read changes.
+	testkit.Run(t, nil, "env", "PLAIN="+os.Getenv("PLAIN"), "sh", filepath.Join(testkit.Root(t), "wasm", "build.sh"), path)
 	return testkit.Read(t, path)
 }
 
