@@ -130,23 +130,21 @@ func largeRows(r *rig) {
 }
 
 func growthRows(r *rig) {
-	stages := func(file string) func(string) string {
-		return func(count string) string { return r.path("large/stages-" + count + "/" + file) }
-	}
-	container := func(count string) string {
-		path := filepath.Join(r.dir, count+".dxil")
-		check(os.WriteFile(path, lower(stages("dx.ll")(count), toDXIL).Binary, 0o600))
-		return path
+	var vk, dx, containers []string
+	for _, name := range []string{"stages-100", "stages-1000"} {
+		source, container := r.path("large/"+name+"/dx.ll"), filepath.Join(r.dir, name+".dxil")
+		check(os.WriteFile(container, lower(source, toDXIL).Binary, 0o600))
+		vk, dx, containers = append(vk, r.path("large/"+name+"/vk.ll")), append(dx, source), append(containers, container)
 	}
 	for _, target := range []struct {
 		name    string
-		input   func(count string) string
+		inputs  []string
 		options passes.Options
 	}{
-		{"to SPIR-V", stages("vk.ll"), toSPIRV}, {"to DXIL", stages("dx.ll"), toDXIL},
-		{"from DXIL to SPIR-V", container, toSPIRV}, {"from DXIL to WGSL", container, toWGSL},
+		{"to SPIR-V", vk, toSPIRV}, {"to DXIL", dx, toDXIL},
+		{"from DXIL to SPIR-V", containers, toSPIRV}, {"from DXIL to WGSL", containers, toWGSL},
 	} {
-		both := r.node(target.options, target.input("100"), target.input("1000"))
+		both := r.node(target.options, target.inputs...)
 		work := "stages-1000 " + target.name
 		slowerRow(work+", warm in Node", both.Times[1], "our stages-100", both.Times[0], 12)
 		row(work+", module memory", fmt.Sprintf("%.0f MB", both.MemoryBytes/1e6), "", "", "at most 96 MB", both.MemoryBytes <= 96e6)
