@@ -114,13 +114,13 @@ describe("on Dawn", { skip: !device && !process.env.CI && "there is no Vulkan dr
   test("atomics that retry give their values, and no warning", async () => {
     const buffer = 'target("dx.RawBuffer", i32, 1, 0)';
     const atomics = await lower(`target triple = "dxil-pc-shadermodel6.5-compute"
-      @shared = addrspace(3) global i32 undef
+      @found = addrspace(3) global i32 undef
       define void @main() "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" {
-        store i32 5, ptr addrspace(3) @shared
-        %pair = cmpxchg ptr addrspace(3) @shared, i32 5, i32 -7 monotonic monotonic
+        store i32 5, ptr addrspace(3) @found
+        %pair = cmpxchg ptr addrspace(3) @found, i32 5, i32 -7 monotonic monotonic
         %five = extractvalue { i32, i1 } %pair, 0
-        %minusSeven = atomicrmw max ptr addrspace(3) @shared, i32 2 monotonic
-        %two = atomicrmw min ptr addrspace(3) @shared, i32 -1 monotonic
+        %minusSeven = atomicrmw max ptr addrspace(3) @found, i32 2 monotonic
+        %two = atomicrmw min ptr addrspace(3) @found, i32 -1 monotonic
         %product = mul i32 %five, %minusSeven
         %sum = add i32 %product, %two
         %h = call ${buffer} @llvm.dx.resource.handlefrombinding.i32(i32 0, i32 0, i32 1, i32 0, ptr null)

@@ -286,16 +286,11 @@ func (w *writer) cellFunction(v *ir.Value, x *variable, verb string, isChecked b
 
 // retry repeats WGSL's compare-exchange, which may fail for no reason, until done holds.
 func retry(element, replacement, done string, otherwise ...string) []string {
-	lines := []string{
-		"var found = expected;",
-		"loop {",
-		indent + "let attempt = atomicCompareExchangeWeak(&" + element + ", expected, " + replacement + ");",
-		indent + "found = attempt.old_value;",
-		indent + "if " + done + " { break; }",
-	}
+	attempt := "attempt = atomicCompareExchangeWeak(&" + element + ", expected, " + replacement + ");"
+	lines := []string{"var " + attempt, "while !(" + done + ") {"}
 	for _, line := range otherwise {
 		lines = append(lines, indent+line)
 	}
 	// Naga wants a return behind any loop, and Dawn warns of one that is never reached.
-	return append(lines, "}", "return found;")
+	return append(lines, indent+attempt, "}", "return attempt.old_value;")
 }
