@@ -94,10 +94,14 @@ export interface Options {
   bindings?: Bindings;
   /** The name or register, such as "b0,space1", of a cbuffer that becomes push constants. */
   pushConstants?: string;
-  /** The format of each storage texture, such as "rgba8unorm", by its name or register. */
+  /** The format of each storage texture or typed buffer, such as "rgba8unorm", by its name or register. */
   storageFormats?: Record<string, string>;
-  /** The pixel shader's entry, from its own result. The vertex shader's outputs are fitted to its inputs. */
+  /** The pixel shader's entry, from its own result. The vertex shader's outputs and bindings are fitted to it. */
   nextStage?: Entry;
+  /** Makes SV_Target1 the second source of the first target's blend. */
+  dualSource?: boolean;
+  /** The differences from Direct3D's results that are to be no error, such as "earlyDepth". The error gives the name. */
+  accept?: string[];
   wgsl?: WGSLOptions;
 }
 
@@ -125,6 +129,12 @@ export interface WGSLOptions {
   splitStorageTextures?: boolean;
   /** Leaves out the checks that keep Direct3D's results for an access past the end of a resource. */
   uncheckedBounds?: boolean;
+  /** Adds the cbuffer DrawBases, from which a vertex shader takes the first vertex and instance of its draw. */
+  drawBases?: boolean;
+  /** The textures, by name or register, at which a depth buffer is bound though nothing compares it. */
+  depthTextures?: string[];
+  /** The least and greatest level of samplers, by name or register, for CalculateLevelOfDetail. */
+  lodRanges?: Record<string, number[]>;
 }
 
 /**
@@ -182,6 +192,10 @@ export interface Entry {
   waveSize?: number[];
   inputs: Variable[];
   outputs: Variable[];
+  /** A vertex shader in WGSL gives other results if a draw does not start at vertex 0 and instance 0. See `wgsl.drawBases`. */
+  usesDrawBases?: boolean;
+  /** The resources of a pixel shader in SPIR-V or WGSL, in short, for `nextStage`. */
+  bindings?: Resource[];
   /** Those of a kernel. */
   arguments?: KernelArgument[];
 }
@@ -194,6 +208,10 @@ export interface Variable {
   location?: number;
   /** Its first lane there. */
   component?: number;
+  /** In WGSL its location is a variable of four lanes, which it may share. */
+  packed?: boolean;
+  /** 1 for the second source of a blend. */
+  blendSource?: number;
   /** The name that SPIR-V has for it, or in DXIL its system value. */
   builtIn?: string;
   /** The type of one row. */
@@ -250,7 +268,11 @@ export interface Resource {
   /** Where the resource was, if it was converted or moved. `space` and `binding` are then the output's. */
   from?: Origin;
   sampler?: StaticSampler;
-  /** The format of a storage texture, such as "rgba8unorm". */
+  /** In WGSL, the least and greatest level that CalculateLevelOfDetail takes a sampler to have. See `wgsl.lodRanges`. */
+  lodRange?: number[];
+  /** A sampler whose layout is "non-filtering" serves only gathers, to which its filters make no difference. */
+  onlyGathers?: boolean;
+  /** The format of a storage texture or typed buffer, such as "rgba8unorm". */
   format?: string;
   /** The index in an array of resources, each of which has its own binding in WGSL. */
   element?: number;

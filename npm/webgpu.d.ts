@@ -25,6 +25,7 @@ export interface SamplerState {
   minLOD?: number;
   maxLOD?: number;
   bias?: number;
+  maxAnisotropy?: number;
 }
 
 /**

@@ -43,10 +43,14 @@ type Options struct {
 	Bindings Bindings `json:"bindings,omitzero" js:"bindings"`
 	// PushConstants names the cbuffer that becomes push constants, by its name or a register such as "b0".
 	PushConstants string `json:"pushConstants,omitempty" js:"pushConstants"`
-	// StorageFormats gives storage textures their formats, such as "rgba8unorm", by name or register.
+	// StorageFormats gives storage textures and typed buffers their formats, such as "rgba8unorm", by name or register.
 	StorageFormats map[string]string `json:"storageFormats,omitempty" js:"storageFormats"`
 	// NextStage is the entry of the pixel shader whose inputs this vertex shader's outputs are made to match.
 	NextStage *Entry `json:"nextStage,omitempty" js:"nextStage"`
+	// DualSource makes SV_Target1 the second source of the first target's blend.
+	DualSource bool `json:"dualSource,omitempty" js:"dualSource"`
+	// Accept names the differences from Direct3D's results that are to be no error, such as "earlyDepth".
+	Accept []string `json:"accept,omitempty" js:"accept"`
 	// WGSL chooses how to bridge what only some WebGPU devices have.
 	WGSL WGSLOptions `json:"wgsl,omitzero" js:"wgsl"`
 }

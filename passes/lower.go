@@ -45,7 +45,8 @@ func (l *lowering) run(input []byte) {
 	stages, target := plan(m, named, format)
 	l.Signature, l.Resources = l.options.Signature, resource.List(m)
 	l.Bindings, l.PushConstants, l.StorageFormats = l.options.Bindings, l.options.PushConstants, l.options.StorageFormats
-	l.NextStage, l.WGSL = l.options.NextStage, l.options.WGSL
+	l.NextStage, l.DualSource, l.WGSL = l.options.NextStage, l.options.DualSource, l.options.WGSL
+	l.Accept(l.options.Accept)
 	if container.Is(input) && format == "dxil" {
 		diag.Failf(diag.Pos{}, "the file is a container of DXIL already; it can be disassembled, or converted to SPIR-V or WGSL")
 	} else if container.Is(input) {
@@ -132,6 +133,9 @@ func (l *lowering) write(target *pass.Target, format string) {
 		l.result.Pipeline = target.Name
 	}
 	l.result.Entries, l.result.SpecConstants = reflection.Entries(l.Module), reflection.SpecConstants(l.Module)
+	if format == "spirv" || format == "wgsl" {
+		reflection.AddBindings(l.result.Entries, l.Resources)
+	}
 	l.result.Resources = append([]Resource{}, l.Resources...)
 	l.result.Arguments, l.result.Features, l.result.Diagnostics = l.Arguments, l.Features, l.diagnostics()
 }

@@ -189,6 +189,8 @@ func dxilView(kind handle.Kind, stride uint32) view {
 		return view{kind: texels, stride: texelSpan}
 	case kind == handle.RawBuffer || kind == handle.CBuffer || kind == handle.SamplerState:
 		return view{kind: plain, stride: 1}
+	case kind == handle.TBuffer:
+		return view{kind: plain, stride: cbufferRowSize}
 	case kind == handle.StructuredBuffer:
 		return view{kind: plain, stride: int(stride)}
 	}
@@ -297,7 +299,11 @@ func (c *call) viewAs(v view, other reg) []reg {
 // bufferLoad serves all kinds of buffer: where one has no offset, that operand is undefined, and so zero.
 func bufferLoad(c *call) []reg {
 	const lanes = 4
-	result := c.loadLanes(c.field(0), c.element(c.scalar(1), c.scalar(2)), lanes)
+	load := c.loadLanes
+	if c.minimumPrecisionBuffer(c.field(0)) != nil {
+		load = c.loadMinimum
+	}
+	result := load(c.field(0), c.element(c.scalar(1), c.scalar(2)), lanes)
 	for i := range result {
 		if len(c.args) > 3 && c.constant(3)>>i&1 == 0 {
 			result[i] = zero
@@ -313,9 +319,15 @@ func bufferStore(c *call) []reg {
 
 // storeMasked stores those of the arguments before mask for which that has a bit.
 func (c *call) storeMasked(pointer reg, firstValue, mask int) []reg {
+	t := c.laneType(firstValue)
+	widened := c.minimumPrecisionBuffer(t)
 	for i := range mask - firstValue {
-		if c.constant(mask)>>i&1 != 0 {
-			c.storeArg(firstValue+i, c.offset(pointer, int64(i*c.laneType(firstValue).Bits/8)))
+		switch {
+		case c.constant(mask)>>i&1 == 0:
+		case widened != nil:
+			c.storeMinimum(widened, firstValue+i, c.offset(pointer, int64(4*i)))
+		default:
+			c.storeArg(firstValue+i, c.offset(pointer, int64(i*t.Bits/8)))
 		}
 	}
 	return nil

@@ -81,6 +81,23 @@ func stated(entry *ir.Function, attribute string, nodes ...*ir.Metadata) (number
 	return numbers
 }
 
+// hasQuadsInRows reports whether a shader is of a model before 6.6, at any stage of lowering.
+func hasQuadsInRows(entry *ir.Function) bool {
+	const squaresFrom = 6
+	if models := entry.Module.Named("dx.shaderModel"); len(models) > 0 {
+		return integerAt(models[0], 2) < squaresFrom
+	}
+	_, minor, found := strings.Cut(entry.Module.Triple, "shadermodel6.")
+	if found {
+		minor, _, _ = strings.Cut(minor, "-")
+		n, _ := strconv.Atoi(minor)
+		return n < squaresFrom
+	}
+	raised := shader.Entry{Function: entry}
+	raised.ReadModes()
+	return raised.QuadsInRows
+}
+
 func (m *machine) setSizes(entry *ir.Function) {
 	stage := entry.Attrs.Function().Get("hlsl.shader")
 	if models := m.module.Named("dx.shaderModel"); stage == "" && len(models) > 0 {
@@ -95,6 +112,7 @@ func (m *machine) setSizes(entry *ir.Function) {
 		ir.Failf(&entry.Value, "@%s needs groups of %v threads, but those of the job have %v", entry.Name, size, given)
 	}
 	m.setGroupSize(entry, cmp.Or(size, m.job.LocalSize))
+	m.quadsInRows = hasQuadsInRows(entry)
 
 	// The least, greatest and preferred sizes.
 	wave := stated(entry, "hlsl.wavesize", tagged(properties, waveSizeRangeTag), tagged(properties, waveSizeTag),

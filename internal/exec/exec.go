@@ -17,6 +17,7 @@ import (
 	"github.com/gpulower/gpulower/internal/exec/arith"
 	"github.com/gpulower/gpulower/internal/exec/job"
 	"github.com/gpulower/gpulower/internal/exec/layout"
+	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/limit"
 	"github.com/gpulower/gpulower/internal/shader"
@@ -44,8 +45,10 @@ type machine struct {
 	subnormalBits uint64
 	groupSize     [3]uint32
 	waveSize      int
-	// squareQuads makes each four lanes a square of threads.
-	squareQuads bool
+	// squareQuads makes each four lanes a square of threads. quadsInRows says that the shader model does not ask for that.
+	squareQuads, quadsInRows bool
+	// dxil is what finished DXIL says of itself, once that is needed.
+	dxil *dxil.Shader
 
 	code []op
 	// sources holds the instruction behind each op.

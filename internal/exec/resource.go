@@ -137,13 +137,7 @@ func loadRow(c *call) []reg {
 	if t.Bits*n == 8*cbufferRowSize {
 		return c.loadLanes(t, c.element(start, zero), n)
 	}
-	// Values of minimum precision take 32 bits each.
-	wide, narrowing := ir.I32, ir.OpTrunc
-	if t.IsFloat() {
-		wide, narrowing = ir.Float, ir.OpFPTrunc
-	}
-	row := c.loadLanes(wide, c.element(start, zero), n)
-	return each(n, func(i int) reg { return c.cast(narrowing, wide, t, row[i]) })
+	return c.loadMinimum(t, c.element(start, zero), n)
 }
 
 // withBuffer computes from the view behind the handle in the first argument. A null descriptor gives zero.

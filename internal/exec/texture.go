@@ -239,6 +239,9 @@ func (l *lookup) wantedLevel(t *thread, call *textureCall) float64 {
 	return l.levelOfDetail(gradients) + t.floatAt(call.bias, 0)
 }
 
+// gatherOffsetBits is how much of its offset a gather takes.
+const gatherOffsetBits = 6
+
 // filter samples or gathers, and returns four lanes of the given type.
 func (c *call) filter(call textureCall, id intrinsic.ID, result *ir.Type) []reg {
 	if id.Has(intrinsic.Derivative) {
@@ -249,6 +252,9 @@ func (c *call) filter(call textureCall, id intrinsic.ID, result *ir.Type) []reg 
 	}
 	return c.withLookup(call, func(t *thread, l *lookup, level float64) color {
 		if id == intrinsic.Gather || id == intrinsic.GatherCmp {
+			for axis, offset := range l.offset {
+				l.offset[axis] = int(ir.SignExtend(uint64(offset), gatherOffsetBits))
+			}
 			return l.gather(t.integerAt(call.channel, 0) & 3)
 		}
 		lowest := math.Inf(-1)

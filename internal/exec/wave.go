@@ -212,7 +212,7 @@ func (c *call) multiPrefix(f folder) []reg {
 func (c *call) fromQuad(keep uint64, flip reg) []reg { return c.quadShuffle(c.arg(0), keep, flip) }
 
 func (c *call) quadShuffle(in []reg, keep uint64, flip reg) []reg {
-	c.squareQuads = c.groupSize[0]%2 == 0 && c.groupSize[1]%2 == 0
+	c.squareQuads = !c.quadsInRows && c.groupSize[0]%2 == 0 && c.groupSize[1]%2 == 0
 	return c.shuffle(c.meetWave, in, laneID, c.apply(func(lane, flip, _ uint64) uint64 { return lane&(keep|^uint64(3)) ^ flip&3 }, laneID, flip))
 }
 

@@ -57,11 +57,12 @@ type Context struct {
 	Module *ir.Module
 	// Signature is the caller's, or nil.
 	Signature *report.Signature
-	// Bindings, PushConstants, StorageFormats, NextStage and WGSL are the caller's options of those names.
+	// Bindings, PushConstants, StorageFormats, NextStage, DualSource and WGSL are the caller's options of those names.
 	Bindings       report.Bindings
 	PushConstants  string
 	StorageFormats map[string]string
 	NextStage      *report.Entry
+	DualSource     bool
 	WGSL           report.WGSLOptions
 	// Rebound says that a pass has moved resources from where a job has them, so the executor can no longer check the module.
 	Rebound bool
@@ -78,6 +79,7 @@ type Context struct {
 	Running  *Pass
 	Settings map[string]string
 	shared   []any
+	accepted []string
 }
 
 // Remark is a warning or note.

@@ -1,5 +1,10 @@
 package report
 
+import (
+	"reflect"
+	"strings"
+)
+
 // Bindings places resources in SPIR-V and WGSL. A key that names no resource of the shader is ignored,
 // so one value serves all stages of a pipeline.
 type Bindings struct {
@@ -23,6 +28,12 @@ type WGSLOptions struct {
 	SplitStorageTextures bool `json:"splitStorageTextures,omitempty" js:"splitStorageTextures"`
 	// UncheckedBounds leaves out the checks that keep Direct3D's results for an access past the end of a resource.
 	UncheckedBounds bool `json:"uncheckedBounds,omitempty" js:"uncheckedBounds"`
+	// DrawBases adds the cbuffer DrawBases, from which a vertex shader takes the first vertex and instance of its draw.
+	DrawBases bool `json:"drawBases,omitempty" js:"drawBases"`
+	// DepthTextures names the textures, or their registers, at which a depth buffer is bound though nothing compares it.
+	DepthTextures []string `json:"depthTextures,omitempty" js:"depthTextures"`
+	// LODRanges gives samplers their least and greatest level, by name or register, for CalculateLevelOfDetail.
+	LODRanges map[string][]float64 `json:"lodRanges,omitempty" js:"lodRanges"`
 }
 
 // Slot is a descriptor set and a binding, or in WGSL a group and a binding.
@@ -49,6 +60,16 @@ type Layout struct {
 	Sampler        *TypedLayout   `json:"sampler,omitempty" js:"sampler"`
 	Texture        *TextureLayout `json:"texture,omitempty" js:"texture"`
 	StorageTexture *TextureLayout `json:"storageTexture,omitempty" js:"storageTexture"`
+}
+
+// Fits reports whether one entry of a bind group's layout serves both. A texture that can be filtered serves one that need not be.
+func (l *Layout) Fits(other *Layout) bool {
+	if l.Texture == nil || other.Texture == nil {
+		return reflect.DeepEqual(l, other)
+	}
+	a, b := *l.Texture, *other.Texture
+	a.SampleType, b.SampleType = strings.TrimPrefix(a.SampleType, "unfilterable-"), strings.TrimPrefix(b.SampleType, "unfilterable-")
+	return a == b
 }
 
 // TypedLayout is a GPUBufferBindingLayout or GPUSamplerBindingLayout.

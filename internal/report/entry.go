@@ -11,6 +11,10 @@ type Entry struct {
 	WaveSize []int      `json:"waveSize,omitempty" js:"waveSize"`
 	Inputs   []Variable `json:"inputs" js:"inputs"`
 	Outputs  []Variable `json:"outputs" js:"outputs"`
+	// UsesDrawBases says that a vertex shader in WGSL gives other results if a draw does not start at vertex 0 and instance 0.
+	UsesDrawBases bool `json:"usesDrawBases,omitempty" js:"usesDrawBases"`
+	// Bindings are those of a pixel shader in SPIR-V or WGSL, in short, for a vertex shader to fit to.
+	Bindings []Resource `json:"bindings,omitempty" js:"bindings"`
 	// Arguments are those of a kernel.
 	Arguments []KernelArgument `json:"arguments,omitempty" js:"arguments"`
 }
@@ -22,6 +26,10 @@ type Variable struct {
 	// Location is the first one that it takes, or in DXIL its register. Component is its first lane there.
 	Location  *int `json:"location,omitempty" js:"location"`
 	Component int  `json:"component,omitempty" js:"component"`
+	// Packed says that in WGSL its location is a variable of four lanes, which it may share.
+	Packed bool `json:"packed,omitempty" js:"packed"`
+	// BlendSource is 1 for the second source of a blend.
+	BlendSource int `json:"blendSource,omitempty" js:"blendSource"`
 	// BuiltIn is the name that SPIR-V has for it, or in DXIL its system value.
 	BuiltIn string `json:"builtIn,omitempty" js:"builtIn"`
 	// Type and HLSLType are those of one row. Rows counts those of an array or matrix.

@@ -26,7 +26,11 @@ type Resource struct {
 	From *Origin `json:"from,omitempty" js:"from"`
 	// Sampler is the state of a static sampler.
 	Sampler *StaticSampler `json:"sampler,omitempty" js:"sampler"`
-	// Format is that of a storage texture, such as "rgba8unorm", where the output states one.
+	// LODRange is the least and greatest level that CalculateLevelOfDetail takes a sampler to have, in WGSL.
+	LODRange []float64 `json:"lodRange,omitempty" js:"lodRange"`
+	// OnlyGathers says that a sampler whose layout is "non-filtering" serves only gathers, to which its filters make no difference.
+	OnlyGathers bool `json:"onlyGathers,omitempty" js:"onlyGathers"`
+	// Format is that of a storage texture or typed buffer, such as "rgba8unorm", where the output depends on one.
 	Format string `json:"format,omitempty" js:"format"`
 	// Element is the index in an array of resources, each of which has its own binding in WGSL.
 	Element *int `json:"element,omitempty" js:"element"`

@@ -67,6 +67,45 @@ type Entry struct {
 	Wave    WaveSize
 	// EarlyDepth is the attribute [earlydepthstencil].
 	EarlyDepth bool
+	// Denormals is what becomes of subnormal floats: "preserve", "ftz", or "" if either will do.
+	Denormals string
+	// HelpersInWaves is the attribute [WaveOpsIncludeHelperLanes].
+	HelpersInWaves bool
+	// QuadsInRows says that a quad of a compute shader is four threads in a row, as before model 6.6.
+	QuadsInRows bool
+	// FlatGroup says that a group is dispatched as one row of threads, whatever its shape.
+	FlatGroup bool
+	// UsesDrawBases says that results depend on the first vertex or instance of a draw, which WebGPU does not tell.
+	UsesDrawBases bool
+}
+
+// HasSquareQuads reports whether the quads of a compute shader are two by two threads.
+func (e Entry) HasSquareQuads() bool {
+	return e.Stage == Compute && !e.QuadsInRows && e.Threads[0]%2 == 0 && e.Threads[1]%2 == 0
+}
+
+// mark is a property of an entry that is on if its function has the attribute.
+type mark struct {
+	on  *bool
+	key string
+}
+
+func (e *Entry) marks() [5]mark {
+	return [...]mark{
+		{&e.EarlyDepth, "hlsl.earlydepthstencil"}, {&e.HelpersInWaves, "waveops-include-helper-lanes"},
+		{&e.QuadsInRows, "gpulower.quads-in-rows"}, {&e.FlatGroup, "gpulower.flat-group"}, {&e.UsesDrawBases, "gpulower.draw-bases"},
+	}
+}
+
+// ReadModes adds what the function's attributes say beyond the stage and its sizes. DXIL has some of the same attributes.
+func (e *Entry) ReadModes() {
+	attrs := e.Function.Attrs.Function()
+	for _, mark := range e.marks() {
+		*mark.on = *mark.on || attrs.Has(mark.key)
+	}
+	if mode := attrs.Get(denormalsKey); mode == "preserve" || mode == "ftz" {
+		e.Denormals = mode
+	}
 }
 
 // WaveSize is the lane counts that an entry accepts. Min alone is one exact size, and all zero is any.
@@ -74,10 +113,10 @@ type WaveSize struct{ Min, Max, Preferred int }
 
 // The attributes that describe an entry point.
 const (
-	stageKey      = "hlsl.shader"
-	threadsKey    = "hlsl.numthreads"
-	waveKey       = "hlsl.wavesize"
-	earlyDepthKey = "hlsl.earlydepthstencil"
+	stageKey     = "hlsl.shader"
+	threadsKey   = "hlsl.numthreads"
+	waveKey      = "hlsl.wavesize"
+	denormalsKey = "fp32-denorm-mode"
 )
 
 // IsEntry reports whether f is a shader's entry point or a kernel.
@@ -108,7 +147,8 @@ func ReadEntry(f *ir.Function) Entry {
 		ir.Failf(&f.Value, "hlsl.shader names the unknown stage %q", attrs.Get(stageKey))
 	}
 	wave := threeNumbers(f, waveKey)
-	entry := Entry{Function: f, Stage: stage, Wave: WaveSize{wave[0], wave[1], wave[2]}, EarlyDepth: attrs.Has(earlyDepthKey)}
+	entry := Entry{Function: f, Stage: stage, Wave: WaveSize{wave[0], wave[1], wave[2]}}
+	entry.ReadModes()
 	if stage.HasThreadGroups() {
 		entry.Threads = threeNumbers(f, threadsKey)
 	}
@@ -137,11 +177,18 @@ func (e Entry) Mark() {
 	if e.Wave.Min != 0 {
 		attrs = append(attrs, numbersAttr(waveKey, e.Wave.Min, e.Wave.Max, e.Wave.Preferred))
 	}
-	if e.EarlyDepth {
-		attrs = append(attrs, ir.Attr{Key: earlyDepthKey, Quoted: true})
+	if e.Denormals != "" {
+		attrs = append(attrs, ir.Attr{Key: denormalsKey, Value: e.Denormals, Quoted: true})
+	}
+	keys := []string{stageKey, threadsKey, waveKey, denormalsKey}
+	for _, mark := range e.marks() {
+		keys = append(keys, mark.key)
+		if *mark.on {
+			attrs = append(attrs, ir.Attr{Key: mark.key, Quoted: true})
+		}
 	}
 	e.Function.Attrs = e.Function.Attrs.Copy()
-	e.Function.Attrs.Fn = append(e.Function.Attrs.Fn.Without(stageKey, threadsKey, waveKey, earlyDepthKey), attrs...)
+	e.Function.Attrs.Fn = append(e.Function.Attrs.Fn.Without(keys...), attrs...)
 }
 
 func numbersAttr(key string, x, y, z int) ir.Attr {

@@ -38,7 +38,22 @@ type Variable struct {
 	Interpolation
 	// Signed says that integers have a sign, which a vertex attribute or render target must agree on.
 	Signed bool
+	// Invariant says that shaders which compute it alike must get the same bits.
+	Invariant bool
+	// BlendSource is 1 for the second source of a blend.
+	BlendSource int
+	Packing     Packing
 }
+
+// Packing tells how a variable shares its location in WGSL, which has only one variable there.
+type Packing uint8
+
+// A Packed variable travels in some lanes of the Carrier at its location.
+const (
+	Alone Packing = iota
+	Packed
+	Carrier
+)
 
 // Interpolation is how a pixel's value comes from its vertices.
 type Interpolation struct{ Flat, NoPerspective, Centroid, Sample bool }
@@ -77,7 +92,7 @@ func (i *Interpolation) modes() [4]mode {
 
 const (
 	decorationsKey = "spirv.Decorations"
-	// semanticKey holds what SPIR-V has no decoration for: !{!"TEXCOORD1", i1 signed}.
+	// semanticKey holds what SPIR-V has no decoration for: !{!"TEXCOORD1", i1 signed, i32 packing}.
 	semanticKey = "gpulower.semantic"
 )
 
@@ -113,12 +128,15 @@ func ReadVariable(g *ir.Global) Variable {
 		v.Location = location
 	}
 	v.Component, _ = Decoration(g, spirv.DecorationComponent)
+	v.BlendSource, _ = Decoration(g, spirv.DecorationIndex)
+	_, v.Invariant = Decoration(g, spirv.DecorationInvariant)
 	for _, mode := range v.modes() {
 		_, *mode.on = Decoration(g, mode.decoration)
 	}
 	if node := g.Metadata(semanticKey); node != nil {
 		signed, _ := node.At(1).Int()
-		v.Semantic, v.Signed = node.At(0).Str(), signed != 0
+		packing, _ := node.At(2).Int()
+		v.Semantic, v.Signed, v.Packing = node.At(0).Str(), signed != 0, Packing(packing)
 	} else {
 		// Clang names the variable after its semantic, and LLVM adds a suffix if that is taken.
 		v.Semantic, _, _ = strings.Cut(g.Name, ".")
@@ -148,11 +166,13 @@ func (v Variable) Mark() {
 	set(spirv.DecorationBuiltIn, v.BuiltIn != None, m.MDInt(v.BuiltIn))
 	set(spirv.DecorationLocation, v.Location != None, m.MDInt(v.Location))
 	set(spirv.DecorationComponent, v.Component != 0, m.MDInt(v.Component))
+	set(spirv.DecorationIndex, v.BlendSource != 0, m.MDInt(v.BlendSource))
+	set(spirv.DecorationInvariant, v.Invariant)
 	for _, mode := range v.modes() {
 		set(mode.decoration, *mode.on)
 	}
 	v.Global.SetMetadata(decorationsKey, m.MDTuple(list...))
-	v.Global.SetMetadata(semanticKey, m.MDTuple(m.MDString(v.Semantic), m.MDValue(m.Bool(v.Signed))))
+	v.Global.SetMetadata(semanticKey, m.MDTuple(m.MDString(v.Semantic), m.MDValue(m.Bool(v.Signed)), m.MDInt(int(v.Packing))))
 }
 
 // SplitSemantic parts a semantic such as TEXCOORD1 into its name and its index.

@@ -2,6 +2,7 @@ package handle
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
@@ -69,6 +70,29 @@ func (a *TextureAccess) Operand(role intrinsic.Word) **ir.Value {
 		return &a.Sample
 	}
 	return &a.Stored
+}
+
+// TexelLanes returns how many channels the accesses through a handle show its texels to have. Clang's Vulkan
+// types name only the scalar, but it promises the size of a texel that is indexed, and Load reads a whole one.
+func TexelLanes(h *ir.Value) int {
+	t, _ := Describe(h.Type)
+	bits := t.Elem.Lanes() * t.Elem.Scalar().Bits
+	for use := range h.Uses() {
+		pointer := use.User
+		if !IsGetPointer(pointer) {
+			continue
+		}
+		if pointer.Attrs != nil {
+			promised, _ := strconv.Atoi(pointer.Attrs.Ret.Get("dereferenceable"))
+			bits = max(bits, 8*promised)
+		}
+		for access := range pointer.Uses() {
+			if loaded := access.User.Type; access.User.Op == ir.OpLoad {
+				bits = max(bits, loaded.Lanes()*loaded.Scalar().Bits)
+			}
+		}
+	}
+	return min(max(bits/max(t.Elem.Scalar().Bits, 1), 1), 4)
 }
 
 // Axes counts the coordinates of a typed resource, without the layer. A cube has three.

@@ -63,6 +63,18 @@ func (k Kind) IsTyped() bool { return k.IsTexture() || k == TypedBuffer }
 // HasElements reports whether k is a structured or byte-address buffer.
 func (k Kind) HasElements() bool { return k == RawBuffer || k == StructuredBuffer }
 
+// Normalization is the range of a float that is stored as an integer.
+type Normalization uint8
+
+// A UNorm runs from 0 to 1, and an SNorm from -1 to 1.
+const (
+	NotNormalized Normalization = iota
+	UNorm
+	SNorm
+)
+
+func (n Normalization) String() string { return [...]string{"", "unorm", "snorm"}[n] }
+
 // Type is what a handle type says about its resource.
 type Type struct {
 	Kind  Kind
@@ -78,6 +90,8 @@ type Type struct {
 	Counter bool
 	// Coherent is HLSL's globallycoherent.
 	Coherent bool
+	// Norm says that texels are declared unorm or snorm.
+	Norm Normalization
 	// Format is that of a Vulkan image, numbered as in SPIR-V; 0 is unknown.
 	Format int
 }
@@ -138,10 +152,10 @@ func Describe(t *ir.Type) (d Type, ok bool) {
 		d.describeVulkanBuffer(n[0], n[1] != 0)
 		d.Coherent, d.ROV = n[2]&coherentFlag != 0, n[2]&orderedFlag != 0
 	case "spirv.Image", "spirv.SignedImage":
-
 		d.Kind, d.Class = imageKind(n[0], n[2] != 0, n[3] != 0), viewClass(n[4] == storageImage)
 		d.Vulkan, d.Signed, d.Format = true, t.Name == "spirv.SignedImage", n[5]
 		d.Coherent, d.ROV = n[7]&coherentFlag != 0, n[7]&orderedFlag != 0
+		d.Norm = min(Normalization(n[7]>>normShift), SNorm)
 	}
 	return d, d.Kind != Invalid && d.Elem != nil
 }

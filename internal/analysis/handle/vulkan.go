@@ -9,11 +9,12 @@ const (
 	unknownDepth, readWrite    = 2, 2
 	// These flags follow clang's parameters, for what only DXIL says.
 	coherentFlag, orderedFlag = 1, 2
+	normShift                 = 2
 )
 
 // VulkanType returns the handle type of Vulkan IR that Describe reads as t.
 func (t Type) VulkanType(m *ir.Module) *ir.Type {
-	flags := bit(t.Coherent)*coherentFlag | bit(t.ROV)*orderedFlag
+	flags := bit(t.Coherent)*coherentFlag | bit(t.ROV)*orderedFlag | int(t.Norm)<<normShift
 	switch {
 	case t.Comparison:
 		return m.TargetType("spirv.Sampler", nil, []int{1})

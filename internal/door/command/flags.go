@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -50,6 +51,22 @@ func toggle(field func(*arguments) *bool) func(*arguments, string) error {
 	}
 }
 
+// nameList takes names between commas. A register in another space has a comma of its own, as in t0,space1.
+func nameList(field func(*arguments) *[]string) func(*arguments, string) error {
+	return func(a *arguments, value string) error {
+		list := field(a)
+		for name := range strings.SplitSeq(value, ",") {
+			space, isSpace := strings.CutPrefix(strings.TrimSpace(name), "space")
+			if _, err := strconv.Atoi(space); isSpace && err == nil && len(*list) > 0 {
+				(*list)[len(*list)-1] += "," + name
+			} else {
+				*list = append(*list, name)
+			}
+		}
+		return nil
+	}
+}
+
 func choice(field func(*arguments) *string, choices ...string) func(*arguments, string) error {
 	return func(a *arguments, value string) error {
 		if !slices.Contains(choices, value) {
@@ -76,11 +93,16 @@ func flags() []flag {
 		{"bindings", "FILE.json", "place the resources of SPIR-V or WGSL, by shift and map", false, text(func(a *arguments) *string { return &a.bindings })},
 		{"shift", "CLASS=N,...", "add N to the registers of the class b, t, u or s", false, setShifts},
 		{"push-constants", "CBUFFER", "turn this cbuffer into push constants", false, text(func(a *arguments) *string { return &a.options.PushConstants })},
-		{"storage-formats", "NAME=FORMAT,...", "the formats of storage textures, such as rgba8unorm", false, setStorageFormats},
+		{"storage-formats", "NAME=FORMAT,...", "the formats of storage textures and typed buffers, such as rgba8unorm", false, setStorageFormats},
 		{"next-stage", "FILE.json", "fit a vertex shader to the pixel shader whose reflection this is", false, text(func(a *arguments) *string { return &a.nextStage })},
+		{"dual-source", "", "make SV_Target1 the second source of a blend", false, toggle(func(a *arguments) *bool { return &a.options.DualSource })},
+		{"accept", "NAME,...", "accept these differences from Direct3D, such as earlyDepth", false, nameList(func(a *arguments) *[]string { return &a.options.Accept })},
 		{"half-as-float", "", "in WGSL, compute half in f32", false, toggle(func(a *arguments) *bool { return &a.options.WGSL.HalfAsFloat })},
 		{"split-storage-textures", "", "in WGSL, read a storage texture that is also written through a second binding", false, toggle(func(a *arguments) *bool { return &a.options.WGSL.SplitStorageTextures })},
 		{"unchecked-bounds", "", "in WGSL, leave out the checks for accesses past the end of a resource", false, toggle(func(a *arguments) *bool { return &a.options.WGSL.UncheckedBounds })},
+		{"draw-bases", "", "in WGSL, take a draw's first vertex and instance from the cbuffer DrawBases", false, toggle(func(a *arguments) *bool { return &a.options.WGSL.DrawBases })},
+		{"depth-textures", "NAME,...", "in WGSL, the textures at which a depth buffer is bound", false, nameList(func(a *arguments) *[]string { return &a.options.WGSL.DepthTextures })},
+		{"lod-ranges", "NAME=MIN:MAX,...", "in WGSL, the levels to which samplers are clamped", false, setLODRanges},
 		{"limits", "NAME=N,...", "set " + strings.Join(limitNames(), ", "), true, setLimits},
 		{"engine", "ENGINE", "native, or wasm for the sandboxed module", true, choice(func(a *arguments) *string { return &a.engine }, "native", "wasm")},
 		{"list-passes", "", "list the passes and pipelines", false, toggle(func(a *arguments) *bool { return &a.listPasses })},
@@ -239,6 +261,24 @@ func setStorageFormats(a *arguments, list string) error {
 			return fmt.Errorf("takes NAME=FORMAT, not %q", list)
 		}
 		a.options.StorageFormats[name], list, _ = strings.Cut(rest, ",")
+	}
+	return nil
+}
+
+func setLODRanges(a *arguments, settings string) error {
+	if a.options.WGSL.LODRanges == nil {
+		a.options.WGSL.LODRanges = map[string][]float64{}
+	}
+	for settings != "" {
+		name, rest, _ := strings.Cut(settings, "=")
+		levels, others, _ := strings.Cut(rest, ",")
+		low, high, _ := strings.Cut(levels, ":")
+		least, badLow := strconv.ParseFloat(low, 32)
+		greatest, badHigh := strconv.ParseFloat(high, 32)
+		if badLow != nil || badHigh != nil || math.IsNaN(least-greatest) || math.IsInf(least-greatest, 0) {
+			return fmt.Errorf("takes NAME=MIN:MAX, not %q", settings)
+		}
+		a.options.WGSL.LODRanges[name], settings = []float64{least, greatest}, others
 	}
 	return nil
 }

@@ -85,6 +85,8 @@ func ReadResources(m *ir.Module) (resources []*Resource) {
 func (s *Shader) readEntry(f *ir.Function, node *ir.Metadata) *Entry {
 	properties := node.At(4)
 	e := &Entry{Entry: shader.Entry{Function: f, Stage: s.Stage, EarlyDepth: s.Flags&EarlyDepthStencil != 0}}
+	e.ReadModes()
+	e.QuadsInRows = s.Stage == shader.Compute && s.Model < 6
 	if stage := Tagged(properties, TagStage); stage != nil && Number(stage) <= int(shader.Amplification) {
 		e.Stage = shader.Stage(Number(stage))
 	}
@@ -161,6 +163,7 @@ func (r *Resource) declaredLanes() int {
 // SetTexel describes the elements of a typed resource.
 func (r *Resource) SetTexel(m *ir.Module, component Component, lanes int) {
 	r.Component, r.Lanes, r.Type.Signed = component, min(max(lanes, 1), 4), component.IsSigned()
+	r.Type.Norm = component.Normalization()
 	if r.Type.Elem = cmp.Or(component.Scalar(), ir.I32); r.Lanes > 1 {
 		r.Type.Elem = m.VectorOf(r.Type.Elem, r.Lanes)
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/ir"
@@ -43,6 +44,17 @@ func (c Component) Scalar() *ir.Type {
 
 // IsSigned reports whether c is an integer with a sign.
 func (c Component) IsSigned() bool { return c == I16 || c == I32 || c == I64 }
+
+// Normalization tells unorm and snorm floats from other components.
+func (c Component) Normalization() handle.Normalization {
+	switch {
+	case c <= F64 || c > lastNormalized:
+		return handle.NotNormalized
+	case (c-F64)%2 == 1:
+		return handle.SNorm
+	}
+	return handle.UNorm
+}
 
 // HLSLName spells the component as a shader does.
 func (c Component) HLSLName() string {
@@ -150,6 +162,17 @@ type Resource struct {
 
 // IsTyped reports whether elements pass through a format conversion.
 func (r *Resource) IsTyped() bool { return r.Type.Kind <= handle.TypedBuffer }
+
+// MinimumSign tells the sign of the integers of minimum precision that a structured buffer holds, if they are
+// its whole element. DXC has that only in the name of the type, such as RWStructuredBuffer<vector<min16uint, 2> >.
+func (r *Resource) MinimumSign() (signed, known bool) {
+	if r.Declared == nil {
+		return false, false
+	}
+	name := r.Declared.Name
+	signed = strings.Contains(name, "<min16int") || strings.Contains(name, "<min12int")
+	return signed, signed || strings.Contains(name, "<min16uint")
+}
 
 // String names the resource for a message.
 func (r *Resource) String() string {

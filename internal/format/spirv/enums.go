@@ -329,8 +329,11 @@ const (
 	ExecutionModeLocalSizeHint            = 18
 	ExecutionModeContractionOff           = 31
 	ExecutionModeSubgroupSize             = 35
+	ExecutionModeDenormPreserve           = 4459
+	ExecutionModeDenormFlushToZero        = 4460
 	ExecutionModeSignedZeroInfNanPreserve = 4461
 	ExecutionModeStencilRefReplacingEXT   = 5027
+	ExecutionModeRequireFullQuadsKHR      = 5089
 	ExecutionModeDerivativeGroupQuadsNV   = 5289
 	ExecutionModeDerivativeGroupLinearNV  = 5290
 	ExecutionModePixelInterlockOrderedEXT = 5366
@@ -410,6 +413,7 @@ const (
 	DecorationFlat                = 14
 	DecorationCentroid            = 16
 	DecorationSample              = 17
+	DecorationInvariant           = 18
 	DecorationAliased             = 20
 	DecorationConstant            = 22
 	DecorationCoherent            = 23
@@ -561,9 +565,12 @@ const (
 	CapabilityStorageBuffer8BitAccess                   = 4448
 	CapabilityUniformAndStorageBuffer8BitAccess         = 4449
 	CapabilityStoragePushConstant8                      = 4450
+	CapabilityDenormPreserve                            = 4464
+	CapabilityDenormFlushToZero                         = 4465
 	CapabilitySignedZeroInfNanPreserve                  = 4466
 	CapabilityStencilExportEXT                          = 5013
 	CapabilityInt64ImageEXT                             = 5016
+	CapabilityQuadControlKHR                            = 5087
 	CapabilityFragmentFullyCoveredEXT                   = 5265
 	CapabilityFragmentBarycentricKHR                    = 5284
 	CapabilityComputeDerivativeGroupQuadsNV             = 5288
@@ -632,7 +639,6 @@ const (
 	GLSLStep                  = 48
 	GLSLSmoothStep            = 49
 	GLSLFma                   = 50
-	GLSLPackHalf2x16          = 58
 	GLSLUnpackHalf2x16        = 62
 	GLSLLength                = 66
 	GLSLDistance              = 67

@@ -2,7 +2,8 @@
 
 import { fault } from "../error.js";
 import { buffersOf, encode, encodeNumber, formatOf, padded, toHex } from "./data.js";
-import { Texture, createReadback, createSampler } from "./textures.js";
+import { checkLevels, describeSampler } from "./samplers.js";
+import { Texture, createReadback } from "./textures.js";
 
 /** @typedef {import("../../gpulower.js").Resource} Resource */
 /** @typedef {import("./run.js").JobResource} JobResource */
@@ -33,14 +34,19 @@ function elementAt({ dx, vk, kind }, length, { from = {}, element = 0, kind: wan
   return vk && fits && (vk.set ?? 0) === from.set && binding === from.binding ? element : -1;
 }
 
+/** @param {string} format such as rgba8unorm or rg11b10ufloat, in which each width follows its channels */
+function texelBytesOf(format) {
+  return [...format.matchAll(/([rgba]+)(\d+)/g)].reduce((bits, [, channels, width]) => bits + channels.length * Number(width), 0) / 8;
+}
+
 /** The resources of one run. */
 export class Bindings {
   /** @type {(GPUBuffer | GPUTexture)[]} */
   #created = [];
   /** @type {((encoder: GPUCommandEncoder) => () => Promise<void>)[]} */
   #copiesBack = [];
-  /** @type {Record<string, Uint8Array[]>} */
-  #counters = {};
+  /** @type {Map<string, Uint8Array[]>} */
+  #counters = new Map();
 
   /**
    * @param {GPUDevice} device
@@ -58,11 +64,22 @@ export class Bindings {
   #find(wanted) {
     const named = this.resources.find(({ resource }) => resource.name === wanted.name);
     // A binding that the compiler chose for Vulkan need not be the job's, so there the name goes first.
-    for (const found of named && wanted.from?.register === undefined ? [] : this.resources) {
+    // Two stages may each have their own resource at one register, which only the name tells apart.
+    const candidates = named ? [named, ...this.resources] : this.resources;
+    for (const found of named && wanted.from?.register === undefined ? [] : candidates) {
       const element = elementAt(found.resource, found.data.length, wanted);
       if (element >= 0) return { ...found, element };
     }
     return named && { ...named, element: wanted.element ?? 0 };
+  }
+
+  /**
+   * Refuses a sampler of the job whose levels are not those that the shader was lowered for. It need not have a binding.
+   * @param {Resource} wanted
+   */
+  checkLevels(wanted) {
+    const state = wanted.lodRange && this.#find(wanted)?.resource.sampler;
+    if (state) checkLevels(wanted, state);
   }
 
   /**
@@ -76,8 +93,10 @@ export class Bindings {
     }
     const found = this.#find(wanted);
     if (layout.sampler && (found || wanted.sampler)) {
-      return createSampler(this.device, name, found?.resource.sampler ?? wanted.sampler ?? {}, layout.sampler.type === "comparison");
+      return this.device.createSampler(describeSampler(wanted, found?.resource.sampler ?? wanted.sampler ?? {}));
     }
+    // The draw of a job starts at vertex 0 and instance 0.
+    if (!found && name === "DrawBases") return { buffer: this.createBuffer(new Uint8Array(), uniformUse) };
     if (!found) {
       const { class: letter, register, space, set, binding } = wanted.from ?? {};
       const place = register === undefined ? `set ${set}, binding ${binding}` : `${letter} register ${register}, space ${space}`;
@@ -127,7 +146,8 @@ export class Bindings {
    * @param {number} element
    */
   #counter({ name, counter = 0 }, element) {
-    const counters = (this.#counters[name] ??= []);
+    const counters = this.#counters.get(name) ?? [];
+    this.#counters.set(name, counters);
     while (counters.length <= element) counters.push(encodeNumber(counter, formatOf()));
     return this.#writableBuffer(counters[element]);
   }
@@ -137,10 +157,11 @@ export class Bindings {
    * @param {JobResource} resource
    * @param {Uint8Array} data
    */
-  #buffer({ kind, size, layout }, { name, channels, format }, data) {
+  #buffer({ format: lowered, size: declared, layout }, { name, channels, format }, data) {
+    const size = lowered ? texelBytesOf(lowered) : declared;
     const texelBytes = channels && channels * formatOf(format).bytes;
-    if (/^(RW)?Buffer$/.test(kind) && texelBytes && texelBytes !== size) {
-      throw fault("input", `WebGPU lacks typed buffers, so the elements of ${name} must have the ${size} bytes that the shader declares, not ${texelBytes}`);
+    if (lowered && texelBytes && texelBytes !== size) {
+      throw fault("input", `the texels of the job's ${name} have ${texelBytes} bytes, but the shader was lowered for ${lowered}; set storageFormats`);
     }
     if (layout?.buffer?.type === "storage") return this.#writableBuffer(data, size);
     return this.createBuffer(data, layout?.buffer?.type === "uniform" ? uniformUse : storageUse, size);
@@ -181,7 +202,7 @@ export class Bindings {
     await Promise.all(readers.map((read) => read()));
     const withData = this.resources.filter(({ resource }) => classOf(resource.kind) !== "sampler");
     const counters = withData.flatMap(({ resource: { name, counter, vk }, data }) => {
-      const counted = this.#counters[name];
+      const counted = this.#counters.get(name);
       const read = (/** @type {number} */ i) => (counted?.[i] ? new DataView(counted[i].buffer).getUint32(0, true) : (counter ?? 0));
       return counted || counter !== undefined || vk?.counterBinding !== undefined ? [[name, data.map((_, i) => read(i))]] : [];
     });

@@ -2,13 +2,12 @@
 
 import { fault } from "../error.js";
 import { guarded } from "./guard.js";
+import { bindingsOf, checkVaryings, located } from "./link.js";
 
 /** @typedef {import("../../gpulower.js").Result} Result */
 /** @typedef {import("../../gpulower.js").Variable} Variable */
 /** @typedef {import("../../webgpu.js").Shaders} Shaders */
 /** @typedef {import("../../webgpu.js").PipelineOptions} PipelineOptions */
-
-const visibilities = { vertex: 1, pixel: 2, compute: 4 };
 
 /**
  * Sorts shaders by their stage, and refuses what a device cannot take.
@@ -28,28 +27,6 @@ export function stagesOf(device, shaders) {
   return Object.fromEntries(list.map((shader) => [shader.entries[0].stage, shader]));
 }
 
-/**
- * Lists each binding of a pipeline once, with the stages that see it.
- * @param {Result[]} shaders
- */
-export function bindingsOf(shaders) {
-  /** @type {Map<string, { resource: import("../../gpulower.js").Resource, entry: GPUBindGroupLayoutEntry }>} */
-  const bindings = new Map();
-  for (const shader of shaders) {
-    const visibility = visibilities[/** @type {keyof visibilities} */ (shader.entries[0].stage)];
-    for (const resource of shader.resources.filter((listed) => listed.layout)) {
-      const key = `${resource.space} ${resource.binding}`;
-      const known = bindings.get(key);
-      // A texture that one stage only loads from may be filtered by the other.
-      const layout = known && resource.layout?.texture?.sampleType !== "float" ? known.resource.layout : resource.layout;
-      const entry = /** @type {GPUBindGroupLayoutEntry} */ ({ ...layout, binding: resource.binding, visibility });
-      entry.visibility |= known?.entry.visibility ?? 0;
-      bindings.set(key, { resource: { ...resource, layout }, entry });
-    }
-  }
-  return [...bindings.values()];
-}
-
 /** @type {import("../../webgpu.js").createBindGroupLayouts} */
 export function createBindGroupLayouts(device, shaders) {
   const bindings = bindingsOf(Object.values(stagesOf(device, shaders)));
@@ -58,9 +35,6 @@ export function createBindGroupLayouts(device, shaders) {
     device.createBindGroupLayout({ entries: bindings.filter(({ resource }) => resource.space === group).map(({ entry }) => entry) }),
   );
 }
-
-/** @param {Variable[]} variables */
-export const located = (variables) => variables.filter((variable) => variable.location !== undefined);
 
 /**
  * Takes an HLSL type such as "uint3" apart.
@@ -95,10 +69,36 @@ function defaultTargets(outputs) {
   const targets = [];
   for (const output of located(outputs)) {
     const { kind, lanes } = shapeOf(output);
-    const channels = ["r", "rg", "rg", "rgba"][lanes - 1];
+    const channels = ["r", "rg", "rgba", "rgba"][lanes - 1];
     targets[Number(output.location)] = { format: /** @type {GPUTextureFormat} */ (`${channels}8${kind === "float" ? "unorm" : kind}`) };
   }
   return Array.from(targets, (target) => target ?? null);
+}
+
+/**
+ * Declares one location of the stand-in vertex shader, and gives its value.
+ * @param {Variable[]} sharers the inputs of the pixel shader there
+ */
+function standInMember(sharers) {
+  const [first] = sharers;
+  const { kind, lanes, isHalf } = shapeOf(first);
+  const modes = first.interpolation?.split(" ") ?? [];
+  const isFlat = kind !== "float" || modes.includes("nointerpolation");
+  const sampling = ["sample", "centroid"].filter((mode) => modes.includes(mode)).slice(0, 1);
+  const interpolation = isFlat ? "flat" : [modes.includes("noperspective") ? "linear" : "perspective", ...sampling].join(", ");
+  const head = `@location(${first.location}) @interpolate(${interpolation}) member${first.location}`;
+  const floats = ["0.0", "0.0", "0.0", "0.0"];
+  for (const input of sharers.filter((sharer) => shapeOf(sharer).kind === "float")) {
+    const count = shapeOf(input).lanes;
+    floats.splice(input.component ?? 0, count, ...["uv.x", "uv.y", "0.0", "1.0"].slice(0, count));
+  }
+  if (first.packed) {
+    const type = isFlat ? "vec4u" : "vec4f";
+    return { declaration: `${head}: ${type},`, value: `bitcast<${type}>(vec4f(${floats})),` };
+  }
+  const scalar = isHalf ? "f16" : `${kind === "sint" ? "i" : kind[0]}32`;
+  const type = lanes > 1 ? `vec${lanes}<${scalar}>` : scalar;
+  return { declaration: `${head}: ${type},`, value: `${type}(vec4f(${floats}).${"xyzw".slice(0, lanes)}),` };
 }
 
 /**
@@ -107,25 +107,31 @@ function defaultTargets(outputs) {
  * @param {Variable[]} inputs
  */
 function standInVertex(inputs) {
-  const members = located(inputs).map((input, i) => {
-    const { kind, lanes, isHalf } = shapeOf(input);
-    const scalar = isHalf ? "f16" : `${kind === "sint" ? "i" : kind[0]}32`;
-    const type = lanes > 1 ? `vec${lanes}<${scalar}>` : scalar;
-    const modes = input.interpolation?.split(" ") ?? [];
-    const sampling = ["sample", "centroid"].filter((mode) => modes.includes(mode)).slice(0, 1);
-    const smooth = [modes.includes("noperspective") ? "linear" : "perspective", ...sampling].join(", ");
-    const interpolation = kind !== "float" || modes.includes("nointerpolation") ? "flat" : smooth;
-    return {
-      declaration: `@location(${input.location}) @interpolate(${interpolation}) member${i}: ${type},`,
-      value: kind === "float" ? `${type}(vec4f(uv, 0, 1).${"xyzw".slice(0, lanes)}),` : `${type}(),`,
-    };
-  });
-  return `${located(inputs).some((input) => shapeOf(input).isHalf) ? "enable f16;" : ""}
+  const locations = new Set(located(inputs).map((input) => input.location));
+  const members = [...locations].map((location) => standInMember(inputs.filter((input) => input.location === location)));
+  return `${located(inputs).some((input) => shapeOf(input).isHalf && !input.packed) ? "enable f16;" : ""}
     struct Output { @builtin(position) position: vec4f, ${members.map((member) => member.declaration).join(" ")} }
     @vertex fn main(@builtin(vertex_index) index: u32) -> Output {
       let uv = vec2f(f32(index & 1u), f32(index >> 1u)) * 2;
       return Output(vec4f(2 * uv.x - 1, 1 - 2 * uv.y, 0, 1), ${members.map((member) => member.value).join(" ")});
     }`;
+}
+
+/**
+ * Gives the override by which a shader that accepts a range of wave sizes takes one that the device has.
+ * @param {GPUDevice} device
+ * @param {Result} shader
+ * @returns {Record<string, number>}
+ */
+function waveConstants(device, { entries, features = [] }) {
+  const [least, greatest] = entries[0].waveSize ?? [];
+  if (!features.includes("subgroup-size-control")) return {};
+  const { subgroupMinSize = least, subgroupMaxSize = greatest } = device.adapterInfo;
+  if (least > subgroupMaxSize || greatest < subgroupMinSize) {
+    const sizes = (/** @type {number} */ from, /** @type {number} */ to) => (from === to ? from : `${from} to ${to}`);
+    throw fault("input", `the shader needs waves of ${sizes(least, greatest)} lanes, and the device has ${sizes(subgroupMinSize, subgroupMaxSize)}`);
+  }
+  return least === greatest ? {} : { required_wave_size: Math.max(least, subgroupMinSize) };
 }
 
 const standInPixel = "@fragment fn main() -> @location(0) vec4f { return vec4f(1); }";
@@ -144,7 +150,7 @@ export function createPipeline(device, shaders, options = {}) {
 function build(device, shaders, options) {
   const { compute, vertex, pixel } = stagesOf(device, shaders);
   const layout = device.createPipelineLayout({ bindGroupLayouts: createBindGroupLayouts(device, shaders) });
-  const { constants = {}, buffers, targets, ...rest } = options;
+  const { constants = {}, buffers, targets, primitive, ...rest } = options;
   /**
    * @param {Result | undefined} shader
    * @param {string} standIn
@@ -153,7 +159,11 @@ function build(device, shaders, options) {
     module: device.createShaderModule({ code: shader?.wgsl ?? standIn }),
     constants: Object.fromEntries((shader?.specConstants ?? []).filter(({ id }) => id in constants).map(({ id }) => [id, constants[id]])),
   });
-  if (compute) return device.createComputePipelineAsync({ layout, compute: stage(compute, "") });
+  if (compute) {
+    const { module, constants: given } = stage(compute, "");
+    return device.createComputePipelineAsync({ layout, compute: { module, constants: { ...given, ...waveConstants(device, compute) } } });
+  }
+  if (vertex && pixel) checkVaryings(vertex, pixel);
 
   const { inputs = [], outputs = [{ semantic: "SV_Target0", type: "<4 x float>", location: 0 }] } = pixel?.entries[0] ?? {};
   const colors = targets ?? defaultTargets(outputs);
@@ -162,6 +172,8 @@ function build(device, shaders, options) {
     layout,
     vertex: { ...stage(vertex, standInVertex(inputs)), buffers: buffers ?? defaultBuffers(vertex?.entries[0].inputs ?? []) },
     fragment: { ...stage(pixel, standInPixel), targets: colors },
+    // In Direct3D, clockwise is the front.
+    primitive: { frontFace: "cw", ...primitive },
     ...(needsDepth && { depthStencil: { format: "depth32float", depthWriteEnabled: true, depthCompare: "always" } }),
     ...rest,
   });

@@ -4,7 +4,8 @@ import { fault } from "../error.js";
 import { Bindings } from "./bindings.js";
 import { encode, formatOf } from "./data.js";
 import { guarded } from "./guard.js";
-import { bindingsOf, createPipeline, located, shapeOf, stagesOf } from "./pipeline.js";
+import { bindingsOf, located } from "./link.js";
+import { createPipeline, shapeOf, stagesOf } from "./pipeline.js";
 
 /** @typedef {import("../../gpulower.js").Result} Result */
 /** @typedef {import("./data.js").Data} Data */
@@ -106,11 +107,13 @@ async function submit(device, shaders, source) {
   const bindings = new Bindings(device, encoder, job);
   try {
     const constants = constantsOf(job, list);
+    for (const resource of list.flatMap((shader) => shader.resources)) bindings.checkLevels(resource);
     const bound = bindingsOf(list).map(({ resource }) => ({ group: resource.space, binding: resource.binding, resource: bindings.bind(resource) }));
     if (job.draw) {
       const target = bindings.addTarget(job.draw.target);
       const buffers = vertexBuffersOf(job.draw, stages.vertex);
-      const pipeline = await createPipeline(device, shaders, { constants, buffers, targets: [{ format: target.format }] });
+      const targets = [{ format: target.format }];
+      const pipeline = await createPipeline(device, shaders, { constants, buffers, targets, primitive: { frontFace: "ccw" } });
       const writesDepth = stages.pixel?.entries[0].outputs.some((output) => output.builtIn === "FragDepth");
       const depth = writesDepth && bindings.own(device.createTexture({ size: [target.width, target.height], format: "depth32float", usage: target.usage & 16 }));
       const pass = encoder.beginRenderPass({

@@ -42,6 +42,9 @@ export class Texture {
     if (Number(bits) !== 8 * scalar.bytes) {
       throw fault("input", `the job's ${name} has ${resource.format}, but the shader was lowered for ${format}; set storageFormats to ${ownFormat}`);
     }
+    if (format && letters.length < channels) {
+      throw fault("input", `the job's ${name} has ${channels} channels, but the shader was lowered for ${format}; set storageFormats to ${ownFormat}`);
+    }
     const isCube = kind.includes("Cube");
     const layers = (kind.endsWith("Array") ? Number(size.at(-1)) : 1) * (isCube ? 6 : 1);
     this.device = device;
@@ -151,32 +154,3 @@ const copyToDepth = `
   @fragment fn copy(@builtin(position) at: vec4f) -> @builtin(frag_depth) f32 {
     return textureLoad(source, vec2u(at.xy), 0).r;
   }`;
-
-/** @type {Record<string, GPUAddressMode | undefined>} */
-const addressModes = { repeat: "repeat", mirror: "mirror-repeat", clamp: "clamp-to-edge" };
-
-/**
- * @param {GPUDevice} device
- * @param {string} name
- * @param {import("../../webgpu.js").SamplerState} state of a job's sampler, or of a static one
- * @param {boolean} compares
- */
-export function createSampler(device, name, state, compares) {
-  const { address = "repeat", minFilter, magFilter, mipFilter, compare = "never", minLOD = 0, maxLOD = 32, bias = 0 } = state;
-  const [addressModeU, addressModeV, addressModeW] = (Array.isArray(address) ? address : [address, address, address]).map((mode) => {
-    if (!addressModes[mode]) throw fault("input", `WebGPU lacks the address mode "${mode}", which the sampler ${name} has`);
-    return addressModes[mode];
-  });
-  if (bias !== 0) throw fault("input", `WebGPU lacks a bias in a sampler, which ${name} has`);
-  return device.createSampler({
-    addressModeU,
-    addressModeV,
-    addressModeW,
-    minFilter,
-    magFilter,
-    mipmapFilter: mipFilter,
-    lodMinClamp: Math.max(minLOD, 0),
-    lodMaxClamp: Math.min(maxLOD, 32),
-    compare: compares ? /** @type {GPUCompareFunction} */ (compare.replace("Equal", "-equal")) : undefined,
-  });
-}

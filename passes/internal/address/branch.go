@@ -8,6 +8,13 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
+const mayBranchKey = "gpulower.may-branch"
+
+// AllowBranch tells SplitMerges that a sample may stand under a branch on its texture and sampler, though it needs derivatives.
+func AllowBranch(sample *ir.Value) {
+	sample.SetMetadata(mayBranchKey, sample.Parent().Module.MDTuple())
+}
+
 // branchAtUsers gives each user of a merge of several families one copy for each.
 func (s *splitter) branchAtUsers() {
 	var users, steps []*ir.Value
@@ -48,7 +55,7 @@ func (s *splitter) specialize(user *ir.Value, work []*ir.Value) []*ir.Value {
 	switch {
 	case at == nil:
 		return work
-	case user.IntrinsicID().Has(intrinsic.Derivative):
+	case user.IntrinsicID().Has(intrinsic.Derivative) && user.Metadata(mayBranchKey) == nil:
 		// A branch would part the threads of a quad, so every choice is sampled.
 		return append(work, at.selectCopy(user)...)
 	case handle.IsGetPointer(user) || handle.IsBasePointer(user) || handle.IsCounterBinding(user):

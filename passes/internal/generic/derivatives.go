@@ -29,7 +29,7 @@ func hoistSamples(c *pass.Context) {
 			continue
 		}
 		tree := cfg.New(f).Dominators()
-		loops, varies := tree.Loops(), varyingValues(f, tree)
+		loops, varies := tree.Loops(), VaryingValues(f, tree)
 		// parted marks the blocks that a chain of sole predecessors, within one loop, links to a branch that varies.
 		parted := make([]bool, len(tree.Order))
 		for place := range tree.Order {
@@ -49,8 +49,8 @@ func hoistSamples(c *pass.Context) {
 
 func isMarked(marks []bool, v *ir.Value) bool { return v.IsLocal() && marks[v.ID] }
 
-// varyingValues marks, by ID, all but the arithmetic on constants, cbuffers and read-only buffers.
-func varyingValues(f *ir.Function, tree *cfg.Tree) []bool {
+// VaryingValues marks, by ID, all but the arithmetic on constants, cbuffers and read-only buffers.
+func VaryingValues(f *ir.Function, tree *cfg.Tree) []bool {
 	varies := make([]bool, f.NumValues())
 	for _, param := range f.Params {
 		varies[param.ID] = true

@@ -28,17 +28,38 @@ func FormatName(code int) string {
 // FormatCode is the reverse of FormatName. It returns -1 for a name that is unknown.
 func FormatCode(name string) int { return slices.Index(formatNames[:], name) }
 
-// FormatChannels counts the channels of a format.
-func FormatChannels(name string) int {
-	switch {
-	case strings.HasPrefix(name, "rgb"):
-		return 4
-	case strings.HasPrefix(name, "rg11"):
-		return 3
-	case strings.HasPrefix(name, "rg"):
-		return 2
+// Format is how a texel lies in memory.
+type Format struct {
+	// Bits has the width of each channel, from the lowest bits on.
+	Bits []int
+	// Kind is "float", "ufloat", "unorm", "snorm", "uint" or "sint".
+	Kind string
+}
+
+// ParseFormat reads a name such as rgba8unorm or rg11b10ufloat, in which each width follows its channels.
+func ParseFormat(name string) (f Format) {
+	const digits = "0123456789"
+	for strings.ContainsAny(name, digits) {
+		channels := strings.IndexAny(name, digits)
+		rest := strings.TrimLeft(name[channels:], digits)
+		width, _ := strconv.Atoi(name[channels : len(name)-len(rest)])
+		f.Bits, name = append(f.Bits, slices.Repeat([]int{width}, channels)...), rest
 	}
-	return 1
+	f.Kind = name
+	return f
+}
+
+// Holds reports whether a shader that declares texels of this scalar can use the format.
+func (f Format) Holds(scalar *ir.Type, signed bool) bool {
+	if f.Kind == "uint" || f.Kind == "sint" {
+		return f.Kind == FormatSuffix(scalar, signed)
+	}
+	return scalar.IsFloat()
+}
+
+// PlainFormat names the format whose channels are exactly these scalars.
+func PlainFormat(scalar *ir.Type, lanes int, signed bool) string {
+	return "rgba"[:lanes] + strconv.Itoa(scalar.Bits) + FormatSuffix(scalar, signed)
 }
 
 // FormatSuffix returns how the names of the formats end that hold a scalar exactly.
@@ -54,5 +75,5 @@ func FormatSuffix(scalar *ir.Type, signed bool) string {
 
 // SingleChannelFormat returns the format that atomics on a scalar need.
 func SingleChannelFormat(scalar *ir.Type, signed bool) int {
-	return max(FormatCode("r"+strconv.Itoa(scalar.Bits)+FormatSuffix(scalar, signed)), 0)
+	return max(FormatCode(PlainFormat(scalar, 1, signed)), 0)
 }

@@ -38,8 +38,14 @@ func matchNextStage(c *pass.Context) {
 				Semantic: name + strconv.Itoa(index+row), BuiltIn: shader.None, Location: *input.Location + row, Component: input.Component,
 				Interpolation: shader.ParseInterpolation(strings.Fields(input.Interpolation)), Signed: strings.HasPrefix(input.HLSLType, "int"),
 			}
+			if input.Packed {
+				wanted.Packing = shader.Packed
+			}
 			at := slices.IndexFunc(outputs, func(v shader.Variable) bool { return shader.SameSemantic(v.Semantic, wanted.Semantic) })
-			if byPlace := slices.IndexFunc(outputs, func(v shader.Variable) bool { return v.Location == wanted.Location }); at < 0 || !shader.HasRegisters(m) && byPlace >= 0 {
+			byPlace := slices.IndexFunc(outputs, func(v shader.Variable) bool {
+				return v.Location == wanted.Location && v.Component == wanted.Component
+			})
+			if at < 0 || byPlace >= 0 && !shader.HasRegisters(m) && !input.Packed {
 				at = byPlace
 			}
 			wanted.Global = m.NewGlobal(wanted.Semantic, parseRowType(m, input), shader.OutputSpace)
@@ -56,8 +62,13 @@ func matchNextStage(c *pass.Context) {
 	for _, unread := range outputs {
 		makePrivate(unread.Global)
 	}
-	generic.ReplaceAggregates(entries[0].Function)
-	generic.RemoveDeadCode(entries[0].Function)
+	PromoteSlots(entries[0].Function)
+}
+
+// PromoteSlots turns the stack slots that stand for stage variables back into values.
+func PromoteSlots(f *ir.Function) {
+	generic.ReplaceAggregates(f)
+	generic.RemoveDeadCode(f)
 }
 
 func parseRowType(m *ir.Module, input report.Variable) *ir.Type {
@@ -78,6 +89,13 @@ func parseRowType(m *ir.Module, input report.Variable) *ir.Type {
 
 // makePrivate replaces a stage variable with a stack slot of the entry point, which starts as zeros.
 func makePrivate(g *ir.Global) *ir.Value {
+	slot := MoveUsesToSlot(g)
+	g.Erase()
+	return slot
+}
+
+// MoveUsesToSlot is makePrivate for a variable that stays declared. The store of the zeros follows the slot.
+func MoveUsesToSlot(g *ir.Global) *ir.Value {
 	m := g.Module
 	m.ExpandConstantUsers(&g.Value)
 	b := ir.AtStart(shader.Entries(m)[0].Function.Entry())
@@ -91,14 +109,13 @@ func makePrivate(g *ir.Global) *ir.Value {
 		}
 	}
 	g.ReplaceUses(slot)
-	g.Erase()
 	return slot
 }
 
 // copyAtReturns fills an output from a slot, which may be nil, or have fewer lanes or lanes of another type.
 func copyAtReturns(f *ir.Function, slot *ir.Value, output *ir.Global) {
 	m, t := f.Module, output.ElemType
-	eachReturn(f, func(b *ir.Builder) {
+	EachReturn(f, func(b *ir.Builder) {
 		lanes := slices.Repeat([]*ir.Value{m.Zero(t.Scalar())}, t.Lanes())
 		for i := 0; slot != nil && i < min(t.Lanes(), slot.ElemType.Lanes()); i++ {
 			lane := b.Load(slot.ElemType, slot, 0)
@@ -125,7 +142,8 @@ func copyAtReturns(f *ir.Function, slot *ir.Value, output *ir.Global) {
 	})
 }
 
-func eachReturn(f *ir.Function, build func(*ir.Builder)) {
+// EachReturn builds in front of each return of a function.
+func EachReturn(f *ir.Function, build func(*ir.Builder)) {
 	for block := range f.Blocks() {
 		if block.Last().Op == ir.OpRet {
 			build(ir.Before(block.Last()))
@@ -160,7 +178,7 @@ func SplitRows(m *ir.Module, onlyOutputs bool) []shader.Variable {
 			v.Mark()
 			row := func(b *ir.Builder) *ir.Value { return b.GEP(ir.I8, slot, m.I32(offset)) }
 			if v.IsOutput() {
-				eachReturn(f, func(b *ir.Builder) { b.Store(b.Load(t, row(b), 0), &v.Global.Value, 0) })
+				EachReturn(f, func(b *ir.Builder) { b.Store(b.Load(t, row(b), 0), &v.Global.Value, 0) })
 			} else {
 				b := ir.After(slot.Next())
 				b.Store(b.Load(t, &v.Global.Value, 0), row(b), 0)

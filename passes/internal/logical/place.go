@@ -27,6 +27,8 @@ const (
 	ReadViewBase = 640
 	// HeapBase is for the descriptor heaps, in set 0.
 	HeapBase = 768
+	// SpareBase is for the bindings that no register stands for, and for those that must leave their own.
+	SpareBase = 800
 )
 
 var classBases = [...]int{handle.CBV: 0, handle.SRV: 128, handle.UAV: UAVBase, handle.Sampler: 384}
@@ -169,6 +171,27 @@ func lookUp[T any](options map[string]T, r *report.Resource, space, register int
 	return option, found
 }
 
+// LookUp finds the option for a resource that has been placed, by its name or else by the register that it had.
+func LookUp[T any](options map[string]T, r *report.Resource) (option T, found bool) {
+	space, register := r.Space, r.Binding
+	if r.From != nil && r.From.Register != nil {
+		space, register = *r.From.Space, *r.From.Register
+	} else if r.From != nil && r.From.Binding != nil {
+		space, register = *r.From.Set, *r.From.Binding
+	}
+	return lookUp(options, r, space, register)
+}
+
+// IsNamed is LookUp for an option that is a list.
+func IsNamed(names []string, r *report.Resource) bool {
+	options := make(map[string]bool, len(names))
+	for _, name := range names {
+		options[name] = true
+	}
+	named, _ := LookUp(options, r)
+	return named
+}
+
 // move changes a resource of the reflection from where it was to where it goes.
 func (p *placer) move(r *report.Resource) {
 	class, space, register := classOf(r), r.Space, r.Binding
@@ -176,7 +199,8 @@ func (p *placer) move(r *report.Resource) {
 	if !shifted {
 		shift, shifted = p.Bindings.Shift[class.Register()]
 	}
-	switch slot, mapped := lookUp(p.Bindings.Map, r, space, register); {
+	slot, mapped := lookUp(p.Bindings.Map, r, space, register)
+	switch {
 	case mapped:
 		r.Space, r.Binding = slot.Set, slot.Binding
 	case p.converted && r.Kind == counterKind:
@@ -186,10 +210,13 @@ func (p *placer) move(r *report.Resource) {
 	case p.converted:
 		r.Binding = DefaultBinding(classBases[class], register)
 	}
+	if p.converted && !mapped && clashesWithNextStage(p.Context, r) {
+		r.Binding = FreeSlot(p.Context, r.Space).Binding
+	}
 	if r.Binding > math.MaxUint32 {
 		diag.Failf(diag.Pos{}, "the register %s has no default binding; give it one in the option bindings", registerKey(class, space, register))
 	}
-	if format, given := lookUp(p.StorageFormats, r, space, register); given && class == handle.UAV {
+	if format, given := lookUp(p.StorageFormats, r, space, register); given && (class == handle.UAV || r.Kind == "Buffer") {
 		r.Format = format
 	}
 	if p.converted {
@@ -231,11 +258,10 @@ func (p *placer) placeResource(call *ir.Value) {
 		r.Format = ""
 	case r.Format == "":
 		r.Format = FormatName(t.Format)
-	case FormatCode(r.Format) != t.Format:
-		holds, needs := FormatSuffix(t.Elem.Scalar(), t.Signed), r.Format[strings.LastIndexAny(r.Format, "0123456789")+1:]
-		if (holds == "float") == strings.HasSuffix(needs, "int") || holds != "float" && holds != needs {
-			ir.Failf(call, "storageFormats gives %s the format %s, but the shader declares texels of %s", Label(r), r.Format, shader.TypeName(t.Elem, t.Signed))
-		}
+	case FormatCode(r.Format) == t.Format:
+	case !ParseFormat(r.Format).Holds(t.Elem.Scalar(), t.Signed):
+		ir.Failf(call, "storageFormats gives %s the format %s, but the shader declares texels of %s", Label(r), r.Format, shader.TypeName(t.Elem, t.Signed))
+	case t.Class == handle.UAV:
 		t.Format = FormatCode(r.Format)
 		ReplaceHandle(call, Call(ir.Before(call), intrinsic.HandleFromBinding, t.VulkanType(p.m), call.Args()...))
 	}

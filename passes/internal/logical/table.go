@@ -21,6 +21,12 @@ var Passes = []pass.Pass{
 		Run:         func(c *pass.Context) { generic.Expand(c.Module, expansions) },
 	},
 	{
+		Name:        "dxil-define-results",
+		Description: "Spell out Direct3D's results for large shifts and indices, division by zero, f32tof16 and floats out of an integer's range",
+		After:       []pass.Rule{{Pass: "dxil-raise", Why: "it uses intrinsics that DXIL lacks"}},
+		Run:         defineResults,
+	},
+	{
 		Name:        "spirv-stage-variables",
 		Description: "Give inputs and outputs the types, locations and modes that a pipeline needs",
 		Run:         settleStageVariables,
@@ -40,6 +46,20 @@ var Passes = []pass.Pass{
 		Name:        "spirv-legalize-implicit-binding",
 		Description: "Give free bindings to the Vulkan resources and counters that name none",
 		Run:         assignBindings,
+	},
+	{
+		Name: "sample-rate", Description: "Run a pixel shader for each sample where Direct3D would, with the inputs that it would give",
+		After: []pass.Rule{{Pass: "inline", Why: "only the entry point may read inputs"}},
+		Run:   settleSampleRate,
+	},
+	{
+		Name: "exclude-helper-lanes", Description: "Keep the helper lanes of a pixel shader out of its wave operations",
+		After: []pass.Rule{{Pass: "inline", Why: "it looks only at the entry point"}},
+		Run:   excludeHelperLanes,
+	},
+	{
+		Name: "dual-source-blending", Description: "Make SV_Target1 the second source of a blend, if the option dualSource says so",
+		Run: blendFromTwoSources,
 	},
 	{
 		Name: "cbuffer-to-push-constants", Description: "Turn the cbuffer that the option pushConstants names into push constants",
@@ -63,6 +83,9 @@ var FromClang = []string{
 	"strip-debug", "strip-hints<keep-convergence>", "lower-static-guards", "internalize", "globaldce", "inline", "expand-memory-intrinsics",
 	"sroa", "instsimplify", "simplifycfg", "hoist-samples", "narrow-lane-stores", "sroa", "lower-mem-intrinsics",
 	"forward-handles", "spirv-cbuffer-access", "spirv-pushconstant-access",
-	"spirv-expand-constants", "spirv-expand-intrinsics", "expand-intrinsics", "scalarizer<load-store;keep-lanes=4>", "instsimplify",
-	"split-pointer-merges", "dse", "dce", "spirv-stage-variables",
+	"spirv-expand-constants", "spirv-expand-intrinsics", "expand-intrinsics", "scalarizer<load-store;keep-lanes=4>",
+	"dxil-define-results", "instsimplify", "split-pointer-merges", "dse", "dce", "spirv-stage-variables",
 }
+
+// ForBothTargets follows FromClang, or the raising of DXIL.
+var ForBothTargets = []string{"sample-rate", "exclude-helper-lanes", "dual-source-blending", "cbuffer-to-push-constants"}

@@ -4,6 +4,7 @@ import (
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/format/bitcode"
 	"github.com/gpulower/gpulower/internal/format/container"
+	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/report"
 	"github.com/gpulower/gpulower/internal/verify"
@@ -34,7 +35,7 @@ func AddFromContainer(c *pass.Context, input []byte) {
 		if !ok {
 			c.Warnf(nil, "the container's root signature cannot be read, so static samplers lack their state")
 		}
-		rootsig.DescribeSamplers(c.Resources, samplers)
+		rootsig.DescribeSamplers(c.Resources, samplers, dxil.ReadShader(c.Module).Stage)
 	}
 }
 

@@ -37,7 +37,9 @@ func Entries(m *ir.Module) []report.Entry {
 	}
 	if shader.IsVulkan(m) {
 		for _, v := range shader.Variables(m) {
-			addVariable(entries, v)
+			if v.Packing != shader.Carrier {
+				addVariable(entries, v)
+			}
 		}
 	}
 	return entries
@@ -48,10 +50,24 @@ func describe(e shader.Entry) report.Entry {
 	if e.Stage.HasThreadGroups() {
 		entry.GroupSize = e.Threads[:]
 	}
+	entry.UsesDrawBases = e.UsesDrawBases
 	if e.Wave.Min != 0 {
 		entry.WaveSize = []int{e.Wave.Min, max(e.Wave.Min, e.Wave.Max)}
 	}
 	return entry
+}
+
+// AddBindings gives each pixel shader what a vertex shader must know of its resources, since the option nextStage takes only the entry.
+func AddBindings(entries []report.Entry, resources []report.Resource) {
+	for i := range entries {
+		if entries[i].Stage != shader.Pixel.String() {
+			continue
+		}
+		for _, r := range resources {
+			short := report.Resource{Name: r.Name, Kind: r.Kind, Space: r.Space, Binding: r.Binding, Count: r.Count, Sampler: r.Sampler, Layout: r.Layout}
+			entries[i].Bindings = append(entries[i].Bindings, short)
+		}
+	}
 }
 
 func fromSignature(m *ir.Module, signature dxil.Signature) []report.Variable {
@@ -81,6 +97,7 @@ func fromSignature(m *ir.Module, signature dxil.Signature) []report.Variable {
 func addVariable(entries []report.Entry, v shader.Variable) {
 	t := v.Global.ElemType
 	listed := report.Variable{Semantic: v.Semantic, Component: v.Component, Interpolation: v.String()}
+	listed.Packed, listed.BlendSource = v.Packing == shader.Packed, v.BlendSource
 	for t.Kind == ir.ArrayKind {
 		listed.Rows, t = max(listed.Rows, 1)*min(t.Len, 1<<15), t.Elem
 	}

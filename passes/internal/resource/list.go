@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
-	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/report"
@@ -25,7 +24,7 @@ func List(m *ir.Module) []report.Resource {
 	var list []report.Resource
 	if all := declarations(m); len(all) > 0 {
 		l.readCBuffers(m)
-		l.readTexelSizes(m)
+		l.readTexelLanes(m)
 		for _, d := range all {
 			list = append(list, l.describe(d))
 		}
@@ -88,8 +87,8 @@ func isUntraced(r report.Resource) bool { return r.Binding < 0 && r.Kind != push
 
 type lister struct {
 	m *ir.Module
-	// texelBytes holds the sizes that clang promises for the texels of each Vulkan handle type and name.
-	texelBytes                      map[namedType]int
+	// texelLanes counts the channels of each Vulkan handle type and name.
+	texelLanes                      map[namedType]int
 	structured, explicit, recounted handle.Packing
 	// cbuffers has the nodes of !hlsl.cbs by handle type.
 	cbuffers map[*ir.Type][]cbuffer
@@ -111,15 +110,14 @@ func (l *lister) readCBuffers(m *ir.Module) {
 	}
 }
 
-// readTexelSizes looks at the accesses, since a Vulkan image's type names only the scalar of its texels.
-func (l *lister) readTexelSizes(m *ir.Module) {
-	l.texelBytes = map[namedType]int{}
-	for _, call := range m.CallsOf(intrinsic.GetPointer) {
-		if h := call.Operand(0); handle.IsBinding(h) && call.Attrs != nil && strings.HasSuffix(h.Type.Name, "Image") {
+// readTexelLanes looks at the accesses, since a Vulkan image's type names only the scalar of its texels.
+func (l *lister) readTexelLanes(m *ir.Module) {
+	l.texelLanes = map[namedType]int{}
+	for _, h := range handle.Calls(m) {
+		if strings.HasSuffix(h.Type.Name, "Image") {
 			binding, _ := handle.BindingOf(h)
-			if bytes, err := strconv.Atoi(call.Attrs.Ret.Get("dereferenceable")); err == nil {
-				l.texelBytes[namedType{binding.Name, h.Type}] = bytes
-			}
+			key := namedType{binding.Name, h.Type}
+			l.texelLanes[key] = max(l.texelLanes[key], handle.TexelLanes(h))
 		}
 	}
 }
@@ -140,7 +138,7 @@ func (l *lister) describe(d declared) report.Resource {
 		l.nameMembers(&r, d.typ)
 	case t.Elem != nil && t.Kind != handle.RawBuffer:
 		elem := t.Elem
-		if lanes := l.texelBytes[namedType{d.Name, d.typ}] / max(l.structured.Size(elem), 1); t.Kind.IsTyped() && !elem.IsVector() && lanes > 1 && lanes <= 4 {
+		if lanes := l.texelLanes[namedType{d.Name, d.typ}]; !elem.IsVector() && lanes > 1 {
 			elem = l.m.VectorOf(elem, lanes)
 		}
 		r.Size, r.Members = l.structured.Size(elem), membersOf(l.m, &l.structured, elem)

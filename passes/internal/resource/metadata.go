@@ -52,7 +52,7 @@ func (a annotations) describe(r *dxil.Resource) report.Resource {
 	}
 	switch kind := r.Type.Kind; {
 	case kind.IsTyped():
-		listed.Type, listed.HLSLType = r.Type.Elem.String(), shader.TypeName(r.Type.Elem, r.Type.Signed)
+		a.describeTexel(&listed, r)
 	case a.byType[r.Declared] == nil:
 	case kind == handle.CBuffer || kind == handle.TBuffer:
 		listed.Members, _, _ = a.members(r.Declared, true)
@@ -66,6 +66,38 @@ func (a annotations) describe(r *dxil.Resource) report.Resource {
 		}
 	}
 	return listed
+}
+
+func (a annotations) describeTexel(listed *report.Resource, r *dxil.Resource) {
+	texel := r.Type.Elem
+	listed.HLSLType = shader.TypeName(texel, r.Type.Signed)
+	if name := a.minimumName(r.Component); name != "" {
+		word := ir.I32
+		if texel.Scalar().IsFloat() {
+			word = ir.Float
+		}
+		texel, listed.Size, listed.HLSLType = a.m.WithScalar(texel, word), 4*r.Lanes, name
+		if r.Lanes > 1 {
+			listed.HLSLType += strconv.Itoa(r.Lanes)
+		}
+	}
+	listed.Type = texel.String()
+	if r.Type.Norm != handle.NotNormalized {
+		listed.HLSLType = r.Type.Norm.String() + " " + listed.HLSLType
+	}
+}
+
+// minimumName spells a component of minimum precision, which takes 32 bits in memory. It gives "" for any other.
+func (a annotations) minimumName(c dxil.Component) string {
+	switch scalar := c.Scalar(); {
+	case scalar == nil || scalar.Bits != 16 || a.scalarBytes(scalar) == 2:
+		return ""
+	case scalar.IsFloat():
+		return "min16float"
+	case c.IsSigned():
+		return "min16int"
+	}
+	return "min16uint"
 }
 
 // The tags of a field's annotation.
@@ -94,7 +126,7 @@ func (a annotations) members(t *ir.Type, inRows bool) (members []report.Member, 
 func (a annotations) member(t *ir.Type, note *ir.Metadata, inRows bool) (member report.Member, align int) {
 	const rowMajor, longest = 1, 1 << 24
 	component := dxil.Component(dxil.Number(dxil.Tagged(note, componentTag)))
-	member = report.Member{Name: dxil.Tagged(note, nameTag).Str(), Type: t.String(), HLSLType: component.HLSLName()}
+	member = report.Member{Name: dxil.Tagged(note, nameTag).Str(), Type: t.String(), HLSLType: cmp.Or(a.minimumName(component), component.HLSLName())}
 	for ; t.Kind == ir.ArrayKind; t = t.Elem {
 		member.Dimensions = append(member.Dimensions, t.Len)
 	}

@@ -14,9 +14,8 @@ import (
 var Target = pass.Target{
 	Name:    "vulkan",
 	Matches: shader.IsVulkan,
-	Passes: slices.Concat(logical.FromClang, []string{
-		"cbuffer-to-push-constants", "match-next-stage",
-		"spirv-logical-addressing", "scalarizer<keep-lanes=4>", "legalize-integers<narrow>", "instsimplify", "simplifycfg", "dce",
+	Passes: slices.Concat(logical.FromClang, logical.ForBothTargets, []string{
+		"match-next-stage", "spirv-logical-addressing", "scalarizer<keep-lanes=4>", "legalize-integers<narrow>", "instsimplify", "simplifycfg", "dce",
 		"spirv-legalize-implicit-binding", "spirv-structurizer", "place-bindings", "globaldce",
 	}),
 	Format:   "spirv",
@@ -26,10 +25,10 @@ var Target = pass.Target{
 
 // FromRaised is Target for raised DXIL, which needs less. It leaves the shape of loops alone, as that says where waves converge.
 var FromRaised = pass.Target{
-	Passes: []string{
-		"cbuffer-to-push-constants", "match-next-stage", "spirv-logical-addressing", "legalize-integers<narrow>", "instsimplify", "cse", "dce",
+	Passes: slices.Concat(logical.ForBothTargets, []string{
+		"match-next-stage", "spirv-logical-addressing", "legalize-integers<narrow>", "instsimplify", "cse", "dce",
 		"spirv-structurizer", "place-bindings",
-	},
+	}),
 	Format: "spirv",
 	Write:  write,
 }

@@ -25,14 +25,10 @@ import (
 //	%q = getelementptr i8, ptr %p, i32 (16 * %i + 4)
 func flattenMemory(c *pass.Context) {
 	m, f := c.Module, soleEntry(c.Module).Function
-	fl := flattener{Context: c, m: m, listed: map[report.Slot]*report.Resource{}, buffers: map[report.Slot]*buffer{}}
-	for i, r := range c.Resources {
-		fl.listed[report.Slot{Set: r.Space, Binding: r.Binding}] = &c.Resources[i]
-	}
-	fl.structureTypedBuffers()
+	fl := flattener{Context: c, m: m, buffers: map[report.Slot]*buffer{}}
 	expandCounters(m)
-	if !m.Layout().VectorsByElement {
-		// Clang 22's offsets are not the buffer's. As paths through types they can be laid out again.
+	if !shader.IsConverted(m) {
+		// Clang's offsets are not always the buffer's. As paths through types they can be laid out again.
 		logical.Address(m)
 	}
 	flattenVariables(m, f)
@@ -56,7 +52,6 @@ func flattenMemory(c *pass.Context) {
 type flattener struct {
 	*pass.Context
 	m       *ir.Module
-	listed  map[report.Slot]*report.Resource
 	buffers map[report.Slot]*buffer
 	order   []*buffer
 }
@@ -67,7 +62,9 @@ type buffer struct {
 	// uniformBytes is the size of a cbuffer or of push constants, and 0 for a storage buffer.
 	uniformBytes int
 	class        handle.Class
-	accesses     []access
+	// isCoherent says that other groups must see its writes, and it theirs. Only atomics do that in WebGPU.
+	isCoherent bool
+	accesses   []access
 	// queries ask for the count of elements.
 	queries []*ir.Value
 	// flat is the new handle.
@@ -77,21 +74,6 @@ type buffer struct {
 type access struct {
 	*ir.Value
 	at address.Address
-}
-
-// structureTypedBuffers makes each typed buffer a structured one of the texels that the shader declares.
-func (fl *flattener) structureTypedBuffers() {
-	for _, call := range handle.Calls(fl.m) {
-		t, _ := handle.Describe(call.Type)
-		if t.Kind != handle.TypedBuffer {
-			continue
-		}
-		if lanes := fl.listed[text.SlotOf(call)].Size / max(t.Elem.Scalar().Bits/8, 1); !t.Elem.IsVector() && lanes > 1 && lanes <= 4 {
-			t.Elem = fl.m.VectorOf(t.Elem, lanes)
-		}
-		t.Kind = handle.StructuredBuffer
-		logical.ReplaceHandle(call, logical.Call(ir.Before(call), intrinsic.HandleFromBinding, t.VulkanType(fl.m), call.Args()...))
-	}
 }
 
 // expandCounters gives the count before an increment, or after a decrement.
@@ -107,33 +89,6 @@ func expandCounters(m *ir.Module) {
 			count = b.Add(count, amount)
 		}
 		call.ReplaceWith(count)
-	}
-}
-
-// flattenVariables retypes the variables that hold structs or numbers that WGSL lacks, and those that an atomic touches.
-func flattenVariables(m *ir.Module, f *ir.Function) {
-	atomic := map[*ir.Value]bool{}
-	var variables []*ir.Value
-	for v := range f.Instructions() {
-		if !logical.IsAccess(v) || !logical.IsOwnVariable(address.Root(v.Pointer())) {
-			continue
-		}
-		root := address.Root(v.Pointer())
-		if _, seen := atomic[root]; !seen {
-			variables = append(variables, root)
-		}
-		atomic[root] = atomic[root] || v.Ordering != ir.NotAtomic
-		refuseWideAtomic(v)
-	}
-	for _, v := range variables {
-		elem := v.ElemType
-		for elem.Kind == ir.ArrayKind {
-			elem = elem.Elem
-		}
-		lane := elem.Scalar()
-		if atomic[v] || elem.Lanes() > 4 || elem.Lanes() == 1 && elem.IsVector() || lane != ir.I32 && lane != ir.I1 && lane != ir.Float && lane != ir.Half {
-			logical.Flatten(m, v, atomic[v])
-		}
 	}
 }
 
@@ -162,7 +117,9 @@ func (fl *flattener) bufferOf(user, h *ir.Value) (*buffer, handle.Type) {
 	case !handle.IsBinding(h):
 		ir.Failf(user, "cannot tell which resource this uses")
 	}
-	return fl.bufferAt(text.SlotOf(h), t.Class), t
+	b := fl.bufferAt(text.SlotOf(h), t.Class)
+	b.isCoherent = b.isCoherent || t.Coherent
+	return b, t
 }
 
 func (fl *flattener) noteQuery(call *ir.Value) {
@@ -201,7 +158,7 @@ func (fl *flattener) noteAccess(v *ir.Value) {
 	if refuseWideAtomic(v); v.Op != ir.OpLoad && b.class != handle.UAV {
 		ir.Failf(v, "a read-only buffer cannot be written to")
 	}
-	if gep := v.Pointer(); fl.m.Layout().VectorsByElement {
+	if gep := v.Pointer(); shader.IsConverted(fl.m) {
 		inner := address.Of(fl.m, gep)
 		at.Offset, at.Terms = at.Offset+inner.Offset, append(at.Terms, inner.Terms...)
 	} else if gep.Op == ir.OpGEP {
@@ -230,7 +187,7 @@ func stepInto(at *address.Address, packing *handle.Packing, t *ir.Type, index *i
 
 // cellType is the type of all accesses where that fits an array, else float if they all move floats, else a word.
 func (b *buffer) cellType() *ir.Type {
-	if len(b.accesses) == 0 {
+	if len(b.accesses) == 0 || b.isCoherent {
 		return ir.I32
 	}
 	cell := b.accesses[0].AccessType()
@@ -248,7 +205,7 @@ func (b *buffer) cellType() *ir.Type {
 
 func (fl *flattener) rewrite(b *buffer) {
 	m, cell := fl.m, b.cellType()
-	t := handle.Type{Kind: handle.StructuredBuffer, Class: b.class, Elem: cell}
+	t := handle.Type{Kind: handle.StructuredBuffer, Class: b.class, Elem: cell, Coherent: b.isCoherent}
 	if b.uniformBytes > 0 {
 		t.Kind, t.Elem = handle.CBuffer, m.StructOf(m.ArrayOf(m.VectorOf(cell.Scalar(), 4), ir.AlignUp(b.uniformBytes, handle.RowBytes)/handle.RowBytes))
 	}

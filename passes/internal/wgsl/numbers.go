@@ -135,7 +135,8 @@ func (r rewriter) plain() *ir.Value {
 	case op == ir.OpBitCast && v.Type == ir.Half:
 		return r.Extract(r.Cast(ir.OpBitCast, r.Resize(x, ir.I32, false), m.VectorOf(ir.Half, 2)), 0)
 	case op == ir.OpBitCast && x.Type == ir.Half && r.halfAsFloat:
-		return r.Resize(logical.Call(r.Builder, intrinsic.F32ToF16, ir.I32, r.Cast(ir.OpFPExt, x, ir.Float)), v.Type, false)
+		pair := r.InsertMember(m.Zero(m.VectorOf(ir.Float, 2)), r.Cast(ir.OpFPExt, x, ir.Float), 0)
+		return r.Resize(logical.Call(r.Builder, intrinsic.PackHalf2x16, ir.I32, pair), v.Type, false)
 	case op == ir.OpBitCast && x.Type == ir.Half:
 		pair := r.InsertMember(m.Zero(m.VectorOf(ir.Half, 2)), x, 0)
 		return r.Resize(r.Cast(ir.OpBitCast, pair, ir.I32), v.Type, false)
@@ -234,15 +235,7 @@ func (r rewriter) call(id intrinsic.ID, x *ir.Value) *ir.Value {
 func (r rewriter) across(id intrinsic.ID, word *ir.Value) *ir.Value {
 	args := r.v.Args()
 	args[0] = word
-	call := logical.Call(r.Builder, id, ir.I32, args...)
-	if bundles := r.v.Bundles(); bundles != nil {
-		// The token says which lanes take part.
-		callee := call.Callee()
-		call.SetOperand(len(args), r.v.Operand(len(args)))
-		call.AddOperand(callee)
-		call.SetBundles(bundles)
-	}
-	return call
+	return logical.CallAmongLanes(r.Builder, r.v, id, ir.I32, args...)
 }
 
 func (r rewriter) wideWaveCall(id intrinsic.ID, x *ir.Value) *ir.Value {

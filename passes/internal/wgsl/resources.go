@@ -55,6 +55,7 @@ func splitResources(c *pass.Context) {
 		b, _ := handle.BindingOf(call)
 		s.chooseElement(call, call, descriptor{report.Slot{Set: b.Space, Binding: b.Register}, b.Name, false})
 	}
+	prepareArraySamples(f)
 	address.SplitMerges(f, nil)
 	generic.RemoveDeadCode(f)
 	s.chooseFormats()
@@ -107,8 +108,8 @@ func (s *splitter) add(r report.Resource) int {
 }
 
 // bind makes the handle of a resource of the reflection.
-func (s *splitter) bind(b *ir.Builder, t *ir.Type, r *report.Resource) *ir.Value {
-	m := s.m
+func bind(b *ir.Builder, t *ir.Type, r *report.Resource) *ir.Value {
+	m := b.Module
 	if r.Space >= groups || r.Binding >= bindingsPerGroup {
 		diag.Failf(diag.Pos{}, "%s would be at group %d, binding %d, but WebGPU has %d groups of %d bindings; move it with the option bindings",
 			logical.Label(r), r.Space, r.Binding, groups, bindingsPerGroup)
@@ -131,9 +132,9 @@ func (s *splitter) chooseElement(h, binding *ir.Value, key descriptor) {
 	if index.Op == ir.OpInt {
 		elements = elements[min(int(index.Bits), len(elements)-1):][:1]
 	}
-	chosen := s.bind(b, h.Type, &s.Resources[elements[0]])
+	chosen := bind(b, h.Type, &s.Resources[elements[0]])
 	for i, element := range elements[1:] {
-		chosen = b.Select(b.Compare(ir.EQ, index, s.m.I32(i+1)), s.bind(b, h.Type, &s.Resources[element]), chosen)
+		chosen = b.Select(b.Compare(ir.EQ, index, s.m.I32(i+1)), bind(b, h.Type, &s.Resources[element]), chosen)
 	}
 	h.ReplaceWith(chosen)
 }
@@ -169,16 +170,17 @@ func (s *splitter) chooseFormat(listed int, texture *storageTexture) {
 	r, both := &s.Resources[listed], texture.read && texture.written
 	t, _ := handle.Describe(texture.calls[0].Type)
 	if r.Format == "" {
-		channels, lanes := "rgba", r.Size/max(t.Elem.Scalar().Bits/8, 1)
-		if t.Elem.IsVector() {
-			lanes = t.Elem.Len
+		lanes := 1
+		for _, call := range texture.calls {
+			lanes = max(lanes, declaredLanes(call, r))
 		}
-		if lanes == 1 {
-			channels = "r"
-		} else if lanes == 2 && (!both || s.WGSL.SplitStorageTextures) {
-			channels = "rg"
+		if lanes == 3 || lanes == 2 && both && !s.WGSL.SplitStorageTextures {
+			lanes = 4
 		}
-		r.Format = channels + "32" + logical.FormatSuffix(t.Elem.Scalar(), t.Signed)
+		r.Format = logical.PlainFormat(wordFor(t.Elem), lanes, t.Signed)
+	}
+	if t.Norm != handle.NotNormalized && logical.ParseFormat(r.Format).Kind != t.Norm.String() {
+		clampStores(texture.calls, t.Norm)
 	}
 	t.Format = logical.FormatCode(r.Format)
 	readView := -1
@@ -194,7 +196,20 @@ func (s *splitter) chooseFormat(listed int, texture *storageTexture) {
 		if readView >= 0 {
 			s.readThrough(call, handle.Type{Kind: t.Kind, Elem: t.Elem, Signed: t.Signed}.VulkanType(s.m), &s.Resources[readView])
 		}
-		logical.ReplaceHandle(call, s.bind(ir.Before(call), t.VulkanType(s.m), &s.Resources[listed]))
+		logical.ReplaceHandle(call, bind(ir.Before(call), t.VulkanType(s.m), &s.Resources[listed]))
+	}
+}
+
+// clampStores keeps the texels of a unorm or snorm texture in their range, where its format holds more.
+func clampStores(handles []*ir.Value, norm handle.Normalization) {
+	for _, h := range handles {
+		for _, pointer := range h.Users() {
+			for _, store := range pointer.Users() {
+				if handle.IsGetPointer(pointer) && store.Op == ir.OpStore && store.AccessType().Scalar().IsFloat() {
+					store.SetOperand(0, clampNormalized(ir.Before(store), store.Operand(0), norm == handle.SNorm))
+				}
+			}
+		}
 	}
 }
 
@@ -209,7 +224,7 @@ func (s *splitter) readThrough(call *ir.Value, t *ir.Type, view *report.Resource
 				work = append(work, user.Users()...)
 			} else if user.Op == ir.OpLoad {
 				b, at := ir.Before(user), address.Of(s.m, user.Pointer())
-				at.Root = logical.GetPointer(b, s.bind(b, t, view), pointer.Operand(1))
+				at.Root = logical.GetPointer(b, bind(b, t, view), pointer.Operand(1))
 				user.SetOperand(0, at.Pointer(b, at.Root.Type))
 			}
 		}

@@ -18,8 +18,35 @@ import (
 // Passes is this package's part of the pass table.
 var Passes = []pass.Pass{
 	{
-		Name: "wgsl-stage-variables", Description: "Give each input and output one location of its own, and drop the built-ins that WebGPU does without",
+		Name: "wgsl-modes", Description: "Emulate or refuse what an entry asks for and WGSL has no word for, such as early depth tests",
+		After: []pass.Rule{{Pass: "inline", Why: "it looks only at the entry point"}},
+		Run:   keepModes,
+	},
+	{
+		Name: "wgsl-threads", Description: "Give threads the places in their group that make HLSL's quads and waves",
+		After: []pass.Rule{{Pass: "wgsl-modes", Why: "that pass decides whether the wave size matters"}},
+		Run:   arrangeThreads,
+	},
+	{
+		Name: "wgsl-precise", Description: "Keep a driver from fusing or reordering precise arithmetic",
+		Run: keepPrecision,
+	},
+	{
+		Name: "wgsl-stage-variables", Description: "Give each input and output its location, and mark those that share one",
 		Run: settleStageVariables,
+	},
+	{
+		Name: "wgsl-pack-variables", Description: "Move the inputs and outputs that share a location through one variable of four lanes",
+		After: []pass.Rule{
+			{Pass: "wgsl-stage-variables", Why: "that pass marks them"},
+			{Pass: "match-next-stage", Why: "that pass gives the outputs their last locations"},
+		},
+		Run: packStageVariables,
+	},
+	{
+		Name: "wgsl-draw-bases", Description: "Take the first vertex and instance of a draw from a cbuffer, or as zero",
+		After: []pass.Rule{{Pass: "place-bindings", Why: "the cbuffer takes a binding that is free"}},
+		Run:   supplyDrawBases,
 	},
 	{
 		Name: "wgsl-resources", Description: "Give each element of a resource array a binding, and each storage texture a format",
@@ -27,21 +54,45 @@ var Passes = []pass.Pass{
 		Run:   splitResources,
 	},
 	{
-		Name: "wgsl-buffers", Description: "Turn every kind of buffer, and variables that WGSL cannot spell, into arrays of one 32-bit type",
+		Name: "wgsl-samplers", Description: "Give textures and samplers the types that WebGPU can bind, and keep to the state of static samplers",
+		After: []pass.Rule{{Pass: "wgsl-resources", Why: "each texture and sampler must be a single binding"}},
+		Run:   typeSamplers,
+	},
+	{
+		Name: "wgsl-typed-buffers", Description: "Turn typed buffers into structured ones, and convert their texels in the shader",
 		After: []pass.Rule{{Pass: "wgsl-resources", Why: "each buffer must be a single binding"}},
-		Run:   flattenMemory,
+		Run:   structureTypedBuffers,
+	},
+	{
+		Name: "wgsl-buffers", Description: "Turn buffers, and variables that WGSL cannot spell, into arrays of one 32-bit type",
+		After: []pass.Rule{
+			{Pass: "wgsl-resources", Why: "each buffer must be a single binding"},
+			{Pass: "wgsl-typed-buffers", Why: "it takes no typed buffer"},
+		},
+		Run: flattenMemory,
 	},
 	{
 		Name: "wgsl-numbers", Description: "Compute integers of 8, 16 and 64 bits in words, and half in f32 if asked",
 		After: []pass.Rule{{Pass: "spirv-logical-addressing", Why: "that pass takes words apart with narrow integers"}},
 		Run:   narrowNumbers,
 	},
+	{
+		Name: "wgsl-cbuffer-bounds", Description: "Give zero for a row past the end of a cbuffer",
+		After: []pass.Rule{{Pass: "spirv-logical-addressing", Why: "that pass finds the row"}},
+		Run:   zeroRowsPastTheEnd,
+	},
+	{
+		Name: "wgsl-helper-lanes", Description: "Keep track of which lanes are helpers, and keep those out of atomics that retry",
+		After: []pass.Rule{{Pass: "wgsl-numbers", Why: "that pass takes the result of a compare-exchange apart"}},
+		Run:   trackHelperLanes,
+	},
 }
 
-var bridging = []string{
-	"cbuffer-to-push-constants", "match-next-stage", "wgsl-stage-variables", "place-bindings", "wgsl-resources", "wgsl-buffers",
-	"spirv-logical-addressing", "wgsl-numbers", "instsimplify", "cse", "dce", "spirv-structurizer",
-}
+var bridging = slices.Concat(logical.ForBothTargets, []string{
+	"wgsl-modes", "wgsl-threads", "wgsl-precise", "wgsl-stage-variables", "match-next-stage", "wgsl-pack-variables",
+	"place-bindings", "wgsl-draw-bases", "wgsl-resources", "wgsl-samplers", "wgsl-typed-buffers", "wgsl-buffers",
+	"spirv-logical-addressing", "wgsl-cbuffer-bounds", "wgsl-numbers", "wgsl-helper-lanes", "instsimplify", "cse", "dce", "spirv-structurizer",
+})
 
 // Target is the pipeline for clang's Vulkan IR.
 var Target = pass.Target{

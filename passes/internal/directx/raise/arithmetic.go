@@ -45,13 +45,13 @@ func (r *raiser) raiseArithmetic() bool {
 		r.finish(r.Binary(ir.OpAdd, r.Binary(ir.OpMul, r.arg(0), r.arg(1)), r.arg(2)))
 	case dxil.Dot2, dxil.Dot3, dxil.Dot4:
 		if n := 2 + int(code-dxil.Dot2); t.IsFloat() {
-			r.finish(r.intrinsic(intrinsic.FDot, t, r.vector(0, n), r.vector(n, n)))
+			r.finish(r.dot(r.vector(0, n), r.vector(n, n)))
 		} else {
 			return false
 		}
 	case dxil.Dot2AddHalf:
 		pair := m.VectorOf(ir.Float, 2)
-		dot := r.intrinsic(intrinsic.FDot, ir.Float, r.convert(r.vector(1, 2), pair, false), r.convert(r.vector(3, 2), pair, false))
+		dot := r.dot(r.convert(r.vector(1, 2), pair, false), r.convert(r.vector(3, 2), pair, false))
 		r.finish(r.Binary(ir.OpFAdd, r.convert(r.arg(0), ir.Float, false), dot))
 	case dxil.MakeDouble:
 		r.finish(r.Cast(ir.OpBitCast, r.vector(0, 2), ir.Double))
@@ -59,10 +59,7 @@ func (r *raiser) raiseArithmetic() bool {
 		words := r.Cast(ir.OpBitCast, r.convert(r.arg(0), ir.Double, false), m.VectorOf(ir.I32, 2))
 		r.finishWith(r.Extract(words, 0), r.Extract(words, 1))
 	case dxil.LegacyF32ToF16:
-		// Direct3D rounds toward zero, so the bits that a half lacks go first.
-		const keptBits = ^(1<<13 - 1)
-		truncated := r.Binary(ir.OpAnd, r.Cast(ir.OpBitCast, r.arg(0), ir.I32), m.I32(keptBits))
-		r.finish(r.intrinsic(intrinsic.F32ToF16, ir.I32, r.Cast(ir.OpBitCast, truncated, ir.Float)))
+		r.finish(r.intrinsic(intrinsic.F32ToF16, ir.I32, r.arg(0)))
 	case dxil.BitcastI16toF16, dxil.BitcastF16toI16, dxil.BitcastI32toF32, dxil.BitcastF32toI32, dxil.BitcastI64toF64, dxil.BitcastF64toI64:
 		if r.arg(0).Type.Bits != r.call.Type.Bits {
 			ir.Failf(r.call, "a float of minimum precision has no fixed bits")
@@ -91,6 +88,19 @@ func (r *raiser) raiseArithmetic() bool {
 		return false
 	}
 	return true
+}
+
+// dot spells out the products and sums of a precise one, which a device would otherwise fuse.
+func (r *raiser) dot(x, y *ir.Value) *ir.Value {
+	if r.FastMath != 0 {
+		return r.intrinsic(intrinsic.FDot, x.Type.Elem, x, y)
+	}
+	products := r.Binary(ir.OpFMul, x, y)
+	sum := r.Extract(products, 0)
+	for i := 1; i < x.Type.Len; i++ {
+		sum = r.Binary(ir.OpFAdd, sum, r.Extract(products, i))
+	}
+	return sum
 }
 
 // integer returns the overload of an operation that takes only integers.

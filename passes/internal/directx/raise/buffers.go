@@ -90,7 +90,8 @@ func (r *raiser) rowType(h boundHandle) *ir.Type {
 func (r *raiser) loadRow() {
 	start, t := r.cbufferStart(), r.storedType()
 	block := start.Operand(0).Type.Fields[0]
-	row := r.Load(r.rowType(r.handle(0)), r.GEP(block, start, r.m.I32(0), r.m.I32(0), r.arg(1)), 0)
+	index := logical.ClampIndex(r.Builder, r.arg(1), handle.RowBytes)
+	row := r.Load(r.rowType(r.handle(0)), r.GEP(block, start, r.m.I32(0), r.m.I32(0), index), 0)
 	if t.Bits == 32 {
 		row = r.Cast(ir.OpBitCast, row, r.m.VectorOf(t, 4))
 	}
@@ -119,6 +120,7 @@ func (r *raiser) cellIndex(h boundHandle, operand, size int) *ir.Value {
 	case offset.IsUndefined():
 		offset = r.m.I32(0)
 	}
+	index = logical.ClampIndex(r.Builder, index, h.Size)
 	if h.Size%size != 0 {
 		return r.inCells(r.Add(r.Scale(index, int64(h.Size)), offset), size)
 	}
@@ -172,7 +174,10 @@ func (r *raiser) storeElements(h boundHandle) {
 		if mask>>i&1 == 0 {
 			continue
 		}
-		if value := r.convert(r.arg(firstValue+i), t, true); t.Bits == 64 {
+		value := r.arg(firstValue + i)
+		signed := value.Type == ir.I16 && t == ir.I32 && r.storesSigned(h, r.arg(2), value)
+		value = r.convert(value, t, signed)
+		if t.Bits == 64 {
 			words := r.Cast(ir.OpBitCast, value, r.m.VectorOf(ir.I32, 2))
 			r.Store(r.Extract(words, 0), pointer(2*i), 0)
 			r.Store(r.Extract(words, 1), pointer(2*i+1), 0)

@@ -7,6 +7,7 @@ import (
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/shader"
+	"github.com/gpulower/gpulower/passes/internal/logical"
 )
 
 // stageVariables holds the globals that stand for the signatures.
@@ -50,6 +51,7 @@ func builtInFor(e *dxil.Element, output bool) (builtIn int, ok bool) {
 }
 
 func (r *raiser) declareStageVariables() {
+	r.extras = map[int]*ir.Value{}
 	r.inputs, r.outputs = r.declareSignature(r.entry.Inputs, shader.InputSpace), r.declareSignature(r.entry.Outputs, shader.OutputSpace)
 }
 
@@ -79,6 +81,7 @@ func (r *raiser) declareSignature(signature dxil.Signature, space int) []slot {
 			if kind == dxil.Position && !output {
 				v.Centroid, v.Sample = e.Interpolation.Modes().Centroid, e.Interpolation.Modes().Sample
 			}
+			v.Invariant = kind == dxil.Position && output && hasPreciseArithmetic(r.entry.Function)
 		}
 		if v.BuiltIn == spirv.BuiltInClipDistance || v.BuiltIn == spirv.BuiltInCullDistance || v.BuiltIn == spirv.BuiltInSampleMask {
 			slots[i].first = 0
@@ -89,11 +92,21 @@ func (r *raiser) declareSignature(signature dxil.Signature, space int) []slot {
 			}
 			t = r.m.ArrayOf(wordOf(e.Scalar), e.Rows*e.Columns)
 		}
-		v.Global = r.newVariable(v.Semantic, t, space)
+		v.Global = logical.NewVariable(r.m, v.Semantic, t, space)
 		slots[i].global, distances[v.BuiltIn] = v.Global, v.Global
 		v.Mark()
 	}
 	return slots
+}
+
+// hasPreciseArithmetic stands for a precise SV_Position, which DXIL marks only on the operations that lead to it.
+func hasPreciseArithmetic(f *ir.Function) bool {
+	for v := range f.Instructions() {
+		if logical.IsPrecise(v) || v.Metadata("dx.precise") != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // wordOf widens a scalar to 32 bits, so that no stage needs the feature for narrow inputs and outputs.
@@ -118,28 +131,10 @@ func (r *raiser) elementType(e *dxil.Element) *ir.Type {
 	return row
 }
 
-func (r *raiser) newVariable(name string, t *ir.Type, space int) *ir.Global {
-	g := r.m.NewGlobal(name, t, space)
-	g.ExternallyInitialized, g.ReadOnly = space == shader.InputSpace, space == shader.InputSpace
-	return g
-}
-
 // loadBuiltIn reads an input that DXIL has an operation for.
 func (r *raiser) loadBuiltIn(builtIn int, semantic string, t *ir.Type) *ir.Value {
 	if r.extras[builtIn] == nil {
-		if r.extras == nil {
-			r.extras = map[int]*ir.Value{}
-		}
-		for _, v := range shader.Variables(r.m) {
-			if v.BuiltIn == builtIn && !v.IsOutput() {
-				r.extras[builtIn] = &v.Global.Value
-			}
-		}
-	}
-	if r.extras[builtIn] == nil {
-		g := r.newVariable(semantic, t, shader.InputSpace)
-		shader.Variable{Global: g, Semantic: semantic, BuiltIn: builtIn, Location: shader.None}.Mark()
-		r.extras[builtIn] = &g.Value
+		r.extras[builtIn] = logical.BuiltInInput(r.m, builtIn, semantic, t)
 	}
 	if t.Kind == ir.ArrayKind {
 		t = t.Elem
@@ -245,14 +240,9 @@ func (r *raiser) interpolate(id intrinsic.ID, where ...*ir.Value) {
 
 // discard turns the condition into a branch.
 func (r *raiser) discard() {
-	if condition := r.arg(0); condition != r.m.Bool(true) {
-		head := r.call.Block
-		rest := head.SplitBefore(r.call, "discard.end")
-		taken := head.Func.NewBlockAfter(head, "discard")
-		ir.AtEnd(head).CondBr(condition, taken, rest)
-		r.Builder = ir.Before(ir.AtEnd(taken).Br(rest))
-		r.StandFor(r.call)
+	discard := r.intrinsic(intrinsic.Discard, ir.Void)
+	if r.arg(0) != r.m.Bool(true) {
+		logical.RunOnlyIf(r.arg(0), discard)
 	}
-	r.intrinsic(intrinsic.Discard, ir.Void)
 	r.call.Erase()
 }

@@ -1,8 +1,8 @@
 // Package raise turns finished DXIL back into IR that the passes for SPIR-V and WGSL take.
 //
-// The result is what clang would write for Vulkan, but for three things. Bindings are still Direct3D's
+// The result is what clang would write for Vulkan, but for two things. Bindings are still Direct3D's
 // spaces and registers, until place-bindings moves them. Buffers are arrays of words, since DXIL has
-// only their strides. And where Direct3D defines a result and Vulkan does not, the code spells it out.
+// only their strides.
 //
 //	%h = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 1, i32 0, i32 2, i1 false)
 //	call void @dx.op.bufferStore.i32(i32 69, %dx.types.Handle %h, i32 %i, i32 4, i32 %x, ..., i8 1)
@@ -19,10 +19,6 @@ var Passes = []pass.Pass{
 	{
 		Name: "dxil-raise", Description: "Turn DXIL's operations, handles and signatures into the intrinsics and variables of Vulkan IR",
 		After: []pass.Rule{{Pass: "dxil-prepare", Why: "it takes finished DXIL"}}, Run: raiseModule,
-	},
-	{
-		Name: "dxil-define-results", Description: "Spell out Direct3D's results for large shifts, division by zero and floats out of an integer's range",
-		After: []pass.Rule{{Pass: "dxil-raise", Why: "it uses intrinsics that DXIL lacks"}}, Run: pass.EachFunction(defineResults),
 	},
 }
 

@@ -98,12 +98,11 @@ func (r *raiser) loadTexel(h boundHandle, coordinates *ir.Value) {
 	r.finishTexel(h, r.Load(r.readType(h), logical.GetPointer(r.Builder, r.typedView(h), coordinates), 0))
 }
 
-// texel puts together the channels that the resource declares.
+// texel puts together all four channels, since the view may have more than the resource declares.
 func (r *raiser) texel(h boundHandle, first int) *ir.Value {
-	lanes := cmp.Or(h.Lanes, 4)
-	// A texture of three lanes is mostly bound with four channels, and DXC gives the last a value too.
-	if lanes == 3 && h.Type.Kind.IsTexture() && !r.arg(first+3).IsUndefined() {
-		lanes = 4
+	lanes := 4
+	if h.atomicBits == 64 {
+		lanes = h.Lanes
 	}
 	texel := r.vector(first, lanes)
 	t := r.m.WithScalar(texel.Type, r.channel(h))

@@ -16,6 +16,11 @@ import (
 // visibilities is indexed by D3D12_SHADER_VISIBILITY.
 var visibilities = [...]string{"all", "vertex", "hull", "domain", "geometry", "pixel", "amplification", "mesh"}
 
+// visibilityOf returns a stage's own visibility. A compute shader has none but "all".
+func visibilityOf(stage shader.Stage) uint32 {
+	return uint32(max(0, slices.Index(visibilities[:], stage.String())))
+}
+
 // denyFlags has, for each visibility, the root flag that shuts its stage out.
 var denyFlags = [len(visibilities)]uint32{0, 0x2, 0x4, 0x8, 0x10, 0x20, 0x100, 0x200}
 
@@ -156,8 +161,8 @@ func (s *Signature) checkRegisters(slots []slot) {
 
 // CheckResources stops the job unless a checked signature provides each resource of a stage.
 func (s *Signature) CheckResources(stage shader.Stage, resources []*dxil.Resource) {
-	visibility := max(0, slices.Index(visibilities[:], stage.String()))
-	slots := s.visible(uint32(visibility))
+	visibility := visibilityOf(stage)
+	slots := s.visible(visibility)
 	for _, r := range resources {
 		needed := r.Range
 		if needed.Count == dxil.Unbounded {

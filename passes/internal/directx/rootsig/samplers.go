@@ -6,6 +6,7 @@ import (
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/report"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // ReadSamplers reads the static samplers of an RTS0 part. ok is false if they run past its end.
@@ -31,11 +32,13 @@ func ReadSamplers(part []byte) (samplers []StaticSampler, ok bool) {
 	return samplers, true
 }
 
-// DescribeSamplers gives each sampler among the resources the state of the static one at its register.
-func DescribeSamplers(resources []report.Resource, samplers []StaticSampler) {
+// DescribeSamplers gives each sampler among the resources the state of the static one at its register that the stage can see.
+func DescribeSamplers(resources []report.Resource, samplers []StaticSampler, stage shader.Stage) {
 	byRegister := make(map[[2]int]*StaticSampler, len(samplers))
 	for i, s := range samplers {
-		byRegister[[2]int{int(s[samplerSpace]), int(s[samplerRegister])}] = &samplers[i]
+		if s[samplerVisibility] == 0 || s[samplerVisibility] == visibilityOf(stage) {
+			byRegister[[2]int{int(s[samplerSpace]), int(s[samplerRegister])}] = &samplers[i]
+		}
 	}
 	for i, r := range resources {
 		if s := byRegister[[2]int{r.Space, r.Binding}]; s != nil && r.Class == handle.Sampler.String() {

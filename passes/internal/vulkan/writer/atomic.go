@@ -40,6 +40,7 @@ func (w *writer) semantics(order, strongest ir.Ordering, scope uint32) spirv.ID 
 }
 
 func (w *writer) fence(v *ir.Value) {
+	w.fencesResources = true
 	if scope := w.scope(v); scope != spirv.ScopeInvocation {
 		w.Code.Add(spirv.OpMemoryBarrier, w.Uint(scope), w.semantics(v.Ordering, ir.AcqRel, scope))
 	}

@@ -62,9 +62,7 @@ func mathIntrinsics() []callRule {
 		{id: intrinsic.Dot4AddI8, write: packedDot(spirv.OpSDot, spirv.OpBitFieldSExtract)},
 		{id: intrinsic.Dot4AddU8, write: packedDot(spirv.OpUDot, spirv.OpBitFieldUExtract)},
 		{id: intrinsic.UnpackHalf2x16, glsl: spirv.GLSLUnpackHalf2x16},
-		{id: intrinsic.PackHalf2x16, glsl: spirv.GLSLPackHalf2x16},
 		{id: intrinsic.F16ToF32, write: (*writer).fromHalfBits},
-		{id: intrinsic.F32ToF16, write: (*writer).toHalfBits},
 	}
 }
 
@@ -72,13 +70,6 @@ func mathIntrinsics() []callRule {
 func (w *writer) fromHalfBits(v *ir.Value) spirv.ID {
 	return w.eachLane(v, func(word spirv.ID) spirv.ID {
 		return w.Extract(ir.Float, w.glsl(spirv.GLSLUnpackHalf2x16, w.Module.VectorOf(ir.Float, 2), word), 0)
-	})
-}
-
-// toHalfBits is f32tof16, for each lane.
-func (w *writer) toHalfBits(v *ir.Value) spirv.ID {
-	return w.eachLane(v, func(x spirv.ID) spirv.ID {
-		return w.glsl(spirv.GLSLPackHalf2x16, ir.I32, w.Construct(w.Module.VectorOf(ir.Float, 2), x, w.Float(ir.Float, 0)))
 	})
 }
 

@@ -30,6 +30,7 @@ func (w *writer) access(v *ir.Value) spirv.ID {
 		if r.block == nil && gep == nil {
 			return w.texelAccess(v, r, w.Operand(root, 1))
 		}
+		r.read = r.read || v.Op != ir.OpStore
 		if v.Op != ir.OpLoad {
 			w.noteWrite(r)
 		}

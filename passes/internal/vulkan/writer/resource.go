@@ -81,29 +81,34 @@ func (w *writer) resource(h *ir.Value) resource {
 	return r
 }
 
-// decorateResources says what only the whole module shows: which views of one descriptor alias, and which are only read.
+// decorateResources says what only the whole module shows: which views of one descriptor alias, which are only read,
+// and which carry values from one thread to another. Within a group, Direct3D needs only a barrier for that.
 func (w *writer) decorateResources() {
 	type descriptor struct{ set, binding int }
-	views, written := map[descriptor]int{}, map[descriptor]bool{}
+	type usage struct {
+		views         int
+		read, written bool
+	}
+	usages := map[descriptor]usage{}
 	for _, key := range w.declared {
 		if d, _ := handle.Describe(key.t); d.Class == handle.UAV {
-			at := descriptor{key.set, key.binding}
-			views[at], written[at] = views[at]+1, written[at] || w.resources[key].written
+			at, v := descriptor{key.set, key.binding}, w.resources[key]
+			usages[at] = usage{usages[at].views + 1, usages[at].read || v.read, usages[at].written || v.written}
 		}
 	}
 	for _, key := range w.declared {
 		d, _ := handle.Describe(key.t)
-		at, id := descriptor{key.set, key.binding}, w.resources[key].id
+		used, id := usages[descriptor{key.set, key.binding}], w.resources[key].id
 		switch {
 		case d.Class != handle.UAV:
 			continue
-		case !written[at] && w.model != spirv.ExecutionModelGLCompute:
+		case !used.written && w.model != spirv.ExecutionModelGLCompute:
 			// Without it, even a read would need the feature for stores.
 			w.Decorate(id, spirv.DecorationNonWritable)
-		case views[at] > 1 && key.count > 0:
+		case used.views > 1:
 			w.Decorate(id, spirv.DecorationAliased)
 		}
-		if d.Coherent || d.ROV {
+		if d.Coherent || d.ROV || w.fencesResources && used.read && used.written {
 			w.Decorate(id, spirv.DecorationCoherent)
 		}
 	}

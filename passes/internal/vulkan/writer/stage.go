@@ -54,6 +54,9 @@ func (w *writer) declareStageVariable(class uint32, t *ir.Type, g *ir.Global) *v
 		w.Name(v.id, g.Name)
 		w.DecorateFromMetadata(v.id, &g.Value)
 		_, flat = shader.Decoration(g, spirv.DecorationFlat)
+		if shader.ReadVariable(g).BlendSource != 0 {
+			w.need("dualSrcBlend")
+		}
 		if _, perSample := shader.Decoration(g, spirv.DecorationSample); perSample {
 			w.Require(spirv.CapabilitySampleRateShading)
 		}

@@ -82,6 +82,7 @@ func barrier(wait bool, scope, memory uint32) func(*writer, *ir.Value) spirv.ID 
 		if wait || scope == spirv.ScopeWorkgroup {
 			w.needStage(spirv.ExecutionModelGLCompute, "compute")
 		}
+		w.fencesResources = w.fencesResources || scope == spirv.ScopeDevice
 		semantics := w.Uint(spirv.MemorySemanticsAcquireRelease | memory)
 		if wait {
 			w.Code.Add(spirv.OpControlBarrier, w.Uint(spirv.ScopeWorkgroup), w.Uint(scope), semantics)

@@ -16,8 +16,8 @@ type variable struct {
 	block *layout
 	// user is the entry point that last listed it.
 	user spirv.ID
-	// signed marks a stage variable of signed integers, and written a resource that the shader changes.
-	signed, written bool
+	// signed marks a stage variable of signed integers. read and written tell what the shader does with a resource.
+	signed, read, written bool
 }
 
 func (w *writer) declare(name string, class uint32, typ spirv.ID, holds *ir.Type, initializer ...spirv.ID) *variable {

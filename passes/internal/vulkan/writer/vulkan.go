@@ -35,6 +35,8 @@ type writer struct {
 	specs    map[uint64]specConstant
 	features []string
 	glslSet  spirv.ID
+	// fencesResources says that some barrier covers them.
+	fencesResources bool
 	// indices is the access chain in the making.
 	indices []spirv.ID
 
@@ -135,31 +137,13 @@ func (w *writer) entryPoint(entry shader.Entry) {
 			w.mode(spirv.ExecutionModeEarlyFragmentTests)
 		}
 	}
-	if f.Attrs.Function().Get("enable-maximal-reconvergence") == "true" {
-		w.Extend("SPV_KHR_maximal_reconvergence")
-		w.need("shaderMaximalReconvergence")
-		w.mode(spirv.ExecutionModeMaximallyReconvergesKHR)
-	}
+	w.declareModes()
 	w.Function(f, spirv.FunctionControlNone, slices.Collect(f.Blocks()))
 	w.EntryPoint(w.model, w.function, f.Name, w.used)
 }
 
 func (w *writer) groupSize() []uint32 {
 	return []uint32{uint32(w.entry.Threads[0]), uint32(w.entry.Threads[1]), uint32(w.entry.Threads[2])}
-}
-
-// preserveSpecialValues keeps NaN, infinity and the sign of zero in arithmetic on t, which Vulkan may otherwise assume away.
-func (w *writer) preserveSpecialValues(t *ir.Type) {
-	width := uint32(t.Scalar().Bits)
-	if _, fresh := w.Intern(spirv.OpExecutionMode, w.function, width); fresh {
-		w.Require(spirv.CapabilitySignedZeroInfNanPreserve)
-		w.need("shaderSignedZeroInfNanPreserveFloat" + strconv.Itoa(int(width)))
-		w.mode(spirv.ExecutionModeSignedZeroInfNanPreserve, width)
-	}
-}
-
-func (w *writer) mode(mode uint32, operands ...uint32) {
-	w.Modes.AddResult(spirv.OpExecutionMode, w.function, mode, operands...)
 }
 
 // LowerType gives the types that only variables have: a vector that SPIR-V
@@ -231,7 +215,7 @@ func (w *writer) LowerInstruction(v *ir.Value) (spirv.ID, bool) {
 	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpFRem:
 		// Vulkan may fuse and reorder unless told not to, and LLVM only when told to.
 		id := w.Instruction(v)
-		if v.Flags&(ir.Reassoc|ir.Contract) == 0 {
+		if logical.IsPrecise(v) {
 			w.Decorate(id, spirv.DecorationNoContraction)
 		}
 		if v.Flags&ir.Fast == 0 {

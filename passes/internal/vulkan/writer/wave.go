@@ -4,7 +4,6 @@ import (
 	"github.com/gpulower/gpulower/internal/format/spirv"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // waveIntrinsics are those that exchange values among the lanes of a wave or quad.
@@ -113,7 +112,7 @@ func waveCountBits(operation uint32) func(*writer, *ir.Value) spirv.ID {
 
 // needQuads asks for quads of two by two in a group that HLSL divides so. Otherwise four lanes in a row are one.
 func (w *writer) needQuads() {
-	if size := w.entry.Threads; w.entry.Stage == shader.Compute && size[0]%2 == 0 && size[1]%2 == 0 && size[0] > 2 {
+	if w.entry.HasSquareQuads() && w.entry.Threads[0] > 2 {
 		w.groupIntoQuads()
 	}
 }

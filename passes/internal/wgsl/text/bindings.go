@@ -62,14 +62,8 @@ func (w *writer) surveyBindings() {
 		x := w.bindings[slot]
 		read, written := Accesses(call)
 		x.read, x.written, x.atomic = x.read || read, x.written || written, x.atomic || isAtomic(call)
+		x.atomic = x.atomic || x.resource.Coherent && x.resource.Kind.HasElements() && w.entry.Stage != shader.Vertex
 		w.readsAndWritesTextures = w.readsAndWritesTextures || x.resource.Kind.IsTexture() && x.read && x.written
-		for _, user := range call.Users() {
-			if user.IntrinsicID().Has(intrinsic.Texture) {
-				a := handle.TextureAccessOf(user)
-				isQuery := user.IntrinsicID() == intrinsic.CalculateLOD || user.IntrinsicID() == intrinsic.CalculateLODUnclamped
-				x.compared, x.filtered = x.compared || a.Reference != nil, x.filtered || a.Sampler != nil && a.Reference == nil && !isQuery
-			}
-		}
 	}
 }
 
@@ -86,6 +80,9 @@ func (w *writer) newBinding(call *ir.Value, listed *report.Resource) *variable {
 		name += "_" + strconv.Itoa(*listed.Element)
 	}
 	x := &variable{name: w.identifier(name), resource: t, listed: listed, holds: t.Elem}
+	if listed.Layout != nil && listed.Layout.Texture != nil {
+		x.compared, x.filtered = listed.Layout.Texture.SampleType == "depth", listed.Layout.Texture.SampleType == "float"
+	}
 	switch {
 	case t.ROV:
 		w.failf("WebGPU lacks rasterizer-ordered views, which %s is", logical.Label(listed))
@@ -107,9 +104,10 @@ func (w *writer) binding(h *ir.Value) *variable {
 	return w.bindings[SlotOf(h)]
 }
 
-// declareBindings writes the bindings in their order, and gives the reflection their layouts.
+// declareBindings writes the bindings in their order, and completes their layouts in the reflection.
 func (w *writer) declareBindings() {
 	var lines []string
+	layouts := map[*report.Resource]*report.Layout{}
 	for _, slot := range slices.SortedFunc(maps.Keys(w.bindings), func(a, b report.Slot) int {
 		return cmp.Or(cmp.Compare(a.Set, b.Set), cmp.Compare(a.Binding, b.Binding))
 	}) {
@@ -117,29 +115,53 @@ func (w *writer) declareBindings() {
 		if x.written && w.entry.Stage == shader.Vertex {
 			w.failf("WebGPU lacks writes to resources in a vertex shader, which writes %s", logical.Label(x.listed))
 		}
-		x.listed.Layout = new(report.Layout)
-		space, typ := w.bindingType(x, x.listed.Layout)
-		lines = append(lines, "@group("+strconv.Itoa(slot.Set)+") @binding("+strconv.Itoa(slot.Binding)+") var"+space+" "+x.name+": "+typ+";")
+		if x.resource.Kind == handle.SamplerState && x.listed.Layout == nil {
+			// It serves only queries of the level, which the text computes itself.
+			continue
+		}
+		layout := new(report.Layout)
+		space, typ := w.bindingType(x, layout)
+		layouts[x.listed] = layout
+		w.fitToNextStage(x.listed, layout)
+		place := "@group(" + strconv.Itoa(x.listed.Space) + ") @binding(" + strconv.Itoa(x.listed.Binding) + ")"
+		lines = append(lines, place+" var"+space+" "+x.name+": "+typ+";")
+	}
+	for i := range w.Resources {
+		w.Resources[i].Layout = layouts[&w.Resources[i]]
 	}
 	w.declarations = append(lines, w.declarations...)
 }
 
+// fitToNextStage gives a resource a binding of its own if no one layout serves it in both stages.
+func (w *writer) fitToNextStage(r *report.Resource, layout *report.Layout) {
+	other := logical.InNextStage(w.Context, r)
+	if other == nil || other.Layout == nil {
+		return
+	}
+	isWritten := other.Layout.Buffer != nil && other.Layout.Buffer.Type == "storage" ||
+		other.Layout.StorageTexture != nil && other.Layout.StorageTexture.Access != "read-only"
+	if isWritten {
+		w.failf("WebGPU lacks a resource that a vertex shader reads while the pixel shader writes it, as %s is", logical.Label(r))
+	}
+	if !layout.Fits(other.Layout) || other.Name != r.Name && r.Element != nil {
+		r.Binding = logical.FreeSlot(w.Context, r.Space).Binding
+	}
+}
+
 func (w *writer) bindingType(x *variable, layout *report.Layout) (space, typ string) {
 	switch t := x.resource; {
-	case t.Kind == handle.SamplerState && x.compared && x.filtered:
-		w.failf("WebGPU lacks a sampler that both compares and does not, as %s does", logical.Label(x.listed))
-	case t.Kind == handle.SamplerState && x.compared:
-		layout.Sampler = &report.TypedLayout{Type: "comparison"}
-		return "", "sampler_comparison"
 	case t.Kind == handle.SamplerState:
-		layout.Sampler = &report.TypedLayout{Type: "filtering"}
+		layout.Sampler = x.listed.Layout.Sampler
+		if layout.Sampler.Type == "comparison" {
+			return "", "sampler_comparison"
+		}
 		return "", "sampler"
 	case t.Kind.IsTexture():
 		return "", w.textureType(x, layout)
 	case t.Kind == handle.CBuffer:
 		layout.Buffer = &report.TypedLayout{Type: "uniform"}
 		return "<uniform>", w.contentsType(x)
-	case t.Class == handle.UAV && w.entry.Stage != shader.Vertex:
+	case t.Class == handle.UAV && (x.written || x.atomic || w.entry.Stage == shader.Compute):
 		layout.Buffer = &report.TypedLayout{Type: "storage"}
 		return "<storage, read_write>", w.contentsType(x)
 	}

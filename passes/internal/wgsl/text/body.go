@@ -63,7 +63,12 @@ func (w *writer) writeBody(f *ir.Function) {
 // deepestExpression keeps a line readable, and far below the nesting that a browser allows.
 const deepestExpression = 5
 
-// chooseInlined picks the values that are used once, later in their block. A load must not move past a side effect.
+// chooseInlined picks the values that are written where they are used. Such a value is computed where the statement
+// that holds it stands, so these rules apply:
+//
+//   - It has one user, later in its block or in a phi behind it, whose own text stands in one place. An address with
+//     several accesses is spelled at each of them, so its index needs a name.
+//   - If it reads memory, no side effect stands between it and that statement.
 func (w *writer) chooseInlined(block *ir.Block, isRepeated bool) {
 	effects := int32(0)
 	for v := block.Last(); v != nil && v.Op != ir.OpPhi; v = v.Prev() {
@@ -71,7 +76,7 @@ func (w *writer) chooseInlined(block *ir.Block, isRepeated bool) {
 		if v.HasSideEffects() {
 			effects++
 			here.effects = effects
-		} else if user != nil && mayInline(v) {
+		} else if user != nil && mayInline(v) && w.standsOnce(user) {
 			var at standing
 			inBlock := user.Block == block && user.Op != ir.OpPhi
 			if inBlock {
@@ -94,6 +99,11 @@ func (w *writer) chooseInlined(block *ir.Block, isRepeated bool) {
 		// Each copy of a latch must give its values the same names.
 		w.values[v.ID].isVariable = isRepeated && !w.values[v.ID].inline
 	}
+}
+
+// standsOnce is false for a value whose text is repeated at each use, or moves to a use in another block.
+func (w *writer) standsOnce(v *ir.Value) bool {
+	return v.Op == ir.OpPhi || !isSpelledInPlace(v) || w.values[v.ID].inline
 }
 
 // passesOn reports whether the value of a phi may be copied more than once, as that of a latch is if several of the header's take it.
@@ -197,7 +207,12 @@ func (w *writer) named(e expression) expression {
 // let also turns a constant expression into a value that WGSL does not judge at compile time.
 func (w *writer) let(e expression) expression {
 	name := w.temporary("")
-	w.lines = append(w.lines, line{w.depth, name, true, e.text + ";"})
+	if e.isConstant {
+		// Naga sees through a let.
+		w.put("var " + name + " = " + e.text + ";")
+	} else {
+		w.lines = append(w.lines, line{w.depth, name, true, e.text + ";"})
+	}
 	return expression{text: name, isName: true}
 }
 

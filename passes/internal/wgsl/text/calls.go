@@ -209,8 +209,6 @@ func (w *writer) specialCall(v *ir.Value, id intrinsic.ID) expression {
 		return infix(magnitude, "==", infinity)
 	case intrinsic.F16ToF32:
 		return w.eachLane(v, func(x expression) expression { return call("unpack2x16float", x).swizzle("x") })
-	case intrinsic.F32ToF16:
-		return w.eachLane(v, func(x expression) expression { return call("pack2x16float", call("vec2f", x, literal("0.0"))) })
 	case intrinsic.Dot4AddI8:
 		return infix(w.operand(v, 0), "+", call("u32", call("dot4I8Packed", w.operand(v, 1), w.operand(v, 2))))
 	case intrinsic.Dot4AddU8:
@@ -223,16 +221,12 @@ func (w *writer) specialCall(v *ir.Value, id intrinsic.ID) expression {
 		}
 		return expression{text: "discard"}
 	case intrinsic.IsHelperLane:
-		if w.entry.Stage == shader.Pixel {
-			w.failf("WebGPU lacks IsHelperLane")
-		}
+		// wgsl-helper-lanes has answered for a pixel shader.
 		return literal("false")
 	case intrinsic.SpecConstant:
 		return w.override(v)
 	case intrinsic.Dimensions, intrinsic.Dimensions2, intrinsic.Dimensions3:
 		return w.dimensions(v)
-	case intrinsic.InterpolateAtCentroid, intrinsic.InterpolateAtSample, intrinsic.InterpolateAtOffset:
-		w.failf("WebGPU lacks the EvaluateAttribute functions")
 	}
 	return w.threadCall(v, id)
 }

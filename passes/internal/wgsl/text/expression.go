@@ -240,7 +240,7 @@ func (w *writer) binary(v *ir.Value) expression {
 	switch {
 	case t.Scalar() == ir.I1:
 		return w.logic(v, x, y)
-	case y.isConstant && (isDivision || isShift) && !everyLane(w.m, right, func(n uint64) bool { return isDivision && n != 0 || isShift && n < 32 }):
+	case y.isConstant && (isDivision || isShift) && !logical.EveryLane(w.m, right, func(n uint64) bool { return isDivision && n != 0 || isShift && n < 32 }):
 		y = w.let(y)
 	case v.Op == ir.OpXor && right == w.m.Int(t, -1):
 		return expression{text: "~" + x.operand()}
@@ -254,18 +254,6 @@ func (w *writer) binary(v *ir.Value) expression {
 		return w.fromSigned(infix(w.asSigned(x, t), ">>", y), t)
 	}
 	return infix(x, operators[v.Op], y)
-}
-
-func everyLane(m *ir.Module, v *ir.Value, test func(uint64) bool) bool {
-	if !v.Type.IsVector() {
-		return v.Op == ir.OpInt && test(v.Bits)
-	}
-	for i := range v.Type.Len {
-		if lane := m.Member(v, i); lane == nil || lane.Op != ir.OpInt || !test(lane.Bits) {
-			return false
-		}
-	}
-	return true
 }
 
 // logic is arithmetic on one bit.

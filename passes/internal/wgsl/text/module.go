@@ -44,7 +44,7 @@ type writer struct {
 // Write returns the text, and adds to the context the features and the layout of each binding.
 func Write(c *pass.Context) []byte {
 	w := &writer{
-		Context: c, m: c.Module, entry: shader.Entries(c.Module)[0], checksBounds: shader.IsConverted(c.Module) && !c.WGSL.UncheckedBounds,
+		Context: c, m: c.Module, entry: shader.Entries(c.Module)[0], checksBounds: !c.WGSL.UncheckedBounds,
 		hasHelper: map[string]bool{}, taken: map[string]int{}, variables: map[*ir.Value]*variable{},
 		bindings: map[report.Slot]*variable{}, overrides: map[uint64]expression{},
 	}
@@ -59,8 +59,9 @@ func Write(c *pass.Context) []byte {
 	w.declareOutputs()
 	w.writeBody(f)
 	w.declareBindings()
+	signature := w.signature(name)
 	slices.Sort(c.Features)
-	return w.assemble(name)
+	return w.assemble(signature)
 }
 
 func (w *writer) failf(format string, args ...any) { ir.Failf(w.current, format, args...) }
@@ -75,8 +76,7 @@ func (w *writer) need(feature, directive string) {
 	}
 }
 
-func (w *writer) assemble(name string) []byte {
-	signature := w.signature(name)
+func (w *writer) assemble(signature string) []byte {
 	out := make([]byte, 0, 1024+48*len(w.lines))
 	slices.Sort(w.enables)
 	slices.Reverse(w.enables)
@@ -203,7 +203,7 @@ var helperTexts = map[string]string{
 	"float_from_bits": `fn float_from_bits(bits: u32) -> f32 {
     return bitcast<f32>(bits);
 }`,
-	"workgroup_any": `var<workgroup> workgroup_vote: u32;
+	voteFunction: `var<workgroup> workgroup_vote: u32;
 
 fn workgroup_any(vote: bool) -> bool {
     if vote {

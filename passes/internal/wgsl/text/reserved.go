@@ -29,7 +29,7 @@ unpack2x16float workgroupBarrier workgroupUniformLoad workgroup_vote
 textureBarrier textureDimensions textureGather textureGatherCompare textureLoad textureNumLayers textureNumLevels textureNumSamples
 textureSample textureSampleBias textureSampleCompare textureSampleCompareLevel textureSampleGrad textureSampleLevel textureStore
 atomicAdd atomicAnd atomicCompareExchangeWeak atomicExchange atomicLoad atomicMax atomicMin atomicOr atomicStore atomicSub atomicXor
-at_index operand expected attempt`
+at_index operand expected attempt required_wave_size`
 
 var reserved = sync.OnceValue(func() map[string]bool {
 	words := map[string]bool{}

@@ -3,6 +3,7 @@ package text
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,6 +20,8 @@ type interfaceOfEntry struct {
 	builtIns map[string]expression
 	// outputType is the struct of the outputs, or "", and outputName the variable that collects them.
 	outputType, outputName string
+	// hasTwoSources says that both outputs go to the blend of one target.
+	hasTwoSources bool
 }
 
 // builtInValue is one of WGSL's, with its type.
@@ -70,6 +73,9 @@ func (w *writer) threadCall(v *ir.Value, id intrinsic.ID) expression {
 
 // attributes spells where a stage variable is, and refuses what WebGPU lacks.
 func (w *writer) attributes(v shader.Variable) string {
+	if v.BuiltIn == spirv.BuiltInPosition && v.Invariant {
+		return "@builtin(" + w.builtInName(v) + ") @invariant"
+	}
 	if v.BuiltIn != shader.None {
 		return "@builtin(" + w.builtInName(v) + ")"
 	}
@@ -77,6 +83,10 @@ func (w *writer) attributes(v shader.Variable) string {
 		w.failf("a stage variable needs a BuiltIn in !spirv.Decorations, or outside compute shaders a Location")
 	}
 	text := "@location(" + strconv.Itoa(v.Location) + ")"
+	if v.IsOutput() && w.hasTwoSources {
+		w.need("dual-source-blending", "enable dual_source_blending;")
+		text += " @blend_src(" + strconv.Itoa(v.BlendSource) + ")"
+	}
 	if v.IsOutput() != (w.entry.Stage == shader.Vertex) {
 		return text
 	}
@@ -152,8 +162,10 @@ func (w *writer) declareOutputs() {
 	var members []string
 	hasPosition := false
 	w.outputName = w.identifier("output")
-	for _, v := range shader.Variables(w.m) {
-		if !v.IsOutput() || !v.Global.HasUses() && v.BuiltIn != shader.None && v.BuiltIn != spirv.BuiltInPosition {
+	variables := shader.Variables(w.m)
+	w.hasTwoSources = slices.ContainsFunc(variables, func(v shader.Variable) bool { return v.BlendSource != 0 })
+	for _, v := range variables {
+		if !v.IsOutput() || v.Packing == shader.Packed || !v.Global.HasUses() && v.BuiltIn != shader.None && v.BuiltIn != spirv.BuiltInPosition {
 			continue
 		}
 		w.current = cmp.Or(append(v.Global.Users(), &v.Global.Value)...)
@@ -175,10 +187,28 @@ func (w *writer) declareOutputs() {
 	}
 }
 
+// groupAttributes states the sizes of a group and its waves. Within a range, the pipeline chooses a size that its device has.
+func (w *writer) groupAttributes() string {
+	size, wave := w.entry.Threads, w.entry.Wave
+	if w.entry.FlatGroup {
+		size = [3]int{size[0] * size[1] * size[2], 1, 1}
+	}
+	text := fmt.Sprintf("@workgroup_size(%d, %d, %d)", size[0], size[1], size[2])
+	if wave.Min == 0 {
+		return text
+	}
+	w.need("subgroup-size-control", "enable subgroup_size_control;")
+	if wave.Max <= wave.Min {
+		return text + " @subgroup_size(" + strconv.Itoa(wave.Min) + ")"
+	}
+	w.declarations = append(w.declarations, fmt.Sprintf("override required_wave_size = %du;", cmp.Or(wave.Preferred, wave.Min)))
+	return text + " @subgroup_size(required_wave_size)"
+}
+
 func (w *writer) signature(name string) string {
 	text := map[shader.Stage]string{shader.Vertex: "@vertex", shader.Pixel: "@fragment"}[w.entry.Stage]
-	if size := w.entry.Threads; w.entry.Stage == shader.Compute {
-		text = fmt.Sprintf("@compute @workgroup_size(%d, %d, %d)", size[0], size[1], size[2])
+	if w.entry.Stage == shader.Compute {
+		text = "@compute " + w.groupAttributes()
 	}
 	text += "\nfn " + name + "("
 	if len(w.parameters) > 1 {

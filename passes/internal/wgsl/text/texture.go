@@ -176,9 +176,6 @@ func (w *writer) textureCall(v *ir.Value) expression {
 	switch id := v.IntrinsicID(); {
 	case id == intrinsic.CalculateLODUnclamped:
 		return w.levelOfDetail(x, w.position(t.Kind, a.Coordinate).at, a)
-	case id == intrinsic.CalculateLOD:
-		last := call("f32", infix(call("textureNumLevels", texture), "-", literal("1u")))
-		return call("clamp", w.levelOfDetail(x, w.position(t.Kind, a.Coordinate).at, a), literal("0.0"), last)
 	case id == intrinsic.Gather || id == intrinsic.GatherCmp:
 		return w.gather(x, a, v.Type)
 	case a.Sampler != nil:
@@ -234,7 +231,7 @@ func (w *writer) constantOffset(kind handle.Kind, offset *ir.Value) (args []expr
 	if offset == nil {
 		return nil, true
 	}
-	if !everyLane(w.m, offset, func(n uint64) bool { return int32(n) >= -8 && int32(n) <= 7 }) {
+	if !logical.EveryLane(w.m, offset, func(n uint64) bool { return int32(n) >= -8 && int32(n) <= 7 }) {
 		return nil, false
 	}
 	lanes := []expression{literal("0"), literal("0"), literal("0")}[:max(kind.Axes(), 2)]

@@ -192,7 +192,7 @@ func (p predicator) arms(s *statement) {
 func (p predicator) loop(s *statement) {
 	p.left = p.flag("left", "false")
 	if s.hasBarrier {
-		p.put("while " + p.helper("workgroup_any") + "(" + p.running + ") {")
+		p.put("while " + p.groupVote() + "(" + p.running + ") {")
 	} else {
 		p.put("while " + p.running + " {")
 	}

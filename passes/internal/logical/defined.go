@@ -1,0 +1,121 @@
+package logical
+
+import (
+	"math"
+
+	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/intrinsic"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/shader"
+	"github.com/gpulower/gpulower/passes/internal/generic"
+)
+
+// defineResults is dxil-define-results. It spells out what Direct3D defines, and Vulkan and WebGPU leave open or define otherwise.
+//
+//	udiv i32 %x, %y   =>   select (%y == 0), -1, udiv %x, (select (%y == 0), 1, %y)
+func defineResults(c *pass.Context) {
+	m := c.Module
+	if !shader.HasRegisters(m) {
+		// dxil-raise has done this, since it multiplies by the stride.
+		clampElementIndices(m)
+	}
+	dropIdleClamps(m)
+	for _, f := range m.Definitions() {
+		for v := range f.Instructions() {
+			defineArithmetic(v)
+		}
+	}
+	for _, call := range m.CallsOf(intrinsic.Gather, intrinsic.GatherCmp) {
+		cutGatherOffset(call)
+	}
+	generic.Expand(m, halfConversions)
+}
+
+func defineArithmetic(v *ir.Value) {
+	switch v.Type.Scalar() {
+	case ir.I8, ir.I16, ir.I32, ir.I64:
+	default:
+		return
+	}
+	switch v.Op {
+	case ir.OpShl, ir.OpLShr, ir.OpAShr:
+		maskShiftCount(v)
+	case ir.OpUDiv, ir.OpURem, ir.OpSDiv, ir.OpSRem:
+		defineDivisionByZero(v)
+	case ir.OpFPToUI, ir.OpFPToSI:
+		v.ReplaceWith(saturatingConversion(v))
+	}
+}
+
+// maskShiftCount keeps the low bits of the count. The compilers mostly do so themselves, but nothing says that they must.
+func maskShiftCount(shift *ir.Value) {
+	m, count := shift.Parent().Module, shift.Operand(1)
+	mask := uint64(shift.Type.Scalar().Bits - 1)
+	limit := count
+	if count.Op == ir.OpAnd {
+		limit = count.Operand(1)
+	}
+	if !EveryLane(m, limit, func(n uint64) bool { return n <= mask }) {
+		shift.SetOperand(1, ir.Before(shift).Binary(ir.OpAnd, count, m.Int(shift.Type, int64(mask))))
+	}
+}
+
+func defineDivisionByZero(v *ir.Value) {
+	m, divisor := v.Parent().Module, v.Operand(1)
+	if EveryLane(m, divisor, func(n uint64) bool { return n != 0 }) {
+		return
+	}
+	b := ir.Before(v)
+	byZero := b.Compare(ir.EQ, divisor, m.Zero(v.Type))
+	safe := b.Binary(v.Op, v.Operand(0), b.Select(byZero, m.Int(v.Type, 1), divisor))
+	v.ReplaceWith(b.Select(byZero, m.Int(v.Type, -1), safe))
+}
+
+// EveryLane reports whether v is a constant integer, or a vector of them, and each passes the test.
+func EveryLane(m *ir.Module, v *ir.Value, test func(uint64) bool) bool {
+	if !v.Type.IsVector() {
+		return v.Op == ir.OpInt && test(v.Bits)
+	}
+	for i := range v.Type.Len {
+		lane := m.Member(v, i)
+		if lane == nil || lane.Op != ir.OpInt || !test(lane.Bits) {
+			return false
+		}
+	}
+	return true
+}
+
+// saturatingConversion gives the nearest integer for a float out of range, and 0 for NaN.
+func saturatingConversion(v *ir.Value) *ir.Value {
+	b, x := ir.Before(v), v.Operand(0)
+	m := b.Module
+	b.FastMath = 0
+	if x.Type.Scalar() == ir.Half {
+		x = b.Cast(ir.OpFPExt, x, m.WithScalar(x.Type, ir.Float))
+	}
+	valueBits, lowest := v.Type.Scalar().Bits, 0.0
+	if v.Op == ir.OpFPToSI {
+		valueBits--
+		lowest = -math.Ldexp(1, valueBits)
+	}
+	// maxnum turns NaN into the lowest number too.
+	result := b.Cast(v.Op, Call(b, intrinsic.MaxNum, x.Type, x, m.Float(x.Type, lowest)), v.Type)
+	isTooLarge := b.Compare(ir.OGE, x, m.Float(x.Type, math.Ldexp(1, valueBits)))
+	result = b.Select(isTooLarge, m.Int(v.Type, int64(uint64(1)<<valueBits-1)), result)
+	if v.Op == ir.OpFPToSI {
+		result = b.Select(Call(b, intrinsic.IsNaN, isTooLarge.Type, x), m.Zero(v.Type), result)
+	}
+	return result
+}
+
+// cutGatherOffset takes each lane of the offset as six signed bits.
+func cutGatherOffset(gather *ir.Value) {
+	m, offset := gather.Parent().Module, handle.TextureAccessOf(gather).Offset
+	fits := func(n uint64) bool { return int32(n) >= -32 && int32(n) < 32 }
+	if offset == nil || offset.IsUndefined() || offset.Type.Scalar() != ir.I32 || EveryLane(m, offset, fits) {
+		return
+	}
+	b, spare := ir.Before(gather), m.Int(offset.Type, 32-6)
+	gather.SetOperand(gather.NumArgs()-1, b.Binary(ir.OpAShr, b.Binary(ir.OpShl, offset, spare), spare))
+}

@@ -1,0 +1,109 @@
+package wgsl
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/intrinsic"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/report"
+	"github.com/gpulower/gpulower/internal/shader"
+	"github.com/gpulower/gpulower/passes/internal/logical"
+	"github.com/gpulower/gpulower/passes/internal/wgsl/text"
+)
+
+// structureTypedBuffers is wgsl-typed-buffers. WebGPU has no typed buffers, so each becomes a structured one,
+// and the shader converts the texels itself. The format is the option's, or else what the shader declares.
+//
+//	%t = load <4 x float>, ptr %texel   =>   %w = load i32, ptr %element      ; for rgba8unorm
+//	                                         %t = the four bytes of %w, each divided by 255
+func structureTypedBuffers(c *pass.Context) {
+	m := c.Module
+	calls := slices.DeleteFunc(handle.Calls(m), func(call *ir.Value) bool { return describe(call).Kind != handle.TypedBuffer })
+	if len(calls) == 0 {
+		return
+	}
+	listed, lanes := bySlot(c.Resources), map[report.Slot]int{}
+	for _, call := range calls {
+		lanes[text.SlotOf(call)] = max(lanes[text.SlotOf(call)], declaredLanes(call, listed[text.SlotOf(call)]))
+	}
+	if !shader.IsConverted(m) {
+		// Clang also reaches single channels. Afterwards each access starts at the first.
+		logical.Address(m)
+	}
+	for _, call := range calls {
+		if call.IsErased() {
+			continue
+		}
+		t, r := describe(call), listed[text.SlotOf(call)]
+		if r.Format == "" && t.Norm != handle.NotNormalized {
+			ir.Failf(call, "WebGPU lacks typed buffers, so the shader must convert the %s texels of %s; give their format, "+
+				"such as rgba8%[1]s, in the option storageFormats", t.Norm, logical.Label(r))
+		}
+		r.Format = cmp.Or(r.Format, logical.PlainFormat(t.Elem.Scalar(), lanes[text.SlotOf(call)], t.Signed))
+		structure(call, t, newTexelCodec(m, r.Format, t))
+	}
+}
+
+func describe(h *ir.Value) handle.Type {
+	t, _ := handle.Describe(h.Type)
+	return t
+}
+
+func bySlot(resources []report.Resource) map[report.Slot]*report.Resource {
+	listed := make(map[report.Slot]*report.Resource, len(resources))
+	for i, r := range resources {
+		listed[report.Slot{Set: r.Space, Binding: r.Binding}] = &resources[i]
+	}
+	return listed
+}
+
+// declaredLanes counts the channels that the source gave a texture or typed buffer.
+func declaredLanes(h *ir.Value, r *report.Resource) int {
+	texel := describe(h).Elem
+	if shader.IsConverted(h.Parent().Module) {
+		return texel.Lanes()
+	}
+	return max(handle.TexelLanes(h), min(8*r.Size/max(texel.Scalar().Bits, 1), 4))
+}
+
+// structure replaces the handle of a typed buffer, and converts each texel that passes through it.
+func structure(call *ir.Value, t handle.Type, codec texelCodec) {
+	m := call.Parent().Module
+	stride := m.Layout().StoreSize(codec.stored)
+	for _, pointer := range call.Users() {
+		if !handle.IsGetPointer(pointer) {
+			continue
+		}
+		if pointer.Operand(1).Type != ir.I32 {
+			ir.Failf(pointer, "a %s cannot be indexed with %s", t.Name(), pointer.Operand(1).Type)
+		}
+		pointer.SetOperand(1, logical.ClampIndex(ir.Before(pointer), pointer.Operand(1), stride))
+		pointer.Attrs = nil
+		for _, access := range pointer.Users() {
+			convertAccess(access, codec)
+		}
+	}
+	structured := handle.Type{Kind: handle.StructuredBuffer, Class: t.Class, Elem: codec.stored, Coherent: t.Coherent, ROV: t.ROV}
+	logical.ReplaceHandle(call, logical.Call(ir.Before(call), intrinsic.HandleFromBinding, structured.VulkanType(m), call.Args()...))
+}
+
+func convertAccess(v *ir.Value, codec texelCodec) {
+	b := ir.Before(v)
+	b.FastMath = ir.Fast
+	switch {
+	case !logical.IsAccess(v):
+		v.EraseIfDead()
+	case v.Ordering != ir.NotAtomic:
+		if codec.isPacked || codec.stored.IsVector() {
+			ir.Failf(v, "an atomic needs texels whose format has one channel of 32 bits")
+		}
+	case v.Op == ir.OpLoad:
+		v.ReplaceWith(codec.load(b, v.Pointer(), v.Type))
+	default:
+		b.Store(codec.encode(b, v.Operand(0)), v.Pointer(), 0)
+		v.Erase()
+	}
+}
