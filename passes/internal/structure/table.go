@@ -47,10 +47,11 @@ func fixIrreducible(f *ir.Function) {
 func run(c *pass.Context) {
 	m := c.Module
 	var nests []*nester
-
+	var pinned []*ir.Value
 	for _, f := range m.Definitions() {
 		if f.Entry() != f.LastBlock() {
 			separateTokens(f)
+			pinned = append(pinned, demoteWidePhis(f)...)
 			blocks := f.NumBlocks()
 			tree := makeReducible(f)
 			wasReducible := f.NumBlocks() == blocks
@@ -65,6 +66,9 @@ func run(c *pass.Context) {
 			generic.PromoteSlots(n.f)
 		}
 		n.declareMerges()
+	}
+	for _, load := range pinned {
+		load.Flags &^= ir.Volatile
 	}
 }
 

@@ -88,8 +88,8 @@ var Passes = []pass.Pass{
 	},
 }
 
-var bridging = slices.Concat(logical.ForBothTargets, []string{
-	"wgsl-modes", "wgsl-threads", "wgsl-precise", "wgsl-stage-variables", "match-next-stage", "wgsl-pack-variables",
+var bridging = slices.Concat([]string{"wgsl-modes"}, logical.ForBothTargets, []string{
+	"wgsl-threads", "wgsl-precise", "wgsl-stage-variables", "match-next-stage", "wgsl-pack-variables",
 	"place-bindings", "wgsl-draw-bases", "wgsl-resources", "wgsl-samplers", "wgsl-typed-buffers", "wgsl-buffers",
 	"spirv-logical-addressing", "wgsl-cbuffer-bounds", "wgsl-numbers", "wgsl-helper-lanes", "instsimplify", "cse", "dce", "spirv-structurizer",
 })

@@ -20,7 +20,8 @@ type body struct {
 	// scopes says which scopes are still open, and scope is the innermost.
 	scopes       []bool
 	scope, depth int
-	temporaries  int
+	// switches counts those that are open.
+	switches, temporaries int
 }
 
 type line struct {
@@ -137,12 +138,10 @@ func (w *writer) put(text string) { w.lines = append(w.lines, line{depth: w.dept
 
 // within writes lines one level deeper, in a scope of their own.
 func (w *writer) within(write func()) {
-	const deepestScope = 120
 	outer := w.scope
 	w.scope, w.scopes = len(w.scopes), append(w.scopes, true)
-	if w.depth++; w.depth > deepestScope {
-		w.failf("WebGPU allows 127 levels of control flow, and this may need more")
-	}
+	w.depth++
+	w.checkDepth()
 	write()
 	w.scopes[w.scope], w.scope = false, outer
 	w.depth--
@@ -306,13 +305,13 @@ func (w *writer) branch(s *statement) {
 	w.put("}")
 }
 
-// matches tests the selector of a switch against the labels of a case.
-func (w *writer) matches(selector expression, labels []*ir.Value) string {
-	tests := make([]string, len(labels))
-	for i, label := range labels {
-		tests[i] = selector.text + " == " + w.value(label).text
+// matches tests the selector of a switch against the labels of a case. Halving them keeps the expression shallow.
+func (w *writer) matches(selector expression, labels []*ir.Value) expression {
+	if len(labels) == 1 {
+		return infix(selector, "==", w.value(labels[0]))
 	}
-	return strings.Join(tests, " || ")
+	half := len(labels) / 2
+	return infix(w.matches(selector, labels[:half]), "||", w.matches(selector, labels[half:]))
 }
 
 func (w *writer) switchOn(s *statement) {
@@ -320,6 +319,7 @@ func (w *writer) switchOn(s *statement) {
 	if s.value.Type == ir.I1 {
 		w.failf("WGSL cannot switch on a boolean")
 	}
+	w.checkLabels(s)
 	// A break within a switch would end only that, so it sets a flag for one behind it.
 	var breaks string
 	if s.leaves&(1<<breakKind) != 0 {
@@ -327,6 +327,7 @@ func (w *writer) switchOn(s *statement) {
 		w.put("var " + breaks + " = false;")
 	}
 	w.put("switch " + selector.text + " {")
+	w.switches++
 	w.within(func() {
 		for i := range s.arms {
 			a, head := s.arms[(i+1)%len(s.arms)], "default"
@@ -349,7 +350,9 @@ func (w *writer) switchOn(s *statement) {
 			w.put("}")
 		}
 	})
-	if w.put("}"); breaks != "" {
+	w.switches--
+	w.put("}")
+	if breaks != "" {
 		w.put("if " + breaks + " { break; }")
 	}
 }

@@ -134,6 +134,7 @@ func (w *writer) constant(v *ir.Value) expression {
 }
 
 func (w *writer) composite(v *ir.Value) expression {
+	w.checkInitializer(v.Type)
 	members := make([]expression, v.Type.NumMembers())
 	w.m.Meter.Expand(len(members))
 	isSplat := v.Type.IsVector()

@@ -110,6 +110,7 @@ func (w *writer) contentsType(x *variable) string {
 	if t.Kind != ir.ArrayKind {
 		w.failf("an atomic needs a variable of 32-bit words, not %.80s", t)
 	}
+	w.checkArray(t)
 	cell := w.typeName(t.Elem)
 	if x.atomic {
 		cell = "atomic<" + cell + ">"

@@ -118,6 +118,7 @@ func (w *writer) typeName(t *ir.Type) string { return w.spellType(t, false) }
 
 func (w *writer) spellType(t *ir.Type, signed bool) string {
 	if t.Kind == ir.ArrayKind {
+		w.checkArray(t)
 		return "array<" + w.spellType(t.Elem, signed) + ", " + strconv.Itoa(max(t.Len, 1)) + ">"
 	}
 	var scalar, suffix string

@@ -177,7 +177,7 @@ func (p predicator) arms(s *statement) {
 		case s.kind == ifKind:
 			p.put(p.running + " = " + waiting + " && " + chosen + ";")
 		default:
-			p.put(p.running + " = " + waiting + " && (" + p.matches(expression{text: chosen}, a.labels) + ");")
+			p.put(p.running + " = " + waiting + " && " + p.matches(expression{text: chosen}, a.labels).operand() + ";")
 		}
 		if i < len(arms)-1 {
 			p.put(waiting + " = " + waiting + " && !" + p.running + ";")
