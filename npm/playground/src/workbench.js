@@ -207,7 +207,8 @@ export class Workbench {
       showResources(byId("resources"), written ?? text);
       this.#wgsl.show(written?.wgsl ?? "// Choose WGSL as the output to see it here.", "wgsl");
       markStale(["trace", "resources", "output", "wgsl"], false);
-      byId("download-binary").hidden = !pipeline?.emit;
+      // It keeps its room, so that the header does not wrap anew.
+      byId("download-binary").style.visibility = pipeline?.emit ? "" : "hidden";
       if (!this.state.job.trim()) this.#offerJob(lowering, "A job gives a compute shader its inputs. It runs after each edit.");
     }
     if (pipeline?.emit) {
@@ -215,7 +216,7 @@ export class Workbench {
       byId("download-binary").textContent = `Download ${label}`;
       this.#offerDownload("download-binary", extension, written?.binary ?? written?.wgsl);
       const omitsPasses = this.state.passes.length > 0 && pipeline.passes.some((pass) => !this.state.passes.includes(pass));
-      if (omitsPasses) byId("download-binary").textContent += " (whole pipeline)";
+      if (omitsPasses) byId("download-binary").append(h("small", {}, " (whole pipeline)"));
     }
     this.#offerDownload("download-ir", ".lowered.ll", failedPass ? undefined : text?.ir);
     this.#showProblems(diagnostics);

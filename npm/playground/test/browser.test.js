@@ -43,6 +43,30 @@ describe("the playground", { skip: missing("chromium") }, () => {
     assert.deepEqual(user.requests.filter((url) => url.includes("clang") || !(url.startsWith(site.url) || url.startsWith("data:"))), []);
   });
 
+  test("moves no button when a lowering ends, at any width", async (t) => {
+    const user = await open(t);
+    // A button that moves under the pointer loses the click.
+    const places = () =>
+      user.page.evaluate(() => {
+        const found = [];
+        for (let width = 360; width <= 1600; width += 20) {
+          document.body.style.width = `${width}px`;
+          for (const button of document.querySelectorAll("#stop, #share, #check")) {
+            const { x, y } = button.getBoundingClientRect();
+            found.push(`${button.id} at ${x},${y} of ${width}`);
+          }
+        }
+        return found;
+      });
+    const before = await places();
+    // These give the download another format, no format, and a note.
+    for (const name of ["push.hlsl", "bindless.ll", "generic.ll"]) {
+      await user.page.select("#examples", String(examples.findIndex(({ file }) => file === name)));
+      await user.succeeds();
+      assert.equal((await places()).find((place, i) => place !== before[i]), undefined, name);
+    }
+  });
+
   test("goes from typed HLSL to a downloaded DXIL file", async (t) => {
     const user = await open(t);
     await user.write("job", '{"resources": [{"name": "Out", "count": 4}]}');
