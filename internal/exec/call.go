@@ -75,6 +75,7 @@ func ownIntrinsics() [intrinsic.Count]decodeFunc {
 		intrinsic.WaveProduct: waveScan(total, product, false), intrinsic.WaveUProduct: waveScan(total, product, true),
 		intrinsic.WaveReadFirstLane: func(c *call) []reg { return c.readFirst(c.arg(0)) },
 		intrinsic.QuadReadX:         quadRead(1), intrinsic.QuadReadY: quadRead(2), intrinsic.QuadReadDiagonal: quadRead(3),
+		intrinsic.IsResident:     func(c *call) []reg { return []reg{c.literal(1)} },
 		intrinsic.QuadReadLane:   func(c *call) []reg { return c.fromQuad(0, c.scalar(1)) },
 		intrinsic.IsHelperLane:   nothing,
 		intrinsic.Break:          func(c *call) []reg { return []reg{c.literal(1)} },

@@ -277,6 +277,7 @@ const (
 	LoadLevel
 	LoadSample
 	StoreSample
+	IsResident
 	// Count is one more than the highest ID.
 	Count
 )

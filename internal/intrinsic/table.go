@@ -312,4 +312,6 @@ var table = [Count]row{
 	LoadLevel:             {"*.resource.load.level", "N texture texel level offset", fetches},
 	LoadSample:            {"gpulower.resource.load.sample", "N texture texel sample offset", fetches},
 	StoreSample:           {"gpulower.resource.store.sample", "void texture texel sample N", Texture},
+	// IsResident takes the result of a read of texels, and tells whether their memory was mapped.
+	IsResident: {"gpulower.resource.is.resident", "i1 N", Pure},
 }

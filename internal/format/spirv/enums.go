@@ -199,8 +199,14 @@ const (
 	OpGroupFMax                           Op = 269
 	OpGroupUMax                           Op = 270
 	OpGroupSMax                           Op = 271
+	OpImageSparseSampleImplicitLod        Op = 305
+	OpImageSparseFetch                    Op = 313
+	OpImageSparseGather                   Op = 314
+	OpImageSparseDrefGather               Op = 315
+	OpImageSparseTexelsResident           Op = 316
 	OpAtomicFlagTestAndSet                Op = 318
 	OpAtomicFlagClear                     Op = 319
+	OpImageSparseRead                     Op = 320
 	OpGroupNonUniformElect                Op = 333
 	OpGroupNonUniformAll                  Op = 334
 	OpGroupNonUniformAny                  Op = 335
@@ -532,6 +538,7 @@ const (
 	CapabilitySampleRateShading                         = 35
 	CapabilityGenericPointer                            = 38
 	CapabilityInt8                                      = 39
+	CapabilitySparseResidency                           = 41
 	CapabilityMinLod                                    = 42
 	CapabilitySampled1D                                 = 43
 	CapabilityImage1D                                   = 44

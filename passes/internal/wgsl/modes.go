@@ -32,6 +32,10 @@ func keepModes(c *pass.Context) {
 			call.Erase()
 		}
 	}
+	// WebGPU has no resources that are partly mapped.
+	for _, call := range c.Module.CallsOf(intrinsic.IsResident) {
+		call.ReplaceWith(c.Module.Bool(true))
+	}
 	entry.Wave = requiredWaveSize(c, entry)
 	entry.Mark()
 }

@@ -83,6 +83,10 @@ func structure(call *ir.Value, t handle.Type, codec texelCodec) {
 		pointer.SetOperand(1, logical.ClampIndex(ir.Before(pointer), pointer.Operand(1), stride))
 		pointer.Attrs = nil
 		for _, access := range pointer.Users() {
+			if logical.IsAccess(access) && (access.AccessType().Scalar() != t.Elem.Scalar() || access.AccessType().Lanes() > 4) {
+				// Direct3D's 64-bit atomics work on a buffer that other accesses see as pairs.
+				ir.Failf(access, "WebGPU lacks atomics on 64 bits, and a texel of %s cannot be accessed as %.80s", t.Elem, access.AccessType())
+			}
 			convertAccess(access, codec)
 		}
 	}

@@ -50,7 +50,10 @@ static void start(void) {
   TRY(vkCreateInstance(&instanceInfo, NULL, &instance));
   uint32_t count = 1;
   if (vkEnumeratePhysicalDevices(instance, &count, &gpu) < 0 || count == 0) succeed(VK_ERROR_INITIALIZATION_FAILED, "looking for a device");
-  VkPhysicalDeviceVulkan11Features v11 = INFO(PHYSICAL_DEVICE_VULKAN_1_1_FEATURES);
+  // Direct3D's results past the end of a resource rest on this.
+  const char *robust = VK_EXT_ROBUSTNESS_2_EXTENSION_NAME;
+  VkPhysicalDeviceRobustness2FeaturesEXT robustness = INFO(PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT);
+  VkPhysicalDeviceVulkan11Features v11 = INFO(PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = &robustness);
   VkPhysicalDeviceVulkan12Features v12 = INFO(PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = &v11);
   VkPhysicalDeviceVulkan13Features v13 = INFO(PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .pNext = &v12);
   VkPhysicalDeviceFeatures2 all = INFO(PHYSICAL_DEVICE_FEATURES_2, .pNext = &v13);
@@ -58,6 +61,8 @@ static void start(void) {
   float priority = 1;
   VkDeviceQueueCreateInfo queue = INFO(DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &priority);
   VkDeviceCreateInfo info = INFO(DEVICE_CREATE_INFO, .pNext = &all, .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue);
+  info.enabledExtensionCount = robustness.robustBufferAccess2;
+  info.ppEnabledExtensionNames = &robust;
   TRY(vkCreateDevice(gpu, &info, NULL, &device));
 }
 

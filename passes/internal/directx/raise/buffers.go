@@ -43,11 +43,7 @@ func (r *raiser) raiseResourceCall() bool {
 		counter := r.intrinsic(intrinsic.CounterFromImplicitBinding, counterType, buffer, r.m.I32(0), r.m.I32(0))
 		r.finish(r.intrinsic(intrinsic.UpdateCounter, ir.I32, counter, r.arg(1)))
 	case dxil.CheckAccessFullyMapped:
-		if !r.warnedOfStatus {
-			r.Warnf(r.call, "CheckAccessFullyMapped is always true after conversion, so resources must be fully resident")
-		}
-		r.warnedOfStatus = true
-		r.finish(r.m.Bool(true))
+		r.finish(r.Compare(ir.NE, r.arg(0), r.m.Zero(r.arg(0).Type)))
 	case dxil.GetDimensions:
 		r.dimensions()
 	default:
@@ -158,6 +154,7 @@ func (r *raiser) loadElements(h boundHandle) {
 	r.finishFields(func(i int) *ir.Value {
 		switch {
 		case i >= statusField:
+			r.Warnf(r.call, "no target tells whether a structured or byte-address buffer is mapped, so CheckAccessFullyMapped is true for %s", h.resource)
 			return r.m.I32(1)
 		case t.Bits == 64:
 			return r.Cast(ir.OpBitCast, r.compose(r.Load(cell, pointer(2*i), 0), r.Load(cell, pointer(2*i+1), 0)), t)

@@ -31,8 +31,6 @@ type raiser struct {
 	call     *ir.Value
 	op       *dxil.Op
 	overload *ir.Type
-	// warnedOfStatus says that a shader has asked whether memory is resident.
-	warnedOfStatus bool
 }
 
 // operation is a call of a dx.op function whose signature has been checked.

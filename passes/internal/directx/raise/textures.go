@@ -84,7 +84,7 @@ func (r *raiser) readType(h boundHandle) *ir.Type {
 func (r *raiser) finishTexel(h boundHandle, texel *ir.Value) {
 	r.finishFields(func(i int) *ir.Value {
 		if i >= statusField {
-			return r.m.I32(1)
+			return r.Cast(ir.OpZExt, r.intrinsic(intrinsic.IsResident, ir.I1, texel), ir.I32)
 		}
 		value := r.lane(texel, i)
 		if value.Type.Bits == r.overload.Bits {

@@ -49,6 +49,7 @@ func resourceIntrinsics() []callRule {
 	return []callRule{
 		{id: intrinsic.NonUniformIndex, write: (*writer).nonUniformIndex},
 		{id: intrinsic.Dimensions, write: (*writer).dimensions},
+		{id: intrinsic.IsResident, write: (*writer).isResident},
 		{id: intrinsic.UpdateCounter, write: (*writer).updateCounter},
 		{id: intrinsic.Dimensions2, write: (*writer).dimensions},
 		{id: intrinsic.Dimensions3, write: (*writer).dimensions},

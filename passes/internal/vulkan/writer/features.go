@@ -76,6 +76,7 @@ var capabilities = [...]struct {
 	{spirv.CapabilityImageCubeArray, "imageCubeArray", "", 0},
 	{spirv.CapabilitySampledCubeArray, "imageCubeArray", "", 0},
 	{spirv.CapabilityImageGatherExtended, "shaderImageGatherExtended", "", 0},
+	{spirv.CapabilitySparseResidency, "shaderResourceResidency", "", 0},
 	{spirv.CapabilityMinLod, "shaderResourceMinLod", "", 0},
 	{spirv.CapabilityStorageImageMultisample, "shaderStorageImageMultisample", "", 0},
 	{spirv.CapabilitySampledImageArrayDynamicIndexing, "shaderSampledImageArrayDynamicIndexing", "", 0},

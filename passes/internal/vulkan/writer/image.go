@@ -132,7 +132,7 @@ func resizing(t *ir.Type, signed bool) spirv.Op {
 }
 
 // readTexel reads with the given image operands. Without any it takes the first level or sample.
-func (w *writer) readTexel(r resource, index spirv.ID, t *ir.Type, operands ...uint32) spirv.ID {
+func (w *writer) readTexel(v *ir.Value, r resource, index spirv.ID, operands ...uint32) spirv.ID {
 	im, op := w.image(r.kind), spirv.OpImageFetch
 	r.read = true
 	if im.storage {
@@ -148,7 +148,7 @@ func (w *writer) readTexel(r resource, index spirv.ID, t *ir.Type, operands ...u
 	case kind.IsTexture() && !im.storage:
 		operands = []uint32{spirv.ImageOperandsLod, w.Uint(0)}
 	}
-	return w.fromTexel(r, w.Emit(op, w.fourChannels(im), append([]uint32{w.loadImage(r), index}, operands...)...), t)
+	return w.fromTexel(r, w.readImage(v, op, w.fourChannels(im), append([]uint32{w.loadImage(r), index}, operands...)...), v.Type)
 }
 
 func (w *writer) fourChannels(im image) spirv.ID {
@@ -210,7 +210,7 @@ func (w *writer) texelAccess(v *ir.Value, r resource, index spirv.ID) spirv.ID {
 	case !r.kind.Kind.IsTyped() || r.kind.Kind.IsCube() || coordinates.Lanes() != r.kind.Kind.Coordinates():
 		w.Failf("a %s cannot be indexed with %s", r.kind.Name(), coordinates)
 	case v.Ordering == ir.NotAtomic && v.Op == ir.OpLoad:
-		return w.readTexel(r, index, v.Type)
+		return w.readTexel(v, r, index)
 	case v.Ordering == ir.NotAtomic:
 		w.writeTexel(r, index, v.Operand(0), w.Uint(0))
 		return 0

@@ -76,13 +76,13 @@ func (w *writer) sample(v *ir.Value, r resource, a handle.TextureAccess) spirv.I
 	}
 	im, args := w.image(r.kind), []spirv.ID{w.sampledImage(r, a), w.Value(a.Coordinate)}
 	if a.Reference == nil {
-		return w.fromTexel(r, w.Emit(op, w.fourChannels(im), append(args, operands...)...), v.Type)
+		return w.fromTexel(r, w.readImage(v, op, w.fourChannels(im), append(args, operands...)...), v.Type)
 	}
 	if im.channel != ir.Float || !v.Type.Scalar().IsFloat() {
 		w.Failf("a comparison needs a texture of floats")
 	}
 	op += spirv.OpImageSampleDrefImplicitLod - spirv.OpImageSampleImplicitLod
-	passed := w.op(op, ir.Float, append(append(args, w.Value(a.Reference)), operands...)...)
+	passed := w.readImage(v, op, w.Type(ir.Float), append(append(args, w.Value(a.Reference)), operands...)...)
 	return w.Splat(v.Type, w.convert(spirv.OpFConvert, passed, ir.Float, v.Type.Scalar()))
 }
 
@@ -102,7 +102,7 @@ func (w *writer) gather(v *ir.Value, r resource, a handle.TextureAccess) spirv.I
 		op, last = spirv.OpImageDrefGather, a.Reference
 	}
 	args := append([]spirv.ID{w.sampledImage(r, a), w.Value(a.Coordinate), w.Value(last)}, operands...)
-	return w.fromTexel(r, w.Emit(op, w.fourChannels(w.image(r.kind)), args...), v.Type)
+	return w.fromTexel(r, w.readImage(v, op, w.fourChannels(w.image(r.kind)), args...), v.Type)
 }
 
 // fetch adds the offset to the coordinates, which works for any kind of image and any offset.
@@ -113,11 +113,11 @@ func (w *writer) fetch(v *ir.Value, r resource, a handle.TextureAccess) spirv.ID
 	}
 	switch {
 	case r.kind.Kind.IsMultisampled():
-		return w.readTexel(r, texel, v.Type, spirv.ImageOperandsSample, w.Value(cmp.Or(a.Sample, a.Level)))
+		return w.readTexel(v, r, texel, spirv.ImageOperandsSample, w.Value(cmp.Or(a.Sample, a.Level)))
 	case r.kind.Class == handle.UAV:
-		return w.readTexel(r, texel, v.Type)
+		return w.readTexel(v, r, texel)
 	}
-	return w.readTexel(r, texel, v.Type, spirv.ImageOperandsLod, w.Value(a.Level))
+	return w.readTexel(v, r, texel, spirv.ImageOperandsLod, w.Value(a.Level))
 }
 
 func (w *writer) sizeType(r resource) *ir.Type {

@@ -16,6 +16,7 @@ import (
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/format/spirv"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/logical"
@@ -35,6 +36,8 @@ type writer struct {
 	specs    map[uint64]specConstant
 	features []string
 	glslSet  spirv.ID
+	// residency has the code that each sparse read gave. It is nil if the shader never asks for one.
+	residency map[*ir.Value]spirv.ID
 	// fencesResources says that some barrier covers them.
 	fencesResources bool
 	// indices is the access chain in the making.
@@ -78,6 +81,9 @@ func selectInstructions(m *ir.Module) *writer {
 	}
 	w.Writer = spirv.NewWriter(m, version(m.Triple), w)
 	w.ConstructsVectors = true
+	if m.CallsOf(intrinsic.IsResident) != nil {
+		w.residency = map[*ir.Value]spirv.ID{}
+	}
 	w.Require(spirv.CapabilityShader)
 	for _, entry := range shader.Entries(m) {
 		w.entryPoint(entry)
