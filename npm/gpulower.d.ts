@@ -134,6 +134,8 @@ export interface WGSLOptions {
 export interface Signature {
   inputs?: string[];
   outputs?: string[];
+  /** Accepts a guess for a side that is left out, and a warning lists it. Otherwise a doubt is an error. */
+  guess?: boolean;
 }
 
 /** The bounds of one call. A field that is missing or 0 takes its default. */

@@ -42,7 +42,7 @@ func lowerMutant(t *testing.T, source string, seed uint64) (text string, binary 
 	}) != nil {
 		return "", nil, ""
 	}
-	whole := passes.Options{VerifyEach: true, Limits: smallLimits}
+	whole := passes.Options{VerifyEach: true, Limits: smallLimits, Signature: &passes.Signature{Guess: true}}
 	if strings.HasPrefix(triple, "dxil") {
 		whole.Emit = "dxil"
 	} else if strings.HasPrefix(triple, "spir") && !strings.Contains(text, "!IGCMetadata") {

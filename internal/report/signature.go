@@ -9,7 +9,9 @@ package report
 //
 //	"SV_Position", "noperspective TEXCOORD1", "uint:INDEX", "float4x4 WORLD"
 type Signature struct {
-	// Inputs and Outputs each take their default if they are empty.
+	// Inputs may be empty where the IR's names leave no doubt. Nothing in the IR names the Outputs.
 	Inputs  []string `json:"inputs,omitempty" js:"inputs"`
 	Outputs []string `json:"outputs,omitempty" js:"outputs"`
+	// Guess accepts a guess for a side that is empty, and a warning lists it. Otherwise a doubt is an error.
+	Guess bool `json:"guess,omitempty" js:"guess"`
 }

@@ -72,7 +72,7 @@ func flags() []flag {
 		{"trace", "", "print the IR and the time after each pass to standard error", false, toggle(func(a *arguments) *bool { return &a.options.Trace })},
 		{"verify-each", "", "verify after each pass", false, toggle(func(a *arguments) *bool { return &a.options.VerifyEach })},
 		{"check", "JOB.json", "run the job after each pass, and name the first that changes a result", false, text(func(a *arguments) *string { return &a.check })},
-		{"signature", "FILE.json", "the semantics of a DirectX vertex or pixel shader", false, text(func(a *arguments) *string { return &a.signature })},
+		{"signature", "FILE.json|guess", "the semantics of a DirectX vertex or pixel shader, or accept a guess", false, setSignature},
 		{"bindings", "FILE.json", "place the resources of SPIR-V or WGSL, by shift and map", false, text(func(a *arguments) *string { return &a.bindings })},
 		{"shift", "CLASS=N,...", "add N to the registers of the class b, t, u or s", false, setShifts},
 		{"push-constants", "CBUFFER", "turn this cbuffer into push constants", false, text(func(a *arguments) *string { return &a.options.PushConstants })},
@@ -185,6 +185,15 @@ func setPasses(a *arguments, list string) error {
 		case c == ',' && (depth <= 0 || i == len(list)):
 			a.options.Passes, start = append(a.options.Passes, list[start:i]), i+1
 		}
+	}
+	return nil
+}
+
+func setSignature(a *arguments, value string) error {
+	if value == "guess" {
+		a.options.Signature = &passes.Signature{Guess: true}
+	} else {
+		a.signature = value
 	}
 	return nil
 }

@@ -156,7 +156,8 @@ function pipelineName(ir, output) {
  */
 function optionsFor({ language, filename, passes, inputs, outputs }, input) {
   const list = (/** @type {string} */ text) => text.split(",").map((item) => item.trim()).filter(Boolean);
-  const signature = hasSignature(input) ? { inputs: list(inputs), outputs: list(outputs) } : undefined;
+  // An empty field asks for the guess, whose warning the page shows. A library has no fields, but may have vertex and pixel entries.
+  const signature = hasSignature(input) ? { inputs: list(inputs), outputs: list(outputs), guess: true } : { guess: true };
   return { passes, signature, filename: language === "llvm" ? filename : files.input };
 }
 

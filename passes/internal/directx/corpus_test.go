@@ -67,14 +67,15 @@ func TestValidatorAcceptsCorpus(t *testing.T) {
 	for _, path := range testkit.Corpus(t, "*/*/dx.ll") {
 		t.Run(caseName(path), func(t *testing.T) {
 			t.Parallel()
-			compile(t, string(testkit.Read(t, path)), nil)
+			compile(t, string(testkit.Read(t, path)), guess)
 		})
 	}
 }
 
 func TestLLIRParsesCorpusText(t *testing.T) {
 	for _, path := range testkit.Corpus(t, "[hr]*/*/dx.ll") {
-		if _, err := asm.ParseString(path, lower(t, string(testkit.Read(t, path)), passes.Options{}).IR); err != nil {
+		text := lower(t, string(testkit.Read(t, path)), passes.Options{Signature: guess}).IR
+		if _, err := asm.ParseString(path, text); err != nil {
 			t.Errorf("%s: %v", caseName(path), err)
 		}
 	}
@@ -118,11 +119,7 @@ func TestPrintedIRResumesThePipeline(t *testing.T) {
 	for _, path := range testkit.Corpus(t, "../suite/*/dx.ll") {
 		t.Run(caseName(path), func(t *testing.T) {
 			t.Parallel()
-			input := testkit.Read(t, path)
-			if _, err := passes.Lower(t.Context(), input, passes.Options{Emit: "dxil"}); err != nil {
-				t.Skip(err)
-			}
-			wantResumes(t, string(input))
+			wantResumes(t, string(testkit.Read(t, path)))
 		})
 	}
 }
@@ -130,10 +127,10 @@ func TestPrintedIRResumesThePipeline(t *testing.T) {
 // wantResumes demands that the IR which is printed after a pass gives the same parts as the whole pipeline does.
 func wantResumes(t *testing.T, input string) {
 	t.Helper()
-	pipeline, whole := passes.Pipelines()[0].Passes, lower(t, input, passes.Options{Emit: "dxil"}).Binary
+	pipeline, whole := passes.Pipelines()[0].Passes, lower(t, input, passes.Options{Emit: "dxil", Signature: guess}).Binary
 	for _, last := range []string{"dxil-translate-metadata", "dxil-op-lower", "dxil-pretty-printer"} {
-		printed := lower(t, input, passes.Options{Passes: pipeline[:1+slices.Index(pipeline, last)]}).IR
-		resumed := compile(t, printed, nil).Binary
+		printed := lower(t, input, passes.Options{Passes: pipeline[:1+slices.Index(pipeline, last)], Signature: guess}).IR
+		resumed := compile(t, printed, guess).Binary
 		for _, name := range []string{"SFI0", "ISG1", "OSG1", "PSV0", "RTS0", "RDAT"} {
 			if !bytes.Equal(partOf(resumed, name), partOf(whole, name)) {
 				t.Errorf("after %s, the part %s differs", last, name)

@@ -56,7 +56,8 @@ func TestLoweringErrors(t *testing.T) {
 		t.Run(want, func(t *testing.T) { wantError(t, s.String(), passes.Options{Emit: "dxil"}, want) })
 	}
 	conservative := source{target: "6.0-pixel", body: transfers([]string{"<4 x float>"}, []string{"float"})}.String()
-	wantError(t, conservative, passes.Options{Signature: &passes.Signature{Outputs: []string{"SV_DepthLessEqual"}}}, "centroid SV_Position")
+	depth := &passes.Signature{Inputs: []string{"SV_Position"}, Outputs: []string{"SV_DepthLessEqual"}}
+	wantError(t, conservative, passes.Options{Signature: depth}, "centroid SV_Position")
 	wantError(t, string(compile(t, source{}.String(), nil).Binary), passes.Options{Emit: "dxil"}, "DXIL already")
 }
 

@@ -30,17 +30,24 @@ func lower(t *testing.T, input string, options passes.Options) *passes.Result {
 	return result
 }
 
-// compile returns a container, which the validator has accepted if there is one.
+// guess is for inputs whose semantics do not matter to the test.
+var guess = &passes.Signature{Guess: true}
+
+// compile returns a container. Its validation is a subtest, so that a missing validator shows as a skip while the rest still runs.
 func compile(t *testing.T, input string, signature *passes.Signature) *passes.Result {
 	t.Helper()
 	result := lower(t, input, passes.Options{Emit: "dxil", Signature: signature})
-	if dxv := os.Getenv("DXV"); dxv != "" {
+	t.Run("validator", func(t *testing.T) {
+		dxv := os.Getenv("DXV")
+		if dxv == "" {
+			t.Skip("DXV does not name Microsoft's validator")
+		}
 		path := testkit.TempFile(t, "shader.dxil", result.Binary)
 		testkit.Run(t, nil, dxv, path, "-o", path+".signed")
 		if !bytes.Equal(testkit.Read(t, path+".signed"), result.Binary) {
 			t.Error("the validator signs the container differently")
 		}
-	}
+	})
 	return result
 }
 

@@ -54,13 +54,13 @@ func TestLibraries(t *testing.T) {
 	} {
 		t.Run(model, func(t *testing.T) {
 			input := library(model, source{top: native16 + exports, attributes: attributes, body: everyAccess})
-			text := lower(t, input, passes.Options{}).IR
+			text := lower(t, input, passes.Options{Signature: guess}).IR
 			wantContains(t, text, `!{null, !"", null, `, "!{i32 8, i32 5, i32 4, ", "@B = external constant [0 x %class.StructuredBuffer]",
 				"@B, i32 0, i32 7)", "!dx.nonuniform", "@dx.op.createHandleForLib.class.RWStructuredBuffer(i32 160")
 			if _, err := asm.ParseString("", text); err != nil {
 				t.Errorf("llir/llvm: %v", err)
 			}
-			wantContains(t, string(partOf(compile(t, input, nil).Binary, "RDAT")), "\x00elsewhere\x00scale\x00twice\x00")
+			wantContains(t, string(partOf(compile(t, input, guess).Binary, "RDAT")), "\x00elsewhere\x00scale\x00twice\x00")
 			wantResumes(t, input)
 		})
 	}
@@ -71,5 +71,5 @@ func TestBadLibraries(t *testing.T) {
 	lane := "define i32 @lane() {\n%id = call i32 @llvm.dx.thread.id(i32 0)\nret i32 %id\n}"
 	wantError(t, library("6.3", source{top: lane}), passes.Options{}, "ThreadId is not available in a function that a library")
 	busy := strings.Replace(exports, "@construct() {", "@construct() {\n%x = call double @elsewhere(double 1.0)", 1)
-	wantError(t, library("6.3", source{top: native16 + busy}), passes.Options{}, "needs a constant initial value")
+	wantError(t, library("6.3", source{top: native16 + busy}), passes.Options{Signature: guess}, "needs a constant initial value")
 }

@@ -2,8 +2,6 @@ package directx
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/gpulower/gpulower/internal/analysis/cfg"
 	"github.com/gpulower/gpulower/internal/format/dxil"
@@ -123,9 +121,7 @@ func (s *description) readSignatures(c *pass.Context, entry *dxil.Entry) {
 func (s *description) readSignature(c *pass.Context, f *ir.Function, id intrinsic.ID, side dxil.Side, declarations []string) dxil.Signature {
 	elements := mergeTransfers(transfers(f, id))
 	if len(declarations) == 0 && len(elements) > 0 {
-		declarations = defaultSemantics(elements, side)
-		c.Warnf(&f.Value, "the IR does not hold the semantics of the %ss, so they are taken to be %s; give them in the signature option",
-			side, strings.Join(declarations, ", "))
+		declarations = inferSemantics(c, f, elements, side)
 	}
 	if len(declarations) != len(elements) {
 		ir.Failf(&f.Value, "the signature option has %d %ss, but the shader has %d", len(declarations), side, len(elements))
@@ -160,32 +156,6 @@ func mergeTransfers(all []transfer) []transfer {
 		whole.Rows, whole.Columns = max(whole.Rows, x.row+x.shape.Rows), max(whole.Columns, x.column+x.shape.Columns)
 	}
 	return elements
-}
-
-// defaultSemantics guesses. Clang names the value of each input after its semantic and index.
-func defaultSemantics(elements []transfer, side dxil.Side) []string {
-	names := make([]string, len(elements))
-	isNamed := side == dxil.VertexIn || side == dxil.PixelIn
-	for i, x := range elements {
-		names[i] = x.call.Name
-		isNamed = isNamed && dxil.IsSemantic(names[i]) && ir.IsNumber(names[i][len(names[i])-1:])
-	}
-	if isNamed {
-		return names
-	}
-	needsPosition, next := side == dxil.VertexOut || side == dxil.PixelIn, 0
-	for i, x := range elements {
-		switch {
-		case side == dxil.PixelOut:
-			names[i] = "SV_Target" + strconv.Itoa(i)
-		case needsPosition && x.shape == dxil.Shape{Scalar: ir.Float, Rows: 1, Columns: 4}:
-			names[i], needsPosition = "SV_Position", false
-		default:
-			names[i] = "TEXCOORD" + strconv.Itoa(next)
-			next += x.shape.Rows
-		}
-	}
-	return names
 }
 
 // lowerTransfers turns the inputs and outputs of an entry into an operation for each scalar.

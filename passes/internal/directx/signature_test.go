@@ -146,7 +146,7 @@ func TestLongSignatures(t *testing.T) {
 		for i := range types {
 			types[i] = []string{"float", "<2 x float>", "i32", "[2 x float]"}[r.IntN(4)]
 		}
-		compile(t, source{target: "6.0-vertex", body: transfers(nil, types)}.String(), nil)
+		compile(t, source{target: "6.0-vertex", body: transfers(nil, types)}.String(), guess)
 	}
 }
 
@@ -175,7 +175,7 @@ loop:
 done:
   %o0 = insertelement <3 x float> zeroinitializer, float %next, i32 0
   %o1 = insertelement <3 x float> %o0, float %picked, i32 1
-  call void @llvm.dx.store.output.v3f32(i32 4, i32 0, i32 0, i8 0, i32 poison, <3 x float> %o1)`}.String(), &passes.Signature{Inputs: []string{"A"}}).Binary
+  call void @llvm.dx.store.output.v3f32(i32 4, i32 0, i32 0, i8 0, i32 poison, <3 x float> %o1)`}.String(), &passes.Signature{Inputs: []string{"A"}, Guess: true}).Binary
 	if psv := partOf(ours, "PSV0"); !bytes.HasSuffix(psv, dxil.AppendWords(nil, 1, 1, 2, 2)) {
 		t.Errorf("x and y should reach the first output, and z and w the second: %x", psv)
 	}
@@ -187,14 +187,50 @@ done:
 	}
 }
 
-func TestDefaultSemantics(t *testing.T) {
+func TestGuessedSemantics(t *testing.T) {
 	body := transfers([]string{"[2 x float]", "<4 x float>"}, []string{"i32", "<4 x float>", "<4 x float>"})
 	for _, test := range [][3]string{
 		{"vertex", body, "TEXCOORD0, TEXCOORD2;|TEXCOORD0, SV_Position, TEXCOORD1;"},
 		{"pixel", body, "TEXCOORD0, SV_Position;|SV_Target0, SV_Target1, SV_Target2;"},
 		{"vertex", strings.NewReplacer("in.0", "WEIGHT3", "in.1", "POSITION0").Replace(body), "WEIGHT3, POSITION0;"},
 	} {
-		wantContains(t, fmt.Sprint(compile(t, source{target: "6.0-" + test[0], body: test[1]}.String(), nil).Diagnostics), strings.Split(test[2], "|")...)
+		result := compile(t, source{target: "6.0-" + test[0], body: test[1]}.String(), guess)
+		wantContains(t, fmt.Sprint(result.Diagnostics), strings.Split(test[2], "|")...)
+	}
+}
+
+func TestSemanticsInDoubtAreRefused(t *testing.T) {
+	position := &passes.Signature{Outputs: []string{"SV_Position"}}
+	for _, test := range []struct {
+		stage, name, input string
+		signature          *passes.Signature
+		want               string
+	}{
+		{"vertex", "POSITION0", "<2 x float>", nil, "the semantics of the vertex outputs"},
+		{"pixel", "COLOR0", "<2 x float>", &passes.Signature{}, "the semantics of the pixel outputs"},
+		{"vertex", "in.0", "<2 x float>", position, "the semantics of the vertex inputs"},
+		{"vertex", "BONE0", "<2 x i32>", position, "the sign of BONE0"},
+		{"vertex", "WORLD0", "[4 x float]", position, "the shape of WORLD0"},
+	} {
+		body := strings.ReplaceAll(transfers([]string{test.input}, []string{"<4 x float>"}), "in.0", test.name)
+		input := source{target: "6.0-" + test.stage, body: body}.String()
+		for _, emit := range []string{"ll", "dxil", "spirv", "wgsl"} {
+			wantError(t, input, passes.Options{Emit: emit, Signature: test.signature}, test.want)
+		}
+		wantError(t, input, passes.Options{Signature: test.signature}, "-signature=guess")
+	}
+}
+
+func TestNamedInputsNeedNoSignature(t *testing.T) {
+	body := transfers([]string{"<3 x float>", "i32"}, []string{"<4 x float>", "<4 x float>"})
+	body = strings.NewReplacer("in.0", "NORMAL2", "in.1", "SV_VertexID0").Replace(body)
+	result := compile(t, source{target: "6.0-vertex", body: body}.String(), &passes.Signature{Outputs: []string{"COLOR", "SV_Position"}})
+	var got []string
+	for _, v := range slices.Concat(result.Entries[0].Inputs, result.Entries[0].Outputs) {
+		got = append(got, v.Semantic)
+	}
+	if want := []string{"NORMAL2", "SV_VertexID0", "COLOR0", "SV_Position0"}; !slices.Equal(got, want) || len(result.Diagnostics) > 0 {
+		t.Errorf("got %v and %v, want %v", got, result.Diagnostics, want)
 	}
 }
 
@@ -204,8 +240,9 @@ func TestNumberedElements(t *testing.T) {
   %a = call float @llvm.dx.load.input.f32(i32 4, i32 0, i32 0, i8 0, i32 poison)
   call void @llvm.dx.store.output.f32(i32 4, i32 0, i32 0, i8 1, i32 poison, float %b)
   call void @llvm.dx.store.output.f32(i32 4, i32 0, i32 0, i8 0, i32 poison, float %a)`}.String()
-	wantContains(t, lower(t, input, passes.Options{}).IR, "%b = call float @dx.op.loadInput.f32(i32 4, i32 1, i32 2, i8 1,", "i8 1, float %b)")
-	compile(t, input, nil)
+	text := lower(t, input, passes.Options{Signature: guess}).IR
+	wantContains(t, text, "%b = call float @dx.op.loadInput.f32(i32 4, i32 1, i32 2, i8 1,", "i8 1, float %b)")
+	compile(t, input, guess)
 }
 
 func TestBadSemantics(t *testing.T) {
