@@ -51,7 +51,11 @@ func (l *lowering) run(input []byte) {
 	} else if container.Is(input) {
 		reflection.AddFromContainer(&l.Context, input)
 	}
-	resource.WarnOfClang22(&l.Context)
+	if target != nil {
+		resource.RefuseClang22Faults(&l.Context)
+	} else {
+		resource.WarnOfClang22Faults(&l.Context)
+	}
 	l.trace("input")
 
 	recheck := l.startCheck(l.options.Check)

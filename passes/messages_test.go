@@ -2,7 +2,6 @@ package passes_test
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 	"testing"
 
@@ -36,24 +35,5 @@ ret void
 !3 = distinct !DISubprogram(name: "ddx", file: !DIFile(filename: "hlsl.h", directory: ""), unit: !0)`
 	if _, err := passes.Lower(t.Context(), []byte(input), passes.Options{}); err == nil || !strings.Contains(err.Error(), "from blur.hlsl:7:3") {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestClang22sLayoutsGetAWarning(t *testing.T) {
-	for fields, want := range map[string]string{
-		`i32, target("dx.Padding", 4), <2 x i32>`:       "at offset 8, where HLSL has it at 4",
-		`[9 x float], float`:                            "packs a matrix",
-		`<3 x i32>, target("dx.Padding", 4), <2 x i32>`: "", `[16 x float], float`: "",
-	} {
-		for layout, want := range map[string]string{"e-v96:32:32": want, "e-ve": ""} {
-			input := fmt.Sprintf("target datalayout = %q\n@C.cb = global target(\"dx.CBuffer\", <{ %s }>) poison\n!hlsl.cbs = !{!0}\n!0 = !{ptr @C.cb}", layout, fields)
-			result, err := passes.Lower(t.Context(), []byte(input), passes.Options{Passes: []string{"verify"}})
-			if err != nil {
-				t.Fatal(err)
-			}
-			if got := fmt.Sprint(result.Diagnostics); !strings.Contains(got, want) || want == "" && len(result.Diagnostics) > 0 {
-				t.Errorf("%s under %s gives %s", fields, layout, got)
-			}
-		}
 	}
 }

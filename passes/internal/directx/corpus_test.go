@@ -46,10 +46,14 @@ func declarations(signature *ir.Metadata) (all []string) {
 func TestCorpusAgreesWithDXC(t *testing.T) {
 	known := testkit.ReadList(t, "testdata/dxc-differences.txt")
 	for _, path := range testkit.Corpus(t, "*/*/dxc.dxil") {
+		input := filepath.Join(filepath.Dir(path), "dx.ll")
+		if testkit.IsRefused(t, input) {
+			continue
+		}
 		t.Run(caseName(path), func(t *testing.T) {
 			theirs := testkit.Read(t, path)
 			signatures := entryOf(theirs).At(2)
-			ours := lower(t, string(testkit.Read(t, filepath.Join(filepath.Dir(path), "dx.ll"))), passes.Options{
+			ours := lower(t, string(testkit.Read(t, input)), passes.Options{
 				Emit: "dxil", Signature: &passes.Signature{Inputs: declarations(signatures.At(0)), Outputs: declarations(signatures.At(1))},
 			})
 			found := differences(ours.Binary, theirs)
@@ -64,7 +68,7 @@ func TestValidatorAcceptsCorpus(t *testing.T) {
 	if os.Getenv("DXV") == "" {
 		t.Skip("DXV does not name Microsoft's validator")
 	}
-	for _, path := range testkit.Corpus(t, "*/*/dx.ll") {
+	for _, path := range testkit.Lowerable(t, "*/*/dx.ll") {
 		t.Run(caseName(path), func(t *testing.T) {
 			t.Parallel()
 			compile(t, string(testkit.Read(t, path)), guess)
@@ -73,7 +77,7 @@ func TestValidatorAcceptsCorpus(t *testing.T) {
 }
 
 func TestLLIRParsesCorpusText(t *testing.T) {
-	for _, path := range testkit.Corpus(t, "[hr]*/*/dx.ll") {
+	for _, path := range testkit.Lowerable(t, "[hr]*/*/dx.ll") {
 		text := lower(t, string(testkit.Read(t, path)), passes.Options{Signature: guess}).IR
 		if _, err := asm.ParseString(path, text); err != nil {
 			t.Errorf("%s: %v", caseName(path), err)
@@ -91,7 +95,7 @@ func runCase(t *testing.T, shader, job []byte) string {
 }
 
 func TestCorpusComputesItsValues(t *testing.T) {
-	for _, path := range testkit.Corpus(t, "*/*/dx.ll") {
+	for _, path := range testkit.Lowerable(t, "*/*/dx.ll") {
 		var description struct{ Run json.RawMessage }
 		if err := json.Unmarshal(testkit.Read(t, filepath.Join(filepath.Dir(path), "case.json")), &description); err != nil {
 			t.Fatal(err)

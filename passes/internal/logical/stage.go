@@ -14,7 +14,6 @@ import (
 // settleStageVariables adds to the inputs and outputs what clang leaves out, and what the caller's options say.
 func settleStageVariables(c *pass.Context) {
 	m := c.Module
-	warnOfMovedVectors(c)
 	widenStageVariables(m)
 	var inputs, outputs []shader.Variable
 	for _, v := range shader.Variables(m) {

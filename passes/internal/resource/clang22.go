@@ -1,85 +1,102 @@
 package resource
 
 import (
-	"fmt"
-
-	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
+	"github.com/gpulower/gpulower/passes/internal/address"
 )
 
 const clang22Remedy = "compile the shader with clang 23 or DXC"
 
-// WarnOfClang22 reports the layouts that clang 22 gets wrong, and that its IR holds too little to repair.
-func WarnOfClang22(c *pass.Context) {
+// clang22Check finds where a shader depends on a layout that clang 22 gets wrong, and that its IR holds too little to repair.
+type clang22Check struct {
+	*pass.Context
+	// refuses makes each finding an error, and not a warning.
+	refuses bool
+}
+
+// RefuseClang22Faults is for a whole pipeline or a run, which promise Direct3D's results.
+func RefuseClang22Faults(c *pass.Context) { clang22Check{c, true}.run() }
+
+// WarnOfClang22Faults is for single passes, which promise only to keep what the IR says.
+func WarnOfClang22Faults(c *pass.Context) { clang22Check{c, false}.run() }
+
+func (c clang22Check) run() {
 	m := c.Module
 	if m.Layout().VectorsByElement || m.Triple == shader.FinishedTriple {
 		return
 	}
-	for _, node := range m.Named(cbufferList) {
-		if buffer, _ := readCBuffer(node); buffer.layout != nil && !handle.IsLayout(buffer.layout) {
-			if why := misplacement(m, buffer.layout, map[*ir.Type]bool{}); why != "" {
-				c.Warnf(&buffer.handle.Value, "in the cbuffer %s, %s; %s", buffer.name(), why, clang22Remedy)
-			}
-		}
+	c.checkCBuffers()
+	if shader.IsDirectX(m) {
+		c.checkCopies()
 	}
-	if !shader.IsDirectX(m) {
-		return
+}
+
+func (c clang22Check) report(subject *ir.Value, fault string) {
+	if c.refuses {
+		ir.Failf(subject, "%s; %s", fault, clang22Remedy)
 	}
+	c.Warnf(subject, "%s; %s", fault, clang22Remedy)
+}
+
+// checkCopies looks at copies of arrays of three-lane vectors, whose length counts four lanes for each.
+func (c clang22Check) checkCopies() {
+	m := c.Module
 	for _, call := range m.CallsOf(intrinsic.MemCpy) {
-		if length := call.Operand(2); length.Op == ir.OpInt && countsFourLanes(m, call.Operand(0), int(length.Bits)) {
-			c.Warnf(call, "clang 22 counts four lanes for each vector of three here, so this copy overwrites what follows; %s", clang22Remedy)
+		to, length := call.Operand(0), call.Operand(2)
+		if length.Op != ir.OpInt {
+			continue
+		}
+		variable := address.Root(to)
+		row := overrunRow(m, to, int(length.Bits))
+		if row == nil {
+			row = overrunRow(m, variable, int(length.Bits))
+		}
+		switch {
+		case row == nil:
+		case to != variable || row != variable.ElemType:
+			c.report(call, "clang 22 counts four lanes for each vector of three here, so this copy overwrites what follows")
+		case c.refuses:
+			// Only the copy of a whole variable is past doubt: the optimiser cannot have relied on what lies behind it.
+			call.SetOperand(2, m.Int(length.Type, int64(m.Layout().Size(row))))
 		}
 	}
 }
 
-// misplacement describes the first member of a cbuffer's type that does not lie where HLSL's rules put it.
-func misplacement(m *ir.Module, t *ir.Type, seen map[*ir.Type]bool) string {
-	if seen[t] {
-		return ""
+// overrunRow returns the array of three-lane vectors at a pointer that is a quarter shorter than a copy, or nil.
+func overrunRow(m *ir.Module, pointer *ir.Value, length int) *ir.Type {
+	if pointer.Op != ir.OpGEP && pointer.Op != ir.OpAlloca && pointer.Op != ir.OpGlobal {
+		return nil
 	}
-	seen[t] = true
-	layout := m.Layout()
-	if t.Kind == ir.ArrayKind {
-		// Each element of a true array starts a row.
-		if t.Len > 1 && t.Elem.Bits > 0 && t.Len != 16 && t.Len != 4 {
-			return "clang 22 packs a matrix (" + t.String() + ") without starting a row for each column"
-		}
-		return misplacement(m, t.Elem, seen)
+	if !hasThreeLanes(pointer.ElemType) {
+		return nil
 	}
-	for i := 0; t.Kind == ir.StructKind && i < len(t.Fields); i++ {
-		field := t.Fields[i]
-		if i > 0 && t.Fields[i-1].IsPadding() && field.IsVector() {
-			due, got := ir.AlignUp(layout.Offset(t, i-1), layout.Size(field.Elem)), layout.Offset(t, i)
-			if size := field.Len * layout.Size(field.Elem); due%handle.RowBytes+size <= handle.RowBytes && got > due && got == ir.AlignUp(due, size) {
-				return fmt.Sprintf("clang 22 puts a %s at offset %d, where HLSL has it at %d unless packoffset says otherwise", field, got, due)
-			}
-		}
-		if why := misplacement(m, field, seen); why != "" {
-			return why
-		}
-	}
-	return ""
-}
-
-// countsFourLanes reports whether a copy is a third longer than the rows of three lanes that it goes to.
-func countsFourLanes(m *ir.Module, to *ir.Value, length int) bool {
-	if to.Op != ir.OpGEP && to.Op != ir.OpAlloca && to.Op != ir.OpGlobal {
-		return false
-	}
-	row, lanes := to.ElemType, to.ElemType
-	for lanes.Kind == ir.ArrayKind {
-		lanes = lanes.Elem
-	}
-	if !lanes.IsVector() || lanes.Len != 3 {
-		return false
-	}
-	for ; row.Kind == ir.ArrayKind; row = row.Elem {
+	for row := pointer.ElemType; row.Kind == ir.ArrayKind; row = row.Elem {
 		if 4*m.Layout().Size(row) == 3*length {
-			return true
+			return row
 		}
 	}
-	return false
+	return nil
+}
+
+// hasThreeLanes reports whether t is a vector of three, or an array of such, padded for a cbuffer or not.
+func hasThreeLanes(t *ir.Type) bool {
+	t = innermostElement(t)
+	return t.IsVector() && t.Len == 3
+}
+
+// innermostElement takes off all arrays, and the padding that a cbuffer gives their elements.
+func innermostElement(t *ir.Type) *ir.Type {
+	for {
+		switch array, _ := arrayOf(t); array {
+		case nil:
+			return t
+		case t:
+			t = t.Elem
+		default:
+			t = t.Fields[1]
+		}
+	}
 }

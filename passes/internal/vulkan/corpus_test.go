@@ -21,7 +21,7 @@ func TestCorpus(t *testing.T) {
 	if testing.Short() {
 		t.Skip("this starts two judges for each case")
 	}
-	for _, path := range testkit.Corpus(t, "*/*/vk.ll") {
+	for _, path := range testkit.Lowerable(t, "*/*/vk.ll") {
 		folder := filepath.Dir(path)
 		name := filepath.Base(filepath.Dir(folder)) + "/" + filepath.Base(folder)
 		t.Run(name, func(t *testing.T) {

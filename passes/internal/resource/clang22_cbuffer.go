@@ -1,0 +1,92 @@
+package resource
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
+	"github.com/gpulower/gpulower/passes/internal/address"
+)
+
+// suspect is a cbuffer member that the shader may read from the wrong bytes.
+type suspect struct {
+	cbuffer string
+	// misplaced says why the member may lie elsewhere in HLSL. If it is "", only the fields of its structs are in doubt.
+	misplaced string
+	fields    *fieldNumbering
+}
+
+// checkCBuffers reports the first doubtful read of each cbuffer. A member that nothing reads harms only the reflection.
+func (c clang22Check) checkCBuffers() {
+	m := c.Module
+	vulkan := !shader.IsDirectX(m)
+	layouts, numbering := newCBufferLayouts(m, vulkan), newFieldNumbering(m, vulkan)
+	suspects := map[*ir.Value]suspect{}
+	var misplaced []cbuffer
+	var reasons []string
+	for _, node := range m.Named(cbufferList) {
+		buffer, _ := readCBuffer(node)
+		if buffer.layout == nil || handle.IsLayout(buffer.layout) {
+			continue
+		}
+		doubts := layouts.doubtsOf(buffer.layout)
+		for _, at := range buffer.members {
+			fieldsAreSafe := numbering.isSafe(buffer.layout.Fields[at.field])
+			if at.global != nil && (doubts[at.field] != "" || !fieldsAreSafe) {
+				suspects[&at.global.Value] = suspect{buffer.name(), doubts[at.field], numbering}
+			}
+		}
+		reason := cmp.Or(doubts...)
+		if reason != "" {
+			misplaced, reasons = append(misplaced, buffer), append(reasons, reason)
+		}
+	}
+	reported := c.checkReads(suspects)
+	for i, buffer := range misplaced {
+		if !reported[buffer.name()] {
+			c.Warnf(&buffer.handle.Value, "in the cbuffer %s, %s; nothing reads those members, but for their true offsets, %s",
+				buffer.name(), reasons[i], clang22Remedy)
+		}
+	}
+}
+
+// checkReads returns the names of the cbuffers that it has reported.
+func (c clang22Check) checkReads(suspects map[*ir.Value]suspect) map[string]bool {
+	if len(suspects) == 0 {
+		return nil
+	}
+	reported := map[string]bool{}
+	for _, f := range c.Module.Definitions() {
+		for v := range f.Instructions() {
+			for _, pointer := range v.Operands() {
+				if !pointer.Type.IsPointer() || address.IsStep(v) {
+					continue
+				}
+				s, isSuspect := suspects[address.Root(pointer)]
+				if !isSuspect || reported[s.cbuffer] {
+					continue
+				}
+				at := address.Of(c.Module, pointer)
+				fault := s.faultOf(v, at)
+				if fault != "" {
+					reported[s.cbuffer] = true
+					c.report(v, fmt.Sprintf("%s of the cbuffer %s may be read from the wrong bytes: %s", demangle(at.Root.Name), s.cbuffer, fault))
+				}
+			}
+		}
+	}
+	return reported
+}
+
+func (s suspect) faultOf(user *ir.Value, at address.Address) string {
+	switch {
+	case s.misplaced != "":
+		return s.misplaced
+	case user.Op == ir.OpLoad && s.fields.isSafeAt(at.Root.ElemType, int(at.Offset)):
+		return ""
+	}
+	// Any other user may pass the pointer on to a field that we cannot see from here.
+	return "in a struct, clang 22 takes a field behind padding or a three-lane vector for another"
+}
