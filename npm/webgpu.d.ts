@@ -46,5 +46,8 @@ export interface MemberValues {
   [name: string]: MemberValue;
 }
 
-/** Writes members by name into the bytes of a cbuffer or of one buffer element. Other bytes stay as they are, or zero. */
-export function packMembers(resource: Resource, values: MemberValues, bytes?: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer>;
+/**
+ * Writes members by name into the bytes of a cbuffer or of one buffer element. Other bytes stay as they are, or zero.
+ * An element that is no struct takes a number or a list.
+ */
+export function packMembers(resource: Resource, values: MemberValue, bytes?: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer>;

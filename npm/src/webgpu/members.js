@@ -8,14 +8,16 @@ import { encodeNumber } from "./data.js";
 /** @typedef {import("../../webgpu.js").MemberValues} MemberValues */
 
 /**
- * Gives the format of the scalars in a type of LLVM, such as "[2 x <3 x float>]".
- * @param {Member} member
+ * Gives the format of a member's scalars. The HLSL type goes first, since LLVM's may be only the name of a matrix's struct.
+ * @param {Pick<Member, "type" | "hlslType">} member
  * @returns {import("./data.js").Format}
  */
-function scalarOf({ type }) {
-  const [, name, bits] = /\b(half|float|double|i(16|64))\b/.exec(type) ?? [];
-  const floatBytes = { half: 2, float: 4, double: 8 }[name];
-  return floatBytes ? { kind: "float", bytes: floatBytes } : { kind: "uint", bytes: Number(bits ?? 32) / 8 };
+function scalarOf({ type, hlslType }) {
+  const name = hlslType || type;
+  const kind = /float|half|double/.test(name) ? "float" : "uint";
+  // A minimum precision, such as min16float, takes 32 bits.
+  if (/half|16_t|\bi16\b/.test(name)) return { kind, bytes: 2 };
+  return { kind, bytes: /double|64_t|\bi64\b/.test(name) ? 8 : 4 };
 }
 
 /**
@@ -46,39 +48,80 @@ function flatten(value) {
 }
 
 /**
+ * @param {unknown} value
+ * @returns {value is MemberValues}
+ */
+const isStruct = (value) => typeof value === "object" && value !== null && !Array.isArray(value) && !ArrayBuffer.isView(value);
+
+/**
  * @param {Uint8Array} bytes
  * @param {Member[]} members
- * @param {MemberValues} values
+ * @param {unknown} values
  * @param {string} path names the struct in errors
  */
-function fill(bytes, members, values, path) {
+function fillStruct(bytes, members, values, path) {
+  const names = members.map((member) => member.name).join(", ");
+  if (!isStruct(values)) throw fault("usage", `${path} takes an object with its members by name; it has ${names}`);
   for (const [name, value] of Object.entries(values)) {
     const member = members.find((candidate) => candidate.name === name);
-    if (!member) throw fault("usage", `${path} has no member "${name}"; it has ${members.map((other) => other.name).join(", ")}`);
-    const format = scalarOf(member);
-    const offsets = scalarOffsets(member.members ? { ...member, type: "" } : member, format.bytes);
-    const items = flatten(value);
-    if (items.length > offsets.length) throw fault("usage", `${path}.${name} holds ${offsets.length} values, but got ${items.length}`);
-    items.forEach((item, i) => {
-      const place = bytes.subarray(member.offset + offsets[i]);
-      if (member.members && typeof item === "object") fill(place, member.members, item, `${path}.${name}`);
-      else if (!member.members && fits(item, format)) place.set(encodeNumber(typeof item === "bigint" ? String(item) : Number(item), format));
-      else throw fault("usage", `${path}.${name} is a ${member.hlslType ?? member.type}, which cannot hold ${item}`);
-    });
+    if (!member) throw fault("usage", `${path} has no member "${name}"; it has ${names}`);
+    fillMember(bytes, member, value, `${path}.${name}`);
   }
 }
 
 /**
+ * @param {Uint8Array} bytes of the struct that holds the member
+ * @param {Member} member
+ * @param {MemberValue} value
+ * @param {string} path names the member in errors
+ */
+function fillMember(bytes, member, value, path) {
+  const format = scalarOf(member);
+  const offsets = scalarOffsets(member.members ? { ...member, type: "" } : member, format.bytes);
+  const items = flatten(value);
+  if (items.length > offsets.length) throw fault("usage", `${path} holds ${offsets.length} values, but got ${items.length}`);
+  items.forEach((item, i) => {
+    const place = bytes.subarray(member.offset + offsets[i]);
+    if (member.members) {
+      fillStruct(place, member.members, item, path);
+    } else if (fits(item, format)) {
+      place.set(encodeNumber(typeof item === "bigint" ? String(item) : Number(item), format));
+    } else {
+      const what = isStruct(item) ? "an object; give a number or a list of numbers" : item;
+      throw fault("usage", `${path} is a ${member.hlslType ?? member.type}, which cannot hold ${what}`);
+    }
+  });
+}
+
+/**
+ * An integer may be signed or not, since clang's IR does not tell.
  * @param {unknown} item
  * @param {import("./data.js").Format} format
  */
-function fits(item, format) {
-  return typeof item === "number" ? format.kind === "float" || Number.isInteger(item) : typeof item === "boolean" || typeof item === "bigint";
+function fits(item, { kind, bytes }) {
+  if (typeof item !== "number" && typeof item !== "bigint") return typeof item === "boolean";
+  if (kind === "float") return true;
+  const isWhole = typeof item === "bigint" || Number.isInteger(item);
+  return isWhole && item >= -(2 ** (8 * bytes - 1)) && item < 2 ** (8 * bytes);
+}
+
+/**
+ * Describes an element that is no struct. Whether it is a vector, a matrix or an array, its scalars lie in one row.
+ * @param {import("../../gpulower.js").Resource} resource
+ * @returns {Member}
+ */
+function plainElement({ name, kind, type, hlslType, size = 0 }) {
+  if (!type) throw fault("usage", `the reflection has neither members nor an element type for the ${kind} ${name}`.trim());
+  const { bytes } = scalarOf({ type, hlslType });
+  return { name, type, hlslType, offset: 0, size, matrix: { rows: 1, columns: size / bytes, rowMajor: true, stride: size } };
 }
 
 /** @type {import("../../webgpu.js").packMembers} */
 export function packMembers(resource, values, bytes = new Uint8Array(Math.ceil((resource.size ?? 0) / 16) * 16)) {
-  if (bytes.length < (resource.size ?? 0)) throw fault("usage", `${resource.name} takes ${resource.size} bytes, but got room for ${bytes.length}`);
-  fill(bytes, resource.members ?? [], values, resource.name);
+  const { name, size = 0, members } = resource;
+  if (bytes.length < size) throw fault("usage", `${name} takes ${size} bytes, but got room for ${bytes.length}`);
+  const isEmpty = isStruct(values) && Object.keys(values).length === 0;
+  if (members) fillStruct(bytes, members, values, name);
+  else if (!isEmpty) fillMember(bytes, plainElement(resource), values, `an element of ${name}`);
   return bytes;
 }
