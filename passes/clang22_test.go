@@ -45,15 +45,15 @@ func (target clang22Target) shader(types string, fields []string, body string) [
 	}
 	text := target.header + "\n" + types + "\n%C = type <{ " + strings.Join(fields, ", ") + " }>\n" + globals + `
 @C.cb = global CBUFFER poison
-declare CBUFFER @llvm.PREFIX.resource.handlefrombinding.c(i32, i32, i32, i32, ptr)
-declare OUTPUT @llvm.PREFIX.resource.handlefrombinding.o(i32, i32, i32, i32, ptr)
-declare POINTER @llvm.PREFIX.resource.getpointer.o(OUTPUT, i32)
+declare CBUFFER @llvm.PREFIX.resource.handlefrombinding.p0(i32, i32, i32, i32, ptr)
+declare OUTPUT @llvm.PREFIX.resource.handlefrombinding.i32(i32, i32, i32, i32, ptr)
+declare POINTER @llvm.PREFIX.resource.getpointer.i32(OUTPUT, i32)
 declare void @llvm.memcpy.p0.p0.i32(ptr, ptr, i32, i1)
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
-  %c = call CBUFFER @llvm.PREFIX.resource.handlefrombinding.c(i32 0, i32 0, i32 1, i32 0, ptr null)
+  %c = call CBUFFER @llvm.PREFIX.resource.handlefrombinding.p0(i32 0, i32 0, i32 1, i32 0, ptr null)
   store CBUFFER %c, ptr @C.cb
-  %o = call OUTPUT @llvm.PREFIX.resource.handlefrombinding.o(i32 0, i32 1, i32 1, i32 0, ptr null)
-  %out = call POINTER @llvm.PREFIX.resource.getpointer.o(OUTPUT %o, i32 0)
+  %o = call OUTPUT @llvm.PREFIX.resource.handlefrombinding.i32(i32 0, i32 1, i32 1, i32 0, ptr null)
+  %out = call POINTER @llvm.PREFIX.resource.getpointer.i32(OUTPUT %o, i32 0)
 ` + body + `
   store i32 %x, POINTER %out
   ret void
@@ -168,6 +168,10 @@ func TestClang22sThreeLanes(t *testing.T) {
 	const ball = "%Ball = type <{ <3 x i32>, i32, i32 }>"
 	clang22DirectX.wantRefused(t, clang22DirectX.shader(ball, []string{"%Ball"}, readMember(0, 16)), "a three-lane vector")
 	clang22Vulkan.wantWord(t, clang22Vulkan.shader(ball, []string{"%Ball"}, readMember(0, 16)), 3)
+
+	// Here the filler makes up for the padding, so the last field has its own number again.
+	const even = "%Even = type <{ <2 x i32>, P(8), <3 x i32>, i32 }>"
+	clang22DirectX.wantWord(t, clang22DirectX.shader(even, []string{"%Even"}, readMember(0, 28)), 7)
 }
 
 func TestClang22sCopies(t *testing.T) {

@@ -1,6 +1,9 @@
 package resource
 
-import "github.com/gpulower/gpulower/internal/ir"
+import (
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/limit"
+)
 
 // fieldNumbering finds the fields of cbuffer structs that clang 22 cannot address. It takes a field's number from
 // the struct as other memory holds it, and applies that to the cbuffer's form, which has padding:
@@ -11,34 +14,40 @@ import "github.com/gpulower/gpulower/internal/ir"
 // For DirectX the other form has a filler behind each three-lane vector, which shifts the numbers too.
 type fieldNumbering struct {
 	layout     *ir.Layout
+	meter      *limit.Meter
 	hasFillers bool
 	safe       map[*ir.Type]bool
 }
 
 func newFieldNumbering(m *ir.Module, vulkan bool) *fieldNumbering {
-	return &fieldNumbering{layout: m.Layout(), hasFillers: !vulkan, safe: map[*ir.Type]bool{}}
+	return &fieldNumbering{layout: m.Layout(), meter: m.Meter, hasFillers: !vulkan, safe: map[*ir.Type]bool{}}
 }
 
-// firstWrongField returns the lowest number in a struct's IR type that clang uses for another field, or the count of fields.
-func (n *fieldNumbering) firstWrongField(t *ir.Type) int {
+// byteRange is the bytes from start up to end.
+type byteRange struct{ start, end int }
+
+// wrongReads returns the bytes that clang reads in place of each field that it takes for another.
+func (n *fieldNumbering) wrongReads(t *ir.Type) (ranges []byteRange) {
 	// Structs without a name are clang's own, for the padding of arrays.
 	if t.Name == "" {
-		return len(t.Fields)
+		return nil
 	}
 	used := 0
 	for i, field := range t.Fields {
 		if field.IsPadding() {
 			continue
 		}
-		if used != i {
-			return min(used, i)
+		// A number past the last field makes IR that does not get this far.
+		if used != i && used < len(t.Fields) {
+			start := n.layout.Offset(t, used)
+			ranges = append(ranges, byteRange{start, start + n.layout.Size(field)})
 		}
 		used++
 		if n.hasFillers && hasThreeLanes(field) {
 			used++
 		}
 	}
-	return len(t.Fields)
+	return ranges
 }
 
 // isSafe reports whether clang addresses every field within t rightly.
@@ -51,7 +60,7 @@ func (n *fieldNumbering) isSafe(t *ir.Type) bool {
 	if isKnown {
 		return safe
 	}
-	safe = n.firstWrongField(t) == len(t.Fields)
+	safe = n.wrongReads(t) == nil
 	for _, field := range t.Fields {
 		safe = safe && n.isSafe(field)
 	}
@@ -59,7 +68,7 @@ func (n *fieldNumbering) isSafe(t *ir.Type) bool {
 	return safe
 }
 
-// isSafeAt reports whether a read at an offset of the IR lies in front of the wrong fields, in each struct on the way there.
+// isSafeAt reports whether a read at an offset of the IR can stand for no other field, in each struct on the way there.
 func (n *fieldNumbering) isSafeAt(t *ir.Type, offset int) bool {
 	switch {
 	case n.isSafe(t):
@@ -67,9 +76,15 @@ func (n *fieldNumbering) isSafeAt(t *ir.Type, offset int) bool {
 	case t.Kind == ir.ArrayKind:
 		return n.isSafeAt(t.Elem, offset%max(n.layout.Size(t.Elem), 1))
 	}
+	n.meter.Search(len(t.Fields))
+	for _, wrong := range n.wrongReads(t) {
+		if offset >= wrong.start && offset < wrong.end {
+			return false
+		}
+	}
 	field := 0
 	for field+1 < len(t.Fields) && n.layout.Offset(t, field+1) <= offset {
 		field++
 	}
-	return field < n.firstWrongField(t) && n.isSafeAt(t.Fields[field], offset-n.layout.Offset(t, field))
+	return n.isSafeAt(t.Fields[field], offset-n.layout.Offset(t, field))
 }
