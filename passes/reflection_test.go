@@ -70,8 +70,12 @@ var decoration = regexp.MustCompile(`Op(?:Member)?Decorate %(\S+) (?:\d+ )?(Desc
 func TestReflectionAgreesWithOurSPIRV(t *testing.T) {
 	for _, path := range slices.Concat(testkit.Corpus(t, "../suite/*/dxc.dxil"), testkit.Corpus(t, "../suite/*/vk.ll")) {
 		result, err := passes.Lower(t.Context(), testkit.Read(t, path), passes.Options{Emit: "spirv"})
+		if err != nil && strings.Contains(err.Error(), "RayQuery") {
+			continue // No other case of the suite may be refused.
+		}
 		if err != nil {
-			continue // The scorer counts refusals.
+			t.Errorf("%s: %v", path, err)
+			continue
 		}
 		slots, offsets := map[string]passes.Slot{}, map[int]bool{}
 		for _, found := range decoration.FindAllStringSubmatch(string(testkit.Run(t, result.Binary, "spirv-dis", "--raw-id")), -1) {
@@ -96,6 +100,36 @@ func TestReflectionAgreesWithOurSPIRV(t *testing.T) {
 					t.Errorf("%s: no member is at %d, as %s is", path, m.Offset, m.Name)
 				}
 			}
+		}
+	}
+}
+
+// DXC keeps a matrix as an array of vectors, or as one vector if it has only one row or column in memory.
+func TestArraysOfMatricesAreReflected(t *testing.T) {
+	const rowMajor, columnMajor = 1, 2
+	for _, test := range []struct {
+		hlsl, llvm               string
+		rows, columns, majorness int
+		want                     string
+	}{
+		{"row_major float1x3 m[3]", "[3 x <3 x float>]", 1, 3, rowMajor, "[3] 16 44"},
+		{"float2x1 m[2][4]", "[2 x [4 x <2 x float>]]", 2, 1, columnMajor, "[2 4] 16 120"},
+		{"float1x1 m[2]", "[2 x <1 x float>]", 1, 1, columnMajor, "[2] 16 20"},
+		{"float1x3 m[2]", "[2 x [3 x <1 x float>]]", 1, 3, columnMajor, "[2] 48 84"},
+		{"float2x2 m", "[2 x <2 x float>]", 2, 2, columnMajor, "[] 0 24"},
+		{"row_major float1x3 m", "<3 x float>", 1, 3, rowMajor, "[] 0 12"},
+	} {
+		input := finishedDXIL(0, fmt.Sprintf(`%%C = type { %s }
+!dx.resources = !{!{null, null, !{!{i32 0, %%C* undef, !"C", i32 0, i32 0, i32 1, i32 128, null}}, null}}
+!dx.typeAnnotations = !{!{i32 0, %%C undef, !{i32 128, !{i32 6, !"m", i32 2, !{i32 %d, i32 %d, i32 %d}, i32 3, i32 0, i32 7, i32 9}}}}`,
+			test.llvm, test.rows, test.columns, test.majorness), "")
+		result, err := passes.Lower(t.Context(), []byte(input), passes.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		m := result.Resources[0].Members[0]
+		if got := fmt.Sprint(m.Dimensions, m.Stride, m.Size); got != test.want {
+			t.Errorf("%s: the dimensions, stride and size are %s, want %s", test.hlsl, got, test.want)
 		}
 	}
 }

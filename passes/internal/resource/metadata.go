@@ -112,8 +112,8 @@ func (a annotations) member(t *ir.Type, note *ir.Metadata, inRows bool) (member 
 		if matrix.RowMajor {
 			vectors, lanes = lanes, vectors
 		}
-		// In some structs DXC has turned the matrix into an array of vectors already.
-		if t.IsVector() && len(member.Dimensions) > 0 {
+		// In some structs DXC has turned the matrix into an array of vectors already, or into one vector if that is all it has.
+		if t.IsVector() && vectors > 1 && len(member.Dimensions) > 0 {
 			member.Dimensions = member.Dimensions[:len(member.Dimensions)-1]
 		}
 		matrix.Stride = spaced(lanes * align)
