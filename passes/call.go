@@ -75,7 +75,7 @@ func (c *call) diagnostics() []Diagnostic {
 }
 
 func (c *call) locate(pos diag.Pos, subject *ir.Value) Diagnostic {
-	d := Diagnostic{File: c.filename, Line: int(pos.Line), Column: int(pos.Col), Origin: c.origins.describe(pos, subject)}
+	d := Diagnostic{File: c.filename, Line: max(int(pos.Line), 0), Column: int(pos.Col), Origin: c.origins.describe(pos)}
 	if subject != nil && subject.Op != ir.OpFunction && subject.Parent() != nil {
 		d.Function = subject.Parent().Name
 	}

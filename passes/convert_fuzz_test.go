@@ -28,10 +28,11 @@ func convertAll(t *testing.T, input []byte) (spirv *passes.Result) {
 	return spirv
 }
 
-// convertMutant takes a container as it is for seed 0. Other seeds change its module, which gets past the reader more often than changed bytes do.
+// convertMutant only unsigns a container for seed 0, so that changed bytes get past its digest.
+// Other seeds change its module, which gets past the reader more often than changed bytes do.
 func convertMutant(t *testing.T, file []byte, seed uint64) *passes.Result {
 	if seed == 0 {
-		return convertAll(t, file)
+		return convertAll(t, withDigest(file, 0))
 	}
 	var text string
 	if diag.Catch(func() {

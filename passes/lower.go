@@ -10,6 +10,7 @@ import (
 	"github.com/gpulower/gpulower/internal/format/irtext"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/verify"
+	"github.com/gpulower/gpulower/passes/internal/directx"
 	"github.com/gpulower/gpulower/passes/internal/reflection"
 	"github.com/gpulower/gpulower/passes/internal/resource"
 )
@@ -52,9 +53,14 @@ func (l *lowering) run(input []byte) {
 		reflection.AddFromContainer(&l.Context, input)
 	}
 	if target != nil {
+		refuseNewerModel(m)
 		resource.RefuseClang22Faults(&l.Context)
 	} else {
 		resource.WarnOfClang22Faults(&l.Context)
+	}
+	// A disassembly would otherwise lack the root signature, which is no part of the module.
+	if len(stages) == 0 && l.RootSignature != nil {
+		directx.PrintRootSignatures(&l.Context)
 	}
 	l.trace("input")
 

@@ -43,7 +43,7 @@ func Run(ctx context.Context, shader, job []byte, options RunOptions) (*RunResul
 	err := c.guard(func() {
 		j := c.readJob(job, options.JobFilename)
 		refuseEmptyFile(shader)
-		c.read(shader)
+		refuseNewerModel(c.read(shader))
 		resource.RefuseClang22Faults(&c.Context)
 		result = runResult(j, c.execute(j))
 	})

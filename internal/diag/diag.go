@@ -10,6 +10,7 @@ import (
 )
 
 // Pos is a place in a text input. Both fields count from 1; zero is unknown.
+// In binary input, a negative Line numbers an instruction.
 type Pos struct{ Line, Col int32 }
 
 // Class says whose fault an error is.
@@ -34,7 +35,7 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	if e.Pos.Line == 0 {
+	if e.Pos.Line <= 0 {
 		return e.Message
 	}
 	return strconv.Itoa(int(e.Pos.Line)) + ":" + strconv.Itoa(int(e.Pos.Col)) + ": " + e.Message

@@ -63,6 +63,8 @@ type Context struct {
 	StorageFormats map[string]string
 	NextStage      *report.Entry
 	WGSL           report.WGSLOptions
+	// RootSignature is the RTS0 part of the container that the module came in, or nil.
+	RootSignature []byte
 	// Rebound says that a pass has moved resources from where a job has them, so the executor can no longer check the module.
 	Rebound bool
 	// Resources starts as the list for the input. A pass that assigns bindings updates it.

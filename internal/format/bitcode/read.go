@@ -117,7 +117,7 @@ func (r *reader) unwrap(input []byte) {
 		parts := container.Parse(input)
 		part := container.Find(parts, "DXIL")
 		if part == nil {
-			diag.Raisef(diag.BadInput, "the container has no DXIL part; shaders before model 6 are not supported")
+			diag.Raisef(diag.BadInput, "the container has no DXIL part")
 		}
 		program := container.ParseProgram(part)
 		r.data, r.base = program.Bitcode, program.Offset

@@ -35,7 +35,7 @@ func failf(offset int, format string, args ...any) {
 	diag.Raisef(diag.BadInput, "container: byte %d: "+format, append([]any{offset}, args...)...)
 }
 
-// Parse returns the parts of a container, which share data's memory. It accepts any digest.
+// Parse returns the parts of a container, which share data's memory. It leaves the digest to CheckDigest.
 func Parse(data []byte) []Part {
 	if !Is(data) {
 		failf(0, "the file does not start with %s", magic)

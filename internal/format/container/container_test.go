@@ -24,6 +24,7 @@ func TestMD5AtEveryPadding(t *testing.T) {
 func TestRebuildsMicrosoftsFiles(t *testing.T) {
 	for _, path := range testkit.Corpus(t, "*/*/dxc.dxil") {
 		file := testkit.Read(t, path)
+		CheckDigest(file)
 		parts := Parse(file)
 		program := Find(parts, "DXIL")
 		*program = ParseProgram(program).Part("DXIL")
@@ -39,6 +40,10 @@ func sample() []byte {
 }
 
 func parseAll(file []byte) *diag.Error {
+	// Most damage fails the digest, so its verdict must not keep the parser from seeing the file.
+	if err := diag.Catch(func() { CheckDigest(file) }); err != nil && err.Class != diag.BadInput {
+		return err
+	}
 	return diag.Catch(func() {
 		if part := Find(Parse(file), "DXIL"); part != nil {
 			ParseProgram(part)

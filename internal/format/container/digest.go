@@ -1,6 +1,9 @@
 package container
 
-import "math/bits"
+import (
+	"bytes"
+	"math/bits"
+)
 
 const blockSize = 64
 
@@ -82,9 +85,36 @@ func MD5(data []byte) [16]byte {
 
 // signature returns the header's digest: MD5 with the length at both ends of the last block.
 func signature(data []byte) [16]byte {
+	size := uint32(len(data))
+	return stampedDigest(data, size<<3, size<<1|1)
+}
+
+// debugSignature is the digest that the validator gives a shader which is fit only for the debug layer.
+func debugSignature(data []byte) [16]byte {
+	size := uint32(len(data))
+	return stampedDigest(data, size<<4|0xF, size<<2|1<<28)
+}
+
+func stampedDigest(data []byte, firstWord, lastWord uint32) [16]byte {
 	return digest(data, func(last []byte) {
 		copy(last[4:], last)
-		le.PutUint32(last, uint32(len(data))<<3)
-		le.PutUint32(last[blockSize-4:], uint32(len(data))<<1|1)
+		le.PutUint32(last, firstWord)
+		le.PutUint32(last[blockSize-4:], lastWord)
 	})
+}
+
+// CheckDigest refuses a container that has changed since it was signed.
+func CheckDigest(file []byte) {
+	Parse(file)
+	stated, signed := [16]byte(file[digestAt:versionAt]), file[versionAt:le.Uint32(file[sizeAt:])]
+	if isUnsigned(stated) || stated == signature(signed) || stated == debugSignature(signed) {
+		return
+	}
+	failf(digestAt, "the digest does not match the contents, so the file was damaged or changed after it was signed; compile it again")
+}
+
+// isUnsigned knows the digests that promise nothing: sixteen times 0, or 1 to bypass validation, or 2 for a preview model.
+func isUnsigned(digest [16]byte) bool {
+	const preview = 2
+	return digest[0] <= preview && bytes.Count(digest[:], digest[:1]) == len(digest)
 }

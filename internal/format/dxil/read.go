@@ -46,7 +46,7 @@ func Number(md *ir.Metadata) int {
 // ReadShader reads the metadata of DXIL. It never fails: what is missing or malformed reads as zero.
 func ReadShader(m *ir.Module) *Shader {
 	model, validator := firstOf(m, "dx.shaderModel"), firstOf(m, "dx.valver")
-	s := &Shader{Model: Model(Number(model.At(2))), Validator: Version{Number(validator.At(0)), Number(validator.At(1))}}
+	s := &Shader{Model: ReadModel(m), Validator: Version{Number(validator.At(0)), Number(validator.At(1))}}
 	var known bool
 	if s.Stage, known = shader.ParseProfile(model.At(0).Str()); !known {
 		s.Stage = shader.Library
@@ -63,6 +63,9 @@ func ReadShader(m *ir.Module) *Shader {
 	s.Native16 = s.Flags&UseNativeLowPrecision != 0
 	return s
 }
+
+// ReadModel reads only the Model of ReadShader.
+func ReadModel(m *ir.Module) Model { return Model(Number(firstOf(m, "dx.shaderModel").At(2))) }
 
 func firstOf(m *ir.Module, name string) *ir.Metadata {
 	if nodes := m.Named(name); len(nodes) > 0 {

@@ -8,6 +8,8 @@ import (
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/shader"
+	"github.com/gpulower/gpulower/passes/internal/directx/rootsig"
 )
 
 // comments builds lines for the top of text output.
@@ -48,15 +50,41 @@ func printFlags(c *pass.Context) {
 	c.Preamble += out.String()
 }
 
-// printRootSignatures is print<dxil-root-signature>.
-func printRootSignatures(c *pass.Context) {
+// PrintRootSignatures is print<dxil-root-signature>.
+func PrintRootSignatures(c *pass.Context) {
 	var out comments
 	out.add("Root Signature Definitions")
-	for _, signature := range describe(c).rootSignatures {
-		signature.Check()
+	for _, signature := range rootSignaturesOf(c) {
 		out.add("%s", signature)
 	}
 	c.Preamble += out.String()
+}
+
+// rootSignaturesOf takes clang's metadata or, from finished DXIL of any stage, the bytes in its container or its metadata.
+func rootSignaturesOf(c *pass.Context) []*rootsig.Signature {
+	m := c.Module
+	if m.Triple != shader.FinishedTriple || pass.Shared[description](c).rootSignatures != nil {
+		signatures := describe(c).rootSignatures
+		for _, signature := range signatures {
+			signature.Check()
+		}
+		return signatures
+	}
+	finished := description{rootSignaturePart: c.RootSignature}
+	finished.readRootSignature(m)
+	if finished.rootSignaturePart == nil {
+		return nil
+	}
+	signature, ok := rootsig.Parse(finished.rootSignaturePart)
+	if !ok {
+		c.Warnf(nil, "the root signature is malformed, so it is not printed")
+		return nil
+	}
+	entries := dxil.ReadShader(m).Entries
+	if len(entries) == 1 {
+		signature.Entry = entries[0].Function
+	}
+	return []*rootsig.Signature{signature}
 }
 
 // printListing is dxil-pretty-printer. Its tables are those at the top of DXC's listings.

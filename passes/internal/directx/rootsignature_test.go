@@ -2,6 +2,7 @@ package directx_test
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -54,6 +55,39 @@ func TestRootSignatureAgreesWithDXC(t *testing.T) {
 				t.Error(what, how)
 			}
 		})
+	}
+}
+
+func TestRootSignatureOfAContainerIsPrinted(t *testing.T) {
+	printing := passes.Options{Passes: []string{"print<dxil-root-signature>"}}
+	for _, version := range []int{rootsig.Version10, rootsig.Version11} {
+		// Version 1.0 has no flags.
+		dataStatic := 8 * (version - rootsig.Version10)
+		input := source{body: out + keep("%n"), top: rootSignature(version,
+			element("RootFlags", 1), element("RootCBV", 0, 1, 2, dataStatic), element("RootConstants", 1, 0, 0, 5), staticSampler,
+			table(0, element("UAV", 2, 0, 0, -1, 0), element("SRV", -1, 3, 1, 7, dataStatic)), element("RootSRV", 5, 4, 0, 0))}.String()
+		want, _, _ := strings.Cut(lower(t, input, printing).IR, "target ")
+		wantContains(t, want, "NumParameters: 4", "NumStaticSamplers: 1")
+		file, text := string(compile(t, input, nil).Binary), lower(t, input, passes.Options{}).IR
+		wantContains(t, lower(t, file, printing).IR, want)
+		wantContains(t, lower(t, file, passes.Options{}).IR, want)
+		wantContains(t, lower(t, text, printing).IR, want)
+	}
+}
+
+func TestDamagedRootSignaturesAreNotTrusted(t *testing.T) {
+	input := source{body: out + keep("%n"), top: rootSignature(rootsig.Version11,
+		table(0, element("UAV", 2, 0, 0, -1, 0)), element("RootSRV", 0, 4, 0, 0), staticSampler)}.String()
+	part := partOf(compile(t, input, nil).Binary, "RTS0")
+	for at := range part {
+		if _, ok := rootsig.Parse(part[:at]); ok {
+			t.Errorf("the first %d bytes are taken for a whole", at)
+		}
+		damaged := slices.Clone(part)
+		damaged[at] = 0xFF
+		if signature, ok := rootsig.Parse(damaged); ok && signature.String() == "" {
+			t.Errorf("damage at %d prints nothing", at)
+		}
 	}
 }
 

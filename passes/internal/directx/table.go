@@ -48,7 +48,7 @@ var Passes = []pass.Pass{
 	},
 	{Name: "print<dxil-metadata>", Description: "Put the shader model and entry points in comments", Run: printMetadata},
 	{Name: "print-dx-shader-flags", Description: "Put the shader flags in comments", Run: printFlags},
-	{Name: "print<dxil-root-signature>", Description: "Put the root signatures in comments", Run: printRootSignatures},
+	{Name: "print<dxil-root-signature>", Description: "Put the root signatures in comments", Run: PrintRootSignatures},
 }
 
 // ToDXIL takes clang's IR to a finished module.

@@ -248,7 +248,7 @@ func (p *promotion) report() {
 			if entry.Reason, stop = b.explain(); stop != nil {
 				// Printing one instruction numbers them all.
 				p.Module.Meter.Expand(p.f.NumValues() / 64)
-				entry.Instruction, entry.Line = irtext.Instruction(stop), int(stop.Pos.Line)
+				entry.Instruction, entry.Line = irtext.Instruction(stop), max(int(stop.Pos.Line), 0)
 			}
 		}
 		p.Arguments = append(p.Arguments, entry)

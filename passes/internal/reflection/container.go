@@ -30,6 +30,7 @@ func AddFromContainer(c *pass.Context, input []byte) {
 		}
 	}
 	if part := container.Find(parts, "RTS0"); part != nil {
+		c.RootSignature = part.Data
 		samplers, ok := rootsig.ReadSamplers(part.Data)
 		if !ok {
 			c.Warnf(nil, "the container's root signature cannot be read, so static samplers lack their state")

@@ -70,7 +70,10 @@ func (s *Signature) appendFlags(out []byte, r Range) []byte {
 // String lists the signature, a line for each parameter, range and sampler.
 func (s *Signature) String() string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "Definition for '%s':\nFlags: 0x%06x\nVersion: %d\nNumParameters: %d\n", s.Entry.Name, s.Flags, s.Version, len(s.Parameters))
+	if s.Entry != nil {
+		fmt.Fprintf(&out, "Definition for '%s':\n", s.Entry.Name)
+	}
+	fmt.Fprintf(&out, "Flags: 0x%06x\nVersion: %d\nNumParameters: %d\n", s.Flags, s.Version, len(s.Parameters))
 	for _, p := range s.Parameters {
 		fmt.Fprintf(&out, "- Parameter Type: %s\n  Shader Visibility: %s\n", p.Type, visibilities[p.Visibility])
 		if p.Type == Constants {
