@@ -38,6 +38,7 @@ type lowering struct {
 func (l *lowering) run(input []byte) {
 	format, named := binaryFormat(l.options.Emit), parseStages(l.options.Passes)
 	checkOrder(named)
+	l.options.checkKeys()
 	l.startTiming()
 	if len(named) == 0 {
 		refuseEmptyFile(input)

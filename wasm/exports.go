@@ -31,8 +31,13 @@ func list() { sendJSON(wire.Catalog{Passes: passes.List(), Pipelines: passes.Pip
 //go:wasmexport lower
 func lower(optionsSize, inputSize uint32) {
 	var options passes.Options
-	receiveJSON(optionsSize, &options)
-	result, err := passes.Lower(guest.Context(cancelled), receive(inputSize), options)
+	err := json.Unmarshal(receive(optionsSize), &options)
+	input := receive(inputSize)
+	if err != nil {
+		sendFailure(wire.Failure("usage", "", err.Error()))
+		return
+	}
+	result, err := passes.Lower(guest.Context(cancelled), input, options)
 	if err != nil {
 		sendFailure(err)
 		return

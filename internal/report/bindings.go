@@ -1,5 +1,13 @@
 package report
 
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+
+	"github.com/gpulower/gpulower/internal/strictjson"
+)
+
 // Bindings places resources in SPIR-V and WGSL. A key that names no resource of the shader is ignored,
 // so one value serves all stages of a pipeline.
 type Bindings struct {
@@ -12,6 +20,20 @@ type Bindings struct {
 	// CountUnused lets the resources of Vulkan IR that name no binding keep their place in the source's
 	// order, so that the stages of one file agree. By default they take the lowest free bindings.
 	CountUnused bool `json:"countUnused,omitempty" js:"countUnused"`
+}
+
+// UnmarshalJSON refuses what would silently become binding 0: a null, a missing binding, or a mistyped field.
+func (b *Bindings) UnmarshalJSON(data []byte) error {
+	type withoutMethods Bindings
+	// As with any option, null for the whole is the default.
+	if string(data) == "null" {
+		return nil
+	}
+	err := strictjson.Check(data, reflect.TypeFor[Bindings]())
+	if err != nil {
+		return fmt.Errorf("in the option bindings, %w", err)
+	}
+	return json.Unmarshal(data, (*withoutMethods)(b))
 }
 
 // WGSLOptions choose how to bridge what only some WebGPU devices have.
@@ -28,7 +50,7 @@ type WGSLOptions struct {
 // Slot is a descriptor set and a binding, or in WGSL a group and a binding.
 type Slot struct {
 	Set     int `json:"set" js:"set"`
-	Binding int `json:"binding" js:"binding"`
+	Binding int `json:"binding" js:"binding" required:"true"`
 }
 
 // Origin says where a resource was before it was placed: at a register of

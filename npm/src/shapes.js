@@ -83,10 +83,12 @@ export class Shapes {
     const fields = this.structs.get(type);
     if (fields) checkKeys(value, [...fields.keys()], path);
     else checkObject(value, path);
-    return mapValues(value, (item, key) =>
-      item === undefined || item === null
-        ? undefined
-        : this.admit(item, fields?.get(key)?.type ?? type.slice(recordStart.length, -1), path ? `${path}.${key}` : key),
-    );
+    if (type === "Slot" && value.binding === undefined) throw mismatch(`${path}.binding`, "an integer");
+    return mapValues(value, (item, key) => {
+      // In a record or among the bindings, a null would reach Go as binding 0.
+      const isLeftOut = fields && (item === undefined || (item === null && !path.startsWith("bindings")));
+      if (isLeftOut) return undefined;
+      return this.admit(item, fields?.get(key)?.type ?? type.slice(recordStart.length, -1), path ? `${path}.${key}` : key);
+    });
   }
 }

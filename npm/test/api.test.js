@@ -83,6 +83,12 @@ test("bad options are refused by name", async () => {
     [{ passes: "verify" }, /"passes" must be an array/],
     [{ passes: [1] }, /"passes\[0]" must be a string/],
     [{ passes: ["verfy"] }, /did you mean "verify"/],
+    [{ bindings: { shift: { t: null } } }, /"bindings.shift.t" must be an integer/],
+    [{ bindings: { shift: { t: undefined } } }, /"bindings.shift.t" must be an integer/],
+    [{ bindings: { map: { s0: null } } }, /"bindings.map.s0" must be an object/],
+    [{ bindings: { map: { s0: { set: null, binding: 1 } } } }, /"bindings.map.s0.set" must be an integer/],
+    [{ bindings: { map: { s0: { set: 1 } } } }, /"bindings.map.s0.binding" must be an integer/],
+    [{ storageFormats: { u0: null } }, /"storageFormats.u0" must be a string/],
     [{ emit: "elf" }, /emit must be/],
     ["dxil", /the options must be an object/],
   ]) {

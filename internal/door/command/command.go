@@ -9,10 +9,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 	"unsafe"
 
 	"github.com/gpulower/gpulower/internal/door/wire"
+	"github.com/gpulower/gpulower/internal/strictjson"
 	"github.com/gpulower/gpulower/passes"
 )
 
@@ -167,13 +169,13 @@ func (s *session) readJSON(path, what string, into any) error {
 	if err != nil {
 		return err
 	}
-	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\uFEFF"))))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(into); err != nil {
-		return fmt.Errorf("%s is not a %s: %w", displayName(path), what, err)
+	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	err = strictjson.Check(data, reflect.TypeOf(into))
+	if err == nil {
+		err = json.Unmarshal(data, into)
 	}
-	if decoder.More() {
-		return fmt.Errorf("%s has more text after the %s", displayName(path), what)
+	if err != nil {
+		return fmt.Errorf("%s is not a %s: %w", displayName(path), what, err)
 	}
 	return nil
 }

@@ -44,6 +44,8 @@ const good = "define void @f() {\n  ret void\n}\n"
 func newFake() *fake {
 	return &fake{written: map[string]string{}, files: map[string]string{
 		"-": good, "s/a/x.ll": good, "s/b/x.ll": good, "s/a/x.bc": good, "empty.json": "", "typo.json": `{"input": []}`,
+		"null.json": `{"shift": {"t": null}}`, "text.json": `{"map": {"A": {"binding": "1"}}}`, "list.json": "[]", "cut.json": `{"map": {`,
+		"comma.json": "{\n  \"shift\": {\"t\": 1,}\n}", "maps.json": `{"maps": {}}`, "wide.json": "\xFF\xFE{\x00}\x00",
 		"s/bad.ll": "define void @f() {\n  ret i32 0\n}\n",
 	}}
 }
@@ -61,6 +63,22 @@ func TestFlags(t *testing.T) {
 		if got, err := parse(strings.Fields(line)); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %v", line, got, err)
 		}
+	}
+}
+
+func TestSignatureMayBeGuessed(t *testing.T) {
+	f := newFake()
+	f.files["-"] = `target triple = "dxil-pc-shadermodel6.0-pixel"
+declare void @llvm.dx.store.output.f32(i32, i32, i32, i8, i32, float)
+define void @main() "hlsl.shader"="pixel" {
+  call void @llvm.dx.store.output.f32(i32 4, i32 0, i32 0, i8 0, i32 poison, float 1.0)
+  ret void
+}`
+	if f.run(t, "-emit=dxil") != badInput || !strings.Contains(f.log, "error: the IR does not hold") || len(f.written) > 0 {
+		t.Errorf("without a signature it wrote %v and logged %q", f.written, f.log)
+	}
+	if f.run(t, "-signature=guess") != success || !strings.Contains(f.written["-"], "SV_Target") {
+		t.Errorf("with a guess it wrote %v and logged %q", f.written, f.log)
 	}
 }
 
@@ -89,6 +107,15 @@ func TestFailuresWriteNothing(t *testing.T) {
 		{"gone.ll -o out", badInput, "gpulower: error: cannot read gone.ll: file does not exist"},
 		{"-check empty.json", badInput, "the job empty.json is empty"},
 		{"-signature typo.json", badInput, `unknown field "input"`},
+		{"-bindings empty.json", badInput, "empty.json is not a set of bindings: it is empty"},
+		{"-bindings null.json", badInput, `"shift.t" must be an integer, not null`},
+		{"-bindings text.json", badInput, `"map.A.binding" must be an integer, not the string "1"`},
+		{"-bindings list.json", badInput, "it must be an object, not a list"},
+		{"-bindings cut.json", badInput, "it ends in the middle"},
+		{"-bindings comma.json", badInput, "line 2, column 20: this is not JSON"},
+		{"-bindings maps.json", badInput, `unknown field "maps"; did you mean "map"?`},
+		{"-bindings wide.json", badInput, "it is UTF-16"},
+		{"-shift=T=10", badUsage, `no register class "T"; write it in lower case`},
 		{"s/bad.ll -passes=verify -o out", badInput, "\n  ret i32 0\n  "},
 		{"-passes=verify -limits=inputBytes=3", badInput, "<stdin>: error: the input has 32 bytes"},
 	} {

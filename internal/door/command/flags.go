@@ -232,7 +232,7 @@ func setShifts(a *arguments, list string) error {
 		if err != nil {
 			return fmt.Errorf("takes an integer for %s, not %q", class, value)
 		}
-		a.options.Bindings.Shift[class] = n
+		a.options.Bindings.Shift[strings.TrimSpace(class)] = n
 	}
 	return nil
 }
@@ -247,7 +247,7 @@ func setStorageFormats(a *arguments, list string) error {
 		if !found {
 			return fmt.Errorf("takes NAME=FORMAT, not %q", list)
 		}
-		a.options.StorageFormats[name], list, _ = strings.Cut(rest, ",")
+		a.options.StorageFormats[strings.TrimSpace(name)], list, _ = strings.Cut(rest, ",")
 	}
 	return nil
 }

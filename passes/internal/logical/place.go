@@ -154,17 +154,30 @@ func registerKey(class handle.Class, space, register int) string {
 	return key
 }
 
-// lookUp finds the option for a resource by its name, or else by its register.
+// lookUp finds the option for a resource by its name, or else by any spelling of its register.
 func lookUp[T any](options map[string]T, r *report.Resource, space, register int) (option T, found bool) {
 	if len(options) == 0 {
 		return option, false
 	}
 	suffix := ""
 	if r.Kind == counterKind {
-		suffix = ".counter"
+		suffix = report.CounterSuffix
 	}
-	if option, found = options[r.Name+suffix]; !found {
-		option, found = options[registerKey(classOf(r), space, register)+suffix]
+	class := classOf(r)
+	for _, key := range [...]string{r.Name, registerKey(class, space, register)} {
+		option, found = options[key+suffix]
+		if found {
+			return option, true
+		}
+	}
+	wanted := report.RegisterKey{Letter: class.Register()[0], Register: register, Space: space, IsCounter: suffix != ""}
+	// The least of several spellings wins, so that the map's order does not matter.
+	least := ""
+	for text, value := range options {
+		key, isRegister := report.ParseRegisterKey(text)
+		if isRegister && key == wanted && (!found || text < least) {
+			option, found, least = value, true, text
+		}
 	}
 	return option, found
 }

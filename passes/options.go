@@ -1,0 +1,62 @@
+package passes
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gpulower/gpulower/internal/diag"
+	"github.com/gpulower/gpulower/internal/report"
+)
+
+// checkKeys refuses keys that no shader could match. A key that names no resource is ignored, so a slip would go unseen.
+func (o *Options) checkKeys() {
+	checkShiftKeys(o.Bindings.Shift)
+	checkResourceKeys("bindings.map", o.Bindings.Map)
+	checkResourceKeys("storageFormats", o.StorageFormats)
+	checkResourceKey("pushConstants", o.PushConstants)
+}
+
+// classLetters has each name of a register class, with its letter.
+var classLetters = map[string]string{"b": "b", "t": "t", "u": "u", "s": "s", "cbv": "b", "srv": "t", "uav": "u", "sampler": "s"}
+
+func checkShiftKeys(shifts map[string]int) {
+	for _, class := range slices.Sorted(maps.Keys(shifts)) {
+		letter, isKnown := classLetters[class]
+		lowerCase := strings.ToLower(class)
+		byLetter, hasLetter := shifts[letter]
+		switch {
+		case !isKnown && classLetters[lowerCase] != "":
+			diag.Raisef(diag.BadUsage, "bindings.shift has no register class %q; write it in lower case, as %q", class, lowerCase)
+		case !isKnown:
+			diag.Raisef(diag.BadUsage, "bindings.shift has no register class %q; the classes are b, t, u and s, or cbv, srv, uav and sampler", class)
+		case shifts[class] < 0:
+			diag.Raisef(diag.BadUsage, "bindings.shift gives %q the negative shift %d", class, shifts[class])
+		case hasLetter && byLetter != shifts[class]:
+			diag.Raisef(diag.BadUsage, "bindings.shift gives one class two shifts, as %q and as %q", letter, class)
+		}
+	}
+}
+
+func checkResourceKeys[T comparable](option string, values map[string]T) {
+	spellings := map[report.RegisterKey]string{}
+	for _, text := range slices.Sorted(maps.Keys(values)) {
+		checkResourceKey(option, text)
+		key, isRegister := report.ParseRegisterKey(text)
+		if !isRegister {
+			continue
+		}
+		other, isRepeated := spellings[key]
+		if isRepeated && values[other] != values[text] {
+			diag.Raisef(diag.BadUsage, "%s gives one register two values, as %q and as %q", option, other, text)
+		}
+		spellings[key] = text
+	}
+}
+
+func checkResourceKey(option, text string) {
+	_, isRegister := report.ParseRegisterKey(text)
+	if !isRegister && strings.ContainsAny(text, ",( ") {
+		diag.Raisef(diag.BadUsage, `%s has %q, which is neither a name nor a register such as "t0" or "t0,space1"`, option, text)
+	}
+}
