@@ -68,10 +68,13 @@ func nestedType(depth int) []byte {
 
 func trials(t testing.TB) []trial {
 	dx, vk := doortest.Shader(t, "tint.dx.ll"), doortest.Shader(t, "tint.vk.ll")
+	placed := passes.Bindings{Map: map[string]passes.Slot{"s0, space0": {Set: 2}}}
 	list := []trial{
 		{name: "DirectX text", input: dx},
 		{name: "DXIL", input: dx, options: passes.Options{Emit: "dxil"}},
 		{name: "SPIR-V", input: vk, options: passes.Options{Emit: "spirv"}},
+		{name: "DXIL to SPIR-V", input: doortest.Shader(t, "mesh.ps.dxil"), options: passes.Options{Emit: "spirv", Bindings: placed}},
+		{name: "DXIL to WGSL", input: doortest.Shader(t, "mesh.ps.dxil"), options: passes.Options{Emit: "wgsl"}},
 		{name: "empty", options: passes.Options{Passes: []string{"verify"}}},
 		{name: "deepest", input: nestedType(990), options: passes.Options{Passes: []string{"verify"}, Limits: passes.Limits{Nesting: 1000}}},
 		{name: "cut off", input: dx[:len(dx)/2], options: passes.Options{Filename: "é.ll"}, kind: passes.ErrInput},
@@ -119,19 +122,27 @@ func TestSameAsNative(t *testing.T) {
 }
 
 func TestCorpusSameAsNative(t *testing.T) {
-	sandbox, calls := open(t, Config{}), 0
-	for pattern, emit := range map[string]string{"*/*/dx.ll": "dxil", "*/*/vk.ll": "spirv", "*/*/dxc.dxil": "ll", "intel/*/before.ll": "ll", "opencl/*/*.ll": "spirv"} {
-		for _, path := range testkit.Corpus(t, pattern) {
-			c := trial{name: path, input: testkit.Read(t, path), options: passes.Options{Emit: emit}}
-			if filepath.Ext(path) == ".dxil" {
-				c.options.Passes = []string{"verify"}
-			}
+	sandbox := open(t, Config{})
+	for _, row := range []struct{ pattern, emit string }{
+		{"*/*/dx.ll", "dxil"}, {"*/*/vk.ll", "spirv"}, {"*/*/vk.ll", "wgsl"},
+		{"*/*/dxc.dxil", "ll"}, {"../suite/*/dxc.dxil", "spirv"}, {"../suite/*/dxc.dxil", "wgsl"},
+		{"intel/*/before.ll", "ll"}, {"opencl/*/*.ll", "spirv"},
+	} {
+		paths, written := testkit.Corpus(t, row.pattern), 0
+		for _, path := range paths {
+			options := passes.Options{Emit: row.emit, Signature: &passes.Signature{Guess: true}}
+			c := trial{name: path + " to " + row.emit, input: testkit.Read(t, path), options: options}
 			c.result, c.err = passes.Lower(t.Context(), c.input, c.options)
 			c.check(t, sandbox)
-			calls++
+			if c.err == nil {
+				written++
+			}
+		}
+		// Equal refusals count as agreement, but hold little of the module to account.
+		if written < len(paths)*2/3 {
+			t.Errorf("only %d of %d files of %s are written as %s", written, len(paths), row.pattern, row.emit)
 		}
 	}
-	t.Logf("%d inputs", calls)
 }
 
 // Floating point is where wasm and a native processor could differ.
