@@ -102,7 +102,8 @@ func codeRows(r *rig) {
 	for _, theirs := range paths {
 		ours := filepath.Join(filepath.Dir(theirs), "dx.ll")
 		if _, err := os.Stat(ours); err == nil && lowers(ours, toDXIL) {
-			ratios = append(ratios, countInstructions(lower(ours, passes.Options{}).IR)/countInstructions(lower(theirs, verify).IR))
+			text := lower(ours, passes.Options{Signature: guess}).IR
+			ratios = append(ratios, countInstructions(text)/countInstructions(lower(theirs, verify).IR))
 		}
 	}
 	for _, goal := range []struct {

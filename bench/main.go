@@ -21,9 +21,11 @@ import (
 )
 
 var (
+	// The cases give no semantics, and no figure depends on them.
+	guess   = &passes.Signature{Guess: true}
 	verify  = passes.Options{Passes: []string{"verify"}}
 	toSPIRV = passes.Options{Emit: "spirv"}
-	toDXIL  = passes.Options{Emit: "dxil"}
+	toDXIL  = passes.Options{Emit: "dxil", Signature: guess}
 	toWGSL  = passes.Options{Emit: "wgsl"}
 )
 

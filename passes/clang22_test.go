@@ -169,6 +169,14 @@ func TestClang22sThreeLanes(t *testing.T) {
 	clang22DirectX.wantRefused(t, clang22DirectX.shader(ball, []string{"%Ball"}, readMember(0, 16)), "a three-lane vector")
 	clang22Vulkan.wantWord(t, clang22Vulkan.shader(ball, []string{"%Ball"}, readMember(0, 16)), 3)
 
+	// The alignment of the second field makes a filler needless, so the third is read from the second.
+	const unfilled = "%Wide = type <{ <3 x i32>, P(4), <4 x i32>, i32 }>"
+	clang22DirectX.wantRefused(t, clang22DirectX.shader(unfilled, []string{"%Wide"}, readMember(0, 16)), "a three-lane vector")
+
+	const light = "%Light = type <{ <3 x i32>, i32 }>"
+	clang22DirectX.wantRefused(t, clang22DirectX.shader(light, []string{"%Light"}, readMember(0, 13)), "a three-lane vector")
+	clang22DirectX.wantWord(t, clang22DirectX.shader(light, []string{"%Light"}, readMember(0, 8)), 2)
+
 	// Here the filler makes up for the padding, so the last field has its own number again.
 	const even = "%Even = type <{ <2 x i32>, P(8), <3 x i32>, i32 }>"
 	clang22DirectX.wantWord(t, clang22DirectX.shader(even, []string{"%Even"}, readMember(0, 28)), 7)

@@ -52,7 +52,8 @@ func TestHeapsAreBoundAsDocumented(t *testing.T) {
 	const (
 		row    = "%dx.types.CBufRet.f32 @dx.op.cbufferLoadLegacy.f32(i32 59, HANDLE %h, i32 0)"
 		buffer = "%dx.types.ResRet.f32 @dx.op.bufferLoad.f32(i32 68, HANDLE %h, i32 0, i32 0)"
-		texel  = "%dx.types.ResRet.f32 @dx.op.textureLoad.f32(i32 66, HANDLE %h, i32 0, i32 0, i32 0, i32 0, i32 undef, i32 undef, i32 undef)"
+		texel  = "%dx.types.ResRet.f32 @dx.op.textureLoad.f32(i32 66, HANDLE %h, i32 0, i32 0, i32 0, i32 0, " +
+			"i32 undef, i32 undef, i32 undef)"
 
 		writable, oneFloat = 1 << 12, 1<<8 | 9
 	)

@@ -42,7 +42,7 @@ func TestWrongFilesAreNamed(t *testing.T) {
 	for input, want := range map[string]string{
 		" \n": "the input is empty", "\x03\x02\x23\x07\x00\x06\x01\x00": "this is SPIR-V",
 		"// a shader\ncbuffer C {}": "looks like shader source", "\xFF\xFED\x00X\x00B\x00C\x00": "PowerShell",
-		"#if 0\n; a listing\n#endif\n\nconst unsigned char g_main[] = {\n  0x44, 0x58\n};": "a C header with the shader's bytes, as dxc's -Fh",
+		"#if 0\n; a listing\n#endif\n\nconst unsigned char g_main[] = {\n  0x44, 0x58\n};": "as dxc's -Fh",
 		"#if 0\n#endif\nfloat4 main() : SV_Target { return 1; }":                           "looks like shader source",
 		"Microsoft C/C++ MSF 7.00\r\n\x1aDS\x00\x00\x00":                                   "a PDB of debug info, as dxc's -Fd",
 		containerOf("SFI0", "STAT"):                                                        "only reflection, as dxc's -Fre",
@@ -79,7 +79,7 @@ var withLines = strings.NewReplacer("define void @main() {", "define void @main(
 	finishedDXIL(0, `%dx.types.Handle = type { ptr }
 declare %dx.types.Handle @dx.op.createHandle(i32, i8, i32, i32, i1)
 declare i32 @dx.op.atomicBinOp.i32(i32, %dx.types.Handle, i32, i32, i32, i32, i32)
-!dx.resources = !{!{null, !{!{i32 0, ptr undef, !"", i32 0, i32 0, i32 1, i32 2, i1 false, i1 false, i1 false, !{i32 0, i32 5}}}, null, null}}
+!dx.resources = !{!{null, !{!6}, null, null}}
 !llvm.dbg.cu = !{!0}
 !llvm.module.flags = !{!3}
 !0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1, emissionKind: FullDebug)
@@ -87,7 +87,8 @@ declare i32 @dx.op.atomicBinOp.i32(i32, %dx.types.Handle, i32, i32, i32, i32, i3
 !2 = distinct !DISubprogram(name: "main", file: !1, type: !DISubroutineType(types: !{}), spFlags: DISPFlagDefinition, unit: !0)
 !3 = !{i32 2, !"Debug Info Version", i32 3}
 !4 = !DILocation(line: 11, column: 1, scope: !2)
-!5 = !DILocation(line: 12, column: 5, scope: !2)`,
+!5 = !DILocation(line: 12, column: 5, scope: !2)
+!6 = !{i32 0, ptr undef, !"", i32 0, i32 0, i32 1, i32 2, i1 false, i1 false, i1 false, !{i32 0, i32 5}}`,
 		`%h = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false), !dbg !4
 %old = call i32 @dx.op.atomicBinOp.i32(i32 78, %dx.types.Handle %h, i32 0, i32 0, i32 0, i32 undef, i32 1), !dbg !5`))
 

@@ -29,7 +29,8 @@ func checkShiftKeys(shifts map[string]int) {
 		case !isKnown && classLetters[lowerCase] != "":
 			diag.Raisef(diag.BadUsage, "bindings.shift has no register class %q; write it in lower case, as %q", class, lowerCase)
 		case !isKnown:
-			diag.Raisef(diag.BadUsage, "bindings.shift has no register class %q; the classes are b, t, u and s, or cbv, srv, uav and sampler", class)
+			const classes = "b, t, u and s, or cbv, srv, uav and sampler"
+			diag.Raisef(diag.BadUsage, "bindings.shift has no register class %q; the classes are %s", class, classes)
 		case shifts[class] < 0:
 			diag.Raisef(diag.BadUsage, "bindings.shift gives %q the negative shift %d", class, shifts[class])
 		case hasLetter && byLetter != shifts[class]:

@@ -63,7 +63,7 @@ func TestEverySpellingOfARegister(t *testing.T) {
 
 func TestSlipsInOptionsAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"bindings": {"shift": {"T": 10}}}`:                                         `no register class "T"; write it in lower case, as "t"`,
+		`{"bindings": {"shift": {"T": 10}}}`:                                         `class "T"; write it in lower case, as "t"`,
 		`{"bindings": {"shift": {"x": 10}}}`:                                         "the classes are b, t, u and s",
 		`{"bindings": {"shift": {"t": -1}}}`:                                         "negative shift",
 		`{"bindings": {"shift": {"t": 1, "srv": 2}}}`:                                "one class two shifts",

@@ -6,7 +6,8 @@ import { packMembers } from "../src/webgpu/members.js";
 function matrixBlock(scalar, llvmName, bytes) {
   const matrix = { rows: 2, columns: 2, rowMajor: false, stride: 16 };
   const size = 16 + 2 * bytes;
-  return { name: "C", size, members: [{ name: "m", type: `%"class.matrix.${llvmName}.2.2"`, hlslType: `${scalar}2x2`, offset: 0, size, matrix }] };
+  const type = `%"class.matrix.${llvmName}.2.2"`;
+  return { name: "C", size, members: [{ name: "m", type, hlslType: `${scalar}2x2`, offset: 0, size, matrix }] };
 }
 
 const element = (type, hlslType, size) => ({ name: "Data", kind: "RWStructuredBuffer", type, hlslType, size });

@@ -3,6 +3,7 @@ package container
 import (
 	"bytes"
 	"crypto/md5"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -18,6 +19,19 @@ func TestMD5AtEveryPadding(t *testing.T) {
 			t.Fatalf("wrong digest of %d bytes", n)
 		}
 		data = append(data, byte(n*37))
+	}
+}
+
+// The digests are those that DXC's own function gives.
+func TestDebugSignature(t *testing.T) {
+	for size, want := range map[int]string{40: "67c03bc6ff9851f07297387cf497f500", 60: "7178099f95a520b9e4ab4059bc344158"} {
+		data := make([]byte, size)
+		for i := range data {
+			data[i] = byte(i * 37)
+		}
+		if got := fmt.Sprintf("%x", debugSignature(data)); got != want {
+			t.Errorf("%d bytes give %s, want %s", size, got, want)
+		}
 	}
 }
 

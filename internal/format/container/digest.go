@@ -89,7 +89,7 @@ func signature(data []byte) [16]byte {
 	return stampedDigest(data, size<<3, size<<1|1)
 }
 
-// debugSignature is the digest that the validator gives a shader which is fit only for the debug layer.
+// debugSignature is the other digest that DXC takes for a valid signature.
 func debugSignature(data []byte) [16]byte {
 	size := uint32(len(data))
 	return stampedDigest(data, size<<4|0xF, size<<2|1<<28)

@@ -93,6 +93,21 @@ describe("the playground", { skip: missing("chromium") }, () => {
     await user.sees("#problems", "this page's clang lacks it");
   });
 
+  test("lowers a pixel shader that was kept without its semantics", async (t) => {
+    const user = await open(t);
+    await user.drop({
+      "red.ll": `target triple = "dxil-pc-shadermodel6.0-pixel"
+declare void @llvm.dx.store.output.f32(i32, i32, i32, i8, i32, float)
+define void @main() "hlsl.shader"="pixel" {
+  call void @llvm.dx.store.output.f32(i32 4, i32 0, i32 0, i8 0, i32 poison, float 1.0)
+  ret void
+}`,
+    });
+    await user.sees("#shader-tab", "red.ll");
+    await reload(user);
+    await user.sees("body", "taken to be SV_Target0");
+  });
+
   test("writes a job that a kernel can run", async (t) => {
     const user = await open(t);
     await user.page.select("#examples", exampleAt("sum.cl"));

@@ -175,7 +175,8 @@ loop:
 done:
   %o0 = insertelement <3 x float> zeroinitializer, float %next, i32 0
   %o1 = insertelement <3 x float> %o0, float %picked, i32 1
-  call void @llvm.dx.store.output.v3f32(i32 4, i32 0, i32 0, i8 0, i32 poison, <3 x float> %o1)`}.String(), &passes.Signature{Inputs: []string{"A"}, Guess: true}).Binary
+  call void @llvm.dx.store.output.v3f32(i32 4, i32 0, i32 0, i8 0, i32 poison, <3 x float> %o1)`}.String(),
+		&passes.Signature{Inputs: []string{"A"}, Outputs: []string{"SV_Target"}}).Binary
 	if psv := partOf(ours, "PSV0"); !bytes.HasSuffix(psv, dxil.AppendWords(nil, 1, 1, 2, 2)) {
 		t.Errorf("x and y should reach the first output, and z and w the second: %x", psv)
 	}

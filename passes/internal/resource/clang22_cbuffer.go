@@ -72,7 +72,8 @@ func (c clang22Check) checkReads(suspects map[*ir.Value]suspect) map[string]bool
 				fault := s.faultOf(v, at)
 				if fault != "" {
 					reported[s.cbuffer] = true
-					c.report(v, fmt.Sprintf("%s of the cbuffer %s may be read from the wrong bytes: %s", demangle(at.Root.Name), s.cbuffer, fault))
+					member := demangle(at.Root.Name)
+					c.report(v, fmt.Sprintf("%s of the cbuffer %s may be read from the wrong bytes: %s", member, s.cbuffer, fault))
 				}
 			}
 		}

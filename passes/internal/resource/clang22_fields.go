@@ -1,6 +1,8 @@
 package resource
 
 import (
+	"math"
+
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/limit"
 )
@@ -11,7 +13,7 @@ import (
 //	struct { float a; float4 b; float c; }   <{ float, Padding 12, <4 x float>, float }>
 //
 // So s.b reads the padding and s.c reads b.
-// For DirectX the other form has a filler behind each three-lane vector, which shifts the numbers too.
+// For DirectX the other form may have a filler behind a three-lane vector, which shifts the numbers too.
 type fieldNumbering struct {
 	layout     *ir.Layout
 	meter      *limit.Meter
@@ -32,22 +34,41 @@ func (n *fieldNumbering) wrongReads(t *ir.Type) (ranges []byteRange) {
 	if t.Name == "" {
 		return nil
 	}
-	used := 0
+	// Clang's number for the next field is from lowest to highest.
+	lowest, highest, previousEnd := 0, 0, 0
+	var previous *ir.Type
 	for i, field := range t.Fields {
 		if field.IsPadding() {
 			continue
 		}
-		// A number past the last field makes IR that does not get this far.
-		if used != i && used < len(t.Fields) {
-			start := n.layout.Offset(t, used)
-			ranges = append(ranges, byteRange{start, start + n.layout.Size(field)})
+		if n.hasFillers && previous != nil && hasThreeLanes(previous) {
+			highest++
+			if n.needsFiller(previous, field) {
+				lowest++
+			}
 		}
-		used++
-		if n.hasFillers && hasThreeLanes(field) {
-			used++
+		n.meter.Search(highest - lowest)
+		for used := lowest; used <= highest; used++ {
+			switch {
+			case used == i:
+			case used < len(t.Fields):
+				start := n.layout.Offset(t, used)
+				ranges = append(ranges, byteRange{start, start + n.layout.Size(field)})
+			default:
+				// For a number past the last field, the optimiser makes an offset up.
+				ranges = append(ranges, byteRange{previousEnd, math.MaxInt})
+			}
 		}
+		lowest, highest = lowest+1, highest+1
+		previous, previousEnd = field, n.layout.Offset(t, i)+n.layout.Size(field)
 	}
 	return ranges
+}
+
+// needsFiller is false for a field with a larger alignment than the vector before it, which may skip the fourth lane by itself.
+func (n *fieldNumbering) needsFiller(previous, field *ir.Type) bool {
+	element := innermostElement(field)
+	return element.Kind != ir.StructKind && n.layout.Align(element) <= n.layout.Align(innermostElement(previous))
 }
 
 // isSafe reports whether clang addresses every field within t rightly.

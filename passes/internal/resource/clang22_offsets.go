@@ -40,9 +40,9 @@ func (l *cbufferLayouts) doubtsOf(t *ir.Type) []string {
 		hlslOffset := l.firstFit(field, hlslEnd)
 		switch {
 		case offset <= l.firstFit(field, end):
-		case l.isOverAligned(field, end, offset):
-			shifted = cmp.Or(shifted, fmt.Sprintf("clang 22 puts a %s at offset %d, where HLSL has it at %d unless packoffset says otherwise",
-				field, offset, hlslOffset))
+		case l.isOverAligned(t, i):
+			const message = "clang 22 puts a %s at offset %d, where HLSL has it at %d unless packoffset says otherwise"
+			shifted = cmp.Or(shifted, fmt.Sprintf(message, field, offset, hlslOffset))
 		default:
 			// Only packoffset leaves such a gap. Members without one come last, so all up to here have one.
 			hlslOffset, resized, lastPlacedByHand = offset, "", i
@@ -72,11 +72,14 @@ func (l *cbufferLayouts) firstFit(field *ir.Type, end int) int {
 	return offset
 }
 
-// isOverAligned reports whether the alignment that clang gives a field's vectors explains the gap in front of it.
-func (l *cbufferLayouts) isOverAligned(field *ir.Type, end, offset int) bool {
-	align := l.layout.Align(field)
+// isOverAligned reports whether the alignment that clang gives field i explains the padding in front of it.
+func (l *cbufferLayouts) isOverAligned(t *ir.Type, i int) bool {
+	align := l.layout.Align(t.Fields[i])
+	if i == 0 || !t.Fields[i-1].IsPadding() || l.packing.Size(t.Fields[i-1]) >= align {
+		return false
+	}
 	// Behind a three-lane vector clang's count of bytes drifts from ours, so a multiple of 32 in its count may be none here.
-	return offset-end < align && offset%min(align, handle.RowBytes) == 0
+	return align > handle.RowBytes || l.packing.Offset(t, i)%align == 0
 }
 
 // doubtWithin says why the inside of a member, and so its size, may differ from HLSL's, or "".
