@@ -174,12 +174,28 @@ func TestClang22sThreeLanes(t *testing.T) {
 	clang22DirectX.wantRefused(t, clang22DirectX.shader(unfilled, []string{"%Wide"}, readMember(0, 16)), "a three-lane vector")
 
 	const light = "%Light = type <{ <3 x i32>, i32 }>"
-	clang22DirectX.wantRefused(t, clang22DirectX.shader(light, []string{"%Light"}, readMember(0, 13)), "a three-lane vector")
+	clang22DirectX.wantRefused(t, clang22DirectX.shader(light, []string{"%Light"}, readMember(0, 8209)), "a three-lane vector")
+	clang22DirectX.wantRefused(t, clang22DirectX.shader(light, []string{"[2 x %Light]"}, readMember(0, 8208)), "a three-lane vector")
 	clang22DirectX.wantWord(t, clang22DirectX.shader(light, []string{"%Light"}, readMember(0, 8)), 2)
 
 	// Here the filler makes up for the padding, so the last field has its own number again.
 	const even = "%Even = type <{ <2 x i32>, P(8), <3 x i32>, i32 }>"
 	clang22DirectX.wantWord(t, clang22DirectX.shader(even, []string{"%Even"}, readMember(0, 28)), 7)
+}
+
+func TestClang22sLayoutsAreRefusedAfterASinglePass(t *testing.T) {
+	for name, target := range map[string]clang22Target{"dxil-cbuffer-access": clang22DirectX, "spirv-cbuffer-access": clang22Vulkan} {
+		afterPass := func(member int) []byte {
+			input := target.shader("", []string{"i32", "P(4)", "<2 x i32>"}, readMember(member, 0))
+			result, err := passes.Lower(t.Context(), input, passes.Options{Passes: []string{name}})
+			if err != nil {
+				t.Fatal(err)
+			}
+			return []byte(result.IR)
+		}
+		target.wantWord(t, afterPass(0), 0)
+		target.wantRefused(t, afterPass(1), "at offset 8, where HLSL has it at 4")
+	}
 }
 
 func TestClang22sCopies(t *testing.T) {

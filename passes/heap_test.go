@@ -83,7 +83,8 @@ func TestHeapsAreBoundAsDocumented(t *testing.T) {
 		}
 		vulkan.Validate(t, result.Binary, "vulkan1.3", result.Features)
 		kind, binding, _ := strings.Cut(test.want, " ")
-		if got := heapsOf(result); !strings.Contains(got, kind+" 0:"+binding+" ") || !strings.Contains(documented[test.want], test.hlsl) {
+		got := heapsOf(result)
+		if !strings.Contains(got, kind+" 0:"+binding+" ") || !strings.Contains(documented[test.want], test.hlsl) {
 			t.Errorf("%s: got %s, and the reference has %q for %s", test.hlsl, got, documented[test.want], test.want)
 		}
 		if !strings.Contains(string(testkit.Run(t, result.Binary, "spirv-dis")), "Binding "+binding+"\n") {

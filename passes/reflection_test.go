@@ -128,7 +128,8 @@ func TestArraysOfMatricesAreReflected(t *testing.T) {
 			t.Fatal(err)
 		}
 		m := result.Resources[0].Members[0]
-		if got := fmt.Sprint(m.Dimensions, m.Stride, m.Size); got != test.want {
+		got := fmt.Sprint(m.Dimensions, m.Stride, m.Size)
+		if got != test.want {
 			t.Errorf("%s: the dimensions, stride and size are %s, want %s", test.hlsl, got, test.want)
 		}
 	}

@@ -29,7 +29,8 @@ func TestDebugSignature(t *testing.T) {
 		for i := range data {
 			data[i] = byte(i * 37)
 		}
-		if got := fmt.Sprintf("%x", debugSignature(data)); got != want {
+		got := fmt.Sprintf("%x", debugSignature(data))
+		if got != want {
 			t.Errorf("%d bytes give %s, want %s", size, got, want)
 		}
 	}
@@ -55,7 +56,8 @@ func sample() []byte {
 
 func parseAll(file []byte) *diag.Error {
 	// Most damage fails the digest, so its verdict must not keep the parser from seeing the file.
-	if err := diag.Catch(func() { CheckDigest(file) }); err != nil && err.Class != diag.BadInput {
+	err := diag.Catch(func() { CheckDigest(file) })
+	if err != nil && err.Class != diag.BadInput {
 		return err
 	}
 	return diag.Catch(func() {

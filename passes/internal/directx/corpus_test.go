@@ -79,7 +79,8 @@ func TestValidatorAcceptsCorpus(t *testing.T) {
 func TestLLIRParsesCorpusText(t *testing.T) {
 	for _, path := range testkit.Lowerable(t, "[hr]*/*/dx.ll") {
 		text := lower(t, string(testkit.Read(t, path)), passes.Options{Signature: guess}).IR
-		if _, err := asm.ParseString(path, text); err != nil {
+		_, err := asm.ParseString(path, text)
+		if err != nil {
 			t.Errorf("%s: %v", caseName(path), err)
 		}
 	}

@@ -80,12 +80,14 @@ func TestDamagedRootSignaturesAreNotTrusted(t *testing.T) {
 		table(0, element("UAV", 2, 0, 0, -1, 0)), element("RootSRV", 0, 4, 0, 0), staticSampler)}.String()
 	part := partOf(compile(t, input, nil).Binary, "RTS0")
 	for at := range part {
-		if _, ok := rootsig.Parse(part[:at]); ok {
+		_, ok := rootsig.Parse(part[:at])
+		if ok {
 			t.Errorf("the first %d bytes are taken for a whole", at)
 		}
 		damaged := slices.Clone(part)
 		damaged[at] = 0xFF
-		if signature, ok := rootsig.Parse(damaged); ok && signature.String() == "" {
+		signature, ok := rootsig.Parse(damaged)
+		if ok && signature.String() == "" {
 			t.Errorf("damage at %d prints nothing", at)
 		}
 	}

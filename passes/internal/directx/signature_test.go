@@ -230,7 +230,8 @@ func TestNamedInputsNeedNoSignature(t *testing.T) {
 	for _, v := range slices.Concat(result.Entries[0].Inputs, result.Entries[0].Outputs) {
 		got = append(got, v.Semantic)
 	}
-	if want := []string{"NORMAL2", "SV_VertexID0", "COLOR0", "SV_Position0"}; !slices.Equal(got, want) || len(result.Diagnostics) > 0 {
+	want := []string{"NORMAL2", "SV_VertexID0", "COLOR0", "SV_Position0"}
+	if !slices.Equal(got, want) || len(result.Diagnostics) > 0 {
 		t.Errorf("got %v and %v, want %v", got, result.Diagnostics, want)
 	}
 }

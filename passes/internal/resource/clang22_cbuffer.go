@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/address"
@@ -12,7 +13,7 @@ import (
 
 // suspect is a cbuffer member that the shader may read from the wrong bytes.
 type suspect struct {
-	cbuffer string
+	name, cbuffer string
 	// misplaced says why the member may lie elsewhere in HLSL. If it is "", only the fields of its structs are in doubt.
 	misplaced string
 	fields    *fieldNumbering
@@ -35,7 +36,7 @@ func (c clang22Check) checkCBuffers() {
 		for _, at := range buffer.members {
 			fieldsAreSafe := numbering.isSafe(buffer.layout.Fields[at.field])
 			if at.global != nil && (doubts[at.field] != "" || !fieldsAreSafe) {
-				suspects[&at.global.Value] = suspect{buffer.name(), doubts[at.field], numbering}
+				suspects[&at.global.Value] = suspect{demangle(at.global.Name), buffer.label(), doubts[at.field], numbering}
 			}
 		}
 		reason := cmp.Or(doubts...)
@@ -43,16 +44,42 @@ func (c clang22Check) checkCBuffers() {
 			misplaced, reasons = append(misplaced, buffer), append(reasons, reason)
 		}
 	}
+	c.suspectPointers(suspects, layouts)
 	reported := c.checkReads(suspects)
 	for i, buffer := range misplaced {
-		if !reported[buffer.name()] {
-			c.Warnf(&buffer.handle.Value, "in the cbuffer %s, %s; nothing reads those members, but for their true offsets, %s",
-				buffer.name(), reasons[i], clang22Remedy)
+		if !reported[buffer.label()] {
+			c.Warnf(&buffer.handle.Value, "in %s, %s; nothing reads those members, but for their true offsets, %s",
+				buffer.label(), reasons[i], clang22Remedy)
 		}
 	}
 }
 
-// checkReads returns the names of the cbuffers that it has reported.
+func (buffer cbuffer) label() string { return "the cbuffer " + buffer.name() }
+
+// suspectPointers adds the members that an earlier call's cbuffer pass has turned from globals into pointers through the handle.
+func (c clang22Check) suspectPointers(suspects map[*ir.Value]suspect, layouts *cbufferLayouts) {
+	doubtsByLayout := map[*ir.Type][]string{}
+	for _, call := range c.Module.CallsOf(intrinsic.GetPointer) {
+		t, _ := handle.Describe(call.Operand(0).Type)
+		place := call.Operand(1)
+		if t.Kind != handle.CBuffer || t.Elem.Kind != ir.StructKind || place.Op != ir.OpInt {
+			continue
+		}
+		if doubtsByLayout[t.Elem] == nil {
+			doubtsByLayout[t.Elem] = layouts.doubtsOf(t.Elem)
+		}
+		// Vulkan's pass gives the number of the field, and DirectX's its offset.
+		doubts, field := doubtsByLayout[t.Elem], int(uint32(place.Bits))
+		if !t.Vulkan {
+			field = fieldAt(c.Module.Layout(), t.Elem, field)
+		}
+		if field < len(doubts) && doubts[field] != "" {
+			suspects[call] = suspect{name: "a member", cbuffer: "a cbuffer", misplaced: doubts[field]}
+		}
+	}
+}
+
+// checkReads returns the labels of the cbuffers that it has reported.
 func (c clang22Check) checkReads(suspects map[*ir.Value]suspect) map[string]bool {
 	if len(suspects) == 0 {
 		return nil
@@ -72,8 +99,7 @@ func (c clang22Check) checkReads(suspects map[*ir.Value]suspect) map[string]bool
 				fault := s.faultOf(v, at)
 				if fault != "" {
 					reported[s.cbuffer] = true
-					member := demangle(at.Root.Name)
-					c.report(v, fmt.Sprintf("%s of the cbuffer %s may be read from the wrong bytes: %s", member, s.cbuffer, fault))
+					c.report(v, fmt.Sprintf("%s of %s may be read from the wrong bytes: %s", s.name, s.cbuffer, fault))
 				}
 			}
 		}

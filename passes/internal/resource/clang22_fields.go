@@ -2,6 +2,7 @@ package resource
 
 import (
 	"math"
+	"sort"
 
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/limit"
@@ -94,8 +95,10 @@ func (n *fieldNumbering) isSafeAt(t *ir.Type, offset int) bool {
 	switch {
 	case n.isSafe(t):
 		return true
+	case offset < 0 || offset >= n.layout.Size(t):
+		return false
 	case t.Kind == ir.ArrayKind:
-		return n.isSafeAt(t.Elem, offset%max(n.layout.Size(t.Elem), 1))
+		return n.isSafeAt(t.Elem, offset%n.layout.Size(t.Elem))
 	}
 	n.meter.Search(len(t.Fields))
 	for _, wrong := range n.wrongReads(t) {
@@ -103,9 +106,12 @@ func (n *fieldNumbering) isSafeAt(t *ir.Type, offset int) bool {
 			return false
 		}
 	}
-	field := 0
-	for field+1 < len(t.Fields) && n.layout.Offset(t, field+1) <= offset {
-		field++
-	}
+	field := fieldAt(n.layout, t, offset)
 	return n.isSafeAt(t.Fields[field], offset-n.layout.Offset(t, field))
+}
+
+// fieldAt returns the last field of a struct that starts at or before an offset.
+func fieldAt(layout *ir.Layout, t *ir.Type, offset int) int {
+	firstBehind := sort.Search(len(t.Fields), func(i int) bool { return layout.Offset(t, i) > offset })
+	return max(firstBehind-1, 0)
 }

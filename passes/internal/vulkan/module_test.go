@@ -144,16 +144,6 @@ func TestImplicitBindingsAreReported(t *testing.T) {
 	}
 }
 
-func TestMovedVectorIsWarnedOf(t *testing.T) {
-	for padding, want := range map[string]bool{`float, target("spirv.Padding", 12)`: true, `<2 x float>, target("spirv.Padding", 8)`: false} {
-		s := withResource(`target("spirv.VulkanBuffer", <{ `+padding+`, <3 x float> }>, 2, 0)`, "%x = load float, ptr addrspace(11) %p\nout float %x 0")
-		warned := slices.ContainsFunc(s.lower(t, "vulkan1.3").Diagnostics, func(d passes.Diagnostic) bool { return strings.Contains(d.Message, "DirectX packs it at 4") })
-		if warned != want {
-			t.Errorf("after %s: warned is %t", padding, warned)
-		}
-	}
-}
-
 // cbufferOfBalls is clang's type for cbuffer { Ball balls[3]; float4 tint; }.
 const cbufferOfBalls = `target("spirv.VulkanBuffer", <{ <{ [2 x <{ %Ball, target("spirv.Padding", 12) }>], %Ball }>, target("spirv.Padding", 4), <4 x float> }>, 2, 0)`
 
