@@ -46,6 +46,7 @@ func TestWrongFilesAreNamed(t *testing.T) {
 		"#if 0\n#endif\nfloat4 main() : SV_Target { return 1; }":                           "looks like shader source",
 		"Microsoft C/C++ MSF 7.00\r\n\x1aDS\x00\x00\x00":                                   "a PDB of debug info, as dxc's -Fd",
 		containerOf("SFI0", "STAT"):                                                        "only reflection, as dxc's -Fre",
+		"STAT\x20\x00\x00\x00\x60\x00\x05\x00":                                             "only the reflection of a shader, as dxc's -Fre",
 		containerOf("RTS0"):                                                                "only a root signature, as dxc's -Frs",
 		containerOf("RDEF", "SHEX", "STAT"):                                                "a shader model before 6",
 	} {

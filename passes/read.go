@@ -85,6 +85,8 @@ func refuseOtherFiles(input []byte) {
 		diag.Failf(diag.Pos{}, "this binary was rewritten as text, as PowerShell's > does; write it again with -o, or with dxc's -Fo")
 	case startsWith("Microsoft C/C++ MSF"):
 		diag.Failf(diag.Pos{}, "this is a PDB of debug info, as dxc's -Fd writes; %s", giveTheShader)
+	case startsWith("STAT", "RDAT"):
+		diag.Failf(diag.Pos{}, "this is only the reflection of a shader, as dxc's -Fre writes; %s", giveTheShader)
 	case startsWith("#if 0", "const ") && isByteArray(text):
 		diag.Failf(diag.Pos{}, "this is a C header with the shader's bytes, as dxc's -Fh writes; %s", giveTheShader)
 	case startsWith("//", "#", "[", "cbuffer", "struct", "static ", "RW", "Texture", "Sampler", "Buffer<", "StructuredBuffer", "ByteAddress",
