@@ -10,6 +10,7 @@ import (
 	"github.com/gpulower/gpulower/internal/format/irtext"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/verify"
+	"github.com/gpulower/gpulower/passes/internal/directx"
 	"github.com/gpulower/gpulower/passes/internal/reflection"
 	"github.com/gpulower/gpulower/passes/internal/resource"
 )
@@ -37,6 +38,7 @@ type lowering struct {
 func (l *lowering) run(input []byte) {
 	format, named := binaryFormat(l.options.Emit), parseStages(l.options.Passes)
 	checkOrder(named)
+	l.options.checkKeys()
 	l.startTiming()
 	if len(named) == 0 {
 		refuseEmptyFile(input)
@@ -52,7 +54,16 @@ func (l *lowering) run(input []byte) {
 	} else if container.Is(input) {
 		reflection.AddFromContainer(&l.Context, input)
 	}
-	resource.WarnOfClang22(&l.Context)
+	if target != nil {
+		refuseNewerModel(m)
+		resource.RefuseClang22Faults(&l.Context)
+	} else {
+		resource.WarnOfClang22Faults(&l.Context)
+	}
+	// A disassembly would otherwise lack the root signature, which is no part of the module.
+	if len(stages) == 0 && l.RootSignature != nil {
+		directx.PrintRootSignatures(&l.Context)
+	}
 	l.trace("input")
 
 	recheck := l.startCheck(l.options.Check)

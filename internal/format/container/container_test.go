@@ -3,6 +3,7 @@ package container
 import (
 	"bytes"
 	"crypto/md5"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -21,9 +22,24 @@ func TestMD5AtEveryPadding(t *testing.T) {
 	}
 }
 
+// The digests are those that DXC's own function gives.
+func TestDebugSignature(t *testing.T) {
+	for size, want := range map[int]string{40: "67c03bc6ff9851f07297387cf497f500", 60: "7178099f95a520b9e4ab4059bc344158"} {
+		data := make([]byte, size)
+		for i := range data {
+			data[i] = byte(i * 37)
+		}
+		got := fmt.Sprintf("%x", debugSignature(data))
+		if got != want {
+			t.Errorf("%d bytes give %s, want %s", size, got, want)
+		}
+	}
+}
+
 func TestRebuildsMicrosoftsFiles(t *testing.T) {
 	for _, path := range testkit.Corpus(t, "*/*/dxc.dxil") {
 		file := testkit.Read(t, path)
+		CheckDigest(file)
 		parts := Parse(file)
 		program := Find(parts, "DXIL")
 		*program = ParseProgram(program).Part("DXIL")
@@ -39,6 +55,11 @@ func sample() []byte {
 }
 
 func parseAll(file []byte) *diag.Error {
+	// Most damage fails the digest, so its verdict must not keep the parser from seeing the file.
+	err := diag.Catch(func() { CheckDigest(file) })
+	if err != nil && err.Class != diag.BadInput {
+		return err
+	}
 	return diag.Catch(func() {
 		if part := Find(Parse(file), "DXIL"); part != nil {
 			ParseProgram(part)

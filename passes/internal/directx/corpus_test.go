@@ -46,10 +46,14 @@ func declarations(signature *ir.Metadata) (all []string) {
 func TestCorpusAgreesWithDXC(t *testing.T) {
 	known := testkit.ReadList(t, "testdata/dxc-differences.txt")
 	for _, path := range testkit.Corpus(t, "*/*/dxc.dxil") {
+		input := filepath.Join(filepath.Dir(path), "dx.ll")
+		if testkit.IsRefused(t, input) {
+			continue
+		}
 		t.Run(caseName(path), func(t *testing.T) {
 			theirs := testkit.Read(t, path)
 			signatures := entryOf(theirs).At(2)
-			ours := lower(t, string(testkit.Read(t, filepath.Join(filepath.Dir(path), "dx.ll"))), passes.Options{
+			ours := lower(t, string(testkit.Read(t, input)), passes.Options{
 				Emit: "dxil", Signature: &passes.Signature{Inputs: declarations(signatures.At(0)), Outputs: declarations(signatures.At(1))},
 			})
 			found := differences(ours.Binary, theirs)
@@ -64,17 +68,19 @@ func TestValidatorAcceptsCorpus(t *testing.T) {
 	if os.Getenv("DXV") == "" {
 		t.Skip("DXV does not name Microsoft's validator")
 	}
-	for _, path := range testkit.Corpus(t, "*/*/dx.ll") {
+	for _, path := range testkit.Lowerable(t, "*/*/dx.ll") {
 		t.Run(caseName(path), func(t *testing.T) {
 			t.Parallel()
-			compile(t, string(testkit.Read(t, path)), nil)
+			compile(t, string(testkit.Read(t, path)), guess)
 		})
 	}
 }
 
 func TestLLIRParsesCorpusText(t *testing.T) {
-	for _, path := range testkit.Corpus(t, "[hr]*/*/dx.ll") {
-		if _, err := asm.ParseString(path, lower(t, string(testkit.Read(t, path)), passes.Options{}).IR); err != nil {
+	for _, path := range testkit.Lowerable(t, "[hr]*/*/dx.ll") {
+		text := lower(t, string(testkit.Read(t, path)), passes.Options{Signature: guess}).IR
+		_, err := asm.ParseString(path, text)
+		if err != nil {
 			t.Errorf("%s: %v", caseName(path), err)
 		}
 	}
@@ -90,7 +96,7 @@ func runCase(t *testing.T, shader, job []byte) string {
 }
 
 func TestCorpusComputesItsValues(t *testing.T) {
-	for _, path := range testkit.Corpus(t, "*/*/dx.ll") {
+	for _, path := range testkit.Lowerable(t, "*/*/dx.ll") {
 		var description struct{ Run json.RawMessage }
 		if err := json.Unmarshal(testkit.Read(t, filepath.Join(filepath.Dir(path), "case.json")), &description); err != nil {
 			t.Fatal(err)
@@ -118,11 +124,7 @@ func TestPrintedIRResumesThePipeline(t *testing.T) {
 	for _, path := range testkit.Corpus(t, "../suite/*/dx.ll") {
 		t.Run(caseName(path), func(t *testing.T) {
 			t.Parallel()
-			input := testkit.Read(t, path)
-			if _, err := passes.Lower(t.Context(), input, passes.Options{Emit: "dxil"}); err != nil {
-				t.Skip(err)
-			}
-			wantResumes(t, string(input))
+			wantResumes(t, string(testkit.Read(t, path)))
 		})
 	}
 }
@@ -130,10 +132,10 @@ func TestPrintedIRResumesThePipeline(t *testing.T) {
 // wantResumes demands that the IR which is printed after a pass gives the same parts as the whole pipeline does.
 func wantResumes(t *testing.T, input string) {
 	t.Helper()
-	pipeline, whole := passes.Pipelines()[0].Passes, lower(t, input, passes.Options{Emit: "dxil"}).Binary
+	pipeline, whole := passes.Pipelines()[0].Passes, lower(t, input, passes.Options{Emit: "dxil", Signature: guess}).Binary
 	for _, last := range []string{"dxil-translate-metadata", "dxil-op-lower", "dxil-pretty-printer"} {
-		printed := lower(t, input, passes.Options{Passes: pipeline[:1+slices.Index(pipeline, last)]}).IR
-		resumed := compile(t, printed, nil).Binary
+		printed := lower(t, input, passes.Options{Passes: pipeline[:1+slices.Index(pipeline, last)], Signature: guess}).IR
+		resumed := compile(t, printed, guess).Binary
 		for _, name := range []string{"SFI0", "ISG1", "OSG1", "PSV0", "RTS0", "RDAT"} {
 			if !bytes.Equal(partOf(resumed, name), partOf(whole, name)) {
 				t.Errorf("after %s, the part %s differs", last, name)
