@@ -15,6 +15,16 @@ func (o *Options) checkKeys() {
 	checkResourceKeys("bindings.map", o.Bindings.Map)
 	checkResourceKeys("storageFormats", o.StorageFormats)
 	checkResourceKey("pushConstants", o.PushConstants)
+	for _, key := range o.WGSL.DepthTextures {
+		checkResourceKey("wgsl.depthTextures", key)
+	}
+	for _, key := range slices.Sorted(maps.Keys(o.WGSL.LODRanges)) {
+		checkResourceKey("wgsl.lodRanges", key)
+		levels := o.WGSL.LODRanges[key]
+		if len(levels) != 2 || !(levels[0] <= levels[1]) {
+			diag.Raisef(diag.BadUsage, "wgsl.lodRanges must give %q its least level and then its greatest", key)
+		}
+	}
 }
 
 // classLetters has each name of a register class, with its letter.

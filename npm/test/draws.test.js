@@ -29,12 +29,12 @@ after(() => {
 
 const load = (path, options) => lower(readFileSync(join(root, "passes/internal", path)), { emit: "wgsl", ...options });
 
-/** Draws three vertices to a row of pixels. `buffers` has the bytes of each resource by name, and gets their final ones. */
+/** Draws three vertices to a square, and gives its first row. `buffers` has the bytes of each resource by name, and gets their final ones. */
 async function draw(on, shaders, { buffers = {}, samples = 1, width = 1, bases = [], blend, primitive } = {}) {
   const format = samples > 1 || blend ? "rgba8unorm" : "rgba32float";
   const pipeline = await createPipeline(on, shaders, { targets: [{ format, blend }], multisample: { count: samples }, primitive });
   const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC;
-  const target = on.createTexture({ size: [width, 1], format, sampleCount: samples, usage });
+  const target = on.createTexture({ size: [width, width], format, sampleCount: samples, usage });
   const bound = Object.values(shaders).flatMap((shader) => shader.resources.filter((resource) => resource.layout)).map(({ name, binding }) => {
     const { STORAGE, UNIFORM, COPY_SRC, COPY_DST } = GPUBufferUsage;
     const buffer = on.createBuffer({ size: buffers[name].byteLength, usage: STORAGE | UNIFORM | COPY_SRC | COPY_DST });
@@ -102,7 +102,9 @@ describe("on Dawn", { skip: !device && !process.env.CI && "there is no Vulkan dr
   test("an atomic that retries ends in a discarded pixel where Dawn emulates discard", async () => {
     const emulating = await openDevice("disable-dawn-features=vulkan_use_demote_to_helper_invocation_extension");
     const buffers = { Out: Int32Array.of(-100, 3) };
-    const pixels = await draw(emulating, { pixel: await load("wgsl/testdata/helper-lanes.dxil") }, { buffers, width: 2 });
+    const pixel = await load("wgsl/testdata/helper-lanes.dxil", { accept: ["helperLanes"] });
+    const vertex = await load("wgsl/testdata/helper-lanes.vs.dxil");
+    const pixels = await draw(emulating, { pixel, vertex }, { buffers, width: 2 });
     emulating.destroy();
     assert.deepEqual([...pixels, ...buffers.Out], [0, 0, 0, 0, 1, 0, 1, 3, -6, 4]);
   });

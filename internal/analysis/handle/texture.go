@@ -72,27 +72,32 @@ func (a *TextureAccess) Operand(role intrinsic.Word) **ir.Value {
 	return &a.Stored
 }
 
-// TexelLanes returns how many channels the accesses through a handle show its texels to have. Clang's Vulkan
-// types name only the scalar, but it promises the size of a texel that is indexed, and Load reads a whole one.
-func TexelLanes(h *ir.Value) int {
+// TexelLanes returns how many channels the accesses through a handle show its texels to have. Clang's Vulkan types name only
+// the scalar. It promises the size of a texel that is indexed, and Load reads a whole one, but the optimiser
+// drops the lanes at the end that a swizzle leaves out. So after a Load of a short vector there may be more.
+func TexelLanes(h *ir.Value) (lanes int, mayBeMore bool) {
 	t, _ := Describe(h.Type)
-	bits := t.Elem.Lanes() * t.Elem.Scalar().Bits
+	promised, loaded := 0, 0
+	if t.Elem.IsVector() {
+		return t.Elem.Len, false
+	}
 	for use := range h.Uses() {
 		pointer := use.User
 		if !IsGetPointer(pointer) {
 			continue
 		}
 		if pointer.Attrs != nil {
-			promised, _ := strconv.Atoi(pointer.Attrs.Ret.Get("dereferenceable"))
-			bits = max(bits, 8*promised)
+			bytes, _ := strconv.Atoi(pointer.Attrs.Ret.Get("dereferenceable"))
+			promised = max(promised, 8*bytes)
 		}
 		for access := range pointer.Uses() {
-			if loaded := access.User.Type; access.User.Op == ir.OpLoad {
-				bits = max(bits, loaded.Lanes()*loaded.Scalar().Bits)
+			if value := access.User.Type; access.User.Op == ir.OpLoad {
+				loaded, mayBeMore = max(loaded, value.Lanes()*value.Scalar().Bits), mayBeMore || value.IsVector()
 			}
 		}
 	}
-	return min(max(bits/max(t.Elem.Scalar().Bits, 1), 1), 4)
+	lanes = min(max(max(promised, loaded)/max(t.Elem.Bits, 1), 1), 4)
+	return lanes, mayBeMore && promised == 0 && lanes < 4
 }
 
 // Axes counts the coordinates of a typed resource, without the layer. A cube has three.

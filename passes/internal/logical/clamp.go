@@ -9,12 +9,18 @@ import (
 	"github.com/gpulower/gpulower/internal/shader"
 )
 
+// widestGroup is the most threads that a group may have, and boundDepth how many operations upperBound looks through.
+const widestGroup, boundDepth = 1024, 4
+
 // ClampIndex keeps an index that is far out of bounds from wrapping around to the start of its buffer,
 // as its product with the stride would in 32 bits. The greatest index that it leaves is past the end of any buffer.
 func ClampIndex(b *ir.Builder, index *ir.Value, stride int) *ir.Value {
 	last := max((math.MaxUint32-handle.RowBytes)/max(stride, 1)-1, 0)
 	if index.Op == ir.OpInt {
 		return b.Module.I32(min(int(index.Bits), last))
+	}
+	if upperBound(index, widestGroup, boundDepth) <= uint64(last) {
+		return index
 	}
 	return Call(b, intrinsic.UMin, ir.I32, index, b.Module.I32(last))
 }
@@ -29,15 +35,15 @@ func clampElementIndices(m *ir.Module) {
 	}
 }
 
-// dropIdleClamps removes the clamps of indices that are plainly small, as most are.
+// dropIdleClamps removes the clamps of indices that are plainly small now that DXIL's operations are raised, and the size of a group is known.
 func dropIdleClamps(m *ir.Module) {
-	widestGroup := 1
+	threads := 1
 	for _, entry := range shader.Entries(m) {
-		widestGroup = max(widestGroup, entry.Threads[0]*entry.Threads[1]*entry.Threads[2])
+		threads = max(threads, entry.Threads[0]*entry.Threads[1]*entry.Threads[2])
 	}
 	for _, call := range m.CallsOf(intrinsic.UMin) {
 		x, limit := call.Operand(0), call.Operand(1)
-		if call.Type == ir.I32 && limit.Op == ir.OpInt && upperBound(x, uint64(widestGroup), 4) <= limit.Bits {
+		if call.Type == ir.I32 && limit.Op == ir.OpInt && upperBound(x, uint64(threads), boundDepth) <= limit.Bits {
 			call.ReplaceWith(x)
 		}
 	}

@@ -17,6 +17,9 @@ var formatNames = [...]string{
 	"r64uint", "r64sint",
 }
 
+// bufferFormats are those that only a typed buffer can have, and for which SPIR-V has no number.
+var bufferFormats = []string{"rgb32float", "rgb32sint", "rgb32uint"}
+
 // FormatName returns the name of a format that is numbered as in SPIR-V, or "".
 func FormatName(code int) string {
 	if code >= len(formatNames) {

@@ -74,8 +74,7 @@ func (r *waveRewriter) excludeHelpers() {
 	r.counts = r.Compare(ir.EQ, isHelper, onlyHelpers)
 	switch id := call.IntrinsicID(); id {
 	case intrinsic.WaveIsFirstLane:
-		before := r.across(intrinsic.WavePrefixCountBits, ir.I32, r.counts)
-		call.ReplaceWith(r.Binary(ir.OpAnd, r.counts, r.Compare(ir.EQ, before, m.I32(0))))
+		call.ReplaceWith(r.isFirst())
 	case intrinsic.WaveReadFirstLane:
 		call.ReplaceWith(r.readFirst(call.Operand(0)))
 	case intrinsic.WaveAllEqual:
@@ -89,9 +88,32 @@ func (r *waveRewriter) unlessHelper(x, otherwise *ir.Value) *ir.Value {
 	return r.Select(r.counts, x, otherwise)
 }
 
+func (r *waveRewriter) isFirst() *ir.Value {
+	before := r.across(intrinsic.WavePrefixCountBits, ir.I32, r.counts)
+	return r.Binary(ir.OpAnd, r.counts, r.Compare(ir.EQ, before, r.Module.I32(0)))
+}
+
+// readFirst has all other lanes bring zeros to an or. Lavapipe's shuffle takes the wrong lane in a pixel shader.
 func (r *waveRewriter) readFirst(x *ir.Value) *ir.Value {
-	lane := r.unlessHelper(Call(r.Builder, intrinsic.WaveLaneIndex, ir.I32), r.Module.I32(-1))
-	return r.across(intrinsic.WaveReadLane, x.Type, x, r.across(intrinsic.WaveUMin, ir.I32, lane))
+	m, t := r.Module, x.Type
+	if t.IsVector() {
+		lanes := make([]*ir.Value, t.Len)
+		for i := range lanes {
+			lanes[i] = r.readFirst(r.Extract(x, i))
+		}
+		return r.Compose(t, lanes)
+	}
+	words := ir.I32
+	switch {
+	case t == ir.Half:
+		return r.Cast(ir.OpFPTrunc, r.readFirst(r.Cast(ir.OpFPExt, x, ir.Float)), t)
+	case t.Bits < 32:
+		return r.Cast(ir.OpTrunc, r.readFirst(r.Cast(ir.OpZExt, x, ir.I32)), t)
+	case t.Bits == 64:
+		words = m.VectorOf(ir.I32, 2)
+	}
+	own := r.Select(r.isFirst(), r.Cast(ir.OpBitCast, x, words), m.Zero(words))
+	return r.Cast(ir.OpBitCast, r.across(intrinsic.WaveOr, words, own), t)
 }
 
 // neutralValue returns the t that does not change the result of a wave operation.

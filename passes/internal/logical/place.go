@@ -115,7 +115,7 @@ func (p *placer) checkOptions() {
 		}
 	}
 	for name, format := range p.StorageFormats {
-		if FormatCode(format) <= 0 {
+		if FormatCode(format) <= 0 && !slices.Contains(bufferFormats, format) {
 			diag.Raisef(diag.BadUsage, "storageFormats gives %q the unknown format %q%s", name, format, diag.Suggest(format, formatNames[1:]))
 		}
 	}
@@ -274,7 +274,7 @@ func (p *placer) placeResource(call *ir.Value) {
 	case FormatCode(r.Format) == t.Format:
 	case !ParseFormat(r.Format).Holds(t.Elem.Scalar(), t.Signed):
 		ir.Failf(call, "storageFormats gives %s the format %s, but the shader declares texels of %s", Label(r), r.Format, shader.TypeName(t.Elem, t.Signed))
-	case t.Class == handle.UAV:
+	case t.Class == handle.UAV && FormatCode(r.Format) > 0:
 		t.Format = FormatCode(r.Format)
 		ReplaceHandle(call, Call(ir.Before(call), intrinsic.HandleFromBinding, t.VulkanType(p.m), call.Args()...))
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/address"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 )
@@ -152,6 +153,8 @@ func (l *lowering) intoArray(p *path, elem *ir.Type, length int) {
 	index := l.intoElement(p, elem, true)
 	if index == nil || index.Op == ir.OpInt && index.Bits >= uint64(length) {
 		p.t = nil
+	} else if l.root.pointer.Type.AddrSpace == shader.UniformSpace {
+		index = ClampIndex(l.Builder, index, l.layout.Size(elem))
 	}
 	p.indices = append(p.indices, index)
 }

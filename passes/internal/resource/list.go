@@ -117,7 +117,8 @@ func (l *lister) readTexelLanes(m *ir.Module) {
 		if strings.HasSuffix(h.Type.Name, "Image") {
 			binding, _ := handle.BindingOf(h)
 			key := namedType{binding.Name, h.Type}
-			l.texelLanes[key] = max(l.texelLanes[key], handle.TexelLanes(h))
+			lanes, _ := handle.TexelLanes(h)
+			l.texelLanes[key] = max(l.texelLanes[key], lanes)
 		}
 	}
 }

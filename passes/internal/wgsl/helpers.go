@@ -14,6 +14,7 @@ import (
 
 // trackHelperLanes is wgsl-helper-lanes. WGSL cannot ask whether a lane is a helper. But one is if it covers no sample,
 // or has run a discard, so a variable keeps track. Helpers skip the atomics that retry, since theirs never succeed.
+// Lavapipe gives a lane outside its triangle a coverage of 1, which is why wgsl-modes does not let a shader itself ask.
 func trackHelperLanes(c *pass.Context) {
 	m, entry := c.Module, soleEntry(c.Module)
 	if entry.Stage != shader.Pixel {

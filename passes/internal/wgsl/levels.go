@@ -6,7 +6,6 @@ import (
 
 	"github.com/gpulower/gpulower/internal/analysis/cfg"
 	"github.com/gpulower/gpulower/internal/analysis/handle"
-	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
@@ -23,8 +22,6 @@ const lastLevel = 32
 func lodRange(c *pass.Context, sampler *report.Resource) []float64 {
 	levels, given := logical.LookUp(c.WGSL.LODRanges, sampler)
 	switch {
-	case given && (len(levels) != 2 || !(levels[0] <= levels[1])):
-		diag.Raisef(diag.BadUsage, "wgsl.lodRanges must give %s its least level and then its greatest", logical.Label(sampler))
 	case !given && sampler.Sampler != nil:
 		levels = []float64{sampler.Sampler.MinLOD, sampler.Sampler.MaxLOD}
 	case !given:

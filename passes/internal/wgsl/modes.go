@@ -24,6 +24,9 @@ func keepModes(c *pass.Context) {
 	if calls := logical.WaveCalls(entry.Function); entry.HelpersInWaves && entry.Stage == shader.Pixel && calls != nil {
 		c.RefuseUnless(pass.HelperLanes, calls[0], "WebGPU lacks [WaveOpsIncludeHelperLanes]: a device may leave helper lanes out")
 	}
+	if calls := c.Module.CallsOf(intrinsic.IsHelperLane); entry.Stage == shader.Pixel && calls != nil {
+		c.RefuseUnless(pass.HelperLanes, calls[0], "WebGPU lacks IsHelperLane: on some devices only a discarded pixel can be told to be one")
+	}
 	keepDenormalMode(c, entry)
 	checkCoherence(c, entry.Function)
 	if entry.Stage != shader.Compute {

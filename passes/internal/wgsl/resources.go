@@ -172,7 +172,8 @@ func (s *splitter) chooseFormat(listed int, texture *storageTexture) {
 	if r.Format == "" {
 		lanes := 1
 		for _, call := range texture.calls {
-			lanes = max(lanes, declaredLanes(call, r))
+			declared, _ := declaredLanes(call, r)
+			lanes = max(lanes, declared)
 		}
 		if lanes == 3 || lanes == 2 && both && !s.WGSL.SplitStorageTextures {
 			lanes = 4
@@ -183,6 +184,9 @@ func (s *splitter) chooseFormat(listed int, texture *storageTexture) {
 		clampStores(texture.calls, t.Norm)
 	}
 	t.Format = logical.FormatCode(r.Format)
+	if t.Format < 0 {
+		ir.Failf(texture.calls[0], "storageFormats gives the texture %s the format %s, which only a buffer can have", logical.Label(r), r.Format)
+	}
 	readView := -1
 	if both && s.WGSL.SplitStorageTextures && !strings.HasPrefix(r.Format, "r32") {
 		view := *r

@@ -1,7 +1,6 @@
 package wgsl
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
@@ -25,9 +24,12 @@ func structureTypedBuffers(c *pass.Context) {
 	if len(calls) == 0 {
 		return
 	}
-	listed, lanes := bySlot(c.Resources), map[report.Slot]int{}
+	listed := bySlot(c.Resources)
 	for _, call := range calls {
-		lanes[text.SlotOf(call)] = max(lanes[text.SlotOf(call)], declaredLanes(call, listed[text.SlotOf(call)]))
+		r := listed[text.SlotOf(call)]
+		if r.Format == "" {
+			r.Format = declaredFormat(call, r)
+		}
 	}
 	if !shader.IsConverted(m) {
 		// Clang also reaches single channels. Afterwards each access starts at the first.
@@ -37,13 +39,8 @@ func structureTypedBuffers(c *pass.Context) {
 		if call.IsErased() {
 			continue
 		}
-		t, r := describe(call), listed[text.SlotOf(call)]
-		if r.Format == "" && t.Norm != handle.NotNormalized {
-			ir.Failf(call, "WebGPU lacks typed buffers, so the shader must convert the %s texels of %s; give their format, "+
-				"such as rgba8%[1]s, in the option storageFormats", t.Norm, logical.Label(r))
-		}
-		r.Format = cmp.Or(r.Format, logical.PlainFormat(t.Elem.Scalar(), lanes[text.SlotOf(call)], t.Signed))
-		structure(call, t, newTexelCodec(m, r.Format, t))
+		t := describe(call)
+		structure(call, t, newTexelCodec(m, listed[text.SlotOf(call)].Format, t))
 	}
 }
 
@@ -61,12 +58,29 @@ func bySlot(resources []report.Resource) map[report.Slot]*report.Resource {
 }
 
 // declaredLanes counts the channels that the source gave a texture or typed buffer.
-func declaredLanes(h *ir.Value, r *report.Resource) int {
+func declaredLanes(h *ir.Value, r *report.Resource) (lanes int, mayBeMore bool) {
 	texel := describe(h).Elem
 	if shader.IsConverted(h.Parent().Module) {
-		return texel.Lanes()
+		return texel.Lanes(), false
 	}
-	return max(handle.TexelLanes(h), min(8*r.Size/max(texel.Scalar().Bits, 1), 4))
+	lanes, mayBeMore = handle.TexelLanes(h)
+	// The reflection has looked at each handle of the resource.
+	listed := min(8*r.Size/max(texel.Scalar().Bits, 1), 4)
+	return max(lanes, listed), mayBeMore && listed <= lanes && !h.Parent().Attrs.Function().Has("optnone")
+}
+
+// declaredFormat returns the format that holds the declared texels as they are.
+func declaredFormat(h *ir.Value, r *report.Resource) string {
+	const remedy = "WebGPU lacks typed buffers, so the shader needs the format of %s. %s; give it, such as %s, in the option storageFormats"
+	t := describe(h)
+	lanes, mayBeMore := declaredLanes(h, r)
+	format := logical.PlainFormat(t.Elem.Scalar(), lanes, t.Signed)
+	if t.Norm != handle.NotNormalized {
+		ir.Failf(h, remedy, logical.Label(r), "Its declaration has no widths", "rgba8"+t.Norm.String())
+	} else if mayBeMore {
+		ir.Failf(h, remedy, logical.Label(r), "Clang's optimised Load does not show how many channels it has", format)
+	}
+	return format
 }
 
 // structure replaces the handle of a typed buffer, and converts each texel that passes through it.

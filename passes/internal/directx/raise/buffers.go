@@ -86,8 +86,7 @@ func (r *raiser) rowType(h boundHandle) *ir.Type {
 func (r *raiser) loadRow() {
 	start, t := r.cbufferStart(), r.storedType()
 	block := start.Operand(0).Type.Fields[0]
-	index := logical.ClampIndex(r.Builder, r.arg(1), handle.RowBytes)
-	row := r.Load(r.rowType(r.handle(0)), r.GEP(block, start, r.m.I32(0), r.m.I32(0), index), 0)
+	row := r.Load(r.rowType(r.handle(0)), r.GEP(block, start, r.m.I32(0), r.m.I32(0), r.arg(1)), 0)
 	if t.Bits == 32 {
 		row = r.Cast(ir.OpBitCast, row, r.m.VectorOf(t, 4))
 	}
@@ -148,14 +147,19 @@ func (r *raiser) offsetIndex(index *ir.Value, n int) *ir.Value {
 // statusField follows the four values of a load.
 const statusField = 4
 
+// bufferStatus says that the memory is mapped. Vulkan cannot ask that of a storage buffer, and lavapipe crashes if asked of a typed one.
+func (r *raiser) bufferStatus(h boundHandle) *ir.Value {
+	r.Warnf(r.call, "CheckAccessFullyMapped is true for every buffer after conversion, so %s must be fully mapped", h.resource)
+	return r.m.I32(1)
+}
+
 func (r *raiser) loadElements(h boundHandle) {
 	t := r.storedType()
 	cell, pointer := r.cells(h)
 	r.finishFields(func(i int) *ir.Value {
 		switch {
 		case i >= statusField:
-			r.Warnf(r.call, "no target tells whether a structured or byte-address buffer is mapped, so CheckAccessFullyMapped is true for %s", h.resource)
-			return r.m.I32(1)
+			return r.bufferStatus(h)
 		case t.Bits == 64:
 			return r.Cast(ir.OpBitCast, r.compose(r.Load(cell, pointer(2*i), 0), r.Load(cell, pointer(2*i+1), 0)), t)
 		}

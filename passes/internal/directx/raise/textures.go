@@ -83,8 +83,10 @@ func (r *raiser) readType(h boundHandle) *ir.Type {
 
 func (r *raiser) finishTexel(h boundHandle, texel *ir.Value) {
 	r.finishFields(func(i int) *ir.Value {
-		if i >= statusField {
+		if i >= statusField && h.Type.Kind.IsTexture() {
 			return r.Cast(ir.OpZExt, r.intrinsic(intrinsic.IsResident, ir.I1, texel), ir.I32)
+		} else if i >= statusField {
+			return r.bufferStatus(h)
 		}
 		value := r.lane(texel, i)
 		if value.Type.Bits == r.overload.Bits {

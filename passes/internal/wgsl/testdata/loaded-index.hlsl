@@ -1,5 +1,5 @@
 // dxil: -T cs_6_0
-// vk.ll: compute -O3
+// vk.ll: compute -O1
 // An index that was loaded keeps its value when its memory changes, in each kind of memory and across a barrier.
 RWStructuredBuffer<uint> Out : register(u0);
 groupshared uint links[4];

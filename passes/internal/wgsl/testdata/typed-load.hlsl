@@ -4,7 +4,7 @@
 Buffer<float4> In : register(t1);
 RWBuffer<float2> Out : register(u0);
 [numthreads(2, 1, 1)]
-void main(uint t : SV_GroupIndex) { Out[t] = In.Load(t).xz; }
+void main(uint t : SV_GroupIndex) { Out[t] = In.Load(t).xw; }
 
 /* [
   {
@@ -21,7 +21,7 @@ void main(uint t : SV_GroupIndex) { Out[t] = In.Load(t).xz; }
         },
         {"name": "Out", "kind": "RWBuffer", "dx": {"register": 0}, "format": "Float32", "count": 4, "channels": 2}
       ],
-      "expect": [{"name": "Out", "data": [1, 3, 5, 7]}]
+      "expect": [{"name": "Out", "data": [1, 4, 5, 8]}]
     }
   }
 ] */

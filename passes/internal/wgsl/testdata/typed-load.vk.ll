@@ -17,8 +17,8 @@ entry:
   %2 = tail call target("spirv.Image", float, 5, 2, 0, 0, 2, 6) @llvm.spv.resource.handlefrombinding.tspirv.Image_f32_5_2_0_0_2_6t(i32 0, i32 0, i32 1, i32 0, ptr nonnull @.str.2)
   %3 = tail call i32 @llvm.spv.flattened.thread.id.in.group()
   %4 = call ptr addrspace(11) @llvm.spv.resource.getpointer.p11.tspirv.Image_f32_5_2_0_0_1_0t.i32(target("spirv.Image", float, 5, 2, 0, 0, 1, 0) %1, i32 %3) [ "convergencectrl"(token %0) ]
-  %5 = load <3 x float>, ptr addrspace(11) %4, align 4, !tbaa !5
-  %6 = shufflevector <3 x float> %5, <3 x float> poison, <2 x i32> <i32 0, i32 2>
+  %5 = load <4 x float>, ptr addrspace(11) %4, align 4, !tbaa !5
+  %6 = shufflevector <4 x float> %5, <4 x float> poison, <2 x i32> <i32 0, i32 3>
   %7 = call noundef align 4 dereferenceable(8) ptr addrspace(11) @llvm.spv.resource.getpointer.p11.tspirv.Image_f32_5_2_0_0_2_6t.i32(target("spirv.Image", float, 5, 2, 0, 0, 2, 6) %2, i32 %3) [ "convergencectrl"(token %0) ]
   store <2 x float> %6, ptr addrspace(11) %7, align 4, !tbaa !5
   ret void

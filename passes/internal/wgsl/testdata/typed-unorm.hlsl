@@ -5,7 +5,7 @@ RWBuffer<unorm float> Out : register(u0);
 void main(uint t : SV_GroupIndex) { Out[t] *= 2; }
 
 /* [
-  {"refused": {"wgsl": "give their format, such as rgba8unorm"}, "has": {"spirv": ["'hlslType':'unorm float'"]}},
+  {"refused": {"wgsl": "give it, such as rgba8unorm"}, "has": {"spirv": ["'hlslType':'unorm float'"]}},
   {
     "only": ["wgsl"],
     "options": {"storageFormats": {"Out": "r16unorm"}},

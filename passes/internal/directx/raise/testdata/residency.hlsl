@@ -1,7 +1,7 @@
 // dxil: -T cs_6_0
 Texture2D<float> Image : register(t1);
 SamplerState Linear : register(s2);
-RWBuffer<float> Texels : register(u3);
+RWTexture2D<float> Texels : register(u3);
 RWStructuredBuffer<float> Out : register(u0);
 [numthreads(1, 1, 1)]
 void main() {
@@ -31,7 +31,15 @@ void main() {
           "size": [1, 1]
         },
         {"name": "Linear", "kind": "SamplerState", "dx": {"register": 2}, "sampler": {"address": "clamp"}},
-        {"name": "Texels", "kind": "RWBuffer", "dx": {"register": 3}, "format": "Float32", "data": [5], "channels": 1},
+        {
+          "name": "Texels",
+          "kind": "RWTexture2D",
+          "dx": {"register": 3},
+          "format": "Float32",
+          "data": [5],
+          "channels": 1,
+          "size": [1, 1]
+        },
         {"name": "Out", "kind": "RWStructuredBuffer", "dx": {"register": 0}, "format": "Float32", "count": 3}
       ],
       "expect": [{"name": "Out", "data": [6, 5, 4]}]
