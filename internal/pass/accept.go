@@ -14,6 +14,7 @@ const (
 	Denormals      = "denormals"
 	EarlyDepth     = "earlyDepth"
 	HelperLanes    = "helperLanes"
+	Residency      = "residency"
 	SampleCoverage = "sampleCoverage"
 	SamplerFilter  = "samplerFilter"
 	WaveSize       = "waveSize"
@@ -21,7 +22,7 @@ const (
 
 // Accept notes the differences that the caller can live with.
 func (c *Context) Accept(differences []string) {
-	known := []string{Coherence, Denormals, EarlyDepth, HelperLanes, SampleCoverage, SamplerFilter, WaveSize}
+	known := []string{Coherence, Denormals, EarlyDepth, HelperLanes, Residency, SampleCoverage, SamplerFilter, WaveSize}
 	for _, name := range differences {
 		if !slices.Contains(known, name) {
 			diag.Raisef(diag.BadUsage, "accept names the unknown difference %q%s", name, diag.Suggest(name, known))

@@ -7,6 +7,7 @@ import (
 	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 	"github.com/gpulower/gpulower/passes/internal/logical"
@@ -147,9 +148,11 @@ func (r *raiser) offsetIndex(index *ir.Value, n int) *ir.Value {
 // statusField follows the four values of a load.
 const statusField = 4
 
-// bufferStatus says that the memory is mapped. Vulkan cannot ask that of a storage buffer, and lavapipe crashes if asked of a typed one.
+// bufferStatus says that the memory is mapped, since Vulkan cannot ask that of a storage buffer.
 func (r *raiser) bufferStatus(h boundHandle) *ir.Value {
-	r.Warnf(r.call, "CheckAccessFullyMapped is true for every buffer after conversion, so %s must be fully mapped", h.resource)
+	if !r.Accepts(pass.Residency) {
+		r.Warnf(r.call, "CheckAccessFullyMapped is true for such a buffer after conversion, so %s must be fully mapped", h.resource)
+	}
 	return r.m.I32(1)
 }
 

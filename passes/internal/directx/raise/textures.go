@@ -9,6 +9,7 @@ import (
 	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/logical"
 )
@@ -83,10 +84,10 @@ func (r *raiser) readType(h boundHandle) *ir.Type {
 
 func (r *raiser) finishTexel(h boundHandle, texel *ir.Value) {
 	r.finishFields(func(i int) *ir.Value {
-		if i >= statusField && h.Type.Kind.IsTexture() {
-			return r.Cast(ir.OpZExt, r.intrinsic(intrinsic.IsResident, ir.I1, texel), ir.I32)
+		if i >= statusField && r.Accepts(pass.Residency) {
+			return r.m.I32(1)
 		} else if i >= statusField {
-			return r.bufferStatus(h)
+			return r.Cast(ir.OpZExt, r.intrinsic(intrinsic.IsResident, ir.I1, texel), ir.I32)
 		}
 		value := r.lane(texel, i)
 		if value.Type.Bits == r.overload.Bits {

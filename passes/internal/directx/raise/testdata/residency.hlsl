@@ -1,4 +1,5 @@
 // dxil: -T cs_6_0
+// Lavapipe crashes on a sparse read of an image that is not sparse, so that form is only validated.
 Texture2D<float> Image : register(t1);
 SamplerState Linear : register(s2);
 RWTexture2D<float> Texels : register(u3);
@@ -18,7 +19,11 @@ void main() {
         "OpImageSparseSampleExplicitLod", "OpImageSparseFetch", "OpImageSparseGather", "OpImageSparseRead",
         "shaderResourceResidency"
       ]
-    },
+    }
+  },
+  {
+    "options": {"accept": ["residency"]},
+    "lacks": {"spirv": ["Sparse"]},
     "job": {
       "resources": [
         {
