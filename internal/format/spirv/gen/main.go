@@ -1,9 +1,9 @@
 // Command gen writes internal/format/spirv/enums.go from Khronos's grammar, with only
 // the names that the module's Go files mention.
 //
-//	go run ./internal/format/spirv/gen /usr/include/spirv/unified1
+//	go run ./internal/format/spirv/gen SPIRV-Headers/include/spirv/unified1
 //
-// Run it at the top of the checkout. Debian's spirv-headers has the grammar.
+// Run it at the top of the checkout, with a recent release of Khronos's headers.
 package main
 
 import (
