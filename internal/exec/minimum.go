@@ -50,7 +50,7 @@ func (c *call) storeMinimum(r *dxil.Resource, i int, pointer reg) {
 	case !known:
 		c.native(func(running *thread) {
 			if int16(running.regs[value]) < 0 {
-				m.failf(running, "DXIL before model 6.2 does not say whether this stores a min16int or a min16uint; compile it for 6.2 or later")
+				m.failf(running, "%s", dxil.UnknownMinimumSign)
 			}
 		})
 	}

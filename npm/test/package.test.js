@@ -17,7 +17,7 @@ const node = (...args) => shell("node", args, project, withoutGo);
 const command = (directory) => shell(join(directory, "node_modules/.bin/gpulower"), [shaderPath("tint.dx.ll")], directory, withoutGo);
 
 test("the tarball holds only the package, which depends on nothing", () => {
-  assert.deepEqual(files.filter((file) => !/^(npm\/src\/|docs\/|README|NOTICE)/.test(file)).sort(), ["LICENSE", "npm/gpulower.d.ts", "npm/webgpu.d.ts", "package.json", "wasm/gpulower.wasm"]);
+  assert.deepEqual(files.filter((file) => !/^(npm\/src\/|docs\/|README|NOTICE)/.test(file)).sort(), ["CHANGELOG.md", "LICENSE", "npm/gpulower.d.ts", "npm/webgpu.d.ts", "package.json", "wasm/gpulower.wasm"]);
   assert.deepEqual(Object.keys(JSON.parse(readFileSync(join(project, "package-lock.json"))).packages), ["", "node_modules/gpulower"]);
 });
 

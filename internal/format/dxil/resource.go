@@ -163,6 +163,9 @@ type Resource struct {
 // IsTyped reports whether elements pass through a format conversion.
 func (r *Resource) IsTyped() bool { return r.Type.Kind <= handle.TypedBuffer }
 
+// UnknownMinimumSign is the error for a store whose sign nothing tells.
+const UnknownMinimumSign = "DXIL before model 6.2 does not say whether this stores a min16int or a min16uint; compile it for 6.2 or later"
+
 // MinimumSign tells the sign of the integers of minimum precision that a structured buffer holds, if they are
 // its whole element. DXC has that only in the name of the type, such as RWStructuredBuffer<vector<min16uint, 2> >.
 func (r *Resource) MinimumSign() (signed, known bool) {

@@ -88,8 +88,8 @@ func bind(r passes.Resource, given job.Resource) vulkan.Binding {
 		b.Shape = vulkan.Shape{View: view2D, Width: uint32(given.Texture.Size[0]), Height: uint32(given.Texture.Size[1])}
 	}
 	types := map[string]vulkan.Descriptor{
-		"ConstantBuffer": vulkan.Uniform, "Buffer": vulkan.UniformTexel, "TextureBuffer": vulkan.UniformTexel, "RWBuffer": vulkan.StorageTexel,
-		"Texture2D": vulkan.SampledImage, "RWTexture2D": vulkan.StorageImage,
+		"ConstantBuffer": vulkan.Uniform, "Buffer": vulkan.UniformTexel, "TextureBuffer": vulkan.UniformTexel,
+		"RWBuffer": vulkan.StorageTexel, "Texture2D": vulkan.SampledImage, "RWTexture2D": vulkan.StorageImage,
 	}
 	b.Type = cmp.Or(types[r.Kind], vulkan.Storage)
 	if given.Sampler != nil {

@@ -2,7 +2,7 @@
 
 import { fault } from "../error.js";
 import { buffersOf, encode, encodeNumber, formatOf, padded, toHex } from "./data.js";
-import { checkLevels, describeSampler } from "./samplers.js";
+import { describeSampler } from "./samplers.js";
 import { Texture, createReadback } from "./textures.js";
 
 /** @typedef {import("../../gpulower.js").Resource} Resource */
@@ -73,13 +73,9 @@ export class Bindings {
     return named && { ...named, element: wanted.element ?? 0 };
   }
 
-  /**
-   * Refuses a sampler of the job whose levels are not those that the shader was lowered for. It need not have a binding.
-   * @param {Resource} wanted
-   */
-  checkLevels(wanted) {
-    const state = wanted.lodRange && this.#find(wanted)?.resource.sampler;
-    if (state) checkLevels(wanted, state);
+  /** @param {Resource} wanted */
+  samplerInJob(wanted) {
+    return this.#find(wanted)?.resource.sampler;
   }
 
   /**

@@ -6,6 +6,7 @@ import { encode, formatOf } from "./data.js";
 import { guarded } from "./guard.js";
 import { bindingsOf, located } from "./link.js";
 import { createPipeline, shapeOf, stagesOf } from "./pipeline.js";
+import { allowFilters, checkLevels } from "./samplers.js";
 
 /** @typedef {import("../../gpulower.js").Result} Result */
 /** @typedef {import("./data.js").Data} Data */
@@ -98,22 +99,25 @@ export function run(device, shaders, source) {
 async function submit(device, shaders, source) {
   const parsed = typeof source === "string" ? JSON.parse(source.replace(/^\uFEFF/, "")) : source;
   const /** @type {Job} */ job = parsed.run ?? parsed;
-  const stages = stagesOf(device, shaders);
-  if (Boolean(job.draw) === Boolean(stages.compute)) {
+  const given = stagesOf(device, shaders);
+  if (Boolean(job.draw) === Boolean(given.compute)) {
     throw fault("usage", job.draw ? 'a job with "draw" needs a vertex or pixel shader' : 'a vertex or pixel shader needs a job with "draw"');
   }
-  const list = Object.values(stages);
   const encoder = device.createCommandEncoder();
   const bindings = new Bindings(device, encoder, job);
   try {
+    const list = Object.values(given).map((shader) => allowFilters(shader, (sampler) => bindings.samplerInJob(sampler)));
+    const stages = Object.fromEntries(list.map((shader) => [shader.entries[0].stage, shader]));
     const constants = constantsOf(job, list);
-    for (const resource of list.flatMap((shader) => shader.resources)) bindings.checkLevels(resource);
+    for (const resource of list.flatMap((shader) => shader.resources)) {
+      if (resource.lodRange) checkLevels(resource, bindings.samplerInJob(resource) ?? resource.sampler ?? {});
+    }
     const bound = bindingsOf(list).map(({ resource }) => ({ group: resource.space, binding: resource.binding, resource: bindings.bind(resource) }));
     if (job.draw) {
       const target = bindings.addTarget(job.draw.target);
       const buffers = vertexBuffersOf(job.draw, stages.vertex);
       const targets = [{ format: target.format }];
-      const pipeline = await createPipeline(device, shaders, { constants, buffers, targets, primitive: { frontFace: "ccw" } });
+      const pipeline = await createPipeline(device, stages, { constants, buffers, targets, primitive: { frontFace: "ccw" } });
       const writesDepth = stages.pixel?.entries[0].outputs.some((output) => output.builtIn === "FragDepth");
       const depth = writesDepth && bindings.own(device.createTexture({ size: [target.width, target.height], format: "depth32float", usage: target.usage & 16 }));
       const pass = encoder.beginRenderPass({
@@ -126,7 +130,7 @@ async function submit(device, shaders, source) {
       pass.draw(job.draw.vertices);
       pass.end();
     } else {
-      const pipeline = await createPipeline(device, shaders, { constants });
+      const pipeline = await createPipeline(device, stages, { constants });
       const [x = 1, y = 1, z = 1] = job.groups ?? [];
       const pass = encoder.beginComputePass();
       pass.setPipeline(/** @type {GPUComputePipeline} */ (pipeline));

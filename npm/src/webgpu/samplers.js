@@ -54,3 +54,23 @@ export function describeSampler({ name, layout, onlyGathers }, state) {
     compare: layout?.sampler?.type === "comparison" ? /** @type {GPUCompareFunction} */ (compare.replace("Equal", "-equal")) : undefined,
   };
 }
+
+/**
+ * A job's sampler goes before a static one. Where it filters and the static one does not, the layouts must allow that.
+ * @param {import("../../gpulower.js").Result} shader
+ * @param {(resource: Resource) => SamplerState | undefined} stateInJob
+ */
+export function allowFilters(shader, stateInJob) {
+  const isOverruled = (/** @type {Resource} */ resource) => {
+    const { minFilter, magFilter, mipFilter } = (resource.sampler && stateInJob(resource)) ?? {};
+    return resource.layout?.sampler?.type === "non-filtering" && !resource.onlyGathers && [minFilter, magFilter, mipFilter].includes("linear");
+  };
+  if (!shader.resources.some(isOverruled)) return shader;
+  const resources = shader.resources.map((resource) => {
+    const { texture } = resource.layout ?? {};
+    if (isOverruled(resource)) return { ...resource, layout: { sampler: { type: "filtering" } } };
+    const mayBeSampled = texture?.sampleType === "unfilterable-float" && !texture.multisampled;
+    return mayBeSampled ? { ...resource, layout: { texture: { ...texture, sampleType: "float" } } } : resource;
+  });
+  return { ...shader, resources };
+}

@@ -35,7 +35,7 @@ func clampElementIndices(m *ir.Module) {
 	}
 }
 
-// dropIdleClamps removes the clamps of indices that are plainly small now that DXIL's operations are raised, and the size of a group is known.
+// dropIdleClamps removes the clamps of indices that are plainly small. Only now are all of DXIL's operations raised.
 func dropIdleClamps(m *ir.Module) {
 	threads := 1
 	for _, entry := range shader.Entries(m) {

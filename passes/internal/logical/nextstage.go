@@ -13,7 +13,9 @@ func InNextStage(c *pass.Context, r *report.Resource) *report.Resource {
 	if c.NextStage == nil {
 		return nil
 	}
-	at := slices.IndexFunc(c.NextStage.Bindings, func(other report.Resource) bool { return other.Space == r.Space && other.Binding == r.Binding })
+	at := slices.IndexFunc(c.NextStage.Bindings, func(other report.Resource) bool {
+		return other.Space == r.Space && other.Binding == r.Binding
+	})
 	c.Module.Meter.Search(len(c.NextStage.Bindings))
 	if at < 0 {
 		return nil

@@ -273,7 +273,8 @@ func (p *placer) placeResource(call *ir.Value) {
 		r.Format = FormatName(t.Format)
 	case FormatCode(r.Format) == t.Format:
 	case !ParseFormat(r.Format).Holds(t.Elem.Scalar(), t.Signed):
-		ir.Failf(call, "storageFormats gives %s the format %s, but the shader declares texels of %s", Label(r), r.Format, shader.TypeName(t.Elem, t.Signed))
+		ir.Failf(call, "storageFormats gives %s the format %s, but the shader declares texels of %s",
+			Label(r), r.Format, shader.TypeName(t.Elem, t.Signed))
 	case t.Class == handle.UAV && FormatCode(r.Format) > 0:
 		t.Format = FormatCode(r.Format)
 		ReplaceHandle(call, Call(ir.Before(call), intrinsic.HandleFromBinding, t.VulkanType(p.m), call.Args()...))

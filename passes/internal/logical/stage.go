@@ -119,13 +119,16 @@ func isInterpolated(v shader.Variable) bool {
 	return slices.ContainsFunc(shader.Entries(v.Global.Module), func(e shader.Entry) bool { return e.Stage == wanted })
 }
 
-// blendFromTwoSources is dual-source-blending. Direct3D's blend state makes SV_Target1 the second source, and on the targets the shader must.
+// blendFromTwoSources is dual-source-blending. In Direct3D the blend state makes SV_Target1 the second source.
+// On the targets the shader must say so.
 func blendFromTwoSources(c *pass.Context) {
 	entries := shader.Entries(c.Module)
 	if !c.DualSource || len(entries) != 1 || entries[0].Stage != shader.Pixel {
 		return
 	}
-	targets := slices.DeleteFunc(SplitRows(c.Module, true), func(v shader.Variable) bool { return !v.IsOutput() || v.Location == shader.None })
+	targets := slices.DeleteFunc(SplitRows(c.Module, true), func(v shader.Variable) bool {
+		return !v.IsOutput() || v.Location == shader.None
+	})
 	slices.SortFunc(targets, func(a, b shader.Variable) int { return a.Location - b.Location })
 	if len(targets) != 2 || targets[0].Location != 0 || targets[1].Location+targets[1].BlendSource != 1 {
 		ir.Failf(&entries[0].Function.Value, "the option dualSource needs a shader that writes SV_Target0, SV_Target1 and no other target")

@@ -22,7 +22,7 @@ var Passes = []pass.Pass{
 	},
 	{
 		Name:        "dxil-define-results",
-		Description: "Spell out Direct3D's results for large shifts and indices, division by zero, f32tof16 and floats out of an integer's range",
+		Description: "Spell out Direct3D's results for large shifts and indices, division by zero, and conversions out of range",
 		After:       []pass.Rule{{Pass: "dxil-raise", Why: "it uses intrinsics that DXIL lacks"}},
 		Run:         defineResults,
 	},

@@ -64,8 +64,9 @@ func AddBindings(entries []report.Entry, resources []report.Resource) {
 			continue
 		}
 		for _, r := range resources {
-			short := report.Resource{Name: r.Name, Kind: r.Kind, Space: r.Space, Binding: r.Binding, Count: r.Count, Sampler: r.Sampler, Layout: r.Layout}
-			entries[i].Bindings = append(entries[i].Bindings, short)
+			entries[i].Bindings = append(entries[i].Bindings, report.Resource{
+				Name: r.Name, Kind: r.Kind, Space: r.Space, Binding: r.Binding, Count: r.Count, Sampler: r.Sampler, Layout: r.Layout,
+			})
 		}
 	}
 }

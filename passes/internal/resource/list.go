@@ -126,7 +126,7 @@ func (l *lister) readTexelLanes(m *ir.Module) {
 func (l *lister) describe(d declared) report.Resource {
 	t, _ := handle.Describe(d.typ)
 	r := report.Resource{Name: d.Name, Kind: t.Name(), Space: d.Space, Binding: d.Register, Count: d.Count}
-	if !t.Vulkan {
+	if !t.Vulkan || shader.HasRegisters(l.m) && !t.Counter {
 		r.Class = t.Class.String()
 	}
 	switch {

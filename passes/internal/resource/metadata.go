@@ -126,7 +126,8 @@ func (a annotations) members(t *ir.Type, inRows bool) (members []report.Member, 
 func (a annotations) member(t *ir.Type, note *ir.Metadata, inRows bool) (member report.Member, align int) {
 	const rowMajor, longest = 1, 1 << 24
 	component := dxil.Component(dxil.Number(dxil.Tagged(note, componentTag)))
-	member = report.Member{Name: dxil.Tagged(note, nameTag).Str(), Type: t.String(), HLSLType: cmp.Or(a.minimumName(component), component.HLSLName())}
+	member = report.Member{Name: dxil.Tagged(note, nameTag).Str(), Type: t.String()}
+	member.HLSLType = cmp.Or(a.minimumName(component), component.HLSLName())
 	for ; t.Kind == ir.ArrayKind; t = t.Elem {
 		member.Dimensions = append(member.Dimensions, t.Len)
 	}

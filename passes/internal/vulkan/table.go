@@ -15,8 +15,8 @@ var Target = pass.Target{
 	Name:    "vulkan",
 	Matches: shader.IsVulkan,
 	Passes: slices.Concat(logical.FromClang, logical.ForBothTargets, []string{
-		"match-next-stage", "spirv-logical-addressing", "scalarizer<keep-lanes=4>", "legalize-integers<narrow>", "instsimplify", "simplifycfg", "dce",
-		"spirv-legalize-implicit-binding", "spirv-structurizer", "place-bindings", "globaldce",
+		"match-next-stage", "spirv-logical-addressing", "scalarizer<keep-lanes=4>", "legalize-integers<narrow>",
+		"instsimplify", "simplifycfg", "dce", "spirv-legalize-implicit-binding", "spirv-structurizer", "place-bindings", "globaldce",
 	}),
 	Format:   "spirv",
 	Write:    write,

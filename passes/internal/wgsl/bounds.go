@@ -21,7 +21,8 @@ func zeroRowsPastTheEnd(c *pass.Context) {
 			continue
 		}
 		gep := v.Pointer()
-		if gep.Op != ir.OpGEP || !handle.IsBasePointer(gep.Pointer()) || gep.NumOperands() <= rowOperand || gep.Operand(rowOperand).IsConstant() {
+		isInCBuffer := gep.Op == ir.OpGEP && handle.IsBasePointer(gep.Pointer()) && gep.NumOperands() > rowOperand
+		if !isInCBuffer || gep.Operand(rowOperand).IsConstant() {
 			continue
 		}
 		b, row := ir.Before(v), gep.Operand(rowOperand)

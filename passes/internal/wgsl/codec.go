@@ -27,41 +27,16 @@ func newTexelCodec(m *ir.Module, name string, t handle.Type) texelCodec {
 	}
 	c.isPacked = name != logical.PlainFormat(scalar, len(c.Bits), t.Signed)
 	switch {
+	case !c.isPacked && len(c.Bits) == 1:
+		c.stored = scalar
 	case !c.isPacked:
-		c.stored = lanesOf(m, scalar, len(c.Bits))
+		c.stored = m.VectorOf(scalar, len(c.Bits))
 	case bits <= 32:
 		c.stored = m.IntType(bits)
 	default:
 		c.stored = m.VectorOf(ir.I32, bits/32)
 	}
 	return c
-}
-
-func lanesOf(m *ir.Module, scalar *ir.Type, n int) *ir.Type {
-	if n == 1 {
-		return scalar
-	}
-	return m.VectorOf(scalar, n)
-}
-
-// split returns the lanes of a vector, or a scalar alone.
-func split(b *ir.Builder, v *ir.Value) []*ir.Value {
-	if !v.Type.IsVector() {
-		return []*ir.Value{v}
-	}
-	lanes := make([]*ir.Value, v.Type.Len)
-	for i := range lanes {
-		lanes[i] = b.Extract(v, i)
-	}
-	return lanes
-}
-
-// join is the reverse of split.
-func join(b *ir.Builder, lanes []*ir.Value) *ir.Value {
-	if len(lanes) == 1 {
-		return lanes[0]
-	}
-	return b.Compose(b.Module.VectorOf(lanes[0].Type, len(lanes)), lanes)
 }
 
 // load reads the first channels of a texel as a t. Those that the format lacks are 0, 0, 0, 1.
@@ -89,16 +64,6 @@ func (c texelCodec) load(b *ir.Builder, pointer *ir.Value, t *ir.Type) *ir.Value
 		}
 	}
 	return join(b, channels)
-}
-
-func resize(b *ir.Builder, x *ir.Value, to *ir.Type, signed bool) *ir.Value {
-	switch {
-	case to.IsInt():
-		return b.Resize(x, to, signed)
-	case to.Bits < x.Type.Bits:
-		return b.Cast(ir.OpFPTrunc, x, to)
-	}
-	return b.Cast(ir.OpFPExt, x, to)
 }
 
 // extent returns the least and the greatest integer that a channel holds.

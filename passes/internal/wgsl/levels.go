@@ -18,6 +18,10 @@ import (
 // lastLevel is past the levels of any texture, and the default of WebGPU's lodMaxClamp.
 const lastLevel = 32
 
+func isLevelQuery(id intrinsic.ID) bool {
+	return id == intrinsic.CalculateLOD || id == intrinsic.CalculateLODUnclamped
+}
+
 // lodRange returns the least and greatest level of a sampler, by the option or else by the root signature.
 func lodRange(c *pass.Context, sampler *report.Resource) []float64 {
 	levels, given := logical.LookUp(c.WGSL.LODRanges, sampler)
@@ -104,7 +108,7 @@ func prepareArraySamples(f *ir.Function) {
 	var varies []bool
 	for v := range f.Instructions() {
 		id := v.IntrinsicID()
-		if !id.Has(intrinsic.Texture) || !id.Has(intrinsic.Derivative) || id == intrinsic.CalculateLOD || id == intrinsic.CalculateLODUnclamped {
+		if !id.Has(intrinsic.Texture) || !id.Has(intrinsic.Derivative) || isLevelQuery(id) {
 			continue
 		}
 		a, t := handle.CheckedTextureAccess(v)
@@ -132,7 +136,8 @@ func takeGradients(call *ir.Value, axes int) {
 		for i, coordinate := range coordinates {
 			lanes[i] = logical.Call(b, derivative, coordinate.Type, coordinate)
 			if a.Bias != nil {
-				lanes[i] = b.Binary(ir.OpFMul, lanes[i], resize(b, logical.Call(b, intrinsic.Exp2, a.Bias.Type, a.Bias), coordinate.Type, false))
+				factor := logical.Call(b, intrinsic.Exp2, a.Bias.Type, a.Bias)
+				lanes[i] = b.Binary(ir.OpFMul, lanes[i], resize(b, factor, coordinate.Type, false))
 			}
 		}
 		return join(b, lanes)

@@ -144,7 +144,7 @@ func keepDenormalMode(c *pass.Context, entry shader.Entry) {
 // computesWithFloats is false for what only moves a float, or changes its sign.
 func computesWithFloats(v *ir.Value) bool {
 	id := v.IntrinsicID()
-	isMath := v.Op == ir.OpCall && id.Has(intrinsic.Pure) && id != intrinsic.FAbs && id != intrinsic.SpecConstant && id != intrinsic.IsFPClass
+	isMath := id.Has(intrinsic.Pure) && id != intrinsic.FAbs && id != intrinsic.SpecConstant && id != intrinsic.IsFPClass
 	return (v.Op.IsBinary() || v.Op == ir.OpFCmp || isMath) && anyType(v, func(t *ir.Type) bool { return t.Scalar() == ir.Float })
 }
 

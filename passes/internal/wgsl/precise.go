@@ -58,8 +58,5 @@ func hide(b *ir.Builder, x, zero *ir.Value) *ir.Value {
 		bits := b.Cast(ir.OpBitCast, b.Cast(ir.OpFPExt, lane, ir.Float), ir.I32)
 		lanes[i] = b.Cast(ir.OpFPTrunc, b.Cast(ir.OpBitCast, b.Binary(ir.OpXor, bits, zero), ir.Float), lane.Type)
 	}
-	if x.Type.IsVector() {
-		return b.Compose(x.Type, lanes)
-	}
-	return lanes[0]
+	return join(b, lanes)
 }

@@ -107,6 +107,15 @@ func (s *splitter) add(r report.Resource) int {
 	return len(s.Resources) - 1
 }
 
+// placesOf finds each resource of the reflection by its binding.
+func placesOf(resources []report.Resource) map[report.Slot]int {
+	places := make(map[report.Slot]int, len(resources))
+	for i, r := range resources {
+		places[report.Slot{Set: r.Space, Binding: r.Binding}] = i
+	}
+	return places
+}
+
 // bind makes the handle of a resource of the reflection.
 func bind(b *ir.Builder, t *ir.Type, r *report.Resource) *ir.Value {
 	m := b.Module
@@ -185,7 +194,7 @@ func (s *splitter) chooseFormat(listed int, texture *storageTexture) {
 	}
 	t.Format = logical.FormatCode(r.Format)
 	if t.Format < 0 {
-		ir.Failf(texture.calls[0], "storageFormats gives the texture %s the format %s, which only a buffer can have", logical.Label(r), r.Format)
+		ir.Failf(texture.calls[0], "the texture %s cannot have the format %s, which is for buffers", logical.Label(r), r.Format)
 	}
 	readView := -1
 	if both && s.WGSL.SplitStorageTextures && !strings.HasPrefix(r.Format, "r32") {

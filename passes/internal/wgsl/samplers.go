@@ -27,17 +27,15 @@ type sampling struct {
 // in two ways gets a second binding. What a static sampler has and WebGPU's lack is emulated or refused.
 func typeSamplers(c *pass.Context) {
 	var samplings []sampling
-	places := map[report.Slot]int{}
-	for i, r := range c.Resources {
-		places[report.Slot{Set: r.Space, Binding: r.Binding}] = i
-	}
+	places := placesOf(c.Resources)
 	for v := range soleEntry(c.Module).Function.Instructions() {
 		if !v.IntrinsicID().Has(intrinsic.Texture) {
 			continue
 		}
 		a, _ := handle.CheckedTextureAccess(v)
 		if a.Sampler != nil && handle.IsBinding(a.Sampler) && handle.IsBinding(a.Texture) {
-			samplings = append(samplings, sampling{call: v, texture: places[text.SlotOf(a.Texture)], sampler: places[text.SlotOf(a.Sampler)]})
+			texture, sampler := places[text.SlotOf(a.Texture)], places[text.SlotOf(a.Sampler)]
+			samplings = append(samplings, sampling{call: v, texture: texture, sampler: sampler})
 		}
 	}
 	markDepthTextures(c, samplings)
@@ -49,20 +47,18 @@ func typeSamplers(c *pass.Context) {
 			setSampleType(&c.Resources[s.texture], "float")
 		}
 	}
+	for _, s := range samplings {
+		if state := c.Resources[s.sampler].Sampler; state != nil {
+			// The shader has it now.
+			state.Bias = 0
+		}
+	}
 	for _, samplerType := range [...]string{filtering, comparison, nonFiltering} {
 		bindings := map[int]int{}
 		for _, s := range samplings {
 			if s.samplerType == samplerType {
 				bindSampler(c, s, bindings)
 			}
-		}
-	}
-	for _, s := range samplings {
-		if state := c.Resources[s.sampler].Sampler; state != nil && state.Bias != 0 {
-			// The shader has it now.
-			unbiased := *state
-			unbiased.Bias = 0
-			c.Resources[s.sampler].Sampler = &unbiased
 		}
 	}
 }
@@ -97,7 +93,7 @@ func samplerTypeOf(c *pass.Context, s sampling) string {
 	a, id := handle.TextureAccessOf(s.call), s.call.IntrinsicID()
 	texture, state := &c.Resources[s.texture], c.Resources[s.sampler].Sampler
 	switch {
-	case id == intrinsic.CalculateLOD || id == intrinsic.CalculateLODUnclamped:
+	case isLevelQuery(id):
 		return ""
 	case a.Reference != nil:
 		return comparison
@@ -146,10 +142,6 @@ func bindSampler(c *pass.Context, s sampling, bindings map[int]int) {
 		if c.Resources[at].Layout != nil {
 			second, slot := c.Resources[at], logical.FreeSlot(c, c.Resources[at].Space)
 			second.Binding = slot.Binding
-			if second.Sampler != nil {
-				unbiased := *second.Sampler
-				unbiased.Bias, second.Sampler = 0, &unbiased
-			}
 			at, c.Resources = len(c.Resources), append(c.Resources, second)
 		}
 		c.Resources[at].Layout = &report.Layout{Sampler: &report.TypedLayout{Type: s.samplerType}}

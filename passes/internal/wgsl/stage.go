@@ -165,11 +165,3 @@ func packLanes(b *ir.Builder, carrier shader.Variable, variables []shader.Variab
 	}
 	b.Store(join(b, lanes), &carrier.Global.Value, 0)
 }
-
-// wordFor returns the scalar of 32 bits that is of the same kind as t's.
-func wordFor(t *ir.Type) *ir.Type {
-	if t.Scalar().IsFloat() {
-		return ir.Float
-	}
-	return ir.I32
-}

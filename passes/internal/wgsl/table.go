@@ -54,7 +54,7 @@ var Passes = []pass.Pass{
 		Run:   splitResources,
 	},
 	{
-		Name: "wgsl-samplers", Description: "Give textures and samplers the types that WebGPU can bind, and keep to the state of static samplers",
+		Name: "wgsl-samplers", Description: "Give textures and samplers types that WebGPU can bind, and keep static samplers' state",
 		After: []pass.Rule{{Pass: "wgsl-resources", Why: "each texture and sampler must be a single binding"}},
 		Run:   typeSamplers,
 	},
@@ -91,7 +91,8 @@ var Passes = []pass.Pass{
 var bridging = slices.Concat([]string{"wgsl-modes"}, logical.ForBothTargets, []string{
 	"wgsl-threads", "wgsl-precise", "wgsl-stage-variables", "match-next-stage", "wgsl-pack-variables",
 	"place-bindings", "wgsl-draw-bases", "wgsl-resources", "wgsl-samplers", "wgsl-typed-buffers", "wgsl-buffers",
-	"spirv-logical-addressing", "wgsl-cbuffer-bounds", "wgsl-numbers", "wgsl-helper-lanes", "instsimplify", "cse", "dce", "spirv-structurizer",
+	"spirv-logical-addressing", "wgsl-cbuffer-bounds", "wgsl-numbers", "wgsl-helper-lanes",
+	"instsimplify", "cse", "dce", "spirv-structurizer",
 })
 
 // Target is the pipeline for clang's Vulkan IR.

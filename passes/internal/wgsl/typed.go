@@ -24,9 +24,9 @@ func structureTypedBuffers(c *pass.Context) {
 	if len(calls) == 0 {
 		return
 	}
-	listed := bySlot(c.Resources)
+	places := placesOf(c.Resources)
 	for _, call := range calls {
-		r := listed[text.SlotOf(call)]
+		r := &c.Resources[places[text.SlotOf(call)]]
 		if r.Format == "" {
 			r.Format = declaredFormat(call, r)
 		}
@@ -40,21 +40,8 @@ func structureTypedBuffers(c *pass.Context) {
 			continue
 		}
 		t := describe(call)
-		structure(call, t, newTexelCodec(m, listed[text.SlotOf(call)].Format, t))
+		structure(call, t, newTexelCodec(m, c.Resources[places[text.SlotOf(call)]].Format, t))
 	}
-}
-
-func describe(h *ir.Value) handle.Type {
-	t, _ := handle.Describe(h.Type)
-	return t
-}
-
-func bySlot(resources []report.Resource) map[report.Slot]*report.Resource {
-	listed := make(map[report.Slot]*report.Resource, len(resources))
-	for i, r := range resources {
-		listed[report.Slot{Set: r.Space, Binding: r.Binding}] = &resources[i]
-	}
-	return listed
 }
 
 // declaredLanes counts the channels that the source gave a texture or typed buffer.
@@ -97,23 +84,24 @@ func structure(call *ir.Value, t handle.Type, codec texelCodec) {
 		pointer.SetOperand(1, logical.ClampIndex(ir.Before(pointer), pointer.Operand(1), stride))
 		pointer.Attrs = nil
 		for _, access := range pointer.Users() {
-			if logical.IsAccess(access) && (access.AccessType().Scalar() != t.Elem.Scalar() || access.AccessType().Lanes() > 4) {
-				// Direct3D's 64-bit atomics work on a buffer that other accesses see as pairs.
-				ir.Failf(access, "WebGPU lacks atomics on 64 bits, and a texel of %s cannot be accessed as %.80s", t.Elem, access.AccessType())
-			}
-			convertAccess(access, codec)
+			convertAccess(access, t, codec)
 		}
 	}
 	structured := handle.Type{Kind: handle.StructuredBuffer, Class: t.Class, Elem: codec.stored, Coherent: t.Coherent, ROV: t.ROV}
 	logical.ReplaceHandle(call, logical.Call(ir.Before(call), intrinsic.HandleFromBinding, structured.VulkanType(m), call.Args()...))
 }
 
-func convertAccess(v *ir.Value, codec texelCodec) {
+func convertAccess(v *ir.Value, t handle.Type, codec texelCodec) {
 	b := ir.Before(v)
 	b.FastMath = ir.Fast
 	switch {
 	case !logical.IsAccess(v):
 		v.EraseIfDead()
+	case t.Elem == ir.I64 && (v.Ordering != ir.NotAtomic || v.AccessType().Scalar() == ir.I32):
+		// In DXIL, the other accesses to a buffer with such atomics see pairs of words.
+		ir.Failf(v, "WebGPU lacks atomics on 64 bits")
+	case v.AccessType().Scalar() != t.Elem.Scalar() || v.AccessType().Lanes() > 4:
+		ir.Failf(v, "a texel of %s cannot be accessed as %.80s", t.Elem, v.AccessType())
 	case v.Ordering != ir.NotAtomic:
 		if codec.isPacked || codec.stored.IsVector() {
 			ir.Failf(v, "an atomic needs texels whose format has one channel of 32 bits")

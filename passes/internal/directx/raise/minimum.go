@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/report"
 )
@@ -25,7 +26,7 @@ func (r *raiser) storesSigned(h boundHandle, offset *ir.Value, value *ir.Value) 
 		}
 	}
 	if len(slices.Compact(signs)) != 1 {
-		ir.Failf(r.call, "DXIL before model 6.2 does not say whether this stores a min16int or a min16uint; compile it for 6.2 or later")
+		ir.Failf(r.call, "%s", dxil.UnknownMinimumSign)
 	}
 	return signs[0]
 }

@@ -238,10 +238,11 @@ func (w *writer) binary(v *ir.Value) expression {
 	both := w.atRunTime([]expression{w.operand(v, 0), w.operand(v, 1)})
 	x, y, t, right := both[0], both[1], v.Type, v.Operand(1)
 	isDivision, isShift := v.Op >= ir.OpUDiv && v.Op <= ir.OpSRem, v.Op >= ir.OpShl && v.Op <= ir.OpAShr
+	isDefined := func(n uint64) bool { return isDivision && n != 0 || isShift && n < 32 }
 	switch {
 	case t.Scalar() == ir.I1:
 		return w.logic(v, x, y)
-	case y.isConstant && (isDivision || isShift) && !logical.EveryLane(w.m, right, func(n uint64) bool { return isDivision && n != 0 || isShift && n < 32 }):
+	case y.isConstant && (isDivision || isShift) && !logical.EveryLane(w.m, right, isDefined):
 		y = w.let(y)
 	case v.Op == ir.OpXor && right == w.m.Int(t, -1):
 		return expression{text: "~" + x.operand()}

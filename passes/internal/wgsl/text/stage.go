@@ -165,7 +165,8 @@ func (w *writer) declareOutputs() {
 	variables := shader.Variables(w.m)
 	w.hasTwoSources = slices.ContainsFunc(variables, func(v shader.Variable) bool { return v.BlendSource != 0 })
 	for _, v := range variables {
-		if !v.IsOutput() || v.Packing == shader.Packed || !v.Global.HasUses() && v.BuiltIn != shader.None && v.BuiltIn != spirv.BuiltInPosition {
+		isIdle := !v.Global.HasUses() && v.BuiltIn != shader.None && v.BuiltIn != spirv.BuiltInPosition
+		if !v.IsOutput() || v.Packing == shader.Packed || isIdle {
 			continue
 		}
 		w.current = cmp.Or(append(v.Global.Users(), &v.Global.Value)...)
