@@ -2,6 +2,7 @@ package logical
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/intrinsic"
@@ -15,7 +16,16 @@ const widestGroup, boundDepth = 1024, 4
 // ClampIndex keeps an index that is far out of bounds from wrapping around to the start of its buffer,
 // as its product with the stride would in 32 bits. The greatest index that it leaves is past the end of any buffer.
 func ClampIndex(b *ir.Builder, index *ir.Value, stride int) *ir.Value {
-	last := max((math.MaxUint32-handle.RowBytes)/max(stride, 1)-1, 0)
+	return clampTo(b, index, max((math.MaxUint32-handle.RowBytes)/max(stride, 1)-1, 0))
+}
+
+// ClampOffset does the same for the later words of an access to a byte-address buffer. It leaves the offset aligned.
+func ClampOffset(b *ir.Builder, offset *ir.Value) *ir.Value {
+	const widestAccess = 64
+	return clampTo(b, offset, 1<<32-widestAccess)
+}
+
+func clampTo(b *ir.Builder, index *ir.Value, last int) *ir.Value {
 	if index.Op == ir.OpInt {
 		return b.Module.I32(min(int(index.Bits), last))
 	}
@@ -29,10 +39,18 @@ func clampElementIndices(m *ir.Module) {
 	packing := handle.BufferPacking(m)
 	for _, call := range m.CallsOf(intrinsic.GetPointer) {
 		t, _ := handle.Describe(call.Operand(0).Type)
-		if t.Kind == handle.StructuredBuffer && call.Operand(1).Type == ir.I32 {
-			call.SetOperand(1, ClampIndex(ir.Before(call), call.Operand(1), packing.Size(t.Elem)))
+		switch index := call.Operand(1); {
+		case index.Type != ir.I32:
+		case t.Kind == handle.StructuredBuffer:
+			call.SetOperand(1, ClampIndex(ir.Before(call), index, packing.Size(t.Elem)))
+		case t.Kind == handle.RawBuffer && slices.ContainsFunc(call.Users(), mayPassAWord):
+			call.SetOperand(1, ClampOffset(ir.Before(call), index))
 		}
 	}
+}
+
+func mayPassAWord(user *ir.Value) bool {
+	return !IsAccess(user) || user.Parent().Module.Layout().StoreSize(user.AccessType()) > 4
 }
 
 // dropIdleClamps removes the clamps of indices that are plainly small. Only now are all of DXIL's operations raised.

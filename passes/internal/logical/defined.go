@@ -33,6 +33,10 @@ func defineResults(c *pass.Context) {
 }
 
 func defineArithmetic(v *ir.Value) {
+	if v.Op == ir.OpFDiv {
+		defineFloatDivisionByZero(v)
+		return
+	}
 	switch v.Type.Scalar() {
 	case ir.I8, ir.I16, ir.I32, ir.I64:
 	default:
@@ -70,6 +74,44 @@ func defineDivisionByZero(v *ir.Value) {
 	byZero := b.Compare(ir.EQ, divisor, m.Zero(v.Type))
 	safe := b.Binary(v.Op, v.Operand(0), b.Select(byZero, m.Int(v.Type, 1), divisor))
 	v.ReplaceWith(b.Select(byZero, m.Int(v.Type, -1), safe))
+}
+
+// defineFloatDivisionByZero multiplies by an infinity instead, since a driver may fold a division by a literal zero to anything.
+func defineFloatDivisionByZero(v *ir.Value) {
+	m, divisor := v.Parent().Module, v.Operand(1)
+	if !HasZeroLane(m, divisor) {
+		return
+	}
+	b := ir.Before(v)
+	b.FastMath = v.Flags &^ (ir.NoInfs | ir.NoNaNs)
+	divide := func(x, y *ir.Value) *ir.Value {
+		if !HasZeroLane(m, y) {
+			return b.Binary(ir.OpFDiv, x, y)
+		}
+		return b.Binary(ir.OpFMul, x, m.Float(y.Type, 1/y.Float64()))
+	}
+	if !v.Type.IsVector() {
+		v.ReplaceWith(divide(v.Operand(0), divisor))
+		return
+	}
+	lanes := make([]*ir.Value, v.Type.Len)
+	for i := range lanes {
+		lanes[i] = divide(b.Extract(v.Operand(0), i), m.Member(divisor, i))
+	}
+	v.ReplaceWith(b.Compose(v.Type, lanes))
+}
+
+// HasZeroLane reports whether v is a constant float that is 0 or -0, or a vector with one.
+func HasZeroLane(m *ir.Module, v *ir.Value) bool {
+	if !v.Type.IsVector() {
+		return v.Op == ir.OpFloat && v.Type.Bits <= 64 && v.Float64() == 0
+	}
+	for i := range v.Type.Len {
+		if lane := m.Member(v, i); lane != nil && HasZeroLane(m, lane) {
+			return true
+		}
+	}
+	return false
 }
 
 // EveryLane reports whether v is a constant integer, or a vector of them, and each passes the test.

@@ -31,7 +31,7 @@ func flattenMemory(c *pass.Context) {
 		// Clang's offsets are not always the buffer's. As paths through types they can be laid out again.
 		logical.Address(m)
 	}
-	flattenVariables(m, f)
+	flattenVariables(m, f, c.WGSL.HalfAsFloat)
 	for v := range f.Instructions() {
 		if logical.IsAccess(v) {
 			fl.noteAccess(v)

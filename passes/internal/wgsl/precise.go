@@ -26,7 +26,7 @@ func keepPrecision(c *pass.Context) {
 		b := ir.Before(v)
 		// A driver takes x - x and x * 0 for 0, and x + 0 for x, which is wrong for infinities and for -0.
 		for i, operand := range v.Operands() {
-			if operand.IsZero() || i == 1 && operand == v.Operand(0) {
+			if logical.HasZeroLane(c.Module, operand) || i == 1 && operand == v.Operand(0) {
 				v.SetOperand(i, hide(b, operand, zero))
 			}
 		}

@@ -53,7 +53,9 @@ func declaredLanes(h *ir.Value, r *report.Resource) (lanes int, mayBeMore bool) 
 	lanes, mayBeMore = handle.TexelLanes(h)
 	// The reflection has looked at each handle of the resource.
 	listed := min(8*r.Size/max(texel.Scalar().Bits, 1), 4)
-	return max(lanes, listed), mayBeMore && listed <= lanes && !h.Parent().Attrs.Function().Has("optnone")
+	// LLVM marks a function so before it narrows any load.
+	isOptimised := h.Parent().UnnamedAddr != ""
+	return max(lanes, listed), mayBeMore && listed <= lanes && isOptimised
 }
 
 // declaredFormat returns the format that holds the declared texels as they are.

@@ -4,13 +4,14 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/address"
+	"github.com/gpulower/gpulower/passes/internal/generic"
 	"github.com/gpulower/gpulower/passes/internal/logical"
 	"github.com/gpulower/gpulower/passes/internal/wgsl/text"
 )
 
 // flattenVariables retypes the variables that WGSL cannot spell, and those that an atomic touches.
-func flattenVariables(m *ir.Module, f *ir.Function) {
-	joinGroupShared(m)
+func flattenVariables(m *ir.Module, f *ir.Function, halfAsFloat bool) {
+	joinGroupShared(m, halfAsFloat)
 	atomic := map[*ir.Value]bool{}
 	var variables []*ir.Value
 	for v := range f.Instructions() {
@@ -46,9 +47,15 @@ func keepsItsType(variable *ir.Value) bool {
 	return !elem.IsVector() || logical.IsNativeVector(elem)
 }
 
-// joinGroupShared puts all groupshared variables in one, where WebGPU's padding of each would take them past a limit.
-func joinGroupShared(m *ir.Module) {
+// joinGroupShared puts all groupshared variables in one array of words, where WebGPU's padding of each,
+// or halves that became floats, would take them past a limit.
+func joinGroupShared(m *ir.Module, halfAsFloat bool) {
 	variables, held, counted := text.GroupShared(m)
+	for _, g := range variables {
+		if halfAsFloat {
+			counted += m.Layout().Size(generic.HalfToFloat(m, g.ElemType)) - m.Layout().Size(g.ElemType)
+		}
+	}
 	if !text.PassesLimit(held, counted) {
 		return
 	}

@@ -129,9 +129,12 @@ func (r *raiser) inCells(bytes *ir.Value, size int) *ir.Value {
 
 // cells returns a function that addresses the cells of an access in turn. 16-bit data
 // has a view of its own, and 64-bit data goes as words, as it need not be aligned.
-func (r *raiser) cells(h boundHandle) (cell *ir.Type, pointer func(i int) *ir.Value) {
+func (r *raiser) cells(h boundHandle, laneMask int) (cell *ir.Type, pointer func(i int) *ir.Value) {
 	if cell = ir.I32; r.storedType().Bits == 16 {
 		cell = r.storedType()
+	}
+	if h.Type.Kind == handle.RawBuffer && (laneMask > 1 || r.storedType().Bits == 64) {
+		r.call.SetOperand(2, logical.ClampOffset(r.Builder, r.arg(1)))
 	}
 	view, first := r.view(h, cell), r.cellIndex(h, 1, cell.Bits/8)
 	return cell, func(i int) *ir.Value { return logical.GetPointer(r.Builder, view, r.offsetIndex(first, i)) }
@@ -158,7 +161,7 @@ func (r *raiser) bufferStatus(h boundHandle) *ir.Value {
 
 func (r *raiser) loadElements(h boundHandle) {
 	t := r.storedType()
-	cell, pointer := r.cells(h)
+	cell, pointer := r.cells(h, int(r.usedFields())&(1<<statusField-1))
 	r.finishFields(func(i int) *ir.Value {
 		switch {
 		case i >= statusField:
@@ -173,7 +176,7 @@ func (r *raiser) loadElements(h boundHandle) {
 func (r *raiser) storeElements(h boundHandle) {
 	const firstValue, maskOperand = 3, 7
 	t, mask := r.storedType(), r.constant(maskOperand, 16)
-	cell, pointer := r.cells(h)
+	cell, pointer := r.cells(h, mask)
 	for i := range 4 {
 		if mask>>i&1 == 0 {
 			continue

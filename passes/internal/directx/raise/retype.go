@@ -36,6 +36,9 @@ func (r *raiser) retype(f *ir.Function) {
 		if v.Op == ir.OpAtomicRMW || v.Op == ir.OpCmpXchg {
 			// DXC writes seq_cst, but Interlocked orders nothing.
 			v.Ordering, v.FailureOrdering = ir.Monotonic, min(v.FailureOrdering, ir.Monotonic)
+		} else if (v.Op == ir.OpLoad || v.Op == ir.OpStore) && v.AccessType().Scalar() == ir.I16 {
+			// DXIL's layout aligns a min16int to a word, and Vulkan's does not.
+			v.Align = min(v.Align, 2)
 		} else if v.Op.IsTerminator() {
 			translateBranchHint(v)
 		}
