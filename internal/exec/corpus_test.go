@@ -12,7 +12,7 @@ import (
 
 // eachRunnable calls test on every corpus file of that name whose case has a job.
 func eachRunnable(t *testing.T, file string, test func(t *testing.T, path string, job []byte)) {
-	for _, path := range testkit.Corpus(t, "*/*/"+file) {
+	for _, path := range testkit.Lowerable(t, "*/*/"+file) {
 		job := testkit.Read(t, filepath.Join(filepath.Dir(path), "case.json"))
 		if bytes.Contains(job, []byte(`"run"`)) {
 			t.Run(caseName(path), func(t *testing.T) {
