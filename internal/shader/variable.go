@@ -248,3 +248,11 @@ func IsSignedSpecConstant(call *ir.Value) bool {
 	name := call.CalledFunction().Name
 	return call.Type.IsInt() && strings.ContainsAny(name[len(name)-1:], "acsilx")
 }
+
+// WordFor returns the scalar of 32 bits that is of the same kind as t's.
+func WordFor(t *ir.Type) *ir.Type {
+	if t.Scalar().IsFloat() {
+		return ir.Float
+	}
+	return ir.I32
+}

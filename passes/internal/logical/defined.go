@@ -16,8 +16,8 @@ import (
 //	udiv i32 %x, %y   =>   select (%y == 0), -1, udiv %x, (select (%y == 0), 1, %y)
 func defineResults(c *pass.Context) {
 	m := c.Module
+	// For DXIL, dxil-raise has done this, since it multiplies by the stride.
 	if !shader.HasRegisters(m) {
-		// dxil-raise has done this, since it multiplies by the stride.
 		clampElementIndices(m)
 	}
 	dropIdleClamps(m)

@@ -72,11 +72,7 @@ func (a annotations) describeTexel(listed *report.Resource, r *dxil.Resource) {
 	texel := r.Type.Elem
 	listed.HLSLType = shader.TypeName(texel, r.Type.Signed)
 	if name := a.minimumName(r.Component); name != "" {
-		word := ir.I32
-		if texel.Scalar().IsFloat() {
-			word = ir.Float
-		}
-		texel, listed.Size, listed.HLSLType = a.m.WithScalar(texel, word), 4*r.Lanes, name
+		texel, listed.Size, listed.HLSLType = a.m.WithScalar(texel, shader.WordFor(texel)), 4*r.Lanes, name
 		if r.Lanes > 1 {
 			listed.HLSLType += strconv.Itoa(r.Lanes)
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 	"github.com/gpulower/gpulower/passes/internal/logical"
 )
@@ -116,7 +117,7 @@ func (c texelCodec) encode(b *ir.Builder, texel *ir.Value) *ir.Value {
 	}
 	words, start := slices.Repeat([]*ir.Value{m.I32(0)}, c.stored.Lanes()), 0
 	for i, width := range c.Bits {
-		field := c.encodeChannel(b, resize(b, channels[i], wordFor(texel.Type), c.Kind == "sint"), width)
+		field := c.encodeChannel(b, resize(b, channels[i], shader.WordFor(texel.Type), c.Kind == "sint"), width)
 		field = b.Binary(ir.OpAnd, field, m.I32(1<<width-1))
 		words[start/32] = b.Binary(ir.OpOr, words[start/32], b.Binary(ir.OpShl, field, m.I32(start%32)))
 		start += width

@@ -74,10 +74,10 @@ func checkEarlyDepth(c *pass.Context, f *ir.Function) {
 // checkCoherence refuses the uses of globallycoherent that atomics cannot stand for. Each access to such a buffer
 // becomes atomic, so other groups see it. But WebGPU's barriers order accesses only within a group.
 func checkCoherence(c *pass.Context, f *ir.Function) {
-	fences := c.Module.CallsOf(intrinsic.DeviceBarrier, intrinsic.DeviceBarrierSync, intrinsic.AllBarrier, intrinsic.AllBarrierSync)
 	if !slices.ContainsFunc(handle.Calls(c.Module), func(h *ir.Value) bool { return describe(h).Coherent }) {
 		return
 	}
+	fences := c.Module.CallsOf(intrinsic.DeviceBarrier, intrinsic.DeviceBarrierSync, intrinsic.AllBarrier, intrinsic.AllBarrierSync)
 	for v := range f.Instructions() {
 		h := writtenResource(v)
 		if h == nil || !describe(h).Coherent || v.Op != ir.OpStore {

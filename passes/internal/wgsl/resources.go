@@ -10,6 +10,7 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/report"
+	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/address"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 	"github.com/gpulower/gpulower/passes/internal/logical"
@@ -187,7 +188,7 @@ func (s *splitter) chooseFormat(listed int, texture *storageTexture) {
 		if lanes == 3 || lanes == 2 && both && !s.WGSL.SplitStorageTextures {
 			lanes = 4
 		}
-		r.Format = logical.PlainFormat(wordFor(t.Elem), lanes, t.Signed)
+		r.Format = logical.PlainFormat(shader.WordFor(t.Elem), lanes, t.Signed)
 	}
 	if t.Norm != handle.NotNormalized && logical.ParseFormat(r.Format).Kind != t.Norm.String() {
 		clampStores(texture.calls, t.Norm)

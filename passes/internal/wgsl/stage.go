@@ -142,7 +142,7 @@ func carry(entry shader.Entry, variables []shader.Variable) {
 		lanes := make([]*ir.Value, t.Lanes())
 		for j := range lanes {
 			pointer := b.GEP(carrier.Global.ElemType, &carrier.Global.Value, m.I32(0), m.I32(v.Component+j))
-			lanes[j] = resize(b, b.Cast(ir.OpBitCast, b.Load(lane, pointer, 0), wordFor(t)), t.Scalar(), v.Signed)
+			lanes[j] = resize(b, b.Cast(ir.OpBitCast, b.Load(lane, pointer, 0), shader.WordFor(t)), t.Scalar(), v.Signed)
 		}
 		b.Store(join(b, lanes), slots[i], 0)
 	}
@@ -158,7 +158,7 @@ func packLanes(b *ir.Builder, carrier shader.Variable, variables []shader.Variab
 		t := v.Global.ElemType
 		for j, value := range split(b, b.Load(t, slots[i], 0)) {
 			if value.Type != lane {
-				value = b.Cast(ir.OpBitCast, resize(b, value, wordFor(t), v.Signed), lane)
+				value = b.Cast(ir.OpBitCast, resize(b, value, shader.WordFor(t), v.Signed), lane)
 			}
 			lanes[v.Component+j] = value
 		}

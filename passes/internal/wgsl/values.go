@@ -10,14 +10,6 @@ func describe(h *ir.Value) handle.Type {
 	return t
 }
 
-// wordFor returns the scalar of 32 bits that is of the same kind as t's.
-func wordFor(t *ir.Type) *ir.Type {
-	if t.Scalar().IsFloat() {
-		return ir.Float
-	}
-	return ir.I32
-}
-
 // split returns the lanes of a vector, or a scalar alone.
 func split(b *ir.Builder, v *ir.Value) []*ir.Value {
 	if !v.Type.IsVector() {

@@ -90,7 +90,7 @@ func (r *raiser) declareSignature(signature dxil.Signature, space int) []slot {
 				shared.ElemType = r.m.ArrayOf(shared.ElemType.Elem, shared.ElemType.Len+e.Rows*e.Columns)
 				continue
 			}
-			t = r.m.ArrayOf(wordOf(e.Scalar), e.Rows*e.Columns)
+			t = r.m.ArrayOf(shader.WordFor(e.Scalar), e.Rows*e.Columns)
 		}
 		v.Global = logical.NewVariable(r.m, v.Semantic, t, space)
 		slots[i].global, distances[v.BuiltIn] = v.Global, v.Global
@@ -109,14 +109,7 @@ func hasPreciseArithmetic(f *ir.Function) bool {
 	return false
 }
 
-// wordOf widens a scalar to 32 bits, so that no stage needs the feature for narrow inputs and outputs.
-func wordOf(scalar *ir.Type) *ir.Type {
-	if scalar.IsFloat() {
-		return ir.Float
-	}
-	return ir.I32
-}
-
+// elementType has scalars of 32 bits, so that no stage needs the feature for narrow inputs and outputs.
 func (r *raiser) elementType(e *dxil.Element) *ir.Type {
 	switch e.Semantic.Kind {
 	case dxil.IsFrontFace:
@@ -124,7 +117,7 @@ func (r *raiser) elementType(e *dxil.Element) *ir.Type {
 	case dxil.Position:
 		return r.m.VectorOf(ir.Float, 4)
 	}
-	row := r.lanesOf(wordOf(e.Scalar), e.Columns)
+	row := r.lanesOf(shader.WordFor(e.Scalar), e.Columns)
 	if e.Rows > 1 {
 		return r.m.ArrayOf(row, e.Rows)
 	}
@@ -157,7 +150,7 @@ func (r *raiser) raiseStageCall() bool {
 		r.finish(r.loadInput())
 	case dxil.StoreOutput:
 		s, pointer := r.locate(r.outputs, true)
-		r.Store(r.convert(r.arg(3), wordOf(s.Scalar), s.Component.IsSigned()), pointer, 0)
+		r.Store(r.convert(r.arg(3), shader.WordFor(s.Scalar), s.Component.IsSigned()), pointer, 0)
 		r.call.Erase()
 	case dxil.EvalCentroid:
 		r.interpolate(intrinsic.InterpolateAtCentroid)
@@ -216,7 +209,7 @@ func (r *raiser) loadInput() *ir.Value {
 	if s.Semantic.Kind == dxil.IsFrontFace {
 		return r.convert(r.Load(ir.I1, pointer, 0), r.overload, true)
 	}
-	value := r.Load(wordOf(s.Scalar), pointer, 0)
+	value := r.Load(shader.WordFor(s.Scalar), pointer, 0)
 	switch kind := s.Semantic.Kind; {
 	case kind == dxil.VertexID && value.Type == ir.I32:
 		value = r.Binary(ir.OpSub, value, r.baseVertex())

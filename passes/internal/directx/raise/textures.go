@@ -58,7 +58,7 @@ func (r *raiser) channel(h boundHandle) *ir.Type {
 	case h.Type.Elem.Scalar().Bits == 16 && r.shader.Native16 && h.Type.Kind == handle.TypedBuffer:
 		return h.Type.Elem.Scalar()
 	}
-	return wordOf(h.Type.Elem.Scalar())
+	return shader.WordFor(h.Type.Elem.Scalar())
 }
 
 // typedView returns the handle of a texture or typed buffer. One with 64-bit atomics holds such integers, which other accesses see as pairs.
