@@ -10,7 +10,7 @@ import (
 	"github.com/gpulower/gpulower/internal/format/irtext"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/verify"
-	"github.com/gpulower/gpulower/passes/internal/directx"
+	"github.com/gpulower/gpulower/passes/internal/back/directx"
 	"github.com/gpulower/gpulower/passes/internal/reflection"
 	"github.com/gpulower/gpulower/passes/internal/resource"
 )

@@ -57,7 +57,7 @@ func TestKernelsAgreeWithPoCL(t *testing.T) {
 		t.Skip("runs PoCL")
 	}
 	t.Parallel()
-	dir := filepath.Join(testkit.Root(t), "passes", "internal", "opencl", "testdata")
+	dir := filepath.Join(testkit.Root(t), "passes", "internal", "back", "opencl", "testdata")
 	program, runner := testkit.Read(t, filepath.Join(dir, "prelude.h")), filepath.Join(t.TempDir(), "run")
 	paths, _ := filepath.Glob(filepath.Join(dir, "kernels", "*.cl"))
 	var kernels []string

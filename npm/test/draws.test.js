@@ -113,7 +113,7 @@ describe("on Dawn", { skip: !device && !process.env.CI && "there is no Vulkan dr
 test("naga takes the WGSL of the cases, where it has the extensions that they enable", async () => {
   const { parseWgsl, validate } = await import("naga-wasm");
   const names = ["zero-divisor", "groupshared-full", "groupshared-vote-in-floats", "array-samples", "varyings", "loaded-index", "cbuffer-bounds"];
-  const files = readdirSync(join(root, "passes/internal/wgsl/testdata")).filter((file) => names.includes(file.split(".")[0]) && /dxil$|ll$/.test(file));
+  const files = readdirSync(join(root, "passes/internal/back/wgsl/testdata")).filter((file) => names.includes(file.split(".")[0]) && /dxil$|ll$/.test(file));
   assert.ok(files.length > names.length);
   for (const file of files) validate(parseWgsl((await load(`wgsl/testdata/${file}`)).wgsl));
 });

@@ -8,8 +8,8 @@ import (
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/report"
 	"github.com/gpulower/gpulower/internal/verify"
-	"github.com/gpulower/gpulower/passes/internal/directx/rootsig"
 	"github.com/gpulower/gpulower/passes/internal/resource"
+	"github.com/gpulower/gpulower/passes/internal/rootsig"
 )
 
 // AddFromContainer gives the resources of finished DXIL what only the other parts of its container hold:

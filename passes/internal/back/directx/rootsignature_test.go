@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/gpulower/gpulower/passes"
-	"github.com/gpulower/gpulower/passes/internal/directx/rootsig"
+	"github.com/gpulower/gpulower/passes/internal/rootsig"
 )
 
 // rootSignature attaches elements, given as the insides of their nodes, to @main.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
+	"github.com/gpulower/gpulower/passes/internal/back/vulkan/writer"
 	"github.com/gpulower/gpulower/passes/internal/logical"
-	"github.com/gpulower/gpulower/passes/internal/vulkan/writer"
 )
 
 // Target is the pipeline for clang's Vulkan IR.

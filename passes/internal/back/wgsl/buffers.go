@@ -10,9 +10,9 @@ import (
 	"github.com/gpulower/gpulower/internal/report"
 	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/address"
+	"github.com/gpulower/gpulower/passes/internal/back/wgsl/text"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 	"github.com/gpulower/gpulower/passes/internal/logical"
-	"github.com/gpulower/gpulower/passes/internal/wgsl/text"
 )
 
 // flattenMemory is wgsl-buffers. WGSL's layout rules cannot spell most of HLSL's structs, so each buffer

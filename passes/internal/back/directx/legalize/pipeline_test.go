@@ -10,7 +10,7 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/testkit"
 	"github.com/gpulower/gpulower/passes"
-	"github.com/gpulower/gpulower/passes/internal/directx/legalize"
+	"github.com/gpulower/gpulower/passes/internal/back/directx/legalize"
 )
 
 func isScalar(t *ir.Type) bool {

@@ -11,8 +11,8 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
+	"github.com/gpulower/gpulower/passes/internal/back/wgsl/text"
 	"github.com/gpulower/gpulower/passes/internal/logical"
-	"github.com/gpulower/gpulower/passes/internal/wgsl/text"
 )
 
 // Passes is this package's part of the pass table.

@@ -9,7 +9,7 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
-	"github.com/gpulower/gpulower/passes/internal/directx/rootsig"
+	"github.com/gpulower/gpulower/passes/internal/rootsig"
 )
 
 // description is the description of the module that the passes share. They erase

@@ -4,9 +4,9 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/address"
+	"github.com/gpulower/gpulower/passes/internal/back/wgsl/text"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 	"github.com/gpulower/gpulower/passes/internal/logical"
-	"github.com/gpulower/gpulower/passes/internal/wgsl/text"
 )
 
 // flattenVariables retypes the variables that WGSL cannot spell, and those that an atomic touches.

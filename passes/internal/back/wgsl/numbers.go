@@ -6,9 +6,9 @@ import (
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/passes/internal/back/wgsl/text"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 	"github.com/gpulower/gpulower/passes/internal/logical"
-	"github.com/gpulower/gpulower/passes/internal/wgsl/text"
 )
 
 // narrowNumbers is wgsl-numbers. legalize-integers can put plain arithmetic of any width into words,

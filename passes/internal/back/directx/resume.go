@@ -9,7 +9,7 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
-	"github.com/gpulower/gpulower/passes/internal/directx/rootsig"
+	"github.com/gpulower/gpulower/passes/internal/rootsig"
 )
 
 // hasOperations reports whether dxil-op-lower has run on the module, perhaps in an earlier call.

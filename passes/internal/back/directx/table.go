@@ -7,7 +7,7 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
-	"github.com/gpulower/gpulower/passes/internal/directx/legalize"
+	"github.com/gpulower/gpulower/passes/internal/back/directx/legalize"
 )
 
 var afterLowering = pass.Rule{Pass: "dxil-op-lower", Why: "DXIL has no handle types or LLVM intrinsics"}

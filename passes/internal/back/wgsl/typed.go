@@ -9,8 +9,8 @@ import (
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/report"
 	"github.com/gpulower/gpulower/internal/shader"
+	"github.com/gpulower/gpulower/passes/internal/back/wgsl/text"
 	"github.com/gpulower/gpulower/passes/internal/logical"
-	"github.com/gpulower/gpulower/passes/internal/wgsl/text"
 )
 
 // structureTypedBuffers is wgsl-typed-buffers. WebGPU has no typed buffers, so each becomes a structured one,

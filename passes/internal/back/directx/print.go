@@ -9,7 +9,7 @@ import (
 	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
-	"github.com/gpulower/gpulower/passes/internal/directx/rootsig"
+	"github.com/gpulower/gpulower/passes/internal/rootsig"
 )
 
 // comments builds lines for the top of text output.

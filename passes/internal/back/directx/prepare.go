@@ -5,8 +5,8 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
-	"github.com/gpulower/gpulower/passes/internal/directx/check"
-	"github.com/gpulower/gpulower/passes/internal/directx/prepare"
+	"github.com/gpulower/gpulower/passes/internal/back/directx/check"
+	"github.com/gpulower/gpulower/passes/internal/back/directx/prepare"
 )
 
 const (
