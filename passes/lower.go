@@ -1,14 +1,18 @@
 package passes
 
 import (
+	"cmp"
 	"context"
 	"time"
+
+	"github.com/gpulower/gpulower/passes/internal/front/dxil"
 
 	"github.com/gpulower/gpulower/internal/analysis/cfg"
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/format/container"
 	"github.com/gpulower/gpulower/internal/format/irtext"
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/internal/verify"
 	"github.com/gpulower/gpulower/passes/internal/back/directx"
 	"github.com/gpulower/gpulower/passes/internal/reflection"
@@ -33,10 +37,12 @@ type lowering struct {
 	// traced is the IR of the last step that changed it.
 	traced  string
 	started time.Time
+	// hasReadOptions says that a pass of the pipeline has read the options in this call.
+	hasReadOptions bool
 }
 
 func (l *lowering) run(input []byte) {
-	format, named := binaryFormat(l.options.Emit), parseStages(l.options.Passes)
+	format, named := binaryFormat(l.options.Emit), parseSteps(l.options.Passes)
 	checkOrder(named)
 	l.options.checkKeys()
 	l.startTiming()
@@ -44,31 +50,38 @@ func (l *lowering) run(input []byte) {
 		refuseEmptyFile(input)
 	}
 	m := l.read(input)
-	stages, target := plan(m, named, format)
-	l.Signature, l.Resources = l.options.Signature, resource.List(m)
-	l.Bindings, l.PushConstants, l.StorageFormats = l.options.Bindings, l.options.PushConstants, l.options.StorageFormats
-	l.NextStage, l.DualSource, l.WGSL = l.options.NextStage, l.options.DualSource, l.options.WGSL
+	steps, target := l.plan(named, format)
+	l.Signature, l.Bindings, l.PushConstants = l.options.Signature, l.options.Bindings, l.options.PushConstants
+	l.StorageFormats, l.NextStage, l.DualSource, l.WGSL = l.options.StorageFormats, l.options.NextStage, l.options.DualSource, l.options.WGSL
 	l.Accept(l.options.Accept)
-	if container.Is(input) && format == "dxil" {
-		diag.Failf(diag.Pos{}, "the file is a container of DXIL already; it can be disassembled, or converted to SPIR-V or WGSL")
-	} else if container.Is(input) {
-		reflection.AddFromContainer(&l.Context, input)
+	if container.Is(input) {
+		if format == "dxil" {
+			diag.Failf(diag.Pos{}, "the file is a container of DXIL already; it can be disassembled, or converted to SPIR-V or WGSL")
+		}
+		dxil.AddFromContainer(&l.Context, input)
+		l.printsState = len(named) == 0
 	}
 	if target != nil {
 		refuseNewerModel(m)
 		resource.RefuseClang22Faults(&l.Context)
+		// Intel's compiler takes the text of its pipeline back, and has no use for the state.
+		l.printsState = l.printsState || target.Format != "" || l.options.Trace
 	} else {
 		resource.WarnOfClang22Faults(&l.Context)
 	}
 	// A disassembly would otherwise lack the root signature, which is no part of the module.
-	if len(stages) == 0 && l.RootSignature != nil {
+	if len(steps) == 0 && shader.Of(m).RootSignature != "" {
 		directx.PrintRootSignatures(&l.Context)
 	}
 	l.trace("input")
+	l.runSteps(steps, target != nil)
+	l.write(target, format)
+}
 
-	recheck := l.startCheck(l.options.Check)
+func (l *lowering) runSteps(steps []step, inPipeline bool) {
+	m, recheck := l.Module, l.startCheck(l.options.Check)
 	unverified := false
-	for _, s := range stages {
+	for _, s := range steps {
 		l.meter.Poll()
 		l.Running, l.Settings = s.Pass, s.settings
 		l.startTiming()
@@ -80,13 +93,14 @@ func (l *lowering) run(input []byte) {
 			s.Run(&l.Context)
 			unverified, m.Untouched = s.Name != "verify", false
 		}
+		l.noteProgress(s, inPipeline)
 		l.trace(s.Name)
 		if unverified && (l.options.VerifyEach || recheck != nil) {
 			l.verifyOwnWork()
 			unverified = false
 		}
-		if recheck != nil && l.Rebound {
-			l.Notef(nil, "the job is not checked from here on, since the resources have moved")
+		if recheck != nil && l.Unrunnable != "" {
+			l.Notef(nil, "the job is not checked from here on, since %s", l.Unrunnable)
 			recheck = nil
 		} else if recheck != nil {
 			recheck()
@@ -96,7 +110,18 @@ func (l *lowering) run(input []byte) {
 	if unverified {
 		l.verifyOwnWork()
 	}
-	l.write(target, format)
+}
+
+// noteProgress forgets the pipeline of a module that some other pass has changed, since the later passes rely on the earlier ones.
+func (l *lowering) noteProgress(s step, inPipeline bool) {
+	l.printsState = l.printsState || s.NeedsInterface
+	switch {
+	case l.progress == nil:
+	case l.progress.advance(s.Pass):
+		l.hasReadOptions = l.hasReadOptions || s.ReadsOptions
+	case !inPipeline && s.Name != "verify":
+		l.progress = nil
+	}
 }
 
 // verifyOwnWork keeps a faulty pass from writing invalid output in silence.
@@ -119,14 +144,33 @@ func (l *lowering) trace(name string) {
 	if !l.options.Trace {
 		return
 	}
-	step := Step{Pass: name, Milliseconds: time.Since(l.started).Seconds() * 1000}
-	if text := l.text(); text != l.traced {
-		step.Changed, step.IR, l.traced = true, text, text
+	traced := Step{Pass: name, Milliseconds: time.Since(l.started).Seconds() * 1000}
+	// The progress changes with every pass, so the comparison leaves it out.
+	text := l.textWith(nil)
+	if text != l.traced {
+		traced.Changed, traced.IR, l.traced = true, l.text(), text
 	}
-	l.result.Trace = append(l.result.Trace, step)
+	l.result.Trace = append(l.result.Trace, traced)
 }
 
-func (l *lowering) text() string { return irtext.Print(l.Module, l.Preamble, len(l.source)) }
+func (l *lowering) text() string {
+	if l.progress == nil || l.progress.Done == 0 {
+		return l.textWith(nil)
+	}
+	l.progress.Features, l.progress.Arguments = l.Features, l.Arguments
+	if l.hasReadOptions {
+		l.progress.Options = cmp.Or(l.options.hash(), l.progress.Options)
+	}
+	return l.textWith(l.progress)
+}
+
+func (l *lowering) textWith(done *progress) string {
+	text := func() string { return irtext.Print(l.Module, l.Preamble, len(l.source)) }
+	if !l.printsState {
+		return text()
+	}
+	return withState(l.Module, done, text)
+}
 
 func (l *lowering) write(target *pass.Target, format string) {
 	switch format {
@@ -143,10 +187,16 @@ func (l *lowering) write(target *pass.Target, format string) {
 	if target != nil {
 		l.result.Pipeline = target.Name
 	}
-	l.result.Entries, l.result.SpecConstants = reflection.Entries(l.Module), reflection.SpecConstants(l.Module)
-	if format == "spirv" || format == "wgsl" {
-		reflection.AddBindings(l.result.Entries, l.Resources)
-	}
-	l.result.Resources = append([]Resource{}, l.Resources...)
+	l.reflect(format)
 	l.result.Arguments, l.result.Features, l.result.Diagnostics = l.Arguments, l.Features, l.diagnostics()
+}
+
+func (l *lowering) reflect(format string) {
+	m := l.Module
+	shader.Of(m).DropErased()
+	l.result.Entries, l.result.SpecConstants = reflection.Entries(m), reflection.SpecConstants(m)
+	l.result.Resources = reflection.Resources(m, format == "wgsl")
+	if format == "spirv" || format == "wgsl" {
+		reflection.AddBindings(l.result.Entries, l.result.Resources)
+	}
 }

@@ -49,7 +49,7 @@ func TestTableIsConsistent(t *testing.T) {
 		}
 	}
 	for _, target := range targets {
-		if err := diag.Catch(func() { checkOrder(parseStages(slices.Concat(target.Passes, target.Finish))) }); err != nil {
+		if err := diag.Catch(func() { checkOrder(parseSteps(slices.Concat(target.Passes, target.Finish))) }); err != nil {
 			t.Errorf("%s: %v", target.Name, err)
 		}
 	}
@@ -142,7 +142,7 @@ func TestCancellingStopsBetweenPasses(t *testing.T) {
 
 func TestNamedPassesJoinABinaryPipeline(t *testing.T) {
 	var got []string
-	for _, s := range merge(parseStages([]string{"mem2reg", "scalarizer<load-store>"}), parseStages([]string{"inline", "scalarizer", "dce"})) {
+	for _, s := range merge(parseSteps([]string{"mem2reg", "scalarizer<load-store>"}), parseSteps([]string{"inline", "scalarizer", "dce"})) {
 		got = append(got, s.Name+s.settings["load-store"])
 	}
 	if want := []string{"mem2reg", "inline", "scalarizertrue", "dce"}; !slices.Equal(got, want) {

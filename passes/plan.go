@@ -12,8 +12,8 @@ import (
 	"github.com/gpulower/gpulower/internal/shader"
 )
 
-// stage is a pass with its settings.
-type stage struct {
+// step is a pass with its settings.
+type step struct {
 	*pass.Pass
 	settings map[string]string
 }
@@ -27,19 +27,19 @@ func findPass(name string) *pass.Pass {
 	return nil
 }
 
-func parseStages(specs []string) []stage {
-	stages := make([]stage, len(specs))
+func parseSteps(specs []string) []step {
+	steps := make([]step, len(specs))
 	for i, spec := range specs {
-		stages[i] = parseStage(strings.TrimSpace(spec))
+		steps[i] = parseStep(strings.TrimSpace(spec))
 	}
-	return stages
+	return steps
 }
 
-// parseStage reads name or name<key=value;...>.
-func parseStage(spec string) stage {
+// parseStep reads name or name<key=value;...>.
+func parseStep(spec string) step {
 	// Upstream's printers have brackets in their names.
 	if p := findPass(spec); p != nil {
-		return stage{Pass: p}
+		return step{Pass: p}
 	}
 	name, rest, _ := strings.Cut(spec, "<")
 	p := findPass(name)
@@ -57,9 +57,10 @@ func parseStage(spec string) stage {
 	if !closed {
 		diag.Raisef(diag.BadUsage, "the options of %s lack their closing >", name)
 	}
-	s := stage{p, map[string]string{}}
+	s := step{p, map[string]string{}}
 	for setting := range strings.SplitSeq(list, ";") {
-		if setting = strings.TrimSpace(setting); setting != "" {
+		setting = strings.TrimSpace(setting)
+		if setting != "" {
 			key, value, hasValue := strings.Cut(setting, "=")
 			if !hasValue {
 				value = "true"
@@ -74,7 +75,8 @@ func parseStage(spec string) stage {
 func checkSetting(p *pass.Pass, key, value string) {
 	var names []string
 	for _, option := range p.Options {
-		if names = append(names, option.Name); option.Name != key {
+		names = append(names, option.Name)
+		if option.Name != key {
 			continue
 		}
 		if _, err := strconv.ParseInt(value, 0, 64); option.Values == nil && err != nil {
@@ -89,12 +91,12 @@ func checkSetting(p *pass.Pass, key, value string) {
 }
 
 // checkOrder refuses a pass that comes before the first run of one that it must follow.
-func checkOrder(stages []stage) {
+func checkOrder(steps []step) {
 	first := map[string]int{}
-	for i, s := range slices.Backward(stages) {
+	for i, s := range slices.Backward(steps) {
 		first[s.Name] = i
 	}
-	for i, s := range stages {
+	for i, s := range steps {
 		for _, rule := range s.After {
 			if first[rule.Pass] > i {
 				diag.Raisef(diag.BadUsage, "%s must run after %s, because %s", s.Name, rule.Pass, rule.Why)
@@ -115,12 +117,33 @@ func binaryFormat(emit string) string {
 	return ""
 }
 
-// plan completes the stages that the caller named. The target is nil if it has no part to play.
-func plan(m *ir.Module, named []stage, format string) ([]stage, *pass.Target) {
-	// Finished DXIL has nothing left to lower, so it is only disassembled.
-	if format == "" && (len(named) > 0 || m.Triple == shader.FinishedTriple) {
+// plan completes the steps that the caller named. The target is nil if it has no part to play.
+func (l *lowering) plan(named []step, format string) ([]step, *pass.Target) {
+	if format == "" && len(named) > 0 {
 		return named, nil
 	}
+	var target *pass.Target
+	if l.progress != nil {
+		target = l.progress.resumedTarget(format, l.options.hash())
+	}
+	switch {
+	case target != nil:
+		l.progress.Pipeline, l.Features, l.Arguments = target.Name, l.progress.Features, l.progress.Arguments
+	case format == "" && l.Module.Triple == shader.FinishedTriple:
+		// Finished DXIL has nothing left to lower, so it is only disassembled.
+		return nil, nil
+	default:
+		target = targetFor(l.Module, format)
+		l.progress = &progress{Pipeline: target.Name}
+	}
+	steps := pipelineNamed(target.Name)
+	if format == "" {
+		steps = steps[:max(len(target.Passes), l.progress.Done)]
+	}
+	return merge(named, slices.Clone(steps[l.progress.Done:])), target
+}
+
+func targetFor(m *ir.Module, format string) *pass.Target {
 	at := slices.IndexFunc(targets, func(t *pass.Target) bool { return t.Matches(m) && (format == "" || t.Format == format) })
 	switch {
 	case at < 0 && format == "":
@@ -128,35 +151,38 @@ func plan(m *ir.Module, named []stage, format string) ([]stage, *pass.Target) {
 	case at < 0:
 		diag.Failf(diag.Pos{}, "a module with the triple %q cannot be written as %s", m.Triple, format)
 	}
-	target := targets[at]
-	stages := parsedPipelines()[at]
-	if format == "" {
-		stages = stages[:len(target.Passes)]
-	}
-	return merge(named, slices.Clone(stages)), target
+	return targets[at]
 }
 
-// parsedPipelines holds the passes of each target, with those that finish its binary.
-var parsedPipelines = sync.OnceValue(func() [][]stage {
-	pipelines := make([][]stage, len(targets))
-	for i, target := range targets {
-		pipelines[i] = parseStages(slices.Concat(target.Passes, target.Finish))
+func targetNamed(name string) *pass.Target {
+	return targets[slices.IndexFunc(targets, func(t *pass.Target) bool { return t.Name == name })]
+}
+
+// pipelineNamed returns the passes of a target, with those that finish its binary, or nil.
+func pipelineNamed(name string) []step { return parsedPipelines()[name] }
+
+var parsedPipelines = sync.OnceValue(func() map[string][]step {
+	pipelines := make(map[string][]step, len(targets))
+	for _, target := range targets {
+		pipelines[target.Name] = parseSteps(slices.Concat(target.Passes, target.Finish))
 	}
 	return pipelines
 })
 
 // merge lets a named pass take its own place in the pipeline, so that its
 // settings hold and its inputs exist. The others run first.
-func merge(named, pipeline []stage) []stage {
-	var extra []stage
+func merge(named, pipeline []step) []step {
+	var extra []step
 	next := 0
 	for _, s := range named {
-		if at := slices.IndexFunc(pipeline[next:], func(p stage) bool { return p.Pass == s.Pass }); at >= 0 {
-			if next += at + 1; s.settings != nil {
-				pipeline[next-1] = s
-			}
-		} else {
+		at := slices.IndexFunc(pipeline[next:], func(p step) bool { return p.Pass == s.Pass })
+		if at < 0 {
 			extra = append(extra, s)
+			continue
+		}
+		next += at + 1
+		if s.settings != nil {
+			pipeline[next-1] = s
 		}
 	}
 	return append(extra, pipeline...)

@@ -33,6 +33,7 @@ func (c *call) read(input []byte) *ir.Module {
 	for _, call := range verify.Module(c.Module) {
 		c.Warnf(call, "%s", verify.DescribeMistyped(call))
 	}
+	c.readInterface()
 	return c.Module
 }
 

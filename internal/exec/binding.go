@@ -26,6 +26,8 @@ type binding struct {
 	name string
 	// view lacks its buffer.
 	view view
+	// isCounter says that the view is of the buffer's counter.
+	isCounter bool
 	// lanes counts those of a typed buffer's element, if that is known.
 	lanes int
 }
@@ -260,6 +262,9 @@ func (m *machine) bind(b binding) handles {
 	m.meter.Expand(len(m.buffers[resource]) / 4)
 	for i := first; i < len(m.buffers[resource]); i++ {
 		b.view.buffer = &m.buffers[resource][i]
+		if b.isCounter {
+			b.view.buffer = b.view.buffer.counter
+		}
 		h.elements = append(h.elements, m.open(b.view))
 	}
 	return h

@@ -1,6 +1,9 @@
 package exec
 
 import (
+	"encoding/binary"
+	"slices"
+
 	"github.com/gpulower/gpulower/internal/exec/arith"
 	"github.com/gpulower/gpulower/internal/exec/job"
 	"github.com/gpulower/gpulower/internal/ir"
@@ -9,11 +12,21 @@ import (
 // buffer is one element of a resource of the job.
 type buffer struct {
 	*job.Resource
-	data    []byte
-	counter uint32
-	// counted says that the shader has used the counter.
+	data []byte
+	// counter holds one word. Passes may turn its updates into atomics on a buffer.
+	counter *buffer
+	// counted says that this is a counter which the shader has updated.
 	counted bool
 }
+
+func newBuffer(res *job.Resource, data []byte) buffer {
+	counter := &buffer{Resource: new(job.Resource), data: binary.LittleEndian.AppendUint32(nil, res.Counter)}
+	// A handle of the counter reaches it as one of the buffer does.
+	counter.counter = counter
+	return buffer{Resource: res, data: slices.Clone(data), counter: counter}
+}
+
+func (b *buffer) count() uint32 { return binary.LittleEndian.Uint32(b.counter.data) }
 
 func (b *buffer) texelSize() int { return b.Format.Size * max(b.Channels, 1) }
 

@@ -79,7 +79,7 @@ func ownIntrinsics() [intrinsic.Count]decodeFunc {
 		intrinsic.QuadReadLane:   func(c *call) []reg { return c.fromQuad(0, c.scalar(1)) },
 		intrinsic.IsHelperLane:   nothing,
 		intrinsic.Break:          func(c *call) []reg { return []reg{c.literal(1)} },
-		intrinsic.GetBasePointer: basePointer, intrinsic.HandleFromHeap: handleFromHeap,
+		intrinsic.GetBasePointer: basePointer, intrinsic.HandleFromHeap: handleFromHeap, intrinsic.HandleFromID: handleFromID,
 		intrinsic.Dimensions: size, intrinsic.Dimensions2: size, intrinsic.Dimensions3: size,
 	}
 	for id := range intrinsic.Count {

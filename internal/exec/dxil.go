@@ -250,19 +250,21 @@ func createHandleFromBinding(c *call) []reg {
 func handleFromHeap(c *call) []reg {
 	var b binding
 	c.describeHandle(&b, c.returns)
-	return c.viewAs(b.view, c.heapElement(b.class == job.SamplerClass))
+	return c.viewAs(b.view, c.heapElement(b.class == job.SamplerClass, c.scalar(0)))
 }
 
-func createHandleFromHeap(c *call) []reg { return []reg{c.heapElement(c.constant(1) != 0)} }
+func createHandleFromHeap(c *call) []reg {
+	return []reg{c.heapElement(c.constant(1) != 0, c.scalar(0))}
+}
 
-func (c *call) heapElement(ofSamplers bool) reg {
+func (c *call) heapElement(ofSamplers bool, at reg) reg {
 	m, opened := c.machine, map[uint64]uint64{}
 	return c.apply(func(index, _, _ uint64) uint64 {
 		if opened[index] == 0 {
 			opened[index] = m.heapHandle(index, ofSamplers)
 		}
 		return opened[index]
-	}, c.scalar(0))
+	}, at)
 }
 
 func (m *machine) heapHandle(index uint64, ofSamplers bool) uint64 {

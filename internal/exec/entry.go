@@ -81,8 +81,10 @@ func stated(entry *ir.Function, attribute string, nodes ...*ir.Metadata) (number
 	return numbers
 }
 
+func numbers(n [3]int) [3]uint32 { return [3]uint32{uint32(n[0]), uint32(n[1]), uint32(n[2])} }
+
 // hasQuadsInRows reports whether a shader is of a model before 6.6, at any stage of lowering.
-func hasQuadsInRows(entry *ir.Function) bool {
+func (m *machine) hasQuadsInRows(entry *ir.Function) bool {
 	const squaresFrom = 6
 	if models := entry.Module.Named("dx.shaderModel"); len(models) > 0 {
 		return integerAt(models[0], 2) < squaresFrom
@@ -93,9 +95,7 @@ func hasQuadsInRows(entry *ir.Function) bool {
 		n, _ := strconv.Atoi(minor)
 		return n < squaresFrom
 	}
-	raised := shader.Entry{Function: entry}
-	raised.ReadModes()
-	return raised.QuadsInRows
+	return m.described.QuadsInRows
 }
 
 func (m *machine) setSizes(entry *ir.Function) {
@@ -108,15 +108,17 @@ func (m *machine) setSizes(entry *ir.Function) {
 	}
 	properties := dxilEntry(entry).At(4)
 	size := stated(entry, "hlsl.numthreads", tagged(properties, numThreadsTag), entry.Metadata("reqd_work_group_size"))
+	size = cmp.Or(size, numbers(m.described.Threads))
 	if given := m.job.LocalSize; given[0] != 0 && size[0] != 0 && given != size {
 		ir.Failf(&entry.Value, "@%s needs groups of %v threads, but those of the job have %v", entry.Name, size, given)
 	}
 	m.setGroupSize(entry, cmp.Or(size, m.job.LocalSize))
-	m.quadsInRows = hasQuadsInRows(entry)
+	m.quadsInRows = m.hasQuadsInRows(entry)
 
 	// The least, greatest and preferred sizes.
 	wave := stated(entry, "hlsl.wavesize", tagged(properties, waveSizeRangeTag), tagged(properties, waveSizeTag),
 		entry.Metadata("intel_reqd_sub_group_size"))
+	wave = cmp.Or(wave, numbers([3]int{m.described.Wave.Min, m.described.Wave.Max, m.described.Wave.Preferred}))
 	wave[0] = cmp.Or(wave[0], uint32(max(0, number(functionInfo(entry), "sub_group_size"))))
 	m.waveSize = cmp.Or(m.job.WaveSize, int(wave[2]), defaultWaveSize)
 	if wave[0] != 0 {

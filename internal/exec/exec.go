@@ -39,7 +39,9 @@ type machine struct {
 	layout *layout.Layout
 	// vulkan and kernel tell the conventions that apply; with neither, they are those of Direct3D.
 	vulkan, kernel bool
-	// hasSets says that bindings are Vulkan's, which those of IR raised from DXIL are not yet.
+	// described is what the module's interface says of the entry. IR that was raised from DXIL says it nowhere else.
+	described *shader.Entry
+	// hasSets says that the source's bindings are Vulkan's, which those of IR raised from DXIL are not.
 	hasSets       bool
 	warnings      []string
 	subnormalBits uint64
@@ -111,8 +113,9 @@ func newMachine(entry *ir.Function, j *job.Job, meter *limit.Meter) *machine {
 		memory: memory{views: map[view]uint64{}, strayIndex: map[uint64]uint64{}, nextNarrow: firstNarrow},
 	}
 	m.kernel = !m.vulkan && !shader.IsDirectX(module) && !shader.IsHLSLEntry(entry)
-	m.hasSets = m.vulkan && !shader.HasRegisters(module)
-	if m.kernel || attrs.Get("fp32-denorm-mode") == "preserve" {
+	m.hasSets = m.vulkan && !slices.ContainsFunc(shader.Of(module).Resources, func(r *shader.Resource) bool { return r.Register.Direct3D })
+	m.described = cmp.Or(shader.EntryOf(entry), new(shader.Entry))
+	if m.kernel || attrs.Get("fp32-denorm-mode") == "preserve" || m.described.Denormals == shader.PreserveDenormals {
 		m.subnormalBits = keepSubnormals
 	}
 	m.setSizes(entry)
@@ -128,7 +131,7 @@ func (m *machine) copyBuffers() {
 		list := make([]buffer, len(res.Data))
 		for k, data := range res.Data {
 			m.reserve(len(data))
-			list[k] = buffer{Resource: res, data: slices.Clone(data), counter: res.Counter}
+			list[k] = newBuffer(res, data)
 		}
 		m.buffers = append(m.buffers, list)
 		// This is the region that job.Address promises.
@@ -194,7 +197,7 @@ func (m *machine) outcome() *job.Outcome {
 		buffers, counters := make([][]byte, len(list)), make([]uint32, len(list))
 		counted := list[0].HasCounter
 		for i, b := range list {
-			buffers[i], counters[i], counted = b.data, b.counter, counted || b.counted
+			buffers[i], counters[i], counted = b.data, b.count(), counted || b.counter.counted || b.count() != b.Counter
 		}
 		out.Buffers, out.Counters, out.Counted = append(out.Buffers, buffers), append(out.Counters, counters), append(out.Counted, counted)
 	}

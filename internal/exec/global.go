@@ -1,11 +1,10 @@
 package exec
 
 import (
-	"slices"
-
 	"github.com/gpulower/gpulower/internal/exec/job"
 	"github.com/gpulower/gpulower/internal/exec/layout"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // The address spaces that decide who owns a global.
@@ -42,7 +41,7 @@ func (d *decoder) address(g *ir.Global) uint64 {
 	case g.Alias:
 		return d.constantBits(d.value(g.Initializer())[0])
 	case space == pushConstantSpace:
-		d.addresses[g] = d.pushConstants(g.ElemType)
+		d.addresses[g] = d.pushConstants(g)
 		return d.addresses[g]
 	case space == groupSpace:
 		pointer, initial = d.allocateShared(size)
@@ -88,15 +87,12 @@ func (d *decoder) constantBits(r reg) uint64 {
 	return bits
 }
 
-func (d *decoder) pushConstants(t *ir.Type) uint64 {
-	if d.job.PushConstants == nil {
-		return d.absent(`the shader reads push constants, but the job has no "pushConstants"`)
-	}
+func (d *decoder) pushConstants(block *ir.Global) uint64 {
+	t := block.ElemType
 	if t.IsTarget("spirv.PushConstant") && len(t.Fields) == 1 {
 		t = t.Fields[0]
 	}
-	block := &buffer{Resource: new(job.Resource), data: slices.Clone(d.job.PushConstants)}
-	return d.open(view{kind: shaped, buffer: block, shape: d.layout.Shape(t, layout.Structured)})
+	return d.openPushConstants(shader.Of(d.module).PushConstantsIn(block), view{kind: shaped, shape: d.layout.Shape(t, layout.Structured)})
 }
 
 // bindCBufferMembers gives addresses to the globals that stand for the members of cbuffers.

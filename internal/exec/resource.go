@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
@@ -156,10 +157,14 @@ func (c *call) withBuffer(work func(t *thread, r *region) uint64) reg {
 func updateCounter(c *call) []reg {
 	step := c.scalar(1)
 	return []reg{c.withBuffer(func(t *thread, r *region) uint64 {
-		old, delta := r.buffer.counter, int8(t.regs[step])
-		r.buffer.counted = true
-		if r.buffer.counter += uint32(delta); delta < 0 {
-			return uint64(r.buffer.counter)
+		if r.buffer.counter == nil {
+			c.failf("only a buffer has a counter")
+		}
+		old, delta := r.buffer.count(), int8(t.regs[step])
+		r.buffer.counter.counted = true
+		binary.LittleEndian.PutUint32(r.buffer.counter.data, old+uint32(delta))
+		if delta < 0 {
+			return uint64(r.buffer.count())
 		}
 		return uint64(old)
 	})}

@@ -232,6 +232,7 @@ const (
 	SpecConstant
 	HandleFromBinding
 	HandleFromImplicitBinding
+	HandleFromID
 	HandleFromHeap
 	CounterFromBinding
 	CounterFromImplicitBinding

@@ -259,8 +259,10 @@ var table = [Count]row{
 	SpecConstant:          {"gpulower.spec.constant", "N i32 N", Pure},
 
 	// Handles.
-	HandleFromBinding:          {"*.resource.handlefrombinding", "handle i32 i32 i32 i32 ptr | handle i32 i32 i32 i32 i1 | handle i32 i32 i32 i32 i1 ptr", Pure},
-	HandleFromImplicitBinding:  {"*.resource.handlefromimplicitbinding", "handle i32 i32 i32 i32 ptr | handle i32 i32 i32 i32 i1 | handle i32 i32 i32 i32 i1 ptr", Pure},
+	HandleFromBinding:         {"*.resource.handlefrombinding", "handle i32 i32 i32 i32 ptr | handle i32 i32 i32 i32 i1 | handle i32 i32 i32 i32 i1 ptr", Pure},
+	HandleFromImplicitBinding: {"*.resource.handlefromimplicitbinding", "handle i32 i32 i32 i32 ptr | handle i32 i32 i32 i32 i1 | handle i32 i32 i32 i32 i1 ptr", Pure},
+	// HandleFromID takes the ID of a resource in the module's interface, and an index into its array.
+	HandleFromID:               {"gpulower.resource.handle", "handle i32 i32", Pure},
 	HandleFromHeap:             {"gpulower.resource.handlefromheap", "handle i32", Pure},
 	CounterFromBinding:         {"spv.resource.counterhandlefrombinding", "handle handle i32 i32", Pure},
 	CounterFromImplicitBinding: {"spv.resource.counterhandlefromimplicitbinding", "handle handle i32 i32", Pure},

@@ -44,7 +44,13 @@ type Metadata struct {
 type NamedMetadata struct {
 	Name  string
 	Nodes []*Metadata
+	// Unlisted metadata is printed without its line, so that LLVM's readers drop the nodes, and validators never see them.
+	// It has one node, whose first operand is the Name. Our reader takes it back if that starts with OwnPrefix.
+	Unlisted bool
 }
+
+// OwnPrefix starts the names of this project's metadata.
+const OwnPrefix = "gpulower."
 
 // Attachment is metadata on an instruction or symbol. Kind has no "!".
 type Attachment struct {
@@ -198,7 +204,7 @@ func (m *Module) SetNamed(name string, nodes ...*Metadata) {
 	case at >= 0:
 		m.NamedMetadata[at].Nodes = nodes
 	case len(nodes) > 0:
-		m.NamedMetadata = append(m.NamedMetadata, &NamedMetadata{name, nodes})
+		m.NamedMetadata = append(m.NamedMetadata, &NamedMetadata{Name: name, Nodes: nodes})
 	}
 }
 

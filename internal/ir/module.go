@@ -31,7 +31,9 @@ type Module struct {
 	Untouched     bool
 	Comdats       []Comdat
 	NamedMetadata []*NamedMetadata
-	Meter         *limit.Meter
+	// Interface is the module's *shader.Interface, whose package imports this one. Reach it through shader.Of.
+	Interface any
+	Meter     *limit.Meter
 
 	functions    []*Function
 	globals      []*Global

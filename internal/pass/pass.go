@@ -19,7 +19,11 @@ type Pass struct {
 	Options []Option
 	// KeepsBlocks says that block addresses, and so the marks of structured control flow, outlive the pass.
 	KeepsBlocks bool
-	Run         func(*Context)
+	// NeedsInterface says that the IR is not whole without the module's interface after this pass, so that is printed with it.
+	NeedsInterface bool
+	// ReadsOptions says that the result depends on the caller's options in the Context.
+	ReadsOptions bool
+	Run          func(*Context)
 }
 
 // Rule names a pass that must come earlier. Why completes "X must run after Y, because ...".
@@ -48,6 +52,8 @@ type Target struct {
 	// Finish lists the passes that follow when the binary is asked for.
 	Finish []string
 	Write  func(*Context) []byte
+	// Repeats says that the pipeline can run again on IR that it has lowered.
+	Repeats bool
 	// Features, unless nil, fills in the context's features for output that is not the target's format.
 	Features func(*Context)
 }
@@ -64,13 +70,9 @@ type Context struct {
 	NextStage      *report.Entry
 	DualSource     bool
 	WGSL           report.WGSLOptions
-	// RootSignature is the RTS0 part of the container that the module came in, or nil.
-	RootSignature []byte
-	// Rebound says that a pass has moved resources from where a job has them, so the executor can no longer check the module.
-	Rebound bool
-	// Resources starts as the list for the input. A pass that assigns bindings updates it.
-	Resources []report.Resource
-	Arguments []report.Argument
+	// Unrunnable says why the executor can no longer check the module, or is "".
+	Unrunnable string
+	Arguments  []report.Argument
 	// Features names what a device needs in order to run the binary.
 	Features []string
 	// Preamble is comment lines for the top of text output.

@@ -7,11 +7,25 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
-// The operands of a binding call. An implicit one has its order first and its space second.
-const (
-	IndexOperand = 3
-	NameOperand  = 4
-)
+// IsByID reports whether v makes a handle from the ID of a resource in the module's interface.
+// Passes for SPIR-V and WGSL use such calls in place of upstream's binding calls.
+func IsByID(v *ir.Value) bool {
+	return v.IntrinsicID() == intrinsic.HandleFromID && v.Operand(0).Op == ir.OpInt && Is(v.Type)
+}
+
+// IsSource reports whether v makes a handle from a binding or an ID.
+func IsSource(v *ir.Value) bool { return IsByID(v) || IsBinding(v) }
+
+// IndexOperand tells where a function that makes handles takes the index into an array of resources.
+func IndexOperand(source *ir.Function) int {
+	if source.IntrinsicID == intrinsic.HandleFromID {
+		return 1
+	}
+	return 3
+}
+
+// Index returns the index into its array of a handle that IsSource.
+func Index(h *ir.Value) *ir.Value { return h.Operand(IndexOperand(h.CalledFunction())) }
 
 // Binding is the register range or descriptor that a binding call names.
 type Binding struct {

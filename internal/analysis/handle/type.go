@@ -15,7 +15,12 @@ const (
 	Sampler
 )
 
-func (c Class) String() string { return [...]string{"srv", "uav", "cbv", "sampler"}[c] }
+var classNames = []string{"srv", "uav", "cbv", "sampler"}
+
+func (c Class) String() string { return classNames[c] }
+
+// Names lists the classes in their order.
+func (Class) Names() []string { return classNames }
 
 // Register returns the letter of the class in HLSL's register().
 func (c Class) Register() string { return "tubs"[c : c+1] }
@@ -54,6 +59,9 @@ var kindNames = [NumKinds]string{
 	"SamplerState", "TextureBuffer", "RaytracingAccelerationStructure", "FeedbackTexture2D", "FeedbackTexture2DArray",
 }
 
+// Names lists the kinds in their order.
+func (Kind) Names() []string { return kindNames[:] }
+
 // IsTexture reports whether k is an image with coordinates.
 func (k Kind) IsTexture() bool { return k >= Texture1D && k <= TextureCubeArray }
 
@@ -73,7 +81,10 @@ const (
 	SNorm
 )
 
-func (n Normalization) String() string { return [...]string{"", "unorm", "snorm"}[n] }
+func (n Normalization) String() string { return n.Names()[n] }
+
+// Names spells the ranges as HLSL does.
+func (Normalization) Names() []string { return []string{"", "unorm", "snorm"} }
 
 // Type is what a handle type says about its resource.
 type Type struct {

@@ -15,6 +15,7 @@ const (
 	// Of an entry point.
 	TagFlags     = 0
 	TagThreads   = 4
+	TagHull      = 3
 	TagStage     = 8
 	TagWaveSize  = 11
 	TagWaveRange = 23
@@ -89,9 +90,12 @@ func (s *Shader) readEntry(f *ir.Function, node *ir.Metadata) *Entry {
 	properties := node.At(4)
 	e := &Entry{Entry: shader.Entry{Function: f, Stage: s.Stage, EarlyDepth: s.Flags&EarlyDepthStencil != 0}}
 	e.ReadModes()
-	e.QuadsInRows = s.Stage == shader.Compute && s.Model < 6
-	if stage := Tagged(properties, TagStage); stage != nil && Number(stage) <= int(shader.Amplification) {
+	e.QuadsInRows = s.Stage.HasThreadGroups() && s.Model < 6
+	if stage := Tagged(properties, TagStage); stage != nil && Number(stage) < int(shader.NumStages) {
 		e.Stage = shader.Stage(Number(stage))
+	}
+	if patch := Tagged(properties, TagHull).At(0).Value(); patch != nil {
+		e.PatchConstants = patch.AsFunction()
 	}
 	for axis := range e.Threads {
 		e.Threads[axis] = Number(Tagged(properties, TagThreads).At(axis)) & math.MaxInt32

@@ -56,14 +56,15 @@ func (c Component) Normalization() handle.Normalization {
 	return handle.UNorm
 }
 
-// HLSLName spells the component as a shader does.
-func (c Component) HLSLName() string {
-	if c == I1 {
-		return "bool"
-	} else if c.Scalar() == nil {
-		return ""
+// HLSL returns the scalar that a shader declares the component as.
+func (c Component) HLSL() shader.Scalar {
+	switch {
+	case c == I1:
+		return shader.Bool
+	case c.Scalar() == nil:
+		return shader.UnknownScalar
 	}
-	return shader.TypeName(c.Scalar(), c.IsSigned())
+	return shader.ScalarOf(c.Scalar(), c.IsSigned())
 }
 
 func (c Component) String() string {

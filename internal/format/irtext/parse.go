@@ -48,6 +48,7 @@ type parser struct {
 	groups      table[ir.AttrSet]
 	groupUses   []groupUse
 	named       table[*ir.NamedMetadata]
+	ownNode     *ir.Metadata
 
 	function  *ir.Function
 	locals    *localTable
@@ -211,6 +212,7 @@ func (p *parser) finish() {
 		}
 	}
 	requireDefined(&p.nodes, "metadata", '!')
+	p.listOwnNode()
 	p.resolveGroups()
 }
 

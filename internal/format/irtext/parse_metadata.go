@@ -22,6 +22,17 @@ func (p *parser) parseMetadataDefinition() {
 	p.next()
 	p.expect('=')
 	p.parseNodeBody(md)
+	if strings.HasPrefix(md.At(0).Str(), ir.OwnPrefix) {
+		p.ownNode = md
+	}
+}
+
+// listOwnNode keeps the node of metadata that was printed unlisted.
+func (p *parser) listOwnNode() {
+	name := p.ownNode.At(0).Str()
+	if name != "" && p.m.Named(name) == nil {
+		p.m.NamedMetadata = append(p.m.NamedMetadata, &ir.NamedMetadata{Name: name, Nodes: []*ir.Metadata{p.ownNode}, Unlisted: true})
+	}
 }
 
 func (p *parser) parseNamedMetadata() {

@@ -97,6 +97,9 @@ func (p *printer) numberNodes() {
 
 func (p *printer) printNodes() {
 	for i, named := range p.m.NamedMetadata {
+		if named.Unlisted {
+			continue
+		}
 		p.startSection(i)
 		p.putByte('!')
 		p.putMetadataName(named.Name)

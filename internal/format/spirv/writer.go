@@ -49,6 +49,9 @@ func NewWriter(m *ir.Module, version Version, flavour Flavour) *Writer {
 // At makes v the place of later errors. Function does so for each instruction.
 func (w *Writer) At(v *ir.Value) { w.current = v }
 
+// Current returns what At was last given.
+func (w *Writer) Current() *ir.Value { return w.current }
+
 // Failf reports what cannot be written, at the current place.
 func (w *Writer) Failf(format string, args ...any) { ir.Failf(w.current, format, args...) }
 
@@ -211,9 +214,14 @@ func (w *Writer) lowerConstant(v *ir.Value) ID {
 // DecorateFromMetadata gives id the decorations in v's !spirv.Decorations, a
 // list of !{i32 decoration, integers and strings...}.
 func (w *Writer) DecorateFromMetadata(id ID, v *ir.Value) {
-	list := v.Metadata("spirv.Decorations")
-	for i := range list.Len() {
-		node := list.At(i)
+	if list := v.Metadata("spirv.Decorations"); list != nil {
+		w.DecorateFromNodes(id, v, list.Ops)
+	}
+}
+
+// DecorateFromNodes is DecorateFromMetadata for some of v's decorations.
+func (w *Writer) DecorateFromNodes(id ID, v *ir.Value, nodes []*ir.Metadata) {
+	for _, node := range nodes {
 		decoration, ok := node.At(0).Int()
 		if !ok {
 			ir.Failf(v, "each entry of !spirv.Decorations must start with an integer")

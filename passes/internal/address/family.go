@@ -60,7 +60,7 @@ func (s *splitter) splitRoot(root *ir.Value) (key familyKey, calls []*ir.Value, 
 			key.source = v
 			return key, calls, parts
 		}
-		last := v.Op == ir.OpLoad || handle.IsBinding(v)
+		last := v.Op == ir.OpLoad || handle.IsSource(v)
 		for i, operand := range v.Operands() {
 			if operand.Type == ir.Token || i >= len(key.calls[0]) {
 				continue
@@ -92,8 +92,9 @@ func (s *splitter) remakeable(v *ir.Value) (variable int, standIn slot, ok bool)
 		return -1, 0, handle.Is(v.Type) && s.isSetOnce(v.Pointer())
 	case v.Op != ir.OpCall:
 		return -1, 0, false
-	case handle.IsBinding(v):
-		return handle.IndexOperand, arraySlot, v.NumArgs() <= 5 && constantFrom(0, handle.IndexOperand)
+	case handle.IsSource(v):
+		index := handle.IndexOperand(v.CalledFunction())
+		return index, arraySlot, v.NumArgs() <= 5 && constantFrom(0, index)
 	case handle.IsGetPointer(v) && v.Operand(1).Type.IsVector():
 		return 1, texelSlot - slot(v.Operand(1).Type.Len), true
 	case handle.IsGetPointer(v) && v.Operand(1).Type == ir.I32 && !selectsMember(v):
@@ -252,8 +253,8 @@ func (f *family) make(b *ir.Builder, t *ir.Type, slots []slot, values []*ir.Valu
 		if a.Root != nil {
 			call.SetOperand(0, a.Root)
 		}
-		if handle.IsBinding(model) {
-			call.SetOperand(handle.IndexOperand, nonUniform(b, array))
+		if handle.IsSource(model) {
+			call.SetOperand(handle.IndexOperand(model.CalledFunction()), nonUniform(b, array))
 		} else if element != nil && handle.IsGetPointer(model) {
 			call.SetOperand(1, element)
 		}

@@ -80,7 +80,7 @@ func dependsOnOperandsAlone(call *ir.Value) bool {
 	case intrinsic.All, intrinsic.Any, intrinsic.SpecConstant, intrinsic.GetPointer, intrinsic.GetBasePointer:
 		return true
 	default:
-		return id.Has(intrinsic.Elementwise) && id.Has(intrinsic.Pure) || handle.IsBinding(call)
+		return id.Has(intrinsic.Elementwise) && id.Has(intrinsic.Pure) || handle.IsSource(call)
 	}
 }
 
@@ -136,5 +136,5 @@ func canRunEarly(v *ir.Value) bool {
 }
 
 func isChosenAtRunTime(v *ir.Value) bool {
-	return handle.Is(v.Type) && (!handle.IsBinding(v) || !v.Operand(handle.IndexOperand).IsConstant())
+	return handle.Is(v.Type) && (!handle.IsSource(v) || !handle.Index(v).IsConstant())
 }

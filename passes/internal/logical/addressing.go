@@ -28,7 +28,9 @@ func Address(m *ir.Module) {
 		diag.Failf(diag.Pos{}, "Vulkan IR must have opaque pointers")
 	}
 	LowerCheckedLoads(m)
-	widenStageVariables(m)
+	for _, v := range shader.Variables(m) {
+		widen(m, v)
+	}
 
 	var accesses []access
 	for _, f := range m.Definitions() {

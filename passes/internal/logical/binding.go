@@ -63,10 +63,19 @@ func assignBindings(c *pass.Context) {
 		}
 		taken[slot{at.set, bindings[i]}] = true
 	}
+	// Counters are known only now, and a counter's call takes the count and name from its buffer's.
+	resource.Resurvey(m)
+	listed := resource.NewIndex(m)
+	for i, at := range implicit {
+		binding, _ := bindingOf(at.call)
+		listed.Assign(at.call.Type, binding, bindings[i])
+	}
 	for i, at := range implicit {
 		bind(at.call, at.set, bindings[i])
 	}
-	resource.Refresh(c)
+	if len(implicit) > 0 {
+		resource.Resurvey(m)
+	}
 }
 
 // bindingOperands tells where an intrinsic has its two numbers, and whether the first is an order.
@@ -91,4 +100,15 @@ func bind(call *ir.Value, set, binding int) {
 	if !old.HasUses() {
 		old.Erase()
 	}
+}
+
+// bindingOf reads the binding call of a resource or a counter. known is false unless its numbers are constants.
+func bindingOf(call *ir.Value) (b handle.Binding, known bool) {
+	switch {
+	case handle.IsBinding(call):
+		return handle.BindingOf(call)
+	case handle.IsCounterBinding(call) && handle.IsBinding(call.Operand(0)):
+		return handle.CounterBindingOf(call)
+	}
+	return b, false
 }

@@ -8,7 +8,7 @@ import (
 // FindBuiltIn returns the input that is a built-in, or nil.
 func FindBuiltIn(m *ir.Module, builtIn int) *ir.Global {
 	for _, v := range shader.Variables(m) {
-		if v.BuiltIn == builtIn && !v.IsOutput() {
+		if v.BuiltIn == builtIn && !v.Output {
 			return v.Global
 		}
 	}
@@ -19,17 +19,16 @@ func FindBuiltIn(m *ir.Module, builtIn int) *ir.Global {
 func BuiltInInput(m *ir.Module, builtIn int, semantic string, t *ir.Type) *ir.Value {
 	g := FindBuiltIn(m, builtIn)
 	if g == nil {
-		g = NewVariable(m, semantic, t, shader.InputSpace)
-		shader.Variable{Global: g, Semantic: semantic, BuiltIn: builtIn, Location: shader.None}.Mark()
+		g = NewVariable(m, shader.Variable{Semantic: semantic, BuiltIn: builtIn, Location: shader.None}, t, shader.InputSpace).Global
 	}
 	return &g.Value
 }
 
-// NewVariable makes the global of an input or output, which has no decorations yet.
-func NewVariable(m *ir.Module, name string, t *ir.Type, space int) *ir.Global {
-	g := m.NewGlobal(name, t, space)
+// NewVariable adds an input or output like v, with a global of its own.
+func NewVariable(m *ir.Module, v shader.Variable, t *ir.Type, space int) *shader.Variable {
+	g := m.NewGlobal(v.Semantic, t, space)
 	g.ExternallyInitialized, g.ReadOnly = space == shader.InputSpace, space == shader.InputSpace
-	return g
+	return shader.AddVariable(g, v)
 }
 
 // RunOnlyIf puts an instruction under a branch. Where it does not run, its result is zero.

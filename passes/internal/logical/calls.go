@@ -1,8 +1,10 @@
 package logical
 
 import (
+	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // Call calls an intrinsic. One of LLVM's own is mangled as LLVM has it, and a target's with all the types that may vary.
@@ -27,13 +29,14 @@ func Call(b *ir.Builder, id intrinsic.ID, result *ir.Type, args ...*ir.Value) *i
 	return v
 }
 
-// NameConstant returns the string by which a binding call names its resource.
-func NameConstant(m *ir.Module, name string) *ir.Value {
-	text := m.ConstString(name + "\x00")
-	g := m.NewGlobal(".str", text.Type, 0)
-	g.Linkage, g.UnnamedAddr, g.ReadOnly, g.Align = "private", "unnamed_addr", true, 1
-	g.SetInitializer(text)
-	return &g.Value
+// Handle makes the handle, of type t, of an element of a resource.
+func Handle(b *ir.Builder, t *ir.Type, r *shader.Resource, index *ir.Value) *ir.Value {
+	return ir.Named(r.Name, Call(b, intrinsic.HandleFromID, t, b.Module.I32(r.ID), index))
+}
+
+// Retype gives a handle that names its resource by ID another type.
+func Retype(h *ir.Value, t handle.Type) {
+	ReplaceHandle(h, Handle(ir.Before(h), t.VulkanType(h.Parent().Module), shader.ResourceOf(h, h), handle.Index(h)))
 }
 
 // ReplaceHandle replaces a handle with one whose type may differ, so its users call other overloads.

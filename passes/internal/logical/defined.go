@@ -16,10 +16,15 @@ import (
 //	udiv i32 %x, %y   =>   select (%y == 0), -1, udiv %x, (select (%y == 0), 1, %y)
 func defineResults(c *pass.Context) {
 	m := c.Module
-	// For DXIL, dxil-raise has done this, since it multiplies by the stride.
-	if !shader.HasRegisters(m) {
+	rules := &shader.Of(m).Rules
+	if !rules.IndicesAreClamped {
 		clampElementIndices(m)
+		rules.IndicesAreClamped = true
 	}
+	if rules.ArithmeticIsDefined {
+		return
+	}
+	rules.ArithmeticIsDefined = true
 	dropIdleClamps(m)
 	for _, f := range m.Definitions() {
 		for v := range f.Instructions() {

@@ -17,7 +17,7 @@ import (
 // Helpers do count once they are alone. No other lane sees that, and a loop that serves one lane at a time still ends.
 func excludeHelperLanes(c *pass.Context) {
 	for _, entry := range shader.Entries(c.Module) {
-		if entry.Stage != shader.Pixel || entry.HelpersInWaves {
+		if !entry.Stage.HasHelperLanes() || entry.HelpersInWaves {
 			continue
 		}
 		for _, call := range WaveCalls(entry.Function) {

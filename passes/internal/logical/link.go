@@ -22,12 +22,12 @@ func matchNextStage(c *pass.Context) {
 	if next == nil || len(entries) == 0 {
 		return
 	}
-	if len(entries) > 1 || entries[0].Stage != shader.Vertex || next.Stage != shader.Pixel.String() {
+	if len(entries) > 1 || !entries[0].Stage.Interpolates(true) || next.Stage != shader.Pixel.String() {
 		diag.Raisef(diag.BadUsage, "nextStage fits a vertex shader to a pixel shader, not a %s shader to %q", entries[0].Stage, next.Stage)
 	}
-	var outputs []shader.Variable
+	var outputs []*shader.Variable
 	for _, v := range SplitRows(m, true) {
-		if v.IsOutput() && v.BuiltIn == shader.None {
+		if v.Output && v.BuiltIn == shader.None {
 			outputs = append(outputs, v)
 		}
 	}
@@ -41,21 +41,20 @@ func matchNextStage(c *pass.Context) {
 			if input.Packed {
 				wanted.Packing = shader.Packed
 			}
-			at := slices.IndexFunc(outputs, func(v shader.Variable) bool { return shader.SameSemantic(v.Semantic, wanted.Semantic) })
-			byPlace := slices.IndexFunc(outputs, func(v shader.Variable) bool {
+			at := slices.IndexFunc(outputs, func(v *shader.Variable) bool { return shader.SameSemantic(v.Semantic, wanted.Semantic) })
+			byPlace := slices.IndexFunc(outputs, func(v *shader.Variable) bool {
 				return v.Location == wanted.Location && v.Component == wanted.Component
 			})
-			if at < 0 || byPlace >= 0 && !shader.HasRegisters(m) && !input.Packed {
+			if at < 0 || byPlace >= 0 && !shader.Of(m).Rules.StagesLinkByRegister && !input.Packed {
 				at = byPlace
 			}
-			wanted.Global = m.NewGlobal(wanted.Semantic, parseRowType(m, input), shader.OutputSpace)
-			wanted.Mark()
+			output := NewVariable(m, wanted, parseRowType(m, input), shader.OutputSpace).Global
 			if at < 0 {
 				c.Warnf(nil, "the next stage reads %s, which this shader does not write, so it gets zeros", wanted.Semantic)
-				copyAtReturns(entries[0].Function, nil, wanted.Global)
+				copyAtReturns(entries[0].Function, nil, output)
 				continue
 			}
-			copyAtReturns(entries[0].Function, makePrivate(outputs[at].Global), wanted.Global)
+			copyAtReturns(entries[0].Function, makePrivate(outputs[at].Global), output)
 			outputs = slices.Delete(outputs, at, at+1)
 		}
 	}
@@ -153,10 +152,10 @@ func EachReturn(f *ir.Function, build func(*ir.Builder)) {
 
 // SplitRows gives each row of an array or matrix a variable of its own, and returns all stage variables.
 // The shader works on a copy, which it may index at run time. With onlyOutputs, inputs stay as they are.
-func SplitRows(m *ir.Module, onlyOutputs bool) []shader.Variable {
+func SplitRows(m *ir.Module, onlyOutputs bool) []*shader.Variable {
 	for _, v := range shader.Variables(m) {
 		t := v.Global.ElemType
-		if v.BuiltIn != shader.None || !t.IsAggregate() && t.Lanes() <= 4 || onlyOutputs && !v.IsOutput() {
+		if v.BuiltIn != shader.None || !t.IsAggregate() && t.Lanes() <= 4 || onlyOutputs && !v.Output {
 			continue
 		}
 		if shader.LocationCount(t) > 128 || AnyLeaf(m, t, func(leaf *ir.Type) bool { return leaf.Scalar().Bits == 0 || leaf.Lanes() > 4 }) {
@@ -164,7 +163,7 @@ func SplitRows(m *ir.Module, onlyOutputs bool) []shader.Variable {
 		}
 		space, f := v.Global.Type.AddrSpace, shader.Entries(m)[0].Function
 		name, index := shader.SplitSemantic(v.Semantic)
-		slot := makePrivate(v.Global)
+		slot, next := makePrivate(v.Global), *v
 		var split func(t *ir.Type, offset int)
 		split = func(t *ir.Type, offset int) {
 			if t.IsAggregate() {
@@ -173,17 +172,16 @@ func SplitRows(m *ir.Module, onlyOutputs bool) []shader.Variable {
 				}
 				return
 			}
-			v.Semantic = name + strconv.Itoa(index)
-			v.Global = m.NewGlobal(v.Semantic, t, space)
-			v.Mark()
+			next.Semantic = name + strconv.Itoa(index)
+			variable := &NewVariable(m, next, t, space).Global.Value
 			row := func(b *ir.Builder) *ir.Value { return b.GEP(ir.I8, slot, m.I32(offset)) }
-			if v.IsOutput() {
-				EachReturn(f, func(b *ir.Builder) { b.Store(b.Load(t, row(b), 0), &v.Global.Value, 0) })
+			if v.Output {
+				EachReturn(f, func(b *ir.Builder) { b.Store(b.Load(t, row(b), 0), variable, 0) })
 			} else {
 				b := ir.After(slot.Next())
-				b.Store(b.Load(t, &v.Global.Value, 0), row(b), 0)
+				b.Store(b.Load(t, variable, 0), row(b), 0)
 			}
-			v.Location, index = v.Location+1, index+1
+			next.Location, index = next.Location+1, index+1
 		}
 		split(t, 0)
 	}

@@ -6,15 +6,16 @@ import (
 
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/report"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
-// InNextStage returns what the pixel shader of the option nextStage has at the binding of a resource, or nil.
-func InNextStage(c *pass.Context, r *report.Resource) *report.Resource {
-	if c.NextStage == nil {
+// InNextStage returns what the pixel shader of the option nextStage has at the slot of a resource, or nil.
+func InNextStage(c *pass.Context, r *shader.Resource) *report.Resource {
+	if c.NextStage == nil || r.Slot == nil {
 		return nil
 	}
 	at := slices.IndexFunc(c.NextStage.Bindings, func(other report.Resource) bool {
-		return other.Space == r.Space && other.Binding == r.Binding
+		return other.Space == r.Slot.Set && other.Binding == r.Slot.Binding
 	})
 	c.Module.Meter.Search(len(c.NextStage.Bindings))
 	if at < 0 {
@@ -25,32 +26,33 @@ func InNextStage(c *pass.Context, r *report.Resource) *report.Resource {
 
 // clashesWithNextStage reports whether the pixel shader has another resource at the same binding.
 // In Direct3D each stage has registers of its own. Without names, two resources of one kind are taken to be the same.
-func clashesWithNextStage(c *pass.Context, r *report.Resource) bool {
+func clashesWithNextStage(c *pass.Context, r *shader.Resource) bool {
 	other := InNextStage(c, r)
 	if other == nil {
 		return false
 	}
 	namesDiffer := other.Name != r.Name && other.Name != "" && r.Name != ""
 	statesDiffer := other.Sampler != nil && r.Sampler != nil && !reflect.DeepEqual(other.Sampler, r.Sampler)
-	return namesDiffer || statesDiffer || other.Kind != r.Kind
+	return namesDiffer || statesDiffer || other.Kind != r.KindName()
 }
 
-// FreeSlot returns a binding of a set, from SpareBase on, that neither this stage nor the next has.
-func FreeSlot(c *pass.Context, set int) report.Slot {
-	taken := map[int]bool{}
-	lists := [2][]report.Resource{c.Resources}
-	if c.NextStage != nil {
-		lists[1] = c.NextStage.Bindings
-	}
-	for _, list := range lists {
-		c.Module.Meter.Search(len(list))
-		for i := range list {
-			taken[list[i].Binding] = taken[list[i].Binding] || list[i].Space == set
+// FreeSlot returns a slot in a set, from SpareBase on, that neither this stage nor the next has.
+func FreeSlot(c *pass.Context, set int) *report.Slot {
+	taken := map[report.Slot]bool{}
+	for _, r := range shader.Of(c.Module).Resources {
+		if r.Slot != nil {
+			taken[*r.Slot] = true
 		}
 	}
+	if c.NextStage != nil {
+		for _, other := range c.NextStage.Bindings {
+			taken[report.Slot{Set: other.Space, Binding: other.Binding}] = true
+		}
+	}
+	c.Module.Meter.Search(len(taken))
 	slot := report.Slot{Set: set, Binding: SpareBase}
-	for taken[slot.Binding] {
+	for taken[slot] {
 		slot.Binding++
 	}
-	return slot
+	return &slot
 }

@@ -9,41 +9,37 @@ import (
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
-	"github.com/gpulower/gpulower/internal/report"
 	"github.com/gpulower/gpulower/internal/shader"
+	"github.com/gpulower/gpulower/passes/internal/resource"
 )
 
 // moveToPushConstants turns the cbuffer that the option pushConstants names into push constants.
 //
-//	%p = getbasepointer(handlefrombinding(0, 1, ...))   =>   %p = pushconstant.getpointer(@Constants)
+//	%p = getbasepointer(%cbuffer)   =>   %p = pushconstant.getpointer(@Constants)
 func moveToPushConstants(c *pass.Context) {
 	if c.PushConstants == "" {
 		return
 	}
-	m, wanted := c.Module, map[string]bool{c.PushConstants: true}
-	at := slices.IndexFunc(c.Resources, func(r report.Resource) bool {
-		_, named := lookUp(wanted, &r, r.Space, r.Binding)
-		return named && r.Kind == "ConstantBuffer"
+	m, resources := c.Module, shader.Of(c.Module).Resources
+	at := slices.IndexFunc(resources, func(r *shader.Resource) bool {
+		return r.Kind == handle.CBuffer && r.Role == shader.Declared && IsNamed([]string{c.PushConstants}, r)
 	})
 	if at < 0 {
 		// Another stage of the same pipeline may have it.
 		c.Warnf(nil, "the option pushConstants names %q, but the shader has no such cbuffer", c.PushConstants)
 		return
 	}
-	r := &c.Resources[at]
-	if r.Count != 1 || slices.ContainsFunc(c.Resources, func(other report.Resource) bool { return other.Kind == "PushConstant" }) {
-		diag.Failf(diag.Pos{}, "%s cannot become push constants: a shader has one block of them, which is no array", Label(r))
+	r := resources[at]
+	if r.Count != 1 || slices.ContainsFunc(resources, func(other *shader.Resource) bool { return other.Role == shader.PushConstants }) {
+		diag.Failf(diag.Pos{}, "%s cannot become push constants: a shader has one block of them, which is no array", r.Label())
 	}
 	var block *ir.Global
-	for _, call := range handle.Calls(m) {
+	for _, call := range handlesOf(m, r) {
 		t, _ := handle.Describe(call.Type)
-		if b, _ := handle.BindingOf(call); t.Kind != handle.CBuffer || b.Space != r.Space || b.Register != r.Binding || b.Implicit && b.Name != r.Name {
-			continue
-		}
 		if block == nil {
 			asCBuffer, asBlock := handle.CBufferPacking(m, true), handle.BufferPacking(m)
 			if !m.Layout().VectorsByElement && asCBuffer.Size(t.Elem) != asBlock.Size(t.Elem) {
-				ir.Failf(call, "the layout that clang 22 gives %s cannot become push constants; compile it with clang 23 or DXC", Label(r))
+				ir.Failf(call, "the layout that clang 22 gives %s cannot become push constants; compile it with clang 23 or DXC", r.Label())
 			}
 			block = m.NewGlobal(cmp.Or(r.Name, "constants"), m.TargetType("spirv.PushConstant", []*ir.Type{t.Elem}, nil), shader.PushConstantSpace)
 			block.ReadOnly, block.ExternallyInitialized = true, true
@@ -61,8 +57,12 @@ func moveToPushConstants(c *pass.Context) {
 		}
 		call.Erase()
 	}
-	if space, register := r.Space, r.Binding; r.Class != "" {
-		r.From = &report.Origin{Class: r.Class, Space: &space, Register: &register}
-	}
-	r.Kind, r.Class, r.Space, r.Binding, c.Rebound = "PushConstant", "", 0, -1, true
+	r.Role, r.Block, r.Slot = shader.PushConstants, block, nil
+}
+
+// handlesOf returns the calls that make a handle of a resource, whether by its ID or by its binding.
+func handlesOf(m *ir.Module, r *shader.Resource) []*ir.Value {
+	listed := resource.NewIndex(m)
+	handles := append(shader.Handles(m), handle.Calls(m)...)
+	return slices.DeleteFunc(handles, func(h *ir.Value) bool { return FindResource(listed, h) != r })
 }

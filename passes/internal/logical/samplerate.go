@@ -15,11 +15,11 @@ import (
 // run it so only if such an input affects the result, and then they may give the sample's position.
 func settleSampleRate(c *pass.Context) {
 	m, entries := c.Module, shader.Entries(c.Module)
-	if len(entries) != 1 || entries[0].Stage != shader.Pixel {
+	if len(entries) != 1 || !entries[0].Stage.Interpolates(false) {
 		return
 	}
-	perSample := slices.DeleteFunc(shader.Variables(m), func(v shader.Variable) bool {
-		return v.IsOutput() || !v.Sample && v.BuiltIn != spirv.BuiltInSampleId
+	perSample := slices.DeleteFunc(shader.Variables(m), func(v *shader.Variable) bool {
+		return v.Output || !v.Sample && v.BuiltIn != spirv.BuiltInSampleId
 	})
 	if len(perSample) == 0 {
 		return
@@ -31,10 +31,10 @@ func settleSampleRate(c *pass.Context) {
 			"in a shader that runs for each sample, Vulkan and WebGPU give SV_Coverage only the bit of that sample")
 	}
 	position := FindBuiltIn(m, spirv.BuiltInFragCoord)
-	if position != nil && position.HasUses() && !shader.ReadVariable(position).Sample {
+	if position != nil && position.HasUses() && !shader.VariableOf(position).Sample {
 		moveToCentre(f, position)
 	}
-	if !slices.ContainsFunc(perSample, func(v shader.Variable) bool { return v.Global.HasUses() && v.Global != position }) {
+	if !slices.ContainsFunc(perSample, func(v *shader.Variable) bool { return v.Global.HasUses() && v.Global != position }) {
 		dependOnSampleIndex(f)
 	}
 }

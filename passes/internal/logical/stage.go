@@ -14,10 +14,11 @@ import (
 // settleStageVariables adds to the inputs and outputs what clang leaves out, and what the caller's options say.
 func settleStageVariables(c *pass.Context) {
 	m := c.Module
-	widenStageVariables(m)
-	var inputs, outputs []shader.Variable
+	var inputs, outputs []*shader.Variable
 	for _, v := range shader.Variables(m) {
-		if v.IsOutput() {
+		v.DropDecorations()
+		widen(m, v)
+		if v.Output {
 			outputs = append(outputs, v)
 		} else {
 			inputs = append(inputs, v)
@@ -30,19 +31,16 @@ func settleStageVariables(c *pass.Context) {
 	}
 }
 
-// widenStageVariables retypes the stage variables that HLSL allows and Vulkan does
-// not: SV_Position gets four lanes, and a boolean becomes a word.
-func widenStageVariables(m *ir.Module) {
-	for _, g := range m.Globals() {
-		if g.Initializer() != nil {
-			continue
-		}
-		switch builtIn, isBuiltIn := shader.Decoration(g, spirv.DecorationBuiltIn); {
-		case isBuiltIn && (builtIn == spirv.BuiltInPosition || builtIn == spirv.BuiltInFragCoord) && g.ElemType.Scalar() == ir.Float && g.ElemType.Lanes() < 4:
-			g.ElemType = m.VectorOf(ir.Float, 4)
-		case !isBuiltIn && (g.Type.AddrSpace == shader.InputSpace || g.Type.AddrSpace == shader.OutputSpace) && g.ElemType.Scalar() == ir.I1:
-			widenBooleans(m, g)
-		}
+// widen retypes a stage variable that HLSL allows and Vulkan does not: SV_Position gets four lanes, and a boolean becomes a word.
+func widen(m *ir.Module, v *shader.Variable) {
+	g := v.Global
+	isPosition := v.BuiltIn == spirv.BuiltInPosition || v.BuiltIn == spirv.BuiltInFragCoord
+	switch {
+	case g.Initializer() != nil:
+	case isPosition && g.ElemType.Scalar() == ir.Float && g.ElemType.Lanes() < 4:
+		g.ElemType = m.VectorOf(ir.Float, 4)
+	case v.BuiltIn == shader.None && g.ElemType.Scalar() == ir.I1:
+		widenBooleans(m, g)
 	}
 }
 
@@ -64,11 +62,10 @@ func widenBooleans(m *ir.Module, g *ir.Global) {
 
 // placeRenderTargets puts SV_Target1 at location 1, as DXC does. Clang counts targets from 0 whatever their
 // index. Locations that do not follow that count come from [[vk::location]], and stay.
-func placeRenderTargets(outputs []shader.Variable) {
+func placeRenderTargets(outputs []*shader.Variable) {
 	var targets []*shader.Variable
 	next := 0
-	for i := range outputs {
-		v := &outputs[i]
+	for _, v := range outputs {
 		if name, _ := shader.SplitSemantic(v.Semantic); !strings.EqualFold(name, "SV_Target") || v.Location == shader.None {
 			continue
 		}
@@ -78,16 +75,13 @@ func placeRenderTargets(outputs []shader.Variable) {
 		targets, next = append(targets, v), next+shader.LocationCount(v.Global.ElemType)
 	}
 	for _, v := range targets {
-		if _, index := shader.SplitSemantic(v.Semantic); v.Location != index {
-			v.Location = index
-			v.Mark()
-		}
+		_, v.Location = shader.SplitSemantic(v.Semantic)
 	}
 }
 
 // declare applies the declarations of the signature option, such as "nointerpolation int4 INDEX", by their semantics.
 // One for a variable that the optimiser removed has no effect.
-func declare(variables []shader.Variable, declarations []string, side string) {
+func declare(variables []*shader.Variable, declarations []string, side string) {
 	for _, declaration := range declarations {
 		words := strings.FieldsFunc(declaration, func(r rune) bool { return r == ' ' || r == ':' })
 		if len(words) == 0 {
@@ -105,34 +99,28 @@ func declare(variables []shader.Variable, declarations []string, side string) {
 			if isInterpolated(v) {
 				v.Interpolation = shader.ParseInterpolation(modes)
 			}
-			v.Mark()
 		}
 	}
 }
 
-// isInterpolated reports whether v passes from a vertex shader to a pixel shader.
-func isInterpolated(v shader.Variable) bool {
-	wanted := shader.Pixel
-	if v.IsOutput() {
-		wanted = shader.Vertex
-	}
-	return slices.ContainsFunc(shader.Entries(v.Global.Module), func(e shader.Entry) bool { return e.Stage == wanted })
+// isInterpolated reports whether v passes through the rasterizer.
+func isInterpolated(v *shader.Variable) bool {
+	return slices.ContainsFunc(shader.Entries(v.Global.Module), func(e *shader.Entry) bool { return e.Stage.Interpolates(v.Output) })
 }
 
 // blendFromTwoSources is dual-source-blending. In Direct3D the blend state makes SV_Target1 the second source.
 // On the targets the shader must say so.
 func blendFromTwoSources(c *pass.Context) {
 	entries := shader.Entries(c.Module)
-	if !c.DualSource || len(entries) != 1 || entries[0].Stage != shader.Pixel {
+	if !c.DualSource || len(entries) != 1 || !entries[0].Stage.WritesTargets() {
 		return
 	}
-	targets := slices.DeleteFunc(SplitRows(c.Module, true), func(v shader.Variable) bool {
-		return !v.IsOutput() || v.Location == shader.None
+	targets := slices.DeleteFunc(SplitRows(c.Module, true), func(v *shader.Variable) bool {
+		return !v.Output || v.Location == shader.None
 	})
-	slices.SortFunc(targets, func(a, b shader.Variable) int { return a.Location - b.Location })
+	slices.SortFunc(targets, func(a, b *shader.Variable) int { return a.Location - b.Location })
 	if len(targets) != 2 || targets[0].Location != 0 || targets[1].Location+targets[1].BlendSource != 1 {
 		ir.Failf(&entries[0].Function.Value, "the option dualSource needs a shader that writes SV_Target0, SV_Target1 and no other target")
 	}
 	targets[1].Location, targets[1].BlendSource = 0, 1
-	targets[1].Mark()
 }

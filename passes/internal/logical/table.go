@@ -21,15 +21,15 @@ var Passes = []pass.Pass{
 		Run:         func(c *pass.Context) { generic.Expand(c.Module, expansions) },
 	},
 	{
-		Name:        "dxil-define-results",
-		Description: "Spell out Direct3D's results for large shifts and indices, division by zero, and conversions out of range",
-		After:       []pass.Rule{{Pass: "dxil-raise", Why: "it uses intrinsics that DXIL lacks"}},
-		Run:         defineResults,
+		Name:           "dxil-define-results",
+		Description:    "Spell out Direct3D's results for large shifts and indices, division by zero, and conversions out of range",
+		After:          []pass.Rule{{Pass: "dxil-raise", Why: "it uses intrinsics that DXIL lacks"}},
+		NeedsInterface: true, Run: defineResults,
 	},
 	{
-		Name:        "spirv-stage-variables",
-		Description: "Give inputs and outputs the types, locations and modes that a pipeline needs",
-		Run:         settleStageVariables,
+		Name:           "spirv-stage-variables",
+		Description:    "Give inputs and outputs the types, locations and modes that a pipeline needs",
+		NeedsInterface: true, ReadsOptions: true, Run: settleStageVariables,
 	},
 	{
 		Name:        "spirv-logical-addressing",
@@ -43,14 +43,14 @@ var Passes = []pass.Pass{
 		Run: func(c *pass.Context) { Address(c.Module) },
 	},
 	{
-		Name:        "spirv-legalize-implicit-binding",
-		Description: "Give free bindings to the Vulkan resources and counters that name none",
-		Run:         assignBindings,
+		Name:         "spirv-legalize-implicit-binding",
+		Description:  "Give free bindings to the Vulkan resources and counters that name none",
+		ReadsOptions: true, Run: assignBindings,
 	},
 	{
 		Name: "sample-rate", Description: "Run a pixel shader for each sample where Direct3D would, with the inputs that it would give",
-		After: []pass.Rule{{Pass: "inline", Why: "only the entry point may read inputs"}},
-		Run:   settleSampleRate,
+		After:          []pass.Rule{{Pass: "inline", Why: "only the entry point may read inputs"}},
+		NeedsInterface: true, ReadsOptions: true, Run: settleSampleRate,
 	},
 	{
 		Name: "exclude-helper-lanes", Description: "Keep the helper lanes of a pixel shader out of its wave operations",
@@ -59,22 +59,27 @@ var Passes = []pass.Pass{
 	},
 	{
 		Name: "dual-source-blending", Description: "Make SV_Target1 the second source of a blend, if the option dualSource says so",
-		Run: blendFromTwoSources,
+		NeedsInterface: true, ReadsOptions: true, Run: blendFromTwoSources,
 	},
 	{
 		Name: "cbuffer-to-push-constants", Description: "Turn the cbuffer that the option pushConstants names into push constants",
-		After: []pass.Rule{{Pass: "spirv-cbuffer-access", Why: "the members must be reached through the handle"}},
-		Run:   moveToPushConstants,
+		After:          []pass.Rule{{Pass: "spirv-cbuffer-access", Why: "the members must be reached through the handle"}},
+		NeedsInterface: true, ReadsOptions: true, Run: moveToPushConstants,
 	},
 	{
 		Name: "match-next-stage", Description: "Fit a vertex shader's outputs to the inputs in the option nextStage",
-		After: []pass.Rule{{Pass: "inline", Why: "only the entry point may write outputs"}},
-		Run:   matchNextStage,
+		After:          []pass.Rule{{Pass: "inline", Why: "only the entry point may write outputs"}},
+		NeedsInterface: true, ReadsOptions: true, Run: matchNextStage,
 	},
 	{
 		Name: "place-bindings", Description: "Give each resource its final set, binding and format, by default or by the options",
 		After:       []pass.Rule{{Pass: "spirv-legalize-implicit-binding", Why: "it needs the binding of every resource"}},
-		KeepsBlocks: true, Run: placeBindings,
+		KeepsBlocks: true, NeedsInterface: true, ReadsOptions: true, Run: placeBindings,
+	},
+	{
+		Name: "find-resource-uses", Description: "Trace each access to its resource, and note which resources are read, written or shared",
+		After:       []pass.Rule{{Pass: "spirv-logical-addressing", Why: "that pass makes a store to part of a texel read it too"}},
+		KeepsBlocks: true, NeedsInterface: true, Run: AfterPlacing(findUses),
 	},
 }
 

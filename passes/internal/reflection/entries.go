@@ -1,5 +1,4 @@
-// Package reflection describes a shader's entry points and constants for callers, and reads what
-// the other parts of DXC's containers say. Package resource lists the resources.
+// Package reflection makes the public records of a shader from its module's interface, once the passes have run.
 package reflection
 
 import (
@@ -7,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
@@ -15,40 +13,38 @@ import (
 	"github.com/gpulower/gpulower/internal/shader"
 )
 
-// Entries describes the entry points of a module at any stage of lowering.
+// Entries describes the entry points of a module.
 func Entries(m *ir.Module) []report.Entry {
-	entries := []report.Entry{}
-	if m.Named("dx.entryPoints") != nil {
-		for _, e := range dxil.ReadShader(m).Entries {
-			entry := describe(e.Entry)
-			entry.Inputs, entry.Outputs = fromSignature(m, e.Inputs), fromSignature(m, e.Outputs)
-			entries = append(entries, entry)
+	entries, owned := []report.Entry{}, shader.Of(m)
+	for _, e := range owned.Entries {
+		if e.Fault != "" {
+			continue
 		}
-		return entries
+		entry := describe(e)
+		m.Meter.Search(len(owned.Variables))
+		for _, v := range owned.Variables {
+			switch {
+			case v.Packing == shader.Carrier || !belongsTo(v, e, len(owned.Entries) == 1):
+			case v.Output:
+				entry.Outputs = append(entry.Outputs, describeVariable(v))
+			default:
+				entry.Inputs = append(entry.Inputs, describeVariable(v))
+			}
+		}
+		entries = append(entries, entry)
 	}
 	for _, f := range m.Definitions() {
-		var e shader.Entry
 		if shader.IsKernel(f) {
 			entries = append(entries, describeKernel(f))
-		} else if shader.IsHLSLEntry(f) && diag.Catch(func() { e = shader.ReadEntry(f) }) == nil {
-			// Attributes that are malformed are for a pipeline to report.
-			entries = append(entries, describe(e))
-		}
-	}
-	if shader.IsVulkan(m) {
-		for _, v := range shader.Variables(m) {
-			if v.Packing != shader.Carrier {
-				addVariable(entries, v)
-			}
 		}
 	}
 	return entries
 }
 
-func describe(e shader.Entry) report.Entry {
+func describe(e *shader.Entry) report.Entry {
 	entry := report.Entry{Name: e.Function.Name, Stage: e.Stage.String(), Inputs: []report.Variable{}, Outputs: []report.Variable{}}
 	if e.Stage.HasThreadGroups() {
-		entry.GroupSize = e.Threads[:]
+		entry.GroupSize = slices.Clone(e.Threads[:])
 	}
 	entry.UsesDrawBases = e.UsesDrawBases
 	if e.Wave.Min != 0 {
@@ -57,7 +53,7 @@ func describe(e shader.Entry) report.Entry {
 	return entry
 }
 
-// AddBindings gives each pixel shader what a vertex shader must know of its resources, since the option nextStage takes only the entry.
+// AddBindings gives each pixel shader what the stage before it must know of its resources. The option nextStage takes only the entry.
 func AddBindings(entries []report.Entry, resources []report.Resource) {
 	for i := range entries {
 		if entries[i].Stage != shader.Pixel.String() {
@@ -71,58 +67,40 @@ func AddBindings(entries []report.Entry, resources []report.Resource) {
 	}
 }
 
-func fromSignature(m *ir.Module, signature dxil.Signature) []report.Variable {
-	variables := []report.Variable{}
-	for _, e := range signature {
-		t := cmp.Or(e.Scalar, ir.I32)
-		if e.Columns > 1 && e.Columns <= 4 {
-			t = m.VectorOf(t, e.Columns)
-		}
-		v := report.Variable{
-			Semantic: e.String(), Type: t.String(), HLSLType: shader.TypeName(t, e.Component.IsSigned()), Interpolation: e.Interpolation.Modes().String(),
-		}
-		if kind := e.Semantic.Kind; kind != dxil.Arbitrary && kind != dxil.Target {
-			v.BuiltIn = cmp.Or(e.Semantic.Name, e.Name)
-		} else {
-			v.Location, v.Component = &e.Row, max(e.Column, 0)
-		}
-		if e.Rows > 1 {
-			v.Rows = e.Rows
-		}
-		variables = append(variables, v)
+func describeVariable(v *shader.Variable) report.Variable {
+	listed := report.Variable{
+		Semantic: v.Semantic, Component: v.Component, Interpolation: v.String(), BuiltIn: v.SystemValue,
+		Packed: v.Packing == shader.Packed, BlendSource: v.BlendSource,
 	}
-	return variables
-}
-
-// addVariable lists a variable under the only entry point, or under each of several that uses it.
-func addVariable(entries []report.Entry, v shader.Variable) {
-	t := v.Global.ElemType
-	listed := report.Variable{Semantic: v.Semantic, Component: v.Component, Interpolation: v.String()}
-	listed.Packed, listed.BlendSource = v.Packing == shader.Packed, v.BlendSource
-	for t.Kind == ir.ArrayKind {
-		listed.Rows, t = max(listed.Rows, 1)*min(t.Len, 1<<15), t.Elem
+	row := v.Row
+	if v.Global != nil {
+		for row = v.Global.ElemType; row.Kind == ir.ArrayKind; row = row.Elem {
+			listed.Rows = max(listed.Rows, 1) * min(row.Len, 1<<15)
+		}
+	} else if v.Rows > 1 {
+		listed.Rows = v.Rows
 	}
-	listed.Type, listed.HLSLType = t.String(), shader.TypeName(t, v.Signed)
+	listed.Type, listed.HLSLType = row.String(), shader.TypeName(row, v.Signed)
 	if v.BuiltIn != shader.None {
 		listed.BuiltIn = shader.BuiltInName(v.BuiltIn)
 	} else if v.Location != shader.None {
-		listed.Location = &v.Location
+		listed.Location = new(v.Location)
 	}
-	for i := range entries {
-		entry := &entries[i]
-		switch {
-		case len(entries) > 1 && !isUsedIn(&v.Global.Value, entry.Name):
-		case v.IsOutput():
-			entry.Outputs = append(entry.Outputs, listed)
-		default:
-			entry.Inputs = append(entry.Inputs, listed)
-		}
-	}
+	return listed
 }
 
-func isUsedIn(v *ir.Value, function string) bool {
+// belongsTo lists a global under the only entry point, or under each of several that uses it.
+func belongsTo(v *shader.Variable, e *shader.Entry, isOnly bool) bool {
+	if v.Global == nil {
+		return v.Owner == e.Function
+	}
+	return isOnly || isUsedIn(&v.Global.Value, e.Function)
+}
+
+func isUsedIn(v *ir.Value, f *ir.Function) bool {
 	for use := range v.Uses() {
-		if user := use.User; user.IsInstruction() && user.Parent().Name == function || user.IsConstantExpr() && isUsedIn(user, function) {
+		user := use.User
+		if user.IsInstruction() && user.Parent() == f || user.IsConstantExpr() && isUsedIn(user, f) {
 			return true
 		}
 	}
@@ -161,7 +139,9 @@ func SpecConstants(m *ir.Module) []report.SpecConstant {
 		if id.Op != ir.OpInt {
 			continue
 		}
-		constant := report.SpecConstant{ID: int(id.Bits), Type: call.Type.String(), HLSLType: shader.TypeName(call.Type, signed), Default: float64(initial.Bits)}
+		constant := report.SpecConstant{
+			ID: int(id.Bits), Type: call.Type.String(), HLSLType: shader.TypeName(call.Type, signed), Default: float64(initial.Bits),
+		}
 		if initial.Op == ir.OpFloat {
 			constant.Default = finite(initial.Float64())
 		} else if signed && initial.Op == ir.OpInt {

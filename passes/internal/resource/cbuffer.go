@@ -228,6 +228,9 @@ func lowerPushConstants(c *pass.Context) {
 		block.Pos, block.ReadOnly, block.ExternallyInitialized = g.Pos, g.ReadOnly, g.ExternallyInitialized
 		block.ThreadLocal, block.Visibility = g.ThreadLocal, g.Visibility
 		block.MoveBefore(g)
+		if listed := shader.Of(m).PushConstantsIn(g); listed != nil {
+			listed.Block = block
+		}
 		replaceGlobal(g, func(b *ir.Builder) *ir.Value {
 			return b.CallIntrinsic(intrinsic.PushConstantPointer, []*ir.Type{g.Type, block.Type}, g.Type, &block.Value)
 		})

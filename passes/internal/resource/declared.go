@@ -1,7 +1,6 @@
 package resource
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
@@ -29,22 +28,7 @@ func declarations(m *ir.Module) []declared {
 		t.trace(call.CalledFunction(), call.Args(), call.Parent(), 0)
 	}
 	t.findCounters(m)
-	slices.SortStableFunc(t.found, func(x, y declared) int {
-		xt, _ := handle.Describe(x.typ)
-		yt, _ := handle.Describe(y.typ)
-		// As unsigned numbers, those not known yet come last.
-		return cmp.Or(cmp.Compare(classOrder(xt), classOrder(yt)), cmp.Compare(uint(x.Space), uint(y.Space)),
-			cmp.Compare(uint(x.Register), uint(y.Register)), cmp.Compare(x.Order, y.Order))
-	})
 	return t.found
-}
-
-// classOrder is that of DXC's table. Vulkan has no classes.
-func classOrder(t handle.Type) int {
-	if t.Vulkan {
-		return 0
-	}
-	return [...]int{handle.CBV: 0, handle.Sampler: 1, handle.SRV: 2, handle.UAV: 3}[t.Class]
 }
 
 type tracer struct {
@@ -59,7 +43,7 @@ func (t *tracer) trace(binder *ir.Function, args []*ir.Value, in *ir.Function, d
 	fromCaller := false
 	for i := range args {
 		args[i] = throughSlots(args[i])
-		fromCaller = fromCaller || args[i].Op == ir.OpParam && i != handle.IndexOperand
+		fromCaller = fromCaller || args[i].Op == ir.OpParam && i != handle.IndexOperand(binder)
 	}
 	if fromCaller && depth < maxCallDepth && t.budget > 0 {
 		calls := slices.DeleteFunc(in.Calls(), func(call *ir.Value) bool { return call.ElemType != in.ElemType })

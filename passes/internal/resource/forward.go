@@ -7,6 +7,7 @@ import (
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/address"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 )
@@ -32,8 +33,8 @@ func forwardHandles(c *pass.Context) {
 	if promoted {
 		forward(m, nil)
 	}
-	if slices.ContainsFunc(c.Resources, isUntraced) {
-		Refresh(c)
+	if slices.ContainsFunc(shader.Of(m).Resources, isUnassigned) {
+		Resurvey(m)
 	}
 }
 

@@ -35,22 +35,23 @@ type bindingCall struct {
 func assignImplicitBindings(c *pass.Context) {
 	m := c.Module
 	implicit := implicitCalls(m)
-	if len(implicit) == 0 {
-		return
-	}
-	taken := takenRegisters(m)
+	taken, listed := takenRegisters(m), NewIndex(m)
 	var register int64
 	for i, at := range implicit {
 		if i == 0 || at.Order != implicit[i-1].Order || at.in != implicit[i-1].in || at.Count != implicit[i-1].Count {
 			taken[at.in], register = allocate(taken[at.in], at)
 		}
+		listed.Assign(at.call.Type, at.Binding, int(register))
 		args := at.call.Args()
 		args[0], args[1] = m.I32(at.Space), m.I32(int(register))
 		binder, t := at.call.CalledFunction(), at.call.Type
 		at.call.ReplaceWith(ir.Before(at.call).Intrinsic("llvm.dx.resource.handlefrombinding", []*ir.Type{t}, binder.Attrs, t, args...))
 	}
 	eraseUnusedIntrinsic(m, intrinsic.HandleFromImplicitBinding)
-	Refresh(c)
+	// Finished DXIL has no binding calls, and still has its resources.
+	if m.Named("dx.resources") == nil {
+		Resurvey(m)
+	}
 }
 
 // implicitCalls returns the calls in the order in which they get registers.
@@ -88,7 +89,9 @@ func nameOf(b handle.Binding) string {
 // takenRegisters returns the spans of the explicit bindings, by their first register.
 func takenRegisters(m *ir.Module) map[registerSpace][]span {
 	taken := map[registerSpace][]span{}
-	for _, d := range declarations(m) {
+	all := declarations(m)
+	slices.SortStableFunc(all, func(x, y declared) int { return cmp.Compare(x.Register, y.Register) })
+	for _, d := range all {
 		if t, _ := handle.Describe(d.typ); d.Register >= 0 && !t.Vulkan {
 			in := registerSpace{t.Class, d.Space}
 			taken[in] = append(taken[in], spanAt(int64(d.Register), d.Count))

@@ -2,17 +2,15 @@ package resource
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/report"
 	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // membersOf lists the fields of a struct or cbuffer layout, and theirs in turn.
-func membersOf(m *ir.Module, packing *handle.Packing, layout *ir.Type) []report.Member {
-	var members []report.Member
+func membersOf(m *ir.Module, packing *handle.Packing, layout *ir.Type) []shader.Member {
+	var members []shader.Member
 	fields := fieldsOf(layout)
 	if fields.Kind != ir.StructKind {
 		return nil
@@ -25,7 +23,8 @@ func membersOf(m *ir.Module, packing *handle.Packing, layout *ir.Type) []report.
 		if field.IsPadding() || packing.Rule == handle.Structured && handle.IsFiller(m.Layout(), fields, i) {
 			continue
 		}
-		member := report.Member{Type: typeName(field), Size: packing.Size(field)}
+		member := shader.Member{Size: packing.Size(field)}
+		spelled := typeName(field)
 		if layout != fields {
 			member.Offset = layout.Ints[1+i]
 		} else {
@@ -33,11 +32,13 @@ func membersOf(m *ir.Module, packing *handle.Packing, layout *ir.Type) []report.
 		}
 		for array, length := arrayOf(field); array != nil; array, length = arrayOf(field) {
 			member.Dimensions, member.Stride = append(member.Dimensions, length), packing.Offset(array, 1)
-			if field = array.Elem; length > array.Len {
+			field = array.Elem
+			if length > array.Len {
 				field = field.Fields[0]
 			}
 		}
-		member.HLSLType, member.Members = hlslName(field), membersOf(m, packing, field)
+		member.Type, member.Members = dataType(field), membersOf(m, packing, field)
+		member.Type.IR = spelled
 		members = append(members, member)
 	}
 	return members
@@ -53,24 +54,17 @@ func arrayOf(t *ir.Type) (array *ir.Type, length int) {
 	return nil, 0
 }
 
-// hlslName names a struct, or numbers that are no integers, whose sign the IR lacks.
-func hlslName(t *ir.Type) string {
-	if t = fieldsOf(t); t.Scalar().IsFloat() && t.Lanes() <= 4 {
-		return shader.TypeName(t, false)
-	} else if t.Kind == ir.StructKind {
-		return StructName(t)
+// dataType describes a struct, or numbers that are no integers, whose sign the IR lacks.
+func dataType(t *ir.Type) shader.DataType {
+	described := shader.DataType{IR: typeName(t)}
+	t = fieldsOf(t)
+	switch {
+	case t.Scalar().IsFloat() && t.Lanes() <= 4:
+		return shader.NumberType(t, false)
+	case t.Kind == ir.StructKind:
+		described.Struct = shader.StructName(t)
 	}
-	return ""
-}
-
-// StructName takes off what clang and DXC add to the name of a struct.
-func StructName(t *ir.Type) string {
-	name := t.Name
-	for _, prefix := range []string{"hostlayout.", "dx.alignment.legacy.", "struct.", "class."} {
-		name = strings.TrimPrefix(name, prefix)
-	}
-	name, _, _ = strings.Cut(name, ".")
-	return name
+	return described
 }
 
 // typeName spells a type as LLVM does, but a padded array as the array that it stands for.

@@ -33,16 +33,17 @@ func ReadSamplers(part []byte) (samplers []StaticSampler, ok bool) {
 }
 
 // DescribeSamplers gives each sampler among the resources the state of the static one at its register that the stage can see.
-func DescribeSamplers(resources []report.Resource, samplers []StaticSampler, stage shader.Stage) {
+func DescribeSamplers(resources []*shader.Resource, samplers []StaticSampler, stage shader.Stage) {
 	byRegister := make(map[[2]int]*StaticSampler, len(samplers))
 	for i, s := range samplers {
 		if s[samplerVisibility] == 0 || s[samplerVisibility] == visibilityOf(stage) {
 			byRegister[[2]int{int(s[samplerSpace]), int(s[samplerRegister])}] = &samplers[i]
 		}
 	}
-	for i, r := range resources {
-		if s := byRegister[[2]int{r.Space, r.Binding}]; s != nil && r.Class == handle.Sampler.String() {
-			resources[i].Sampler = s.describe()
+	for _, r := range resources {
+		s := byRegister[[2]int{r.Register.Space, r.Register.Index}]
+		if s != nil && r.Class == handle.Sampler {
+			r.Sampler = s.describe()
 		}
 	}
 }

@@ -162,7 +162,7 @@ func isAddressing(v *ir.Value) bool {
 		return false
 	}
 	switch v.IntrinsicID() {
-	case intrinsic.GetPointer, intrinsic.GetBasePointer, intrinsic.PushConstantPointer, intrinsic.HandleFromBinding,
+	case intrinsic.GetPointer, intrinsic.GetBasePointer, intrinsic.PushConstantPointer, intrinsic.HandleFromID, intrinsic.HandleFromBinding,
 		intrinsic.HandleFromImplicitBinding, intrinsic.HandleFromHeap, intrinsic.CounterFromBinding, intrinsic.CounterFromImplicitBinding:
 		return true
 	}

@@ -48,7 +48,7 @@ func (l *lowerer) createHandles(f *ir.Function) (bindings []*ir.Value) {
 		if r == nil {
 			ir.Failf(call, "this resource has no register yet; run dxil-resource-implicit-binding first")
 		}
-		l.handles[call.ID] = boundHandle{ir.Named(call.Name, l.createHandle(r, call.Operand(handle.IndexOperand))), r}
+		l.handles[call.ID] = boundHandle{ir.Named(call.Name, l.createHandle(r, handle.Index(call))), r}
 	}
 	return bindings
 }

@@ -41,6 +41,7 @@ func (s *description) writeMetadata(m *ir.Module) {
 	m.SetNamed("dx.valver", w.numbers(s.Validator.Major, s.Validator.Minor))
 	m.SetNamed("dx.shaderModel", m.MDTuple(m.MDString(s.Stage.Profile()), m.MDInt(6), m.MDInt(int(s.Model))))
 	s.writeTexelTypes(m)
+	shader.Of(m).Variables = s.Variables(m)
 	resources := w.resources()
 	if resources != nil {
 		m.SetNamed("dx.resources", resources)

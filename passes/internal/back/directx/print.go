@@ -70,7 +70,7 @@ func rootSignaturesOf(c *pass.Context) []*rootsig.Signature {
 		}
 		return signatures
 	}
-	finished := description{rootSignaturePart: c.RootSignature}
+	finished := description{}
 	finished.readRootSignature(m)
 	if finished.rootSignaturePart == nil {
 		return nil

@@ -86,7 +86,7 @@ func validateBindings(c *pass.Context) {
 	for _, entry := range s.Entries {
 		if signature := s.rootSignature(entry); signature != nil && s.Stage != shader.Library {
 			signature.CheckResources(entry.Stage, s.Resources)
-			rootsig.DescribeSamplers(c.Resources, signature.Samplers, entry.Stage)
+			rootsig.DescribeSamplers(shader.Of(c.Module).Resources, signature.Samplers, entry.Stage)
 		}
 	}
 }

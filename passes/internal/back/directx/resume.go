@@ -70,8 +70,8 @@ func (s *description) checkEntries(m *ir.Module) {
 		s.soleEntry()
 	}
 	for _, entry := range s.Entries {
-		if entry.Stage != shader.Compute && entry.Stage != shader.Vertex && entry.Stage != shader.Pixel {
-			ir.Failf(&entry.Function.Value, "only a compute, vertex or pixel shader can go on from its DXIL operations")
+		if !shader.Supported.Has(entry.Stage) {
+			ir.Failf(&entry.Function.Value, "only a %s shader can go on from its DXIL operations", shader.Supported.Join("or"))
 		}
 	}
 }
@@ -145,6 +145,9 @@ func (s *description) serializeRootSignature(c *pass.Context) {
 }
 
 func (s *description) readRootSignature(m *ir.Module) {
+	if fromContainer := shader.Of(m).RootSignature; fromContainer != "" {
+		s.rootSignaturePart = []byte(fromContainer)
+	}
 	for _, node := range m.Named(serializedRootSignature) {
 		if bytes := node.At(0).Value(); bytes != nil && bytes.Op == ir.OpString {
 			s.rootSignaturePart = []byte(bytes.Bytes())

@@ -44,12 +44,10 @@ func describe(c *pass.Context) *description {
 	if moduleFlag(m, "dx.allresourcesbound") {
 		s.requested |= dxil.AllResourcesBound
 	}
-	for _, f := range m.Definitions() {
-		if attrs := f.Attrs.Function(); shader.IsHLSLEntry(f) {
-			s.Entries = append(s.Entries, &dxil.Entry{Entry: shader.ReadEntry(f)})
-			if attrs.Has("optnone") {
-				s.requested |= dxil.DisableOptimizations
-			}
+	for _, entry := range shader.Entries(m) {
+		s.Entries = append(s.Entries, &dxil.Entry{Entry: *entry})
+		if entry.Function.Attrs.Function().Has("optnone") {
+			s.requested |= dxil.DisableOptimizations
 		}
 	}
 	s.readResources(m)

@@ -20,7 +20,7 @@ import (
 //	fadd <5 x float>                 =>  five additions
 func prepare(c *pass.Context) {
 	m := c.Module
-	*pass.Shared[extensions](c) = extensions{c.BoolOption("usm-storage-classes"), c.BoolOption("linkonce-odr")}
+	extensions{c.BoolOption("usm-storage-classes"), c.BoolOption("linkonce-odr")}.keepIn(c.Module)
 	for _, g := range m.Globals() {
 		if g.Name == "llvm.used" || g.Name == "llvm.compiler.used" || g.Section == "llvm.metadata" && !g.HasUses() {
 			g.Erase()

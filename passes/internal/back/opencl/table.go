@@ -27,6 +27,22 @@ var Passes = []pass.Pass{
 // extensions are those that the caller allowed.
 type extensions struct{ usmStorageClasses, linkOnceODR bool }
 
+// extensionsKey names the metadata through which opencl-prepare tells the writer its options, also in a later call.
+const extensionsKey = "gpulower.extensions"
+
+func (e extensions) keepIn(m *ir.Module) {
+	if e != (extensions{}) {
+		m.SetNamed(extensionsKey, m.MDTuple(m.MDValue(m.Bool(e.usmStorageClasses)), m.MDValue(m.Bool(e.linkOnceODR))))
+	}
+}
+
+func extensionsOf(m *ir.Module) (e extensions) {
+	for _, node := range m.Named(extensionsKey) {
+		e = extensions{node.At(0).Value() == m.Bool(true), node.At(1).Value() == m.Bool(true)}
+	}
+	return e
+}
+
 // Target is the OpenCL pipeline.
 var Target = pass.Target{
 	Name:    "opencl",

@@ -37,7 +37,7 @@ type writer struct {
 func write(c *pass.Context) []byte {
 	m := c.Module
 	w := &writer{
-		extensions: *pass.Shared[extensions](c), layout: m.Layout(), size: ir.I32,
+		extensions: extensionsOf(m), layout: m.Layout(), size: ir.I32,
 		globals: make([]pointer, m.NumConstants()), callees: make([]*callee, m.NumConstants()),
 	}
 	w.Writer = spirv.NewWriter(m, spirv.V10, w)

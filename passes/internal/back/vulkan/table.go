@@ -16,10 +16,12 @@ var Target = pass.Target{
 	Matches: shader.IsVulkan,
 	Passes: slices.Concat(logical.FromClang, logical.ForBothTargets, []string{
 		"match-next-stage", "spirv-logical-addressing", "scalarizer<keep-lanes=4>", "legalize-integers<narrow>",
-		"instsimplify", "simplifycfg", "dce", "spirv-legalize-implicit-binding", "spirv-structurizer", "place-bindings", "globaldce",
+		"instsimplify", "simplifycfg", "dce", "spirv-legalize-implicit-binding", "spirv-structurizer",
+		"place-bindings", "find-resource-uses", "globaldce",
 	}),
 	Format:   "spirv",
 	Write:    write,
+	Repeats:  true,
 	Features: func(c *pass.Context) { c.Features = writer.Features(c.Module) },
 }
 
@@ -27,7 +29,7 @@ var Target = pass.Target{
 var FromRaised = pass.Target{
 	Passes: slices.Concat(logical.ForBothTargets, []string{
 		"match-next-stage", "spirv-logical-addressing", "legalize-integers<narrow>", "instsimplify", "cse", "dce",
-		"spirv-structurizer", "place-bindings",
+		"spirv-structurizer", "place-bindings", "find-resource-uses",
 	}),
 	Format: "spirv",
 	Write:  write,

@@ -1,16 +1,12 @@
 package wgsl
 
 import (
-	"slices"
-
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
-	"github.com/gpulower/gpulower/internal/report"
 	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/address"
-	"github.com/gpulower/gpulower/passes/internal/back/wgsl/text"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 	"github.com/gpulower/gpulower/passes/internal/logical"
 )
@@ -25,9 +21,9 @@ import (
 //	%q = getelementptr i8, ptr %p, i32 (16 * %i + 4)
 func flattenMemory(c *pass.Context) {
 	m, f := c.Module, soleEntry(c.Module).Function
-	fl := flattener{Context: c, m: m, buffers: map[report.Slot]*buffer{}}
+	fl := flattener{Context: c, m: m, buffers: map[*shader.Resource]*buffer{}}
 	expandCounters(m)
-	if !shader.IsConverted(m) {
+	if !shader.Of(m).Rules.OffsetsAreExact {
 		// Clang's offsets are not always the buffer's. As paths through types they can be laid out again.
 		logical.Address(m)
 	}
@@ -47,21 +43,21 @@ func flattenMemory(c *pass.Context) {
 		fl.rewriteQueries(b)
 	}
 	generic.RemoveDeadCode(f)
+	shader.Of(m).Rules.OffsetsAreExact = true
 }
 
 type flattener struct {
 	*pass.Context
 	m       *ir.Module
-	buffers map[report.Slot]*buffer
+	buffers map[*shader.Resource]*buffer
 	order   []*buffer
 }
 
 // buffer is one binding, with all that the shader does to it.
 type buffer struct {
-	slot report.Slot
+	resource *shader.Resource
 	// uniformBytes is the size of a cbuffer or of push constants, and 0 for a storage buffer.
 	uniformBytes int
-	class        handle.Class
 	// isCoherent says that other groups must see its writes, and it theirs. Only atomics do that in WebGPU.
 	isCoherent bool
 	accesses   []access
@@ -98,26 +94,21 @@ func refuseWideAtomic(v *ir.Value) {
 	}
 }
 
-func (fl *flattener) bufferAt(slot report.Slot, class handle.Class) *buffer {
-	if fl.buffers[slot] == nil {
-		fl.buffers[slot] = &buffer{slot: slot, class: class}
-		fl.order = append(fl.order, fl.buffers[slot])
+func (fl *flattener) bufferFor(r *shader.Resource) *buffer {
+	if fl.buffers[r] == nil {
+		fl.buffers[r] = &buffer{resource: r}
+		fl.order = append(fl.order, fl.buffers[r])
 	}
-	return fl.buffers[slot]
+	return fl.buffers[r]
 }
 
 // bufferOf returns the binding behind a handle, or nil if that is no buffer.
 func (fl *flattener) bufferOf(user, h *ir.Value) (*buffer, handle.Type) {
 	t, _ := handle.Describe(h.Type)
-	switch {
-	case t.Kind.IsTexture():
+	if t.Kind.IsTexture() {
 		return nil, t
-	case h.IsUndefined():
-		ir.Failf(user, handle.Unbound)
-	case !handle.IsBinding(h):
-		ir.Failf(user, "cannot tell which resource this uses")
 	}
-	b := fl.bufferAt(text.SlotOf(h), t.Class)
+	b := fl.bufferFor(shader.ResourceOf(user, h))
 	b.isCoherent = b.isCoherent || t.Coherent
 	return b, t
 }
@@ -134,15 +125,16 @@ func (fl *flattener) noteAccess(v *ir.Value) {
 	var at address.Address
 	switch {
 	case logical.IsPushConstantPointer(root):
-		i := slices.IndexFunc(fl.Resources, func(r report.Resource) bool { return r.Kind == "PushConstant" })
-		if i < 0 {
+		block := shader.Of(fl.m).PushConstantsIn(root.Operand(0).AsGlobal())
+		if block == nil {
 			ir.Failf(v, "cannot tell which resource this uses")
 		}
-		b = fl.bufferAt(report.Slot{Set: fl.Resources[i].Space, Binding: fl.Resources[i].Binding}, handle.CBV)
+		b = fl.bufferFor(block)
 		b.uniformBytes = max(b.uniformBytes, packing.Size(root.Operand(0).ElemType.Fields[0]), 1)
 	case handle.IsGetPointer(root) || handle.IsBasePointer(root):
 		var t handle.Type
-		if b, t = fl.bufferOf(v, root.Operand(0)); b == nil {
+		b, t = fl.bufferOf(v, root.Operand(0))
+		if b == nil {
 			return
 		}
 		if t.Kind == handle.CBuffer {
@@ -155,10 +147,12 @@ func (fl *flattener) noteAccess(v *ir.Value) {
 	default:
 		return
 	}
-	if refuseWideAtomic(v); v.Op != ir.OpLoad && b.class != handle.UAV {
+	refuseWideAtomic(v)
+	if v.Op != ir.OpLoad && b.resource.Class != handle.UAV {
 		ir.Failf(v, "a read-only buffer cannot be written to")
 	}
-	if gep := v.Pointer(); shader.IsConverted(fl.m) {
+	gep := v.Pointer()
+	if shader.Of(fl.m).Rules.OffsetsAreExact {
 		inner := address.Of(fl.m, gep)
 		at.Offset, at.Terms = at.Offset+inner.Offset, append(at.Terms, inner.Terms...)
 	} else if gep.Op == ir.OpGEP {
@@ -205,12 +199,12 @@ func (b *buffer) cellType() *ir.Type {
 
 func (fl *flattener) rewrite(b *buffer) {
 	m, cell := fl.m, b.cellType()
-	t := handle.Type{Kind: handle.StructuredBuffer, Class: b.class, Elem: cell, Coherent: b.isCoherent}
+	t := handle.Type{Kind: handle.StructuredBuffer, Class: b.resource.Class, Elem: cell, Coherent: b.isCoherent}
 	if b.uniformBytes > 0 {
 		t.Kind, t.Elem = handle.CBuffer, m.StructOf(m.ArrayOf(m.VectorOf(cell.Scalar(), 4), ir.AlignUp(b.uniformBytes, handle.RowBytes)/handle.RowBytes))
 	}
 	start := ir.AtStart(soleEntry(m).Function.Entry())
-	h := logical.Call(start, intrinsic.HandleFromBinding, t.VulkanType(m), m.I32(b.slot.Set), m.I32(b.slot.Binding), m.I32(1), m.I32(0), m.Zero(ir.Ptr))
+	h := bind(start, t.VulkanType(m), b.resource)
 	root := logical.GetPointer(start, h, m.I32(0))
 	if b.uniformBytes > 0 {
 		root = logical.Call(start, intrinsic.GetBasePointer, m.OpaquePointer(shader.UniformSpace), h)

@@ -1,14 +1,11 @@
 package wgsl
 
 import (
-	"slices"
-
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/spirv"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
-	"github.com/gpulower/gpulower/internal/report"
 	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/logical"
 )
@@ -42,7 +39,6 @@ func supplyDrawBases(c *pass.Context) {
 		}
 		g.Erase()
 	}
-	entry.Mark()
 }
 
 // declareDrawBases returns the address of the cbuffer.
@@ -50,16 +46,15 @@ func declareDrawBases(c *pass.Context, f *ir.Function) *ir.Value {
 	m, b := c.Module, ir.AtStart(f.Entry())
 	slot, isMapped := c.Bindings.Map[drawBasesName]
 	if !isMapped {
-		slot = logical.FreeSlot(c, 0)
+		slot = *logical.FreeSlot(c, 0)
 	}
-	c.Resources = append(slices.Clip(c.Resources), report.Resource{
-		Name: drawBasesName, Kind: "ConstantBuffer", Space: slot.Set, Binding: slot.Binding, Count: 1, Size: 8,
-		Members: []report.Member{
-			{Name: "firstVertex", Type: "i32", HLSLType: "int", Size: 4},
-			{Name: "firstInstance", Type: "i32", HLSLType: "uint", Offset: 4, Size: 4},
-		},
-	})
-	t := handle.Type{Kind: handle.CBuffer, Elem: m.StructOf(ir.I32, ir.I32)}.VulkanType(m)
-	h := logical.Call(b, intrinsic.HandleFromBinding, t, m.I32(slot.Set), m.I32(slot.Binding), m.I32(1), m.I32(0), m.Zero(ir.Ptr))
+	t := handle.Type{Kind: handle.CBuffer, Class: handle.CBV, Elem: m.StructOf(ir.I32, ir.I32), Vulkan: true}
+	r := shader.Of(m).AddResource(shader.NewResource(drawBasesName, t))
+	r.Register.Space, r.Register.Index, r.Slot, r.Size = slot.Set, slot.Binding, &slot, 8
+	r.Members = []shader.Member{
+		{Name: "firstVertex", Type: shader.NumberType(ir.I32, true), Size: 4},
+		{Name: "firstInstance", Type: shader.NumberType(ir.I32, false), Offset: 4, Size: 4},
+	}
+	h := bind(b, t.VulkanType(m), r)
 	return logical.Call(b, intrinsic.GetBasePointer, m.OpaquePointer(shader.UniformSpace), h)
 }

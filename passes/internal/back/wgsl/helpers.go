@@ -7,7 +7,6 @@ import (
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
-	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 	"github.com/gpulower/gpulower/passes/internal/logical"
 )
@@ -17,7 +16,7 @@ import (
 // Lavapipe gives a lane outside its triangle a coverage of 1, which is why wgsl-modes does not let a shader itself ask.
 func trackHelperLanes(c *pass.Context) {
 	m, entry := c.Module, soleEntry(c.Module)
-	if entry.Stage != shader.Pixel {
+	if !entry.Stage.HasHelperLanes() {
 		return
 	}
 	var retrying []*ir.Value

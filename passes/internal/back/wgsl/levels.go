@@ -9,7 +9,7 @@ import (
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
-	"github.com/gpulower/gpulower/internal/report"
+	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/address"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 	"github.com/gpulower/gpulower/passes/internal/logical"
@@ -23,7 +23,7 @@ func isLevelQuery(id intrinsic.ID) bool {
 }
 
 // lodRange returns the least and greatest level of a sampler, by the option or else by the root signature.
-func lodRange(c *pass.Context, sampler *report.Resource) []float64 {
+func lodRange(c *pass.Context, sampler *shader.Resource) *[2]float64 {
 	levels, given := logical.LookUp(c.WGSL.LODRanges, sampler)
 	switch {
 	case !given && sampler.Sampler != nil:
@@ -31,12 +31,12 @@ func lodRange(c *pass.Context, sampler *report.Resource) []float64 {
 	case !given:
 		levels = []float64{0, lastLevel}
 	}
-	return []float64{min(max(levels[0], 0), lastLevel), min(max(levels[1], 0), lastLevel)}
+	return &[2]float64{min(max(levels[0], 0), lastLevel), min(max(levels[1], 0), lastLevel)}
 }
 
 // adjustLevelQuery makes CalculateLevelOfDetail keep to the sampler's bias and range, and to the texture's levels.
 // It returns the query that is left, which has no clamp.
-func adjustLevelQuery(call *ir.Value, sampler *report.Resource) *ir.Value {
+func adjustLevelQuery(call *ir.Value, sampler *shader.Resource) *ir.Value {
 	b, a := ir.Before(call), handle.TextureAccessOf(call)
 	m := b.Module
 	b.FastMath = ir.Fast
@@ -112,7 +112,7 @@ func prepareArraySamples(f *ir.Function) {
 			continue
 		}
 		a, t := handle.CheckedTextureAccess(v)
-		if handle.IsBinding(a.Texture) && handle.IsBinding(a.Sampler) {
+		if handle.IsByID(a.Texture) && handle.IsByID(a.Sampler) {
 			continue
 		}
 		if varies == nil {

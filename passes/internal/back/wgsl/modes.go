@@ -12,24 +12,22 @@ import (
 	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/address"
 	"github.com/gpulower/gpulower/passes/internal/logical"
+	"github.com/gpulower/gpulower/passes/internal/resource"
 )
 
 // keepModes is wgsl-modes. An entry can ask for things that WGSL has no word for. Each is emulated,
 // or dropped where the shader cannot tell, or refused.
 func keepModes(c *pass.Context) {
 	entry := soleEntry(c.Module)
-	if entry.EarlyDepth && entry.Stage == shader.Pixel {
+	if entry.EarlyDepth && entry.Stage.WritesTargets() {
 		checkEarlyDepth(c, entry.Function)
 	}
-	if calls := logical.WaveCalls(entry.Function); entry.HelpersInWaves && entry.Stage == shader.Pixel && calls != nil {
-		c.RefuseUnless(pass.HelperLanes, calls[0], "WebGPU lacks [WaveOpsIncludeHelperLanes]: a device may leave helper lanes out")
-	}
-	if calls := c.Module.CallsOf(intrinsic.IsHelperLane); entry.Stage == shader.Pixel && calls != nil {
-		c.RefuseUnless(pass.HelperLanes, calls[0], "WebGPU lacks IsHelperLane: on some devices only a discarded pixel can be told to be one")
+	if entry.Stage.HasHelperLanes() {
+		checkHelperLanes(c, entry)
 	}
 	keepDenormalMode(c, entry)
 	checkCoherence(c, entry.Function)
-	if entry.Stage != shader.Compute {
+	if !entry.Stage.HasThreadGroups() {
 		// Here a barrier orders only the thread's own accesses, which are in order anyway.
 		for _, call := range c.Module.CallsOf(intrinsic.DeviceBarrier, intrinsic.AllBarrier) {
 			call.Erase()
@@ -39,8 +37,22 @@ func keepModes(c *pass.Context) {
 	for _, call := range c.Module.CallsOf(intrinsic.IsResident) {
 		call.ReplaceWith(c.Module.Bool(true))
 	}
-	entry.Wave = requiredWaveSize(c, entry)
-	entry.Mark()
+	if !needsItsWaveSize(c, entry) {
+		entry.Wave = shader.WaveSize{}
+		entry.Function.Attrs = entry.Function.Attrs.Copy()
+		entry.Function.Attrs.Fn = entry.Function.Attrs.Fn.Without(shader.WaveSizeAttribute)
+	}
+}
+
+func checkHelperLanes(c *pass.Context, entry *shader.Entry) {
+	waveCalls, questions := logical.WaveCalls(entry.Function), c.Module.CallsOf(intrinsic.IsHelperLane)
+	if entry.HelpersInWaves && waveCalls != nil {
+		c.RefuseUnless(pass.HelperLanes, waveCalls[0], "WebGPU lacks [WaveOpsIncludeHelperLanes]: a device may leave helper lanes out")
+	}
+	if questions != nil {
+		c.RefuseUnless(pass.HelperLanes, questions[0],
+			"WebGPU lacks IsHelperLane: on some devices only a discarded pixel can be told to be one")
+	}
 }
 
 // writtenResource returns the handle through which v changes a resource, or nil.
@@ -65,7 +77,7 @@ func checkEarlyDepth(c *pass.Context, f *ir.Function) {
 		}
 	}
 	for _, v := range shader.Variables(c.Module) {
-		if v.IsOutput() && v.Global.HasUses() && (v.BuiltIn == spirv.BuiltInSampleMask || v.BuiltIn == spirv.BuiltInFragDepth) {
+		if v.Output && v.Global.HasUses() && (v.BuiltIn == spirv.BuiltInSampleMask || v.BuiltIn == spirv.BuiltInFragDepth) {
 			c.RefuseUnless(pass.EarlyDepth, v.Global.Users()[0], lacks+"so %s would change what the depth test does", v.Semantic)
 		}
 	}
@@ -74,9 +86,10 @@ func checkEarlyDepth(c *pass.Context, f *ir.Function) {
 // checkCoherence refuses the uses of globallycoherent that atomics cannot stand for. Each access to such a buffer
 // becomes atomic, so other groups see it. But WebGPU's barriers order accesses only within a group.
 func checkCoherence(c *pass.Context, f *ir.Function) {
-	if !slices.ContainsFunc(handle.Calls(c.Module), func(h *ir.Value) bool { return describe(h).Coherent }) {
+	if !slices.ContainsFunc(append(shader.Handles(c.Module), handle.Calls(c.Module)...), func(h *ir.Value) bool { return describe(h).Coherent }) {
 		return
 	}
+	listed := resource.NewIndex(c.Module)
 	fences := c.Module.CallsOf(intrinsic.DeviceBarrier, intrinsic.DeviceBarrierSync, intrinsic.AllBarrier, intrinsic.AllBarrierSync)
 	for v := range f.Instructions() {
 		h := writtenResource(v)
@@ -84,9 +97,8 @@ func checkCoherence(c *pass.Context, f *ir.Function) {
 			continue
 		}
 		name := "a resource"
-		if handle.IsBinding(h) {
-			binding, _ := handle.BindingOf(h)
-			name = cmp.Or(binding.Name, name)
+		if r := logical.FindResource(listed, h); r != nil {
+			name = cmp.Or(r.Name, name)
 		}
 		if describe(h).Kind.IsTexture() {
 			c.RefuseUnless(pass.Coherence, v, "WebGPU lacks globallycoherent textures, so other groups may not see this write to %s", name)
@@ -116,24 +128,21 @@ func reachesAny(v *ir.Value, instructions []*ir.Value) bool {
 	return slices.ContainsFunc(instructions, func(other *ir.Value) bool { return reached[other.Block.ID] })
 }
 
-// requiredWaveSize returns the sizes that a pipeline must keep to. It is zero if any will do.
-func requiredWaveSize(c *pass.Context, entry shader.Entry) shader.WaveSize {
+// needsItsWaveSize reports whether a pipeline must keep to the sizes that the entry states.
+func needsItsWaveSize(c *pass.Context, entry *shader.Entry) bool {
 	const least, greatest = 4, 128
-	wave := entry.Wave
-	if wave.Min <= least && wave.Max >= greatest || !logical.SeesWaveSize(entry.Function) || c.Accepts(pass.WaveSize) {
-		return shader.WaveSize{}
-	}
-	return wave
+	allowsAll := entry.Wave.Min <= least && entry.Wave.Max >= greatest
+	return !allowsAll && logical.SeesWaveSize(entry.Function) && !c.Accepts(pass.WaveSize)
 }
 
-func keepDenormalMode(c *pass.Context, entry shader.Entry) {
-	if entry.Denormals == "" {
+func keepDenormalMode(c *pass.Context, entry *shader.Entry) {
+	if entry.Denormals == shader.AnyDenormals {
 		return
 	}
 	for v := range entry.Function.Instructions() {
 		switch {
 		case !computesWithFloats(v):
-		case entry.Denormals == "preserve":
+		case entry.Denormals == shader.PreserveDenormals:
 			c.RefuseUnless(pass.Denormals, v, "WebGPU lacks -denorm preserve: a device may take subnormal floats for zero")
 		default:
 			flushDenormals(v)

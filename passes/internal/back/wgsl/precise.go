@@ -35,19 +35,21 @@ func keepPrecision(c *pass.Context) {
 }
 
 // opaqueZero tests a built-in for a value that it never has.
-func opaqueZero(entry shader.Entry) *ir.Value {
+func opaqueZero(entry *shader.Entry) *ir.Value {
 	m, b := entry.Function.Module, ir.AtStart(entry.Function.Entry())
 	var never *ir.Value
-	switch entry.Stage {
-	case shader.Compute:
+	switch {
+	case entry.Stage.HasThreadGroups():
 		never = b.Compare(ir.EQ, logical.Call(b, intrinsic.NumGroups, ir.I32, m.I32(0)), m.I32(0))
-	case shader.Vertex:
+	case entry.Stage.ReadsAttributes():
 		vertex := b.Load(ir.I32, logical.BuiltInInput(m, spirv.BuiltInVertexIndex, "SV_VertexID", ir.I32), 0)
 		instance := b.Load(ir.I32, logical.BuiltInInput(m, spirv.BuiltInInstanceIndex, "SV_InstanceID", ir.I32), 0)
 		never = b.Compare(ir.EQ, b.Binary(ir.OpAnd, vertex, instance), m.I32(-1))
-	default:
+	case entry.Stage.Interpolates(false):
 		x := b.Load(ir.Float, logical.BuiltInInput(m, spirv.BuiltInFragCoord, "SV_Position", m.VectorOf(ir.Float, 4)), 0)
 		never = b.Compare(ir.EQ, b.Cast(ir.OpBitCast, x, ir.I32), m.I32(-1))
+	default:
+		ir.Failf(&entry.Function.Value, "WebGPU lacks precise arithmetic in a %s shader", entry.Stage)
 	}
 	return ir.Named("opaque_zero", b.Cast(ir.OpZExt, never, ir.I32))
 }

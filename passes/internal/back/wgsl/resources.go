@@ -12,13 +12,9 @@ import (
 	"github.com/gpulower/gpulower/internal/report"
 	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/address"
-	"github.com/gpulower/gpulower/passes/internal/back/wgsl/text"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 	"github.com/gpulower/gpulower/passes/internal/logical"
 )
-
-// WebGPU's default limits on bind groups.
-const groups, bindingsPerGroup = 4, 1000
 
 // longestArray bounds the bindings of one array, far above what a stage may have.
 const longestArray = 128
@@ -27,191 +23,166 @@ const longestArray = 128
 type splitter struct {
 	*pass.Context
 	m *ir.Module
-	// placed finds the reflection's entries for the elements of a resource, by where the array was.
-	placed map[descriptor][]int
-	taken  map[report.Slot]bool
-}
-
-// descriptor identifies a resource before the split. Only those of Vulkan IR can share a slot.
-type descriptor struct {
-	report.Slot
-	name    string
-	counter bool
+	// elements has the resources into which each array was split.
+	elements map[*shader.Resource][]*shader.Resource
+	taken    map[report.Slot]bool
 }
 
 // splitResources is wgsl-resources. WGSL has no arrays of resources, so an index chooses among bindings:
 //
-//	handlefrombinding(0, 4, count 2, %i)   =>   select (%i == 1), handlefrombinding(0, 5, ...), handlefrombinding(0, 4, ...)
+//	handle(id 4, %i)   =>   select (%i == 1), handle(id 9, 0), handle(id 4, 0)
 func splitResources(c *pass.Context) {
 	m, f := c.Module, soleEntry(c.Module).Function
 	logical.LowerCheckedLoads(m)
-	s := splitter{Context: c, m: m, placed: map[descriptor][]int{}, taken: map[report.Slot]bool{}}
+	s := splitter{Context: c, m: m, elements: map[*shader.Resource][]*shader.Resource{}, taken: map[report.Slot]bool{}}
 	s.placeElements()
-	bindings := handle.Calls(m)
-	for _, call := range m.CallsOf(intrinsic.CounterFromBinding) {
-		b, _ := handle.CounterBindingOf(call)
-		s.chooseElement(call, call.Operand(0), descriptor{report.Slot{Set: b.Space, Binding: b.Register}, b.Name, true})
-	}
-	for _, call := range bindings {
-		b, _ := handle.BindingOf(call)
-		s.chooseElement(call, call, descriptor{report.Slot{Set: b.Space, Binding: b.Register}, b.Name, false})
+	for _, h := range shader.Handles(m) {
+		s.chooseElement(h)
 	}
 	prepareArraySamples(f)
 	address.SplitMerges(f, nil)
 	generic.RemoveDeadCode(f)
 	s.chooseFormats()
-	c.Rebound = true
 }
 
 // placeElements lists each element of an array as a resource of its own. Those of a converted
 // array follow their registers. Any other, and whatever collides, takes the next free binding.
 func (s *splitter) placeElements() {
-	whole := s.Resources
-	s.Resources = nil
-	reserved := map[report.Slot]int{}
-	for i, r := range slices.Backward(whole) {
-		reserved[report.Slot{Set: r.Space, Binding: r.Binding}] = i + 1
+	owned := shader.Of(s.m)
+	whole := owned.Resources
+	owned.Resources = nil
+	owners := map[report.Slot]*shader.Resource{}
+	for _, r := range slices.Backward(whole) {
+		if r.Slot != nil {
+			owners[*r.Slot] = r
+		}
 	}
-	for i, r := range whole {
-		switch {
-		case r.Count < 0:
-			diag.Failf(diag.Pos{}, "%s is an unbounded array or a descriptor heap, which WebGPU lacks", logical.Label(&r))
-		case r.Count > longestArray:
-			diag.Failf(diag.Pos{}, "%s is an array of %d resources, and WebGPU needs a binding for each; the limit is %d", logical.Label(&r), r.Count, longestArray)
+	for _, r := range whole {
+		checkLength(r)
+		slot, count := report.Slot{Binding: logical.HeapBase}, r.Count
+		if r.Slot != nil {
+			slot = *r.Slot
 		}
-		key := descriptor{report.Slot{Set: r.Space, Binding: r.Binding}, r.Name, r.Kind == "Counter"}
-		if r.Binding < 0 {
-			r.Space, r.Binding = 0, logical.HeapBase
-		} else if r.From == nil {
-			r.From = &report.Origin{Set: &key.Set, Binding: &key.Binding}
-		}
-		for element, slot := 0, (report.Slot{Set: r.Space, Binding: r.Binding}); element < r.Count; element++ {
-			for s.taken[slot] || reserved[slot] != 0 && reserved[slot] != i+1 {
+		for i := range count {
+			s.m.Meter.Expand(1)
+			for s.taken[slot] || owners[slot] != nil && owners[slot] != r {
 				slot.Binding++
 			}
-			listed := r
-			if listed.Binding, listed.Count = slot.Binding, 1; r.Count > 1 {
-				listed.Element = new(element)
+			element := r
+			if i == 0 {
+				owned.Resources = append(owned.Resources, r)
+			} else {
+				element = owned.AddResource(new(*r))
 			}
-			s.placed[key] = append(s.placed[key], s.add(listed))
-			if unnamed := (descriptor{key.Slot, "", key.counter}); key != unnamed && len(s.placed[unnamed]) == element {
-				s.placed[unnamed] = s.placed[key]
+			element.Slot, element.Count, s.taken[slot] = new(slot), 1, true
+			if count > 1 {
+				element.Element = new(i)
 			}
+			s.elements[r] = append(s.elements[r], element)
 		}
 	}
 }
 
-func (s *splitter) add(r report.Resource) int {
-	s.m.Meter.Expand(1)
-	s.taken[report.Slot{Set: r.Space, Binding: r.Binding}] = true
-	s.Resources = append(s.Resources, r)
-	return len(s.Resources) - 1
-}
-
-// placesOf finds each resource of the reflection by its binding.
-func placesOf(resources []report.Resource) map[report.Slot]int {
-	places := make(map[report.Slot]int, len(resources))
-	for i, r := range resources {
-		places[report.Slot{Set: r.Space, Binding: r.Binding}] = i
+func checkLength(r *shader.Resource) {
+	switch {
+	case r.Count == shader.Unbounded:
+		diag.Failf(diag.Pos{}, "%s is an unbounded array or a descriptor heap, which WebGPU lacks", r.Label())
+	case r.Count > longestArray:
+		diag.Failf(diag.Pos{}, "%s is an array of %d resources, and WebGPU needs a binding for each; the limit is %d",
+			r.Label(), r.Count, longestArray)
 	}
-	return places
 }
 
-// bind makes the handle of a resource of the reflection.
-func bind(b *ir.Builder, t *ir.Type, r *report.Resource) *ir.Value {
-	m := b.Module
-	if r.Space >= groups || r.Binding >= bindingsPerGroup {
-		diag.Failf(diag.Pos{}, "%s would be at group %d, binding %d, but WebGPU has %d groups of %d bindings; move it with the option bindings",
-			logical.Label(r), r.Space, r.Binding, groups, bindingsPerGroup)
-	}
-	return logical.Call(b, intrinsic.HandleFromBinding, t, m.I32(r.Space), m.I32(r.Binding), m.I32(1), m.I32(0), m.Zero(ir.Ptr))
+// bind makes the handle of a resource that is no array.
+func bind(b *ir.Builder, t *ir.Type, r *shader.Resource) *ir.Value {
+	return logical.Handle(b, t, r, b.Module.I32(0))
 }
 
-// chooseElement replaces a handle, whose index is that of the binding call, with a choice among single bindings.
-func (s *splitter) chooseElement(h, binding *ir.Value, key descriptor) {
-	elements, b, index := s.placed[key], ir.Before(h), binding.Operand(handle.IndexOperand)
+// chooseElement replaces a handle with a choice among single bindings.
+func (s *splitter) chooseElement(h *ir.Value) {
+	elements, b, index := s.elements[shader.ResourceOf(h, h)], ir.Before(h), handle.Index(h)
 	switch {
 	case !h.HasUses():
 		h.Erase()
 		return
 	case elements == nil:
-		ir.Failf(h, "the set, binding and count of a resource must be constants")
+		ir.Failf(h, "this resource is an array without elements")
 	case index.IntrinsicID() == intrinsic.NonUniformIndex:
 		index = index.Operand(0)
 	}
 	if index.Op == ir.OpInt {
 		elements = elements[min(int(index.Bits), len(elements)-1):][:1]
 	}
-	chosen := bind(b, h.Type, &s.Resources[elements[0]])
+	chosen := bind(b, h.Type, elements[0])
 	for i, element := range elements[1:] {
-		chosen = b.Select(b.Compare(ir.EQ, index, s.m.I32(i+1)), bind(b, h.Type, &s.Resources[element]), chosen)
+		chosen = b.Select(b.Compare(ir.EQ, index, s.m.I32(i+1)), bind(b, h.Type, element), chosen)
 	}
+	// The array's name would pass on to the index that chooses.
+	h.Name = ""
 	h.ReplaceWith(chosen)
-}
-
-// storageTexture is what a shader does with one.
-type storageTexture struct {
-	calls         []*ir.Value
-	read, written bool
 }
 
 // chooseFormats gives each storage texture a format that holds what the shader declares, unless it has one.
 func (s *splitter) chooseFormats() {
-	textures := map[report.Slot]*storageTexture{}
-	for _, call := range handle.Calls(s.m) {
-		if t, _ := handle.Describe(call.Type); t.Kind.IsTexture() && t.Class == handle.UAV {
-			slot := text.SlotOf(call)
-			if textures[slot] == nil {
-				textures[slot] = new(storageTexture)
-			}
-			read, written := text.Accesses(call)
-			texture := textures[slot]
-			texture.calls, texture.read, texture.written = append(texture.calls, call), texture.read || read, texture.written || written
+	handles := map[*shader.Resource][]*ir.Value{}
+	for _, h := range shader.Handles(s.m) {
+		t := describe(h)
+		if t.Kind.IsTexture() && t.Class == handle.UAV {
+			r := shader.ResourceOf(h, h)
+			handles[r] = append(handles[r], h)
 		}
 	}
-	for i := range s.Resources {
-		if texture := textures[report.Slot{Set: s.Resources[i].Space, Binding: s.Resources[i].Binding}]; texture != nil {
-			s.chooseFormat(i, texture)
+	for _, r := range shader.Of(s.m).Resources {
+		if handles[r] != nil {
+			s.chooseFormat(r, handles[r])
 		}
 	}
 }
 
-func (s *splitter) chooseFormat(listed int, texture *storageTexture) {
-	r, both := &s.Resources[listed], texture.read && texture.written
-	t, _ := handle.Describe(texture.calls[0].Type)
+func (s *splitter) chooseFormat(r *shader.Resource, handles []*ir.Value) {
+	var use shader.Use
+	lanes := 1
+	for _, h := range handles {
+		logical.AddUses(&use, h)
+		declared, _ := declaredLanes(h, r)
+		lanes = max(lanes, declared)
+	}
+	t, isReadAndWritten := describe(handles[0]), use.Read && use.Written
 	if r.Format == "" {
-		lanes := 1
-		for _, call := range texture.calls {
-			declared, _ := declaredLanes(call, r)
-			lanes = max(lanes, declared)
-		}
-		if lanes == 3 || lanes == 2 && both && !s.WGSL.SplitStorageTextures {
+		if lanes == 3 || lanes == 2 && isReadAndWritten && !s.WGSL.SplitStorageTextures {
 			lanes = 4
 		}
 		r.Format = logical.PlainFormat(shader.WordFor(t.Elem), lanes, t.Signed)
 	}
 	if t.Norm != handle.NotNormalized && logical.ParseFormat(r.Format).Kind != t.Norm.String() {
-		clampStores(texture.calls, t.Norm)
+		clampStores(handles, t.Norm)
 	}
 	t.Format = logical.FormatCode(r.Format)
 	if t.Format < 0 {
-		ir.Failf(texture.calls[0], "the texture %s cannot have the format %s, which is for buffers", logical.Label(r), r.Format)
+		ir.Failf(handles[0], "the texture %s cannot have the format %s, which is for buffers", r.Label(), r.Format)
 	}
-	readView := -1
-	if both && s.WGSL.SplitStorageTextures && !strings.HasPrefix(r.Format, "r32") {
-		view := *r
-		view.Kind, view.Format, view.Binding = handle.Type{Kind: t.Kind}.Name(), "", r.Binding-logical.UAVBase+logical.ReadViewBase
-		for s.taken[report.Slot{Set: view.Space, Binding: view.Binding}] {
-			view.Binding++
+	if isReadAndWritten && s.WGSL.SplitStorageTextures && !strings.HasPrefix(r.Format, "r32") {
+		view := s.addReadView(r)
+		for _, h := range handles {
+			s.readThrough(h, handle.Type{Kind: t.Kind, Elem: t.Elem, Signed: t.Signed}.VulkanType(s.m), view)
 		}
-		readView = s.add(view)
 	}
-	for _, call := range texture.calls {
-		if readView >= 0 {
-			s.readThrough(call, handle.Type{Kind: t.Kind, Elem: t.Elem, Signed: t.Signed}.VulkanType(s.m), &s.Resources[readView])
-		}
-		logical.ReplaceHandle(call, bind(ir.Before(call), t.VulkanType(s.m), &s.Resources[listed]))
+	for _, h := range handles {
+		logical.Retype(h, t)
 	}
+}
+
+// addReadView gives a storage texture a second binding, at which the caller binds a copy.
+func (s *splitter) addReadView(texture *shader.Resource) *shader.Resource {
+	slot := report.Slot{Set: texture.Slot.Set, Binding: texture.Slot.Binding - logical.UAVBase + logical.ReadViewBase}
+	for s.taken[slot] {
+		slot.Binding++
+	}
+	s.taken[slot] = true
+	view := shader.Of(s.m).AddResource(new(*texture))
+	view.Class, view.ROV, view.Format, view.Slot = handle.SRV, false, "", &slot
+	s.Unrunnable = "reads of " + texture.Label() + " now go to a copy"
+	return view
 }
 
 // clampStores keeps the texels of a unorm or snorm texture in their range, where its format holds more.
@@ -228,7 +199,7 @@ func clampStores(handles []*ir.Value, norm handle.Normalization) {
 }
 
 // readThrough moves the loads from a storage texture to another binding.
-func (s *splitter) readThrough(call *ir.Value, t *ir.Type, view *report.Resource) {
+func (s *splitter) readThrough(call *ir.Value, t *ir.Type, view *shader.Resource) {
 	for _, pointer := range call.Users() {
 		if !handle.IsGetPointer(pointer) {
 			continue

@@ -23,23 +23,22 @@ func settleStageVariables(c *pass.Context) {
 	for _, call := range m.CallsOf(intrinsic.InterpolateAtCentroid, intrinsic.InterpolateAtSample, intrinsic.InterpolateAtOffset) {
 		ir.Failf(call, "WebGPU lacks the EvaluateAttribute functions")
 	}
-	located := slices.DeleteFunc(logical.SplitRows(m, false), func(v shader.Variable) bool { return v.Location == shader.None })
-	slices.SortStableFunc(located, func(a, b shader.Variable) int {
+	located := slices.DeleteFunc(logical.SplitRows(m, false), func(v *shader.Variable) bool { return v.Location == shader.None })
+	slices.SortStableFunc(located, func(a, b *shader.Variable) int {
 		return cmp.Or(cmp.Compare(a.Global.Type.AddrSpace, b.Global.Type.AddrSpace), cmp.Compare(a.BlendSource, b.BlendSource),
 			cmp.Compare(a.Location, b.Location), cmp.Compare(a.Component, b.Component))
 	})
 	refuseOverlaps(located)
-	var passed []shader.Variable
+	var passed []*shader.Variable
 	for _, v := range located {
-		if v.IsOutput() == (entry.Stage == shader.Vertex) {
+		if entry.Stage.Interpolates(v.Output) {
 			passed = append(passed, v)
-		} else if v.IsOutput() && v.Global.ElemType.Lanes() < 4 {
+		} else if v.Output && v.Global.ElemType.Lanes() < 4 {
 			// A target may have more channels than the shader writes, but not in WebGPU.
 			v.Packing = shader.Packed
-			v.Mark()
 		}
 	}
-	if shader.HasRegisters(m) || slices.ContainsFunc(passed, func(v shader.Variable) bool { return v.Component != 0 }) {
+	if shader.Of(m).Rules.StagesLinkByRegister || slices.ContainsFunc(passed, func(v *shader.Variable) bool { return v.Component != 0 }) {
 		packByRegister(passed)
 	} else if len(passed) > passedLocations {
 		packTightly(passed)
@@ -47,29 +46,28 @@ func settleStageVariables(c *pass.Context) {
 }
 
 // refuseOverlaps takes variables that are sorted by their place.
-func refuseOverlaps(variables []shader.Variable) {
+func refuseOverlaps(variables []*shader.Variable) {
 	for i := 1; i < len(variables); i++ {
 		a, b := variables[i-1], variables[i]
-		shareLocation := a.IsOutput() == b.IsOutput() && a.Location == b.Location && a.BlendSource == b.BlendSource
+		shareLocation := a.Output == b.Output && a.Location == b.Location && a.BlendSource == b.BlendSource
 		if shareLocation && a.Component+a.Global.ElemType.Lanes() > b.Component {
 			ir.Failf(&b.Global.Value, "@%s and @%s both take location %d", a.Global.Name, b.Global.Name, b.Location)
 		}
 	}
 }
 
-func packByRegister(variables []shader.Variable) {
+func packByRegister(variables []*shader.Variable) {
 	location, register := -1, shader.None
 	for _, v := range variables {
 		if v.Location != register {
 			location, register = location+1, v.Location
 		}
 		v.Location, v.Packing = location, shader.Packed
-		v.Mark()
 	}
 }
 
 // packTightly lets each variable share the location of the one before, if there is room and they are interpolated alike.
-func packTightly(variables []shader.Variable) {
+func packTightly(variables []*shader.Variable) {
 	location, free := -1, 0
 	for i, v := range variables {
 		lanes := v.Global.ElemType.Lanes()
@@ -77,12 +75,11 @@ func packTightly(variables []shader.Variable) {
 			location, free = location+1, 4
 		}
 		v.Location, v.Component, v.Packing = location, 4-free, shader.Packed
-		v.Mark()
 		free -= lanes
 	}
 }
 
-func isFlat(v shader.Variable) bool { return v.Flat || v.Global.ElemType.Scalar().IsInt() }
+func isFlat(v *shader.Variable) bool { return v.Flat || v.Global.ElemType.Scalar().IsInt() }
 
 // packStageVariables is wgsl-pack-variables. WGSL has one variable for each location, so the variables that
 // are marked as packed travel in one of four lanes. They stay declared for the reflection.
@@ -90,22 +87,22 @@ func isFlat(v shader.Variable) bool { return v.Flat || v.Global.ElemType.Scalar(
 //	float2 uv at 0.xy, float fog at 0.z   =>   @location(0) uv_fog: vec4f
 func packStageVariables(c *pass.Context) {
 	entry := soleEntry(c.Module)
-	packed := slices.DeleteFunc(shader.Variables(c.Module), func(v shader.Variable) bool { return v.Packing != shader.Packed })
+	packed := slices.DeleteFunc(shader.Variables(c.Module), func(v *shader.Variable) bool { return v.Packing != shader.Packed })
 	if len(packed) == 0 {
 		return
 	}
 	for len(packed) > 0 {
 		first := packed[0]
-		var together, others []shader.Variable
+		var together, others []*shader.Variable
 		for _, v := range packed {
-			if v.IsOutput() == first.IsOutput() && v.Location == first.Location && v.BlendSource == first.BlendSource {
+			if v.Output == first.Output && v.Location == first.Location && v.BlendSource == first.BlendSource {
 				together = append(together, v)
 			} else {
 				others = append(others, v)
 			}
 		}
 		c.Module.Meter.Search(len(packed))
-		if first.IsOutput() || slices.ContainsFunc(together, func(v shader.Variable) bool { return v.Global.HasUses() }) {
+		if first.Output || slices.ContainsFunc(together, func(v *shader.Variable) bool { return v.Global.HasUses() }) {
 			carry(entry, together)
 		}
 		packed = others
@@ -114,9 +111,9 @@ func packStageVariables(c *pass.Context) {
 }
 
 // carry moves the variables of one location through a new one.
-func carry(entry shader.Entry, variables []shader.Variable) {
-	m, carrier := entry.Function.Module, variables[0]
-	isTarget := carrier.IsOutput() && entry.Stage == shader.Pixel
+func carry(entry *shader.Entry, variables []*shader.Variable) {
+	m, carrier := entry.Function.Module, new(*variables[0])
+	isTarget := carrier.Output && entry.Stage.WritesTargets()
 	lane := ir.Float
 	if isTarget {
 		lane = carrier.Global.ElemType.Scalar()
@@ -131,9 +128,8 @@ func carry(entry shader.Entry, variables []shader.Variable) {
 		names[i], slots[i] = variables[i].Semantic, logical.MoveUsesToSlot(variables[i].Global)
 	}
 	carrier.Semantic, carrier.Component, carrier.Packing = strings.Join(names, "_"), 0, shader.Carrier
-	carrier.Global = logical.NewVariable(m, carrier.Semantic, m.VectorOf(lane, 4), variables[0].Global.Type.AddrSpace)
-	carrier.Mark()
-	if carrier.IsOutput() {
+	carrier = logical.NewVariable(m, *carrier, m.VectorOf(lane, 4), variables[0].Global.Type.AddrSpace)
+	if carrier.Output {
 		logical.EachReturn(entry.Function, func(b *ir.Builder) { packLanes(b, carrier, variables, slots, isTarget) })
 		return
 	}
@@ -148,7 +144,7 @@ func carry(entry shader.Entry, variables []shader.Variable) {
 	}
 }
 
-func packLanes(b *ir.Builder, carrier shader.Variable, variables []shader.Variable, slots []*ir.Value, isTarget bool) {
+func packLanes(b *ir.Builder, carrier *shader.Variable, variables []*shader.Variable, slots []*ir.Value, isTarget bool) {
 	m, lane := b.Module, carrier.Global.ElemType.Elem
 	lanes := slices.Repeat([]*ir.Value{m.Zero(lane)}, 4)
 	if isTarget && lane.IsFloat() {

@@ -16,7 +16,7 @@ import (
 )
 
 // Passes is this package's part of the pass table.
-var Passes = []pass.Pass{
+var Passes = keepingState([]pass.Pass{
 	{
 		Name: "wgsl-modes", Description: "Emulate or refuse what an entry asks for and WGSL has no word for, such as early depth tests",
 		After: []pass.Rule{{Pass: "inline", Why: "it looks only at the entry point"}},
@@ -46,22 +46,22 @@ var Passes = []pass.Pass{
 	{
 		Name: "wgsl-draw-bases", Description: "Take the first vertex and instance of a draw from a cbuffer, or as zero",
 		After: []pass.Rule{{Pass: "place-bindings", Why: "the cbuffer takes a binding that is free"}},
-		Run:   supplyDrawBases,
+		Run:   logical.AfterPlacing(supplyDrawBases),
 	},
 	{
 		Name: "wgsl-resources", Description: "Give each element of a resource array a binding, and each storage texture a format",
 		After: []pass.Rule{{Pass: "place-bindings", Why: "the elements follow their array's binding"}},
-		Run:   splitResources,
+		Run:   logical.AfterPlacing(splitResources),
 	},
 	{
 		Name: "wgsl-samplers", Description: "Give textures and samplers types that WebGPU can bind, and keep static samplers' state",
 		After: []pass.Rule{{Pass: "wgsl-resources", Why: "each texture and sampler must be a single binding"}},
-		Run:   typeSamplers,
+		Run:   logical.AfterPlacing(typeSamplers),
 	},
 	{
 		Name: "wgsl-typed-buffers", Description: "Turn typed buffers into structured ones, and convert their texels in the shader",
 		After: []pass.Rule{{Pass: "wgsl-resources", Why: "each buffer must be a single binding"}},
-		Run:   structureTypedBuffers,
+		Run:   logical.AfterPlacing(structureTypedBuffers),
 	},
 	{
 		Name: "wgsl-buffers", Description: "Turn buffers, and variables that WGSL cannot spell, into arrays of one 32-bit type",
@@ -69,7 +69,7 @@ var Passes = []pass.Pass{
 			{Pass: "wgsl-resources", Why: "each buffer must be a single binding"},
 			{Pass: "wgsl-typed-buffers", Why: "it takes no typed buffer"},
 		},
-		Run: flattenMemory,
+		Run: logical.AfterPlacing(flattenMemory),
 	},
 	{
 		Name: "wgsl-numbers", Description: "Compute integers of 8, 16 and 64 bits in words, and half in f32 if asked",
@@ -86,13 +86,29 @@ var Passes = []pass.Pass{
 		After: []pass.Rule{{Pass: "wgsl-numbers", Why: "that pass takes the result of a compare-exchange apart"}},
 		Run:   trackHelperLanes,
 	},
+	{
+		Name: "wgsl-layouts", Description: "Give each binding its WebGPU layout, and move one that cannot share the next stage's",
+		After: []pass.Rule{
+			{Pass: "find-resource-uses", Why: "a layout follows from the uses"},
+			{Pass: "wgsl-samplers", Why: "that pass decides how each texture is sampled"},
+		},
+		KeepsBlocks: true, Run: logical.AfterPlacing(chooseLayouts),
+	},
+})
+
+// keepingState marks what is true of all these passes: most read the option wgsl, and each leaves IR that is for our writer alone.
+func keepingState(passes []pass.Pass) []pass.Pass {
+	for i := range passes {
+		passes[i].NeedsInterface, passes[i].ReadsOptions = true, true
+	}
+	return passes
 }
 
 var bridging = slices.Concat([]string{"wgsl-modes"}, logical.ForBothTargets, []string{
 	"wgsl-threads", "wgsl-precise", "wgsl-stage-variables", "match-next-stage", "wgsl-pack-variables",
 	"place-bindings", "wgsl-draw-bases", "wgsl-resources", "wgsl-samplers", "wgsl-typed-buffers", "wgsl-buffers",
 	"spirv-logical-addressing", "wgsl-cbuffer-bounds", "wgsl-numbers", "wgsl-helper-lanes",
-	"instsimplify", "cse", "dce", "spirv-structurizer",
+	"instsimplify", "cse", "dce", "find-resource-uses", "wgsl-layouts", "spirv-structurizer",
 })
 
 // Target is the pipeline for clang's Vulkan IR.
@@ -108,7 +124,7 @@ var Target = pass.Target{
 var FromRaised = pass.Target{Passes: bridging, Format: "wgsl", Write: text.Write}
 
 // soleEntry returns the one entry point that a WGSL module gets.
-func soleEntry(m *ir.Module) shader.Entry {
+func soleEntry(m *ir.Module) *shader.Entry {
 	entries := shader.Entries(m)
 	if len(entries) != 1 {
 		diag.Failf(diag.Pos{}, `WGSL is written for one entry point, a function with the attribute "hlsl.shader", and the input has %d`, len(entries))

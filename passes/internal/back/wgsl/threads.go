@@ -26,7 +26,6 @@ func arrangeThreads(c *pass.Context) {
 				"if any size will do, add %q to the option accept", entry.Wave.Min, threads, pass.WaveSize)
 		}
 		entry.FlatGroup = true
-		entry.Mark()
 	}
 	if !inSquares && !entry.FlatGroup {
 		return

@@ -4,12 +4,9 @@ import (
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
-	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
-	"github.com/gpulower/gpulower/internal/report"
 	"github.com/gpulower/gpulower/internal/shader"
-	"github.com/gpulower/gpulower/passes/internal/back/wgsl/text"
 	"github.com/gpulower/gpulower/passes/internal/logical"
 )
 
@@ -20,18 +17,17 @@ import (
 //	                                         %t = the four bytes of %w, each divided by 255
 func structureTypedBuffers(c *pass.Context) {
 	m := c.Module
-	calls := slices.DeleteFunc(handle.Calls(m), func(call *ir.Value) bool { return describe(call).Kind != handle.TypedBuffer })
+	calls := slices.DeleteFunc(shader.Handles(m), func(call *ir.Value) bool { return describe(call).Kind != handle.TypedBuffer })
 	if len(calls) == 0 {
 		return
 	}
-	places := placesOf(c.Resources)
 	for _, call := range calls {
-		r := &c.Resources[places[text.SlotOf(call)]]
+		r := shader.ResourceOf(call, call)
 		if r.Format == "" {
 			r.Format = declaredFormat(call, r)
 		}
 	}
-	if !shader.IsConverted(m) {
+	if !shader.Of(m).Rules.OffsetsAreExact {
 		// Clang also reaches single channels. Afterwards each access starts at the first.
 		logical.Address(m)
 	}
@@ -40,34 +36,34 @@ func structureTypedBuffers(c *pass.Context) {
 			continue
 		}
 		t := describe(call)
-		structure(call, t, newTexelCodec(m, c.Resources[places[text.SlotOf(call)]].Format, t))
+		structure(call, t, newTexelCodec(m, shader.ResourceOf(call, call).Format, t))
 	}
 }
 
 // declaredLanes counts the channels that the source gave a texture or typed buffer.
-func declaredLanes(h *ir.Value, r *report.Resource) (lanes int, mayBeMore bool) {
+func declaredLanes(h *ir.Value, r *shader.Resource) (lanes int, mayBeMore bool) {
 	texel := describe(h).Elem
-	if shader.IsConverted(h.Parent().Module) {
+	if shader.Of(h.Parent().Module).Rules.TexelsAreDeclared {
 		return texel.Lanes(), false
 	}
 	lanes, mayBeMore = handle.TexelLanes(h)
-	// The reflection has looked at each handle of the resource.
-	listed := min(8*r.Size/max(texel.Scalar().Bits, 1), 4)
+	// The record has what each handle of the resource has shown.
+	listed := min(max(r.Type.Lanes, 1), 4)
 	// LLVM marks a function so before it narrows any load.
 	isOptimised := h.Parent().UnnamedAddr != ""
 	return max(lanes, listed), mayBeMore && listed <= lanes && isOptimised
 }
 
 // declaredFormat returns the format that holds the declared texels as they are.
-func declaredFormat(h *ir.Value, r *report.Resource) string {
+func declaredFormat(h *ir.Value, r *shader.Resource) string {
 	const remedy = "WebGPU lacks typed buffers, so the shader needs the format of %s. %s; give it, such as %s, in the option storageFormats"
 	t := describe(h)
 	lanes, mayBeMore := declaredLanes(h, r)
 	format := logical.PlainFormat(t.Elem.Scalar(), lanes, t.Signed)
 	if t.Norm != handle.NotNormalized {
-		ir.Failf(h, remedy, logical.Label(r), "Its declaration has no widths", "rgba8"+t.Norm.String())
+		ir.Failf(h, remedy, r.Label(), "Its declaration has no widths", "rgba8"+t.Norm.String())
 	} else if mayBeMore {
-		ir.Failf(h, remedy, logical.Label(r), "Clang's optimised Load does not show how many channels it has", format)
+		ir.Failf(h, remedy, r.Label(), "Clang's optimised Load does not show how many channels it has", format)
 	}
 	return format
 }
@@ -90,7 +86,7 @@ func structure(call *ir.Value, t handle.Type, codec texelCodec) {
 		}
 	}
 	structured := handle.Type{Kind: handle.StructuredBuffer, Class: t.Class, Elem: codec.stored, Coherent: t.Coherent, ROV: t.ROV}
-	logical.ReplaceHandle(call, logical.Call(ir.Before(call), intrinsic.HandleFromBinding, structured.VulkanType(m), call.Args()...))
+	logical.Retype(call, structured)
 }
 
 func convertAccess(v *ir.Value, t handle.Type, codec texelCodec) {

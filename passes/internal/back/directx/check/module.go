@@ -81,7 +81,7 @@ func (c *checker) entryPoint() {
 		ir.Failf(f, "fp32-denorm-mode must be any, ftz or preserve, not %q", mode.Value)
 	}
 	switch {
-	case c.entry.Stage != shader.Compute && c.entry.Stage != shader.Vertex && c.entry.Stage != shader.Pixel:
+	case !shader.Supported.Has(c.entry.Stage):
 		ir.Failf(f, "the IR does not hold what DXIL needs to know of a %s shader; compute, vertex and pixel shaders are supported", c.entry.Stage)
 	case c.entry.Function.Result() != ir.Void || len(c.entry.Function.Params) > 0:
 		ir.Failf(f, "an entry point takes no parameters and returns void")

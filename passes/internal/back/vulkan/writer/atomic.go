@@ -11,7 +11,7 @@ import (
 func (w *writer) scope(v *ir.Value) uint32 {
 	scope := spirv.ScopeOf(v.SyncScope())
 	switch {
-	case scope == spirv.ScopeCrossDevice || scope == spirv.ScopeWorkgroup && w.model != spirv.ExecutionModelGLCompute:
+	case scope == spirv.ScopeCrossDevice || scope == spirv.ScopeWorkgroup && !w.entry.Stage.HasThreadGroups():
 		return spirv.ScopeDevice
 	case scope == spirv.ScopeSubgroup:
 		w.Require(spirv.CapabilityGroupNonUniform)
@@ -22,7 +22,7 @@ func (w *writer) scope(v *ir.Value) uint32 {
 // allMemory is what an ordering covers: in LLVM it holds for all memory, whatever the atomic's own.
 func (w *writer) allMemory() uint32 {
 	memory := spirv.ClassSemantics(spirv.StorageClassStorageBuffer) | spirv.ClassSemantics(spirv.StorageClassImage)
-	if w.model == spirv.ExecutionModelGLCompute {
+	if w.entry.Stage.HasThreadGroups() {
 		memory |= spirv.ClassSemantics(spirv.StorageClassWorkgroup)
 	}
 	return memory
@@ -40,7 +40,6 @@ func (w *writer) semantics(order, strongest ir.Ordering, scope uint32) spirv.ID 
 }
 
 func (w *writer) fence(v *ir.Value) {
-	w.fencesResources = true
 	if scope := w.scope(v); scope != spirv.ScopeInvocation {
 		w.Code.Add(spirv.OpMemoryBarrier, w.Uint(scope), w.semantics(v.Ordering, ir.AcqRel, scope))
 	}

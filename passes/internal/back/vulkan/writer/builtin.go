@@ -79,17 +79,10 @@ func builtInRules() []builtInRule {
 }
 
 func (w *writer) port(class uint32) port {
-	in, out := computeIn, port(0)
-	switch w.model {
-	case spirv.ExecutionModelVertex:
-		in, out = vertexIn, vertexOut
-	case spirv.ExecutionModelFragment:
-		in, out = pixelIn, pixelOut
-	}
 	if class == spirv.StorageClassOutput {
-		return out
+		return stages[w.entry.Stage].outputs
 	}
-	return in
+	return stages[w.entry.Stage].inputs
 }
 
 // checkBuiltIn refuses a built-in that the stage lacks or that has the wrong type, and declares its capability.

@@ -32,7 +32,7 @@ var callRules = sync.OnceValue(func() *[intrinsic.Count]*callRule {
 	silent := &callRule{write: func(*writer, *ir.Value) spirv.ID { return 0 }}
 	for _, id := range []intrinsic.ID{
 		intrinsic.SelectionMerge, intrinsic.LoopMerge, intrinsic.GetPointer, intrinsic.GetBasePointer, intrinsic.PushConstantPointer,
-		intrinsic.HandleFromBinding, intrinsic.HandleFromImplicitBinding, intrinsic.CounterFromBinding, intrinsic.CounterFromImplicitBinding,
+		intrinsic.HandleFromID,
 	} {
 		table[id] = silent
 	}

@@ -134,7 +134,6 @@ func resizing(t *ir.Type, signed bool) spirv.Op {
 // readTexel reads with the given image operands. Without any it takes the first level or sample.
 func (w *writer) readTexel(v *ir.Value, r resource, index spirv.ID, operands ...uint32) spirv.ID {
 	im, op := w.image(r.kind), spirv.OpImageFetch
-	r.read = true
 	if im.storage {
 		op = spirv.OpImageRead
 		if im.format == spirv.ImageFormatUnknown {
@@ -216,7 +215,6 @@ func (w *writer) texelAccess(v *ir.Value, r resource, index spirv.ID) spirv.ID {
 		return 0
 	}
 	w.noteWrite(r)
-	r.read = true
 	im := w.image(r.kind)
 	switch im.format {
 	case spirv.ImageFormatR32i, spirv.ImageFormatR32ui, spirv.ImageFormatR32f, spirv.ImageFormatR64i, spirv.ImageFormatR64ui:

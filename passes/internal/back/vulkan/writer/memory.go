@@ -4,6 +4,7 @@ import (
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/spirv"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/address"
 	"github.com/gpulower/gpulower/passes/internal/logical"
 )
@@ -30,7 +31,6 @@ func (w *writer) access(v *ir.Value) spirv.ID {
 		if r.block == nil && gep == nil {
 			return w.texelAccess(v, r, w.Operand(root, 1))
 		}
-		r.read = r.read || v.Op != ir.OpStore
 		if v.Op != ir.OpLoad {
 			w.noteWrite(r)
 		}
@@ -195,7 +195,7 @@ func (w *writer) chain(p place) spirv.ID {
 // interpolate reads an input of a pixel shader at another place than its own mode says.
 func interpolate(instruction uint32) func(*writer, *ir.Value) spirv.ID {
 	return func(w *writer, v *ir.Value) spirv.ID {
-		w.needStage(spirv.ExecutionModelFragment, "pixel")
+		w.needStage(shader.Stage.HasHelperLanes)
 		w.Require(spirv.CapabilityInterpolationFunction)
 		root := v.Operand(0)
 		p := w.variablePlace(address.Root(root))

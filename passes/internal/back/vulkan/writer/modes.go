@@ -16,22 +16,22 @@ func (w *writer) mode(mode uint32, operands ...uint32) {
 // declareModes passes on what the attributes of the entry point ask of a device.
 func (w *writer) declareModes() {
 	f := w.entry.Function
-	helpersTakePart := w.entry.HelpersInWaves && w.entry.Stage == shader.Pixel && logical.WaveCalls(f) != nil
+	helpersTakePart := w.entry.HelpersInWaves && w.entry.Stage.HasHelperLanes() && logical.WaveCalls(f) != nil
 	if helpersTakePart {
 		w.Require(spirv.CapabilityQuadControlKHR)
 		w.mode(spirv.ExecutionModeRequireFullQuadsKHR)
 	}
 	// Maximal reconvergence also keeps helper lanes active.
-	if helpersTakePart || f.Attrs.Function().Get("enable-maximal-reconvergence") == "true" {
+	if helpersTakePart || w.entry.MaximalReconvergence {
 		w.Extend("SPV_KHR_maximal_reconvergence")
 		w.need("shaderMaximalReconvergence")
 		w.mode(spirv.ExecutionModeMaximallyReconvergesKHR)
 	}
 	switch w.entry.Denormals {
-	case "preserve":
+	case shader.PreserveDenormals:
 		w.Require(spirv.CapabilityDenormPreserve)
 		w.mode(spirv.ExecutionModeDenormPreserve, 32)
-	case "ftz":
+	case shader.FlushDenormals:
 		w.Require(spirv.CapabilityDenormFlushToZero)
 		w.mode(spirv.ExecutionModeDenormFlushToZero, 32)
 	}

@@ -3,13 +3,16 @@ package writer
 import (
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/spirv"
-	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/report"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
+// resourceKey tells variables apart. A resource has one for each type through which the shader sees it.
 type resourceKey struct {
-	t                   *ir.Type
-	set, binding, count int
+	t     *ir.Type
+	slot  report.Slot
+	count int
 }
 
 // resource is what a handle stands for: a variable, or one element of it.
@@ -41,36 +44,23 @@ func indexingOf(d handle.Type) arrayIndexing {
 	return arrayIndexing{spirv.CapabilityUniformTexelBufferArrayDynamicIndexing, spirv.CapabilityUniformTexelBufferArrayNonUniformIndexing}
 }
 
-// resource traces a handle to its binding.
+// resource declares the variable of a handle on its first use.
 func (w *writer) resource(h *ir.Value) resource {
-	main := h
-	if handle.IsCounterBinding(h) {
-		main = h.Operand(0)
-	}
-	if main.IsUndefined() {
-		w.Failf(handle.Unbound)
-	}
-	if !handle.IsBinding(main) {
-		w.Failf("cannot tell which resource this uses")
-	}
-	binding, known := handle.BindingOf(main)
-	if main != h {
-		known = known && h.IntrinsicID() == intrinsic.CounterFromBinding && h.Operand(1).Op == ir.OpInt && h.Operand(2).Op == ir.OpInt
-		binding.Space, binding.Register, binding.Name = int(h.Operand(1).Bits), int(h.Operand(2).Bits), binding.Name+".counter"
-	}
-	if !known || binding.Implicit {
-		ir.Failf(h, "the set, binding and count of a resource must be constants")
+	record := shader.ResourceOf(w.Current(), h)
+	if record.Slot == nil {
+		w.Failf("%s has no binding; run place-bindings first", record.Label())
 	}
 	d, _ := handle.Describe(h.Type)
-	key := resourceKey{h.Type, binding.Space, binding.Register, binding.Count}
+	key := resourceKey{h.Type, *record.Slot, record.Count}
 	if w.resources[key] == nil {
-		w.resources[key], w.declared = w.declareResource(h.Type, d, binding), append(w.declared, key)
+		w.resources[key], w.declared = w.declareResource(h.Type, d, record), append(w.declared, key)
 	}
 	r := resource{variable: w.use(w.resources[key]), handle: h.Type, kind: d}
-	if binding.Count == 1 {
+	if record.Count == 1 {
 		return r
 	}
-	if r.element = main.Operand(handle.IndexOperand); !r.element.IsConstant() {
+	r.element = handle.Index(h)
+	if !r.element.IsConstant() {
 		w.Require(indexingOf(d).dynamic)
 	}
 	r.nonUniform = w.nonUniform != nil && r.element.IsLocal() && w.nonUniform[r.element.ID]
@@ -81,40 +71,32 @@ func (w *writer) resource(h *ir.Value) resource {
 	return r
 }
 
-// decorateResources says what only the whole module shows: which views of one descriptor alias, which are only read,
-// and which carry values from one thread to another. Within a group, Direct3D needs only a barrier for that.
+// decorateResources says which writable resources are only read, which have several variables, and which are coherent.
 func (w *writer) decorateResources() {
-	type descriptor struct{ set, binding int }
-	type usage struct {
-		views         int
-		read, written bool
-	}
-	usages := map[descriptor]usage{}
+	views := map[report.Slot]int{}
 	for _, key := range w.declared {
-		if d, _ := handle.Describe(key.t); d.Class == handle.UAV {
-			at, v := descriptor{key.set, key.binding}, w.resources[key]
-			usages[at] = usage{usages[at].views + 1, usages[at].read || v.read, usages[at].written || v.written}
+		if w.resources[key].record.Class == handle.UAV {
+			views[key.slot]++
 		}
 	}
 	for _, key := range w.declared {
-		d, _ := handle.Describe(key.t)
-		used, id := usages[descriptor{key.set, key.binding}], w.resources[key].id
+		v := w.resources[key]
 		switch {
-		case d.Class != handle.UAV:
+		case v.record.Class != handle.UAV:
 			continue
-		case !used.written && w.model != spirv.ExecutionModelGLCompute:
+		case !v.record.Use.Written && stages[w.entry.Stage].storeFeature != "":
 			// Without it, even a read would need the feature for stores.
-			w.Decorate(id, spirv.DecorationNonWritable)
-		case used.views > 1:
-			w.Decorate(id, spirv.DecorationAliased)
+			w.Decorate(v.id, spirv.DecorationNonWritable)
+		case views[key.slot] > 1:
+			w.Decorate(v.id, spirv.DecorationAliased)
 		}
-		if d.Coherent || d.ROV || w.fencesResources && used.read && used.written {
-			w.Decorate(id, spirv.DecorationCoherent)
+		if v.record.Use.Coherent {
+			w.Decorate(v.id, spirv.DecorationCoherent)
 		}
 	}
 }
 
-func (w *writer) declareResource(t *ir.Type, d handle.Type, binding handle.Binding) *variable {
+func (w *writer) declareResource(t *ir.Type, d handle.Type, record *shader.Resource) *variable {
 	var block *layout
 	var typ spirv.ID
 	class := uint32(spirv.StorageClassUniformConstant)
@@ -126,25 +108,30 @@ func (w *writer) declareResource(t *ir.Type, d handle.Type, binding handle.Bindi
 	case d.Kind.IsTyped():
 		typ = w.image(d).id
 	default:
-		if class = spirv.StorageClassStorageBuffer; d.Kind == handle.CBuffer {
+		class = spirv.StorageClassStorageBuffer
+		if d.Kind == handle.CBuffer {
 			class = spirv.StorageClassUniform
 		}
 		block = w.block(t.Fields[0], class, d.Class == handle.SRV)
 		typ = block.id
 	}
-	if binding.Count < 0 {
+	if record.Count == shader.Unbounded {
 		w.Require(spirv.CapabilityRuntimeDescriptorArray)
 		typ = w.DeclareType(spirv.OpTypeRuntimeArray, typ)
-	} else if binding.Count > 1 {
-		typ = w.DeclareType(spirv.OpTypeArray, typ, w.Length(binding.Count))
+	} else if record.Count > 1 {
+		typ = w.DeclareType(spirv.OpTypeArray, typ, w.Length(record.Count))
 	}
-	v := w.declare(binding.Name, class, typ, nil)
+	name := record.Name
+	if record.Role == shader.Counter {
+		name += report.CounterSuffix
+	}
+	v := w.declare(name, class, typ, nil)
 	if len(t.Fields) > 0 {
 		v.holds = t.Fields[0]
 	}
-	v.block = block
-	w.Decorate(v.id, spirv.DecorationDescriptorSet, uint32(binding.Space))
-	w.Decorate(v.id, spirv.DecorationBinding, uint32(binding.Register))
+	v.block, v.record = block, record
+	w.Decorate(v.id, spirv.DecorationDescriptorSet, uint32(record.Slot.Set))
+	w.Decorate(v.id, spirv.DecorationBinding, uint32(record.Slot.Binding))
 	return v
 }
 
@@ -177,12 +164,8 @@ func (w *writer) noteWrite(r resource) {
 	if r.kind.Class != handle.UAV {
 		w.Failf("a %s cannot be written to", r.kind.Name())
 	}
-	r.written = true
-	switch w.model {
-	case spirv.ExecutionModelVertex:
-		w.need("vertexPipelineStoresAndAtomics")
-	case spirv.ExecutionModelFragment:
-		w.need("fragmentStoresAndAtomics")
+	if feature := stages[w.entry.Stage].storeFeature; feature != "" {
+		w.need(feature)
 	}
 }
 

@@ -24,12 +24,12 @@ func (w *writer) signedType(t *ir.Type) spirv.ID {
 	return w.Type(t)
 }
 
-func (w *writer) stageVariable(g *ir.Global, class uint32) *variable {
-	if builtIn, ok := shader.Decoration(g, spirv.DecorationBuiltIn); ok {
-		return w.builtIn(uint32(builtIn), class, g.ElemType, g)
+func (w *writer) stageVariable(source *shader.Variable, class uint32) *variable {
+	g := source.Global
+	if source.BuiltIn != shader.None {
+		return w.builtIn(uint32(source.BuiltIn), class, g.ElemType, source)
 	}
-	location, ok := shader.Decoration(g, spirv.DecorationLocation)
-	if !ok || w.model == spirv.ExecutionModelGLCompute {
+	if source.Location == shader.None || w.entry.Stage.HasThreadGroups() {
 		ir.Failf(&g.Value, "a stage variable needs a BuiltIn in !spirv.Decorations, or outside compute shaders a Location")
 	}
 	if w.anyScalar(g.ElemType, func(t *ir.Type) bool { return t.Bits < 16 }) {
@@ -38,47 +38,55 @@ func (w *writer) stageVariable(g *ir.Global, class uint32) *variable {
 	if w.anyScalar(g.ElemType, func(t *ir.Type) bool { return t.Bits == 16 }) {
 		w.Require(spirv.CapabilityStorageInputOutput16)
 	}
-	w.claimLocations(g, class, location)
-	return w.declareStageVariable(class, g.ElemType, g)
+	w.claimLocations(source, class)
+	return w.declareStageVariable(class, g.ElemType, source)
 }
 
-// declareStageVariable takes its name and decorations from g, if there is one.
-func (w *writer) declareStageVariable(class uint32, t *ir.Type, g *ir.Global) *variable {
-	typ, signed := w.Type(t), g != nil && shader.ReadVariable(g).Signed
+// declareStageVariable takes its name and decorations from source, which is nil for a built-in that an intrinsic reads.
+func (w *writer) declareStageVariable(class uint32, t *ir.Type, source *shader.Variable) *variable {
+	typ, signed := w.Type(t), source != nil && source.Signed
 	if signed {
 		typ = w.signedType(t)
 	}
-	v, flat := w.declare("", class, typ, t), false
+	v := w.declare("", class, typ, t)
 	v.signed = signed
-	if g != nil {
-		w.Name(v.id, g.Name)
-		w.DecorateFromMetadata(v.id, &g.Value)
-		_, flat = shader.Decoration(g, spirv.DecorationFlat)
-		if shader.ReadVariable(g).BlendSource != 0 {
-			w.need("dualSrcBlend")
-		}
-		if _, perSample := shader.Decoration(g, spirv.DecorationSample); perSample {
-			w.Require(spirv.CapabilitySampleRateShading)
-		}
+	if source != nil {
+		w.decorateStageVariable(v.id, source)
 	}
-	if !flat && class == spirv.StorageClassInput && w.model == spirv.ExecutionModelFragment &&
-		w.anyScalar(t, func(t *ir.Type) bool { return t.IsInt() && t != ir.I1 || t == ir.Double }) {
+	mustBeFlat := class == spirv.StorageClassInput && w.entry.Stage.Interpolates(false) &&
+		w.anyScalar(t, func(t *ir.Type) bool { return t.IsInt() && t != ir.I1 || t == ir.Double })
+	if mustBeFlat && (source == nil || !source.Flat) {
 		w.Decorate(v.id, spirv.DecorationFlat)
 	}
 	return v
+}
+
+func (w *writer) decorateStageVariable(id spirv.ID, v *shader.Variable) {
+	w.Name(id, v.Global.Name)
+	w.DecorateFromNodes(id, &v.Global.Value, v.OtherDecorations())
+	for _, decoration := range v.Decorations() {
+		w.Decorate(id, uint32(decoration.Kind), decoration.Operands()...)
+	}
+	if v.BlendSource != 0 {
+		w.need("dualSrcBlend")
+	}
+	if v.Sample {
+		w.Require(spirv.CapabilitySampleRateShading)
+	}
 }
 
 func (w *writer) anyScalar(t *ir.Type, test func(*ir.Type) bool) bool {
 	return logical.AnyLeaf(w.Module, t, func(leaf *ir.Type) bool { return test(leaf.Scalar()) })
 }
 
-// builtIn returns the stage's one variable for a built-in. g is the global that names it, or nil.
-func (w *writer) builtIn(builtIn, class uint32, t *ir.Type, g *ir.Global) *variable {
+// builtIn returns the stage's one variable for a built-in. source is the module's own for it, or nil.
+func (w *writer) builtIn(builtIn, class uint32, t *ir.Type, source *shader.Variable) *variable {
 	key := builtInKey{builtIn, class, w.model}
 	v := w.builtIns[key]
 	if v == nil {
 		w.checkBuiltIn(builtIn, class, t)
-		if v = w.declareStageVariable(class, t, g); g == nil {
+		v = w.declareStageVariable(class, t, source)
+		if source == nil {
 			w.Decorate(v.id, spirv.DecorationBuiltIn, builtIn)
 		}
 		w.builtIns[key] = v
@@ -91,9 +99,9 @@ func (w *writer) builtIn(builtIn, class uint32, t *ir.Type, g *ir.Global) *varia
 	}
 	if builtIn == spirv.BuiltInFragDepth && v.user != w.function {
 		w.mode(spirv.ExecutionModeDepthReplacing)
-		if semantic := shader.ReadVariable(g).Semantic; shader.SameSemantic(semantic, "SV_DepthGreaterEqual") {
+		if shader.SameSemantic(source.Semantic, "SV_DepthGreaterEqual") {
 			w.mode(spirv.ExecutionModeDepthGreater)
-		} else if shader.SameSemantic(semantic, "SV_DepthLessEqual") {
+		} else if shader.SameSemantic(source.Semantic, "SV_DepthLessEqual") {
 			w.mode(spirv.ExecutionModeDepthLess)
 		}
 	}
@@ -102,11 +110,11 @@ func (w *writer) builtIn(builtIn, class uint32, t *ir.Type, g *ir.Global) *varia
 
 // claimLocations checks that a variable's locations are free. Variables that
 // share one by Component or Index are taken to fit.
-func (w *writer) claimLocations(g *ir.Global, class uint32, first int) {
-	_, byComponent := shader.Decoration(g, spirv.DecorationComponent)
-	if _, byIndex := shader.Decoration(g, spirv.DecorationIndex); byComponent || byIndex {
+func (w *writer) claimLocations(v *shader.Variable, class uint32) {
+	if v.Component != 0 || v.BlendSource != 0 {
 		return
 	}
+	g, first := v.Global, v.Location
 	claim := locations{g, class, first, first + shader.LocationCount(g.ElemType)}
 	w.Module.Meter.Expand(len(w.locations))
 	for _, other := range w.locations {

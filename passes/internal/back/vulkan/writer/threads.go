@@ -4,6 +4,7 @@ import (
 	"github.com/gpulower/gpulower/internal/format/spirv"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // threadIntrinsics are those that name a thread, or let threads work together.
@@ -60,7 +61,7 @@ func coordinate(builtIn uint32) func(*writer, *ir.Value) spirv.ID {
 }
 
 func (w *writer) workgroupSize(v *ir.Value) spirv.ID {
-	w.needStage(spirv.ExecutionModelGLCompute, "compute")
+	w.needStage(shader.Stage.HasThreadGroups)
 	size := w.groupSize()
 	return w.axis(v, w.DeclareConstant(spirv.OpConstantComposite, w.Type(w.Module.VectorOf(ir.I32, 3)), w.Uint(size[0]), w.Uint(size[1]), w.Uint(size[2])))
 }
@@ -80,9 +81,8 @@ func (w *writer) axis(call *ir.Value, xyz spirv.ID) spirv.ID {
 func barrier(wait bool, scope, memory uint32) func(*writer, *ir.Value) spirv.ID {
 	return func(w *writer, _ *ir.Value) spirv.ID {
 		if wait || scope == spirv.ScopeWorkgroup {
-			w.needStage(spirv.ExecutionModelGLCompute, "compute")
+			w.needStage(shader.Stage.HasThreadGroups)
 		}
-		w.fencesResources = w.fencesResources || scope == spirv.ScopeDevice
 		semantics := w.Uint(spirv.MemorySemanticsAcquireRelease | memory)
 		if wait {
 			w.Code.Add(spirv.OpControlBarrier, w.Uint(spirv.ScopeWorkgroup), w.Uint(scope), semantics)
@@ -94,7 +94,7 @@ func barrier(wait bool, scope, memory uint32) func(*writer, *ir.Value) spirv.ID 
 }
 
 func (w *writer) isHelper(*ir.Value) spirv.ID {
-	if w.model != spirv.ExecutionModelFragment {
+	if !w.entry.Stage.HasHelperLanes() {
 		return w.Int(ir.I1, 0)
 	}
 	w.Require(spirv.CapabilityDemoteToHelperInvocation)
@@ -115,10 +115,9 @@ func derivative(op spirv.Op) func(*writer, *ir.Value) spirv.ID {
 }
 
 func (w *writer) needDerivatives() {
-	if w.model == spirv.ExecutionModelGLCompute {
+	w.needStage(shader.Stage.HasQuads)
+	if w.entry.Stage.HasThreadGroups() {
 		w.groupIntoQuads()
-	} else {
-		w.needStage(spirv.ExecutionModelFragment, "pixel or compute")
 	}
 }
 
@@ -141,7 +140,7 @@ func (w *writer) groupIntoQuads() {
 
 // discard lets the thread go on as a helper, as HLSL's does.
 func (w *writer) discard(*ir.Value) spirv.ID {
-	w.needStage(spirv.ExecutionModelFragment, "pixel")
+	w.needStage(shader.Stage.HasHelperLanes)
 	w.Require(spirv.CapabilityDemoteToHelperInvocation)
 	w.Code.Add(spirv.OpDemoteToHelperInvocation)
 	return 0

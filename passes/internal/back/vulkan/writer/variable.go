@@ -16,8 +16,10 @@ type variable struct {
 	block *layout
 	// user is the entry point that last listed it.
 	user spirv.ID
-	// signed marks a stage variable of signed integers. read and written tell what the shader does with a resource.
-	signed, read, written bool
+	// signed marks a stage variable of signed integers.
+	signed bool
+	// record is that of a resource.
+	record *shader.Resource
 }
 
 func (w *writer) declare(name string, class uint32, typ spirv.ID, holds *ir.Type, initializer ...spirv.ID) *variable {
@@ -42,7 +44,7 @@ func (w *writer) use(v *variable) *variable {
 		w.pushConstants = v
 	}
 	if v.class == spirv.StorageClassWorkgroup {
-		w.needStage(spirv.ExecutionModelGLCompute, "compute")
+		w.needStage(shader.Stage.HasThreadGroups)
 	}
 	return v
 }
@@ -61,9 +63,9 @@ func (w *writer) declareGlobal(g *ir.Global) *variable {
 	switch space := g.Type.AddrSpace; {
 	case g.Alias:
 	case space == shader.InputSpace:
-		return w.stageVariable(g, spirv.StorageClassInput)
+		return w.stageVariable(shader.VariableOf(g), spirv.StorageClassInput)
 	case space == shader.OutputSpace:
-		return w.stageVariable(g, spirv.StorageClassOutput)
+		return w.stageVariable(shader.VariableOf(g), spirv.StorageClassOutput)
 	case space == shader.PushConstantSpace && g.ElemType.IsTarget("spirv.PushConstant") && len(g.ElemType.Fields) == 1:
 		block := w.block(g.ElemType.Fields[0], spirv.StorageClassPushConstant, false)
 		v := w.declare(g.Name, spirv.StorageClassPushConstant, block.id, g.ElemType.Fields[0])

@@ -38,17 +38,28 @@ type writer struct {
 	glslSet  spirv.ID
 	// residency has the code that each sparse read gave. It is nil if the shader never asks for one.
 	residency map[*ir.Value]spirv.ID
-	// fencesResources says that some barrier covers them.
-	fencesResources bool
 	// indices is the access chain in the making.
 	indices []spirv.ID
 
 	bufferPacking, cbufferPacking handle.Packing
 }
 
+// stages has a row for each stage that can be written.
+var stages = [shader.NumStages]struct {
+	model uint32
+	// inputs and outputs pick the built-ins that the stage has.
+	inputs, outputs port
+	// storeFeature is what a device needs for writes to resources, or "".
+	storeFeature string
+}{
+	shader.Compute: {spirv.ExecutionModelGLCompute, computeIn, 0, ""},
+	shader.Vertex:  {spirv.ExecutionModelVertex, vertexIn, vertexOut, "vertexPipelineStoresAndAtomics"},
+	shader.Pixel:   {spirv.ExecutionModelFragment, pixelIn, pixelOut, "fragmentStoresAndAtomics"},
+}
+
 // stage is the entry point being written.
 type stage struct {
-	entry    shader.Entry
+	entry    *shader.Entry
 	function spirv.ID
 	model    uint32
 	// interlocks says that the entry point accesses rasterizer-ordered views.
@@ -125,19 +136,16 @@ func version(triple string) spirv.Version {
 	return min(cmp.Or(asked, newest), newest)
 }
 
-func (w *writer) entryPoint(entry shader.Entry) {
+func (w *writer) entryPoint(entry *shader.Entry) {
 	f := entry.Function
 	w.At(&f.Value)
 	entry.CheckConvertible()
 	w.stage = stage{entry: entry, function: w.Value(&f.Value), nonUniform: handle.NonUniformValues(f)}
-	switch entry.Stage {
-	case shader.Compute:
-		w.model = spirv.ExecutionModelGLCompute
+	w.model = stages[entry.Stage].model
+	if entry.Stage.HasThreadGroups() {
 		w.mode(spirv.ExecutionModeLocalSize, w.groupSize()...)
-	case shader.Vertex:
-		w.model = spirv.ExecutionModelVertex
-	default:
-		w.model = spirv.ExecutionModelFragment
+	}
+	if entry.Stage.WritesTargets() {
 		w.mode(spirv.ExecutionModeOriginUpperLeft)
 		if entry.EarlyDepth {
 			w.mode(spirv.ExecutionModeEarlyFragmentTests)
@@ -177,7 +185,7 @@ func (w *writer) LowerConstant(v *ir.Value) spirv.ID {
 // BeginBody declares the stack slots. A shader with rasterizer-ordered views runs in order as a whole.
 func (w *writer) BeginBody(f *ir.Function) {
 	for v := range f.Instructions() {
-		if v.Type.Kind == ir.TargetKind && w.model == spirv.ExecutionModelFragment {
+		if v.Type.Kind == ir.TargetKind && w.entry.Stage.WritesTargets() {
 			resource, _ := handle.Describe(v.Type)
 			w.interlocks = w.interlocks || resource.ROV
 		}
@@ -270,8 +278,9 @@ func (w *writer) convert(op spirv.Op, x spirv.ID, from, to *ir.Type) spirv.ID {
 	return w.op(op, to, x)
 }
 
-func (w *writer) needStage(model uint32, name string) {
-	if w.model != model {
-		w.Failf("only a %s shader can do this", name)
+// needStage refuses the current instruction unless the stage has a trait.
+func (w *writer) needStage(hasTrait func(shader.Stage) bool) {
+	if !hasTrait(w.entry.Stage) {
+		w.Failf("only a %s shader can do this", shader.Supported.Where(hasTrait).Join("or"))
 	}
 }

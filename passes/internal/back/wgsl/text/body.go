@@ -51,7 +51,7 @@ func (w *writer) writeBody(f *ir.Function) {
 		w.chooseInlined(block, builder.latches[block.ID])
 	}
 	tree = withoutLast(tree, returnKind)
-	if w.entry.Stage == shader.Compute && hasDivergentBarrier(f, tree) {
+	if w.entry.Stage.HasThreadGroups() && hasDivergentBarrier(f, tree) {
 		w.writePredicated(tree)
 	} else {
 		w.statements(tree)

@@ -120,7 +120,7 @@ func (w *writer) math(v *ir.Value, id intrinsic.ID) expression {
 
 // needDerivatives turns off WGSL's check that all threads of a quad arrive, which HLSL leaves to the author.
 func (w *writer) needDerivatives() {
-	if w.entry.Stage != shader.Pixel {
+	if !w.entry.Stage.HasHelperLanes() {
 		w.failf("WebGPU lacks derivatives, and samples that take their level from them, in a %s shader", w.entry.Stage)
 	}
 	w.need("", "diagnostic(off, derivative_uniformity);")
@@ -137,8 +137,8 @@ func (w *writer) derivative(name string, x expression, t *ir.Type) expression {
 }
 
 func (w *writer) needWaves() {
-	if w.entry.Stage == shader.Vertex {
-		w.failf("WebGPU lacks wave operations in a vertex shader")
+	if !stages[w.entry.Stage].hasWaves {
+		w.failf("WebGPU lacks wave operations in a %s shader", w.entry.Stage)
 	}
 	w.need("subgroups", "enable subgroups;")
 	w.need("", "diagnostic(off, subgroup_uniformity);")
@@ -171,7 +171,7 @@ func (w *writer) waveCall(v *ir.Value, id intrinsic.ID) expression {
 
 // barrier always waits for the group, as WGSL has no barrier for memory alone.
 func (w *writer) barrier(device, group bool) expression {
-	if w.entry.Stage != shader.Compute {
+	if !w.entry.Stage.HasThreadGroups() {
 		w.failf("WebGPU lacks barriers in a %s shader", w.entry.Stage)
 	}
 	if device {
@@ -216,7 +216,7 @@ func (w *writer) specialCall(v *ir.Value, id intrinsic.ID) expression {
 	case intrinsic.Break:
 		return literal("true")
 	case intrinsic.Discard:
-		if w.entry.Stage != shader.Pixel {
+		if !w.entry.Stage.HasHelperLanes() {
 			w.failf("only a pixel shader can do this")
 		}
 		return expression{text: "discard"}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/report"
 	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/address"
 )
@@ -25,9 +24,9 @@ type variable struct {
 	functions map[string]string
 	// resource describes a binding, which the rest is about.
 	resource handle.Type
-	listed   *report.Resource
-	// read and written tell what the shader does with a UAV. filtered and compared tell how it samples.
-	read, written, filtered, compared bool
+	listed   *shader.Resource
+	// compared marks a texture of depths.
+	compared bool
 }
 
 func isReadOnlyHandle(h *ir.Value) bool {
@@ -75,7 +74,7 @@ func (w *writer) variableAt(root *ir.Value) *variable {
 		w.failf("WebGPU has atomics only on writable buffers and groupshared memory")
 	case g == nil:
 		w.hoisted = append(w.hoisted, "var "+declaration+";")
-	case space == shader.WorkgroupSpace && w.entry.Stage == shader.Compute:
+	case space == shader.WorkgroupSpace && w.entry.Stage.HasThreadGroups():
 		w.declarations = append(w.declarations, "var<workgroup> "+declaration+";")
 	case space != 0 && space != shader.PrivateSpace || g.Initializer() == nil:
 		w.failf("nothing gives @%s a value: it is no resource, stage variable or initialized static", g.Name)

@@ -11,7 +11,6 @@ import (
 
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
-	"github.com/gpulower/gpulower/internal/report"
 	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/logical"
 )
@@ -20,7 +19,7 @@ import (
 type writer struct {
 	*pass.Context
 	m     *ir.Module
-	entry shader.Entry
+	entry *shader.Entry
 	// current is what errors point at.
 	current *ir.Value
 	// checksBounds keeps Direct3D's results past the end of a resource, where WebGPU may use any element.
@@ -33,7 +32,7 @@ type writer struct {
 	// taken counts the uses of each identifier.
 	taken     map[string]int
 	variables map[*ir.Value]*variable
-	bindings  map[report.Slot]*variable
+	bindings  map[*shader.Resource]*variable
 	overrides map[uint64]expression
 	// readsAndWritesTextures says that a barrier for the device must cover textures.
 	readsAndWritesTextures bool
@@ -41,12 +40,12 @@ type writer struct {
 	body
 }
 
-// Write returns the text, and adds to the context the features and the layout of each binding.
+// Write returns the text, and adds to the context the features that it needs.
 func Write(c *pass.Context) []byte {
 	w := &writer{
 		Context: c, m: c.Module, entry: shader.Entries(c.Module)[0], checksBounds: !c.WGSL.UncheckedBounds,
 		hasHelper: map[string]bool{}, taken: map[string]int{}, variables: map[*ir.Value]*variable{},
-		bindings: map[report.Slot]*variable{}, overrides: map[uint64]expression{},
+		bindings: map[*shader.Resource]*variable{}, overrides: map[uint64]expression{},
 	}
 	f := w.entry.Function
 	w.current, c.Features = &f.Value, nil
@@ -55,7 +54,7 @@ func Write(c *pass.Context) []byte {
 		c.Notef(nil, "the entry point %s is named %s, since WGSL does not allow its name", f.Name, name)
 		w.m.Rename(&f.Value, name)
 	}
-	w.surveyBindings()
+	w.nameBindings()
 	w.declareOutputs()
 	w.writeBody(f)
 	w.declareBindings()

@@ -13,6 +13,34 @@ import (
 	"github.com/gpulower/gpulower/internal/shader"
 )
 
+// stages has a row for each stage that WebGPU has.
+var stages = [shader.NumStages]struct {
+	attribute       string
+	hasWaves        bool
+	inputs, outputs []builtInRow
+}{
+	shader.Compute: {attribute: "@compute", hasWaves: true},
+	shader.Vertex: {
+		attribute: "@vertex",
+		inputs:    []builtInRow{{spirv.BuiltInVertexIndex, "vertex_index", ""}, {spirv.BuiltInInstanceIndex, "instance_index", ""}},
+		outputs:   []builtInRow{{spirv.BuiltInPosition, "position", ""}, {spirv.BuiltInClipDistance, "clip_distances", "clip-distances"}},
+	},
+	shader.Pixel: {
+		attribute: "@fragment", hasWaves: true,
+		inputs: []builtInRow{
+			{spirv.BuiltInFragCoord, "position", ""}, {spirv.BuiltInFrontFacing, "front_facing", ""}, {spirv.BuiltInSampleId, "sample_index", ""},
+			{spirv.BuiltInSampleMask, "sample_mask", ""}, {spirv.BuiltInPrimitiveId, "primitive_index", "primitive-index"},
+		},
+		outputs: []builtInRow{{spirv.BuiltInSampleMask, "sample_mask", ""}, {spirv.BuiltInFragDepth, "frag_depth", ""}},
+	},
+}
+
+// builtInRow gives a built-in of SPIR-V its name in WGSL, and the feature that it needs, or "".
+type builtInRow struct {
+	builtIn       int
+	name, feature string
+}
+
 // interfaceOfEntry is the parameters and the result of the entry point.
 type interfaceOfEntry struct {
 	parameters []string
@@ -56,7 +84,7 @@ func (w *writer) threadCall(v *ir.Value, id intrinsic.ID) expression {
 	switch {
 	case !known:
 		w.failf("WebGPU lacks %s", v.CalledFunction().IntrinsicName())
-	case w.entry.Stage != shader.Compute || v.Type != ir.I32:
+	case !w.entry.Stage.HasThreadGroups() || v.Type != ir.I32:
 		w.failf("only a compute shader has thread IDs, which are 32 bits wide")
 	case id == intrinsic.FlatThreadIDInGroup:
 		return w.builtIn(builtInValue{name, "u32"})
@@ -72,22 +100,22 @@ func (w *writer) threadCall(v *ir.Value, id intrinsic.ID) expression {
 }
 
 // attributes spells where a stage variable is, and refuses what WebGPU lacks.
-func (w *writer) attributes(v shader.Variable) string {
+func (w *writer) attributes(v *shader.Variable) string {
 	if v.BuiltIn == spirv.BuiltInPosition && v.Invariant {
 		return "@builtin(" + w.builtInName(v) + ") @invariant"
 	}
 	if v.BuiltIn != shader.None {
 		return "@builtin(" + w.builtInName(v) + ")"
 	}
-	if v.Location == shader.None || w.entry.Stage == shader.Compute {
+	if v.Location == shader.None || w.entry.Stage.HasThreadGroups() {
 		w.failf("a stage variable needs a BuiltIn in !spirv.Decorations, or outside compute shaders a Location")
 	}
 	text := "@location(" + strconv.Itoa(v.Location) + ")"
-	if v.IsOutput() && w.hasTwoSources {
+	if v.Output && w.hasTwoSources {
 		w.need("dual-source-blending", "enable dual_source_blending;")
 		text += " @blend_src(" + strconv.Itoa(v.BlendSource) + ")"
 	}
-	if v.IsOutput() != (w.entry.Stage == shader.Vertex) {
+	if !w.entry.Stage.Interpolates(v.Output) {
 		return text
 	}
 	mode := "perspective"
@@ -107,37 +135,23 @@ func (w *writer) attributes(v shader.Variable) string {
 	return text + " @interpolate(" + mode + ")"
 }
 
-func (w *writer) builtInName(v shader.Variable) string {
-	stage, output := w.entry.Stage, v.IsOutput()
-	switch builtIn := v.BuiltIn; {
-	case stage == shader.Vertex && output && builtIn == spirv.BuiltInPosition, stage == shader.Pixel && !output && builtIn == spirv.BuiltInFragCoord:
-		return "position"
-	case stage == shader.Vertex && output && builtIn == spirv.BuiltInClipDistance:
-		w.need("clip-distances", "enable clip_distances;")
-		return "clip_distances"
-	case stage == shader.Vertex && !output && builtIn == spirv.BuiltInVertexIndex:
-		return "vertex_index"
-	case stage == shader.Vertex && !output && builtIn == spirv.BuiltInInstanceIndex:
-		return "instance_index"
-	case stage != shader.Pixel:
-	case builtIn == spirv.BuiltInSampleMask:
-		return "sample_mask"
-	case output && builtIn == spirv.BuiltInFragDepth:
-		return "frag_depth"
-	case !output && builtIn == spirv.BuiltInFrontFacing:
-		return "front_facing"
-	case !output && builtIn == spirv.BuiltInSampleId:
-		return "sample_index"
-	case !output && builtIn == spirv.BuiltInPrimitiveId:
-		w.need("primitive-index", "enable primitive_index;")
-		return "primitive_index"
+func (w *writer) builtInName(v *shader.Variable) string {
+	side, builtIns := "input", stages[w.entry.Stage].inputs
+	if v.Output {
+		side, builtIns = "output", stages[w.entry.Stage].outputs
 	}
-	w.failf("WebGPU lacks %s (%s) as an %s of a %s shader", v.Semantic, shader.BuiltInName(v.BuiltIn), map[bool]string{false: "input", true: "output"}[output], stage)
-	return ""
+	at := slices.IndexFunc(builtIns, func(b builtInRow) bool { return b.builtIn == v.BuiltIn })
+	if at < 0 {
+		w.failf("WebGPU lacks %s (%s) as an %s of a %s shader", v.Semantic, shader.BuiltInName(v.BuiltIn), side, w.entry.Stage)
+	}
+	if feature := builtIns[at].feature; feature != "" {
+		w.need(feature, "enable "+builtIns[at].name+";")
+	}
+	return builtIns[at].name
 }
 
 // stageVariable describes a variable of the interface. The sample mask is one word, where SPIR-V has an array.
-func stageVariable(v shader.Variable, name string) *variable {
+func stageVariable(v *shader.Variable, name string) *variable {
 	x := &variable{name: name, holds: v.Global.ElemType, signed: v.Signed}
 	x.skipsIndex = v.BuiltIn == spirv.BuiltInSampleMask && x.holds.Kind == ir.ArrayKind
 	return x
@@ -151,7 +165,7 @@ func (w *writer) stageType(x *variable) string {
 }
 
 func (w *writer) declareInput(g *ir.Global) *variable {
-	v := shader.ReadVariable(g)
+	v := shader.VariableOf(g)
 	x := stageVariable(v, w.identifier(v.Semantic))
 	w.parameters = append(w.parameters, w.attributes(v)+" "+x.name+": "+w.stageType(x))
 	return x
@@ -163,10 +177,10 @@ func (w *writer) declareOutputs() {
 	hasPosition := false
 	w.outputName = w.identifier("output")
 	variables := shader.Variables(w.m)
-	w.hasTwoSources = slices.ContainsFunc(variables, func(v shader.Variable) bool { return v.BlendSource != 0 })
+	w.hasTwoSources = slices.ContainsFunc(variables, func(v *shader.Variable) bool { return v.BlendSource != 0 })
 	for _, v := range variables {
 		isIdle := !v.Global.HasUses() && v.BuiltIn != shader.None && v.BuiltIn != spirv.BuiltInPosition
-		if !v.IsOutput() || v.Packing == shader.Packed || isIdle {
+		if !v.Output || v.Packing == shader.Packed || isIdle {
 			continue
 		}
 		w.current = cmp.Or(append(v.Global.Users(), &v.Global.Value)...)
@@ -178,7 +192,7 @@ func (w *writer) declareOutputs() {
 		}
 		members, hasPosition = append(members, w.attributes(v)+" "+member+": "+w.stageType(x)), hasPosition || v.BuiltIn == spirv.BuiltInPosition
 	}
-	if w.entry.Stage == shader.Vertex && !hasPosition {
+	if w.entry.Stage.Interpolates(true) && !hasPosition {
 		members = append(members, "@builtin(position) "+w.identifier("position")+": vec4f")
 	}
 	if members != nil {
@@ -207,9 +221,9 @@ func (w *writer) groupAttributes() string {
 }
 
 func (w *writer) signature(name string) string {
-	text := map[shader.Stage]string{shader.Vertex: "@vertex", shader.Pixel: "@fragment"}[w.entry.Stage]
-	if w.entry.Stage == shader.Compute {
-		text = "@compute " + w.groupAttributes()
+	text := stages[w.entry.Stage].attribute
+	if w.entry.Stage.HasThreadGroups() {
+		text += " " + w.groupAttributes()
 	}
 	text += "\nfn " + name + "("
 	if len(w.parameters) > 1 {

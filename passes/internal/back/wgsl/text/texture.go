@@ -15,7 +15,7 @@ import (
 func (w *writer) channelOf(x *variable) *ir.Type {
 	switch scalar := x.resource.Elem.Scalar(); {
 	case scalar.Bits > 32:
-		w.failf("WebGPU lacks textures of 64-bit numbers, which %s is", logical.Label(x.listed))
+		w.failf("WebGPU lacks textures of 64-bit numbers, which %s is", x.listed.Label())
 	case scalar.IsFloat():
 		return ir.Float
 	}

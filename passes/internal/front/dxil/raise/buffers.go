@@ -39,9 +39,7 @@ func (r *raiser) raiseResourceCall() bool {
 		exchange.Ordering, exchange.FailureOrdering, exchange.Align = ir.Monotonic, ir.Monotonic, r.overload.Bits/8
 		r.finish(r.Extract(exchange, 0))
 	case dxil.BufferUpdateCounter:
-		counterType := handle.Type{Kind: handle.StructuredBuffer, Class: handle.UAV, Elem: ir.I32, Counter: true}.VulkanType(r.m)
-		buffer := r.view(r.handleOf(handle.Kind.HasElements), ir.I32)
-		counter := r.intrinsic(intrinsic.CounterFromImplicitBinding, counterType, buffer, r.m.I32(0), r.m.I32(0))
+		counter := r.counter(r.handleOf(handle.Kind.HasElements))
 		r.finish(r.intrinsic(intrinsic.UpdateCounter, ir.I32, counter, r.arg(1)))
 	case dxil.CheckAccessFullyMapped:
 		r.finish(r.Compare(ir.NE, r.arg(0), r.m.Zero(r.arg(0).Type)))

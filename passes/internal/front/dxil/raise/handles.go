@@ -2,11 +2,15 @@ package raise
 
 import (
 	"cmp"
+	"slices"
+
+	front "github.com/gpulower/gpulower/passes/internal/front/dxil"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/logical"
 )
 
@@ -30,7 +34,8 @@ type resourceID struct {
 type resource struct {
 	dxil.Resource
 	inHeap bool
-	name   *ir.Value
+	// record is nil in a heap, and counter until the shader uses one.
+	record, counter *shader.Resource
 	// atomicBits is the width of the atomics on its texels, or 0.
 	atomicBits int
 	// holdsIntegers says that a cbuffer is read as more than floats.
@@ -45,7 +50,7 @@ type boundHandle struct {
 }
 
 type fixedKey struct {
-	*resource
+	record   *shader.Resource
 	t        *ir.Type
 	register *ir.Value
 }
@@ -58,18 +63,12 @@ func (r *raiser) surveyResources(operations []operation) {
 		byID: map[resourceID]*resource{}, byRange: map[dxil.Range]*resource{}, byHeap: map[[2]uint64]*resource{},
 		bound: make([]boundHandle, r.entry.Function.NumValues()), fixed: map[fixedKey]*ir.Value{},
 	}
-	names := map[dxil.Range]string{}
-	for _, listed := range r.Resources {
-		for class := handle.SRV; class <= handle.Sampler; class++ {
-			if listed.Class == class.String() {
-				names[dxil.Range{Class: class, Space: uint32(listed.Space), First: uint32(listed.Binding)}] = listed.Name
-			}
-		}
-	}
+	records := front.ByRegister(shader.Of(r.m).Resources)
 	for _, declared := range r.shader.Resources {
-		res, start := &resource{Resource: *declared}, dxil.Range{Class: declared.Class, Space: declared.Space, First: declared.First}
+		res := &resource{Resource: *declared, record: records[front.RegisterAt(declared.Class, declared.Space, declared.First)]}
 		// DXC moves the names to the container's reflection part.
-		res.Name = cmp.Or(res.Name, names[start])
+		res.Name = cmp.Or(res.Name, res.record.Name)
+		start := dxil.Range{Class: declared.Class, Space: declared.Space, First: declared.First}
 		r.byID[resourceID{res.Class, uint64(res.ID)}], r.byRange[start] = res, res
 	}
 	for _, o := range operations {
@@ -146,7 +145,29 @@ func (r *raiser) view(h boundHandle, elem *ir.Type) *ir.Value {
 	if described.Kind.IsTyped() && h.atomicBits != 0 {
 		described.Format = logical.SingleChannelFormat(elem.Scalar(), described.Signed)
 	}
-	key := fixedKey{h.resource, described.VulkanType(r.m), h.register}
+	return r.handleTo(h, h.record, described)
+}
+
+// counter builds the handle of a buffer's counter, which Vulkan keeps in a buffer of its own.
+func (r *raiser) counter(h boundHandle) *ir.Value {
+	if h.inHeap {
+		ir.Failf(r.call, "only a buffer that has a register can have a counter, not one from a descriptor heap")
+	}
+	t := handle.Type{Kind: handle.StructuredBuffer, Class: handle.UAV, Elem: ir.I32, Counter: true}
+	if h.counter == nil {
+		h.counter = shader.Of(r.m).AddResource(shader.NewResource(h.Name, t))
+		h.counter.Register, h.counter.Count, h.counter.Buffer, h.counter.Size = h.record.Register, h.record.Count, h.record.ID, 4
+	}
+	return r.handleTo(h, h.counter, t)
+}
+
+// listCounters puts the counters, which follow all other resources, in the order of their buffers.
+func (r *raiser) listCounters() {
+	slices.SortStableFunc(shader.Of(r.m).Resources, func(a, b *shader.Resource) int { return cmp.Compare(a.Buffer, b.Buffer) })
+}
+
+func (r *raiser) handleTo(h boundHandle, record *shader.Resource, t handle.Type) *ir.Value {
+	key := fixedKey{record, t.VulkanType(r.m), h.register}
 	if h.Count == 1 {
 		key.register = r.m.I32(int(h.First))
 	}
@@ -175,8 +196,5 @@ func (r *raiser) bind(b *ir.Builder, h boundHandle, key fixedKey) *ir.Value {
 	if h.inHeap {
 		return logical.Call(b, intrinsic.HandleFromHeap, key.t, index)
 	}
-	if h.name == nil {
-		h.name = logical.NameConstant(m, h.Name)
-	}
-	return logical.Call(b, intrinsic.HandleFromBinding, key.t, m.I32(int(h.Space)), m.I32(int(h.First)), m.I32(int(h.Count)), index, h.name)
+	return logical.Handle(b, key.t, key.record, index)
 }

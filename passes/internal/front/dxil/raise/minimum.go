@@ -2,11 +2,10 @@ package raise
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/report"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // storesSigned tells how an integer of minimum precision is extended to its word in a buffer. Before model 6.2 the store
@@ -20,10 +19,8 @@ func (r *raiser) storesSigned(h boundHandle, offset *ir.Value, value *ir.Value) 
 		return signed
 	}
 	var signs []bool
-	for _, listed := range r.Resources {
-		if listed.Class == h.Class.String() && listed.Space == int(h.Space) && listed.Binding == int(h.First) && !h.inHeap {
-			signs = appendSigns(signs, listed.Members, knownOffset(offset))
-		}
+	if !h.inHeap {
+		signs = appendSigns(signs, h.record.Members, knownOffset(offset))
 	}
 	if len(slices.Compact(signs)) != 1 {
 		ir.Failf(r.call, "%s", dxil.UnknownMinimumSign)
@@ -41,7 +38,7 @@ func knownOffset(v *ir.Value) int {
 }
 
 // appendSigns lists the signs of the integers of minimum precision that may lie at an offset.
-func appendSigns(signs []bool, members []report.Member, offset int) []bool {
+func appendSigns(signs []bool, members []shader.Member, offset int) []bool {
 	for _, member := range members {
 		within := offset
 		if offset != anyOffset {
@@ -53,8 +50,8 @@ func appendSigns(signs []bool, members []report.Member, offset int) []bool {
 				within %= member.Stride
 			}
 		}
-		if strings.HasPrefix(member.HLSLType, "min16") && strings.Contains(member.HLSLType, "int") {
-			signs = append(signs, strings.HasPrefix(member.HLSLType, "min16int"))
+		if member.Type.Scalar == shader.Min16Int || member.Type.Scalar == shader.Min16Uint {
+			signs = append(signs, member.Type.Scalar == shader.Min16Int)
 		}
 		signs = appendSigns(signs, member.Members, within)
 	}

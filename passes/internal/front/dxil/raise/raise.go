@@ -3,6 +3,8 @@ package raise
 import (
 	"slices"
 
+	front "github.com/gpulower/gpulower/passes/internal/front/dxil"
+
 	"github.com/gpulower/gpulower/internal/analysis/cfg"
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/format/dxil"
@@ -49,11 +51,10 @@ func raiseModule(c *pass.Context) {
 	r.findEntry()
 	f := r.entry.Function
 	operations := r.operationsOf(f)
+	front.FillResources(m)
 	m.Triple, m.DataLayout, m.NamedMetadata = vulkanTriple+r.entry.Stage.String(), vulkanLayout, nil
 	c.Preamble = ""
-	shader.SetHasRegisters(m, true)
-	f.Attrs = nil
-	r.entry.Mark()
+	r.takeInterface()
 	r.retype(f)
 	r.declareStageVariables()
 	r.surveyResources(operations)
@@ -74,17 +75,28 @@ func raiseModule(c *pass.Context) {
 			o.call.Erase()
 		}
 	}
+	r.listCounters()
 	r.removeLeftovers(f)
 }
 
+// takeInterface leaves the entry as DXIL describes it, and without the signatures, for which it gets variables.
+func (r *raiser) takeInterface() {
+	owned := shader.Of(r.m)
+	owned.Entries, owned.Variables = []*shader.Entry{&r.entry.Entry}, nil
+	owned.Rules = shader.Rules{IndicesAreClamped: true, OffsetsAreExact: true, TexelsAreDeclared: true, StagesLinkByRegister: true}
+	r.entry.Function.Attrs = &ir.Attributes{Fn: ir.AttrSet{{Key: shader.StageAttribute, Value: r.entry.Stage.String(), Quoted: true}}}
+}
+
 func (r *raiser) findEntry() {
-	const takes = "only compute, vertex and pixel shaders of models 6.0 to 6.8 can be converted"
+	refuse := func(what string) {
+		diag.Failf(diag.Pos{}, "this is a %s; only %s shaders of models 6.0 to 6.8 can be converted", what, shader.Supported.Join("and"))
+	}
 	s := r.shader
 	switch {
 	case s.Stage == shader.Library:
-		diag.Failf(diag.Pos{}, "this is a DXIL library; %s", takes)
-	case s.Stage != shader.Compute && s.Stage != shader.Vertex && s.Stage != shader.Pixel:
-		diag.Failf(diag.Pos{}, "this is a %s shader; %s", s.Stage, takes)
+		refuse("DXIL library")
+	case !shader.Supported.Has(s.Stage):
+		refuse(s.Stage.String() + " shader")
 	case len(s.Entries) != 1 || s.Entries[0].Function.IsDeclaration():
 		diag.Failf(diag.Pos{}, "!dx.entryPoints must name one function that has a body")
 	}

@@ -69,7 +69,7 @@ func (r *raiser) declareSignature(signature dxil.Signature, space int) []slot {
 		switch kind := e.Semantic.Kind; {
 		case kind == dxil.Target:
 			v.Location, v.Signed = e.Index, e.Component.IsSigned()
-		case kind == dxil.Arbitrary && !output && r.entry.Stage == shader.Vertex:
+		case kind == dxil.Arbitrary && !output && r.entry.Stage.ReadsAttributes():
 			v.Location, v.Signed, attribute = attribute, e.Component.IsSigned(), attribute+e.Rows
 		case kind == dxil.Arbitrary && e.Row >= 0 && e.Column >= 0:
 			v.Location, v.Component, v.Interpolation = e.Row, e.Column, e.Interpolation.Modes()
@@ -92,9 +92,8 @@ func (r *raiser) declareSignature(signature dxil.Signature, space int) []slot {
 			}
 			t = r.m.ArrayOf(shader.WordFor(e.Scalar), e.Rows*e.Columns)
 		}
-		v.Global = logical.NewVariable(r.m, v.Semantic, t, space)
-		slots[i].global, distances[v.BuiltIn] = v.Global, v.Global
-		v.Mark()
+		slots[i].global = logical.NewVariable(r.m, v, t, space).Global
+		distances[v.BuiltIn] = slots[i].global
 	}
 	return slots
 }

@@ -4,7 +4,6 @@ import (
 	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // raiseWaveCall handles the barriers and wave operations that are more than one intrinsic, and reports whether the call is one.
@@ -45,7 +44,7 @@ func (r *raiser) finishLanes(v *ir.Value) {
 
 func (r *raiser) barrier(sync, device, group bool) {
 	ids := [2]intrinsic.ID{intrinsic.GroupBarrier, intrinsic.GroupBarrierSync}
-	if group = group && r.entry.Stage == shader.Compute; device && group {
+	if group = group && r.entry.Stage.HasThreadGroups(); device && group {
 		ids = [2]intrinsic.ID{intrinsic.AllBarrier, intrinsic.AllBarrierSync}
 	} else if device {
 		ids = [2]intrinsic.ID{intrinsic.DeviceBarrier, intrinsic.DeviceBarrierSync}

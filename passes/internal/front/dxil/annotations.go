@@ -1,30 +1,14 @@
-package resource
+package dxil
 
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/report"
 	"github.com/gpulower/gpulower/internal/shader"
 )
-
-// fromMetadata lists the resources of finished DXIL, with their members if the module has DXC's annotations.
-func fromMetadata(m *ir.Module) []report.Resource {
-	resources, types := dxil.ReadResources(m), readAnnotations(m)
-	list := make([]report.Resource, 0, len(resources))
-	for _, class := range dxil.ListingOrder {
-		for _, r := range resources {
-			if r.Class == class {
-				list = append(list, types.describe(r))
-			}
-		}
-	}
-	return list
-}
 
 // annotations holds, for each struct, what DXC says about its fields in !dx.typeAnnotations.
 type annotations struct {
@@ -45,62 +29,58 @@ func readAnnotations(m *ir.Module) annotations {
 	return a
 }
 
-func (a annotations) describe(r *dxil.Resource) report.Resource {
-	listed := report.Resource{
-		Name: r.Name, Kind: r.Type.Name(), Class: r.Class.String(),
-		Space: int(r.Space), Binding: int(r.First), Count: max(-1, int(int32(r.Count))), Size: r.Size,
-	}
-	switch kind := r.Type.Kind; {
-	case kind.IsTyped():
-		a.describeTexel(&listed, r)
-	case a.byType[r.Declared] == nil:
-	case kind == handle.CBuffer || kind == handle.TBuffer:
-		listed.Members, _, _ = a.members(r.Declared, true)
+func (a annotations) describe(declared *dxil.Resource) *shader.Resource {
+	r := shader.NewResource(declared.Name, declared.Type)
+	r.Register.Space, r.Register.Index = int(declared.Space), int(declared.First)
+	r.Count, r.Size = max(shader.Unbounded, int(int32(declared.Count))), declared.Size
+	switch {
+	case r.Kind.IsTyped():
+		a.describeTexel(r, declared)
+	case a.byType[declared.Declared] == nil:
+	case r.Kind == handle.CBuffer || r.Kind == handle.TBuffer:
+		r.Members, _, _ = a.members(declared.Declared, true)
 		// ConstantBuffer<T> is a cbuffer whose one member has the buffer's name.
-		if only := listed.Members; len(only) == 1 && only[0].Name == r.Name && only[0].Members != nil && only[0].Dimensions == nil {
-			listed.HLSLType, listed.Members = only[0].HLSLType, only[0].Members
+		if len(r.Members) == 1 && r.Members[0].Name == r.Name && r.Members[0].Members != nil && r.Members[0].Dimensions == nil {
+			r.Type.Struct, r.Members = r.Members[0].Type.Struct, r.Members[0].Members
 		}
-	case kind == handle.StructuredBuffer:
-		if element, _, _ := a.members(r.Declared, false); len(element) > 0 {
-			listed.Type, listed.HLSLType, listed.Members = element[0].Type, element[0].HLSLType, element[0].Members
+	case r.Kind == handle.StructuredBuffer:
+		element, _, _ := a.members(declared.Declared, false)
+		if len(element) > 0 {
+			r.Type, r.Members = element[0].Type, element[0].Members
 		}
 	}
-	return listed
+	return r
 }
 
-func (a annotations) describeTexel(listed *report.Resource, r *dxil.Resource) {
-	texel := r.Type.Elem
-	listed.HLSLType = shader.TypeName(texel, r.Type.Signed)
-	if name := a.minimumName(r.Component); name != "" {
-		texel, listed.Size, listed.HLSLType = a.m.WithScalar(texel, shader.WordFor(texel)), 4*r.Lanes, name
-		if r.Lanes > 1 {
-			listed.HLSLType += strconv.Itoa(r.Lanes)
-		}
-	}
-	listed.Type = texel.String()
-	if r.Type.Norm != handle.NotNormalized {
-		listed.HLSLType = r.Type.Norm.String() + " " + listed.HLSLType
+func (a annotations) describeTexel(r *shader.Resource, declared *dxil.Resource) {
+	texel := declared.Type.Elem
+	r.Type = shader.NumberType(texel, declared.Type.Signed)
+	r.Type.Norm = declared.Type.Norm
+	minimum := a.minimumPrecision(declared.Component)
+	if minimum != shader.UnknownScalar {
+		r.Type.IR, r.Type.Scalar, r.Size = a.m.WithScalar(texel, shader.WordFor(texel)).String(), minimum, 4*declared.Lanes
 	}
 }
 
-// minimumName spells a component of minimum precision, which takes 32 bits in memory. It gives "" for any other.
-func (a annotations) minimumName(c dxil.Component) string {
-	switch scalar := c.Scalar(); {
+// minimumPrecision returns the scalar of a 16-bit component that takes 32 bits in memory, and UnknownScalar for any other.
+func (a annotations) minimumPrecision(c dxil.Component) shader.Scalar {
+	scalar := c.Scalar()
+	switch {
 	case scalar == nil || scalar.Bits != 16 || a.scalarBytes(scalar) == 2:
-		return ""
+		return shader.UnknownScalar
 	case scalar.IsFloat():
-		return "min16float"
+		return shader.Min16Float
 	case c.IsSigned():
-		return "min16int"
+		return shader.Min16Int
 	}
-	return "min16uint"
+	return shader.Min16Uint
 }
 
 // The tags of a field's annotation.
 const matrixTag, offsetTag, nameTag, componentTag = 2, 3, 6, 7
 
 // members lays a struct out. The annotations have the offsets for a cbuffer. In a structured buffer each field is aligned as its scalars are.
-func (a annotations) members(t *ir.Type, inRows bool) (members []report.Member, size, align int) {
+func (a annotations) members(t *ir.Type, inRows bool) (members []shader.Member, size, align int) {
 	align = 1
 	a.m.Meter.Expand(len(t.Fields))
 	members = slices.Grow(members, len(t.Fields))
@@ -108,7 +88,8 @@ func (a annotations) members(t *ir.Type, inRows bool) (members []report.Member, 
 	for i, field := range t.Fields {
 		note := notes.At(1 + i)
 		member, fieldAlign := a.member(field, note, inRows)
-		if member.Offset = ir.AlignUp(size, fieldAlign); inRows {
+		member.Offset = ir.AlignUp(size, fieldAlign)
+		if inRows {
 			member.Offset = dxil.Number(dxil.Tagged(note, offsetTag))
 		}
 		members, size, align = append(members, member), max(size, member.Offset+member.Size), max(align, fieldAlign)
@@ -119,11 +100,11 @@ func (a annotations) members(t *ir.Type, inRows bool) (members []report.Member, 
 	return members, size, align
 }
 
-func (a annotations) member(t *ir.Type, note *ir.Metadata, inRows bool) (member report.Member, align int) {
+func (a annotations) member(t *ir.Type, note *ir.Metadata, inRows bool) (member shader.Member, align int) {
 	const rowMajor, longest = 1, 1 << 24
 	component := dxil.Component(dxil.Number(dxil.Tagged(note, componentTag)))
-	member = report.Member{Name: dxil.Tagged(note, nameTag).Str(), Type: t.String()}
-	member.HLSLType = cmp.Or(a.minimumName(component), component.HLSLName())
+	member.Name = dxil.Tagged(note, nameTag).Str()
+	member.Type = shader.DataType{IR: t.String(), Scalar: cmp.Or(a.minimumPrecision(component), component.HLSL())}
 	for ; t.Kind == ir.ArrayKind; t = t.Elem {
 		member.Dimensions = append(member.Dimensions, t.Len)
 	}
@@ -134,9 +115,12 @@ func (a annotations) member(t *ir.Type, note *ir.Metadata, inRows bool) (member 
 		return size
 	}
 	align = a.scalarBytes(cmp.Or(component.Scalar(), t.Scalar()))
-	switch shape := dxil.Tagged(note, matrixTag); {
+	shape := dxil.Tagged(note, matrixTag)
+	switch {
 	case shape != nil:
-		matrix := &report.Matrix{Rows: dxil.Number(shape.At(0)) % 5, Columns: dxil.Number(shape.At(1)) % 5, RowMajor: dxil.Number(shape.At(2)) == rowMajor}
+		matrix := &member.Type.Matrix
+		matrix.Rows, matrix.Columns = dxil.Number(shape.At(0))%5, dxil.Number(shape.At(1))%5
+		matrix.RowMajor = dxil.Number(shape.At(2)) == rowMajor
 		vectors, lanes := matrix.Columns, matrix.Rows
 		if matrix.RowMajor {
 			vectors, lanes = lanes, vectors
@@ -146,15 +130,14 @@ func (a annotations) member(t *ir.Type, note *ir.Metadata, inRows bool) (member 
 			member.Dimensions = member.Dimensions[:len(member.Dimensions)-1]
 		}
 		matrix.Stride = spaced(lanes * align)
-		member.Matrix, member.Size = matrix, (vectors-1)*matrix.Stride+lanes*align
-		member.HLSLType += strconv.Itoa(matrix.Rows) + "x" + strconv.Itoa(matrix.Columns)
+		member.Size = (vectors-1)*matrix.Stride + lanes*align
 	case t.Kind == ir.StructKind:
-		member.HLSLType = StructName(t)
+		member.Type.Scalar, member.Type.Struct = shader.UnknownScalar, shader.StructName(t)
 		member.Members, member.Size, align = a.members(t, inRows)
+	case t.IsVector():
+		member.Size, member.Type.Lanes = t.Len*align, t.Len
 	default:
-		if member.Size = t.Lanes() * align; t.IsVector() && member.HLSLType != "" {
-			member.HLSLType += strconv.Itoa(t.Len)
-		}
+		member.Size = align
 	}
 	if len(member.Dimensions) == 0 {
 		member.Dimensions = nil

@@ -1,0 +1,146 @@
+package resource
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
+)
+
+// describer makes the records of the resources in clang's IR.
+type describer struct {
+	m *ir.Module
+	// texelLanes counts the channels of each Vulkan handle type and name.
+	texelLanes                  map[namedType]int
+	structured, directX, vulkan handle.Packing
+	// cbuffers has the nodes of !hlsl.cbs by handle type.
+	cbuffers map[*ir.Type][]cbuffer
+	named    map[namedType]cbuffer
+}
+
+type namedType struct {
+	name string
+	t    *ir.Type
+}
+
+func newDescriber(m *ir.Module) *describer {
+	d := &describer{m: m, structured: handle.BufferPacking(m), directX: handle.CBufferPacking(m, false), vulkan: handle.CBufferPacking(m, true)}
+	d.readCBuffers()
+	d.readTexelLanes()
+	return d
+}
+
+func (d *describer) readCBuffers() {
+	d.cbuffers, d.named = map[*ir.Type][]cbuffer{}, map[namedType]cbuffer{}
+	for _, node := range d.m.Named(cbufferList) {
+		buffer, _ := readCBuffer(node)
+		if buffer.layout != nil {
+			d.cbuffers[buffer.handle.ElemType] = append(d.cbuffers[buffer.handle.ElemType], buffer)
+			d.named[namedType{buffer.name(), buffer.handle.ElemType}] = buffer
+		}
+	}
+}
+
+// readTexelLanes looks at the accesses, since a Vulkan image's type names only the scalar of its texels.
+func (d *describer) readTexelLanes() {
+	d.texelLanes = map[namedType]int{}
+	for _, h := range handle.Calls(d.m) {
+		if strings.HasSuffix(h.Type.Name, "Image") {
+			binding, _ := handle.BindingOf(h)
+			key := namedType{binding.Name, h.Type}
+			lanes, _ := handle.TexelLanes(h)
+			d.texelLanes[key] = max(d.texelLanes[key], lanes)
+		}
+	}
+}
+
+// resource returns a record with only what the binding call says.
+func (d declared) resource() *shader.Resource {
+	t, _ := handle.Describe(d.typ)
+	r := shader.NewResource(d.Name, t)
+	r.Register.Space, r.Register.Index, r.Register.Order, r.Count = d.Space, d.Register, d.Order, d.Count
+	return r
+}
+
+func (d *describer) resource(declaration declared) *shader.Resource {
+	r := declaration.resource()
+	t, _ := handle.Describe(declaration.typ)
+	switch {
+	case t.Kind == handle.CBuffer:
+		packing := &d.directX
+		if t.Vulkan {
+			packing = &d.vulkan
+		}
+		r.Size, r.Members = packing.Size(t.Elem), membersOf(d.m, packing, t.Elem)
+		d.nameMembers(r, declaration.typ)
+	case t.Elem != nil && t.Kind != handle.RawBuffer:
+		d.describeElement(r, t.Elem, t.Signed)
+	}
+	return r
+}
+
+func (d *describer) describeElement(r *shader.Resource, element *ir.Type, signed bool) {
+	r.Type, r.Size, r.Members = dataType(element), d.structured.Size(element), membersOf(d.m, &d.structured, element)
+	if r.Kind.IsTyped() {
+		r.Type = shader.NumberType(element, signed)
+	}
+}
+
+// widenTexel gives a texel the channels that its accesses show. Unoptimised code shows them only after inlining.
+func (d *describer) widenTexel(r *shader.Resource, declaration declared) {
+	lanes := d.texelLanes[namedType{declaration.Name, declaration.typ}]
+	t, _ := handle.Describe(declaration.typ)
+	if lanes > max(r.Type.Lanes, 1) && t.Elem.Scalar() == t.Elem {
+		d.describeElement(r, d.m.VectorOf(t.Elem, lanes), t.Signed)
+	}
+}
+
+func (buffer cbuffer) name() string { return strings.TrimSuffix(buffer.handle.Name, ".cb") }
+
+// nameMembers takes names from the cbuffer of that handle type. Of several, the resource's name picks one.
+func (d *describer) nameMembers(r *shader.Resource, t *ir.Type) {
+	buffer, found := d.named[namedType{r.Name, t}]
+	if len(d.cbuffers[t]) == 1 {
+		buffer, found = d.cbuffers[t][0], true
+	}
+	if !found {
+		return
+	}
+	r.Name = cmp.Or(r.Name, buffer.name())
+	for i, at := range buffer.members {
+		if at.global != nil && i < len(r.Members) {
+			r.Members[i].Name = demangle(at.global.Name)
+		}
+	}
+}
+
+func (d *describer) pushConstants(block *ir.Global) *shader.Resource {
+	t := block.ElemType
+	if t.IsTarget("spirv.PushConstant") && len(t.Fields) == 1 {
+		t = t.Fields[0]
+	}
+	r := shader.NewResource(demangle(block.Name), handle.Type{Kind: handle.CBuffer, Class: handle.CBV, Vulkan: true})
+	r.Role, r.Block = shader.PushConstants, block
+	r.Size, r.Members = d.structured.Size(t), membersOf(d.m, &d.structured, t)
+	return r
+}
+
+// demangle turns the symbol of a variable in a namespace, _ZN1a1bE, into a::b.
+func demangle(symbol string) string {
+	rest, mangled := strings.CutPrefix(symbol, "_ZN")
+	var path []string
+	for mangled && rest != "E" {
+		name := strings.TrimLeft(rest, "0123456789")
+		length, err := strconv.Atoi(rest[:len(rest)-len(name)])
+		if mangled = err == nil && length < len(name); mangled {
+			path, rest = append(path, name[:length]), name[length:]
+		}
+	}
+	if !mangled {
+		return symbol
+	}
+	return strings.Join(path, "::")
+}
