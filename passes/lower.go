@@ -70,7 +70,7 @@ func (l *lowering) run(input []byte) {
 		resource.WarnOfClang22Faults(&l.Context)
 	}
 	// A disassembly would otherwise lack the root signature, which is no part of the module.
-	if len(steps) == 0 && shader.Of(m).RootSignature != "" {
+	if target == nil && len(steps) == 0 && shader.Of(m).RootSignature != "" {
 		directx.PrintRootSignatures(&l.Context)
 	}
 	l.trace("input")

@@ -1,6 +1,8 @@
 package passes
 
 import (
+	"strings"
+
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/format/record"
 	"github.com/gpulower/gpulower/internal/ir"
@@ -46,6 +48,27 @@ func (c *call) restoreState(node *ir.Metadata) {
 		shader.Restore(c.Module, printed.Interface)
 	}
 	c.printsState, c.progress = true, printed.Progress
+	restoreNames(c.Module)
+}
+
+// repeatMark lets us tell the numbers that the printer adds to repeated names, which would otherwise reach the output.
+const repeatMark = "$"
+
+func restoreNames(m *ir.Module) {
+	restore := func(v *ir.Value) {
+		name, number, _ := strings.Cut(v.Name, repeatMark)
+		if name != "" && ir.IsNumber(number) {
+			v.Name = name
+		}
+	}
+	for _, f := range m.Definitions() {
+		for block := range f.Blocks() {
+			restore(&block.Value)
+			for v := range block.Instructions() {
+				restore(v)
+			}
+		}
+	}
 }
 
 // withState prints a module with its interface, and how far its pipeline has come, which may be nil.
@@ -57,6 +80,7 @@ func withState(m *ir.Module, done *progress, text func() string) string {
 	// Microsoft's validator refuses any named metadata that it does not know.
 	named := &ir.NamedMetadata{Name: stateKey, Nodes: []*ir.Metadata{node}, Unlisted: m.Triple == shader.FinishedTriple}
 	m.NamedMetadata = append(m.NamedMetadata, named)
+	m.RepeatMark = repeatMark
 	defer m.SetNamed(stateKey)
 	return text()
 }

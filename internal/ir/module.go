@@ -25,6 +25,8 @@ type Module struct {
 	BlockAddresses bool
 	// Splats lets the printer write splat (T x), which LLVM reads from version 18.
 	Splats bool
+	// RepeatMark is what the printer puts between a repeated local name and the number that makes it unique.
+	RepeatMark string
 	// Structs lists the named structs in the order in which they are printed.
 	Structs []*Type
 	// Untouched says that no pass has run, so the printer keeps unused structs.

@@ -16,7 +16,7 @@ type Interface struct {
 	// Resources are in the order in which reflection lists them. Add one with AddResource.
 	Resources []*Resource
 	Rules     Rules
-	// RootSignature is the RTS0 part of the container that the module came in.
+	// RootSignature is the RTS0 part of the container that the module came in, or is about to go in.
 	RootSignature string
 
 	// byID has each resource at its ID less one.

@@ -50,7 +50,7 @@ func (n *localNames) assign(f *ir.Function) {
 	for _, v := range n.repeated {
 		for suffix := n.suffixes.at(nameKey(v.Name)); *n.slot(v) == 0; {
 			*suffix++
-			name := v.Name + strconv.Itoa(*suffix)
+			name := v.Name + f.Module.RepeatMark + strconv.Itoa(*suffix)
 			if made := n.made.at(nameKey(name)); !*made && *n.owner(name) == nil {
 				*made = true
 				n.respell(v, name)

@@ -42,7 +42,7 @@ func embed(c *pass.Context) {
 	}
 	// The root signature gets a part of its own.
 	if c.Module.Named(serializedRootSignature) != nil {
-		keep(c)
+		shader.Of(c.Module).RootSignature = string(keep(c).rootSignaturePart)
 		c.Module.SetNamed(serializedRootSignature)
 	}
 	setPart(c.Module, "DXIL", bitcode.WriteDXIL(c.Module))
