@@ -22,12 +22,19 @@ import (
 
 // table holds every pass. Each package keeps its rows beside their code.
 var table = slices.Concat(
-	[]pass.Pass{{Name: "verify", Description: "Check the module and change nothing", KeepsBlocks: true, Run: func(c *pass.Context) { verify.Module(c.Module) }}},
-	generic.Passes, resource.Passes, legalize.Passes, directx.Passes, raise.Passes, structure.Passes, logical.Passes, wgsl.Passes, opencl.Passes, intel.Passes,
+	[]pass.Pass{{
+		Name: "verify", Description: "Check the module and change nothing",
+		KeepsBlocks: true, Run: func(c *pass.Context) { verify.Module(c.Module) },
+	}},
+	generic.Passes, resource.Passes, legalize.Passes, directx.Passes, raise.Passes, structure.Passes, logical.Passes,
+	vulkan.Passes, wgsl.Passes, opencl.Passes, intel.Passes,
 )
 
 // targets are tried in order.
-var targets = slices.Concat([]*pass.Target{&directx.Target, &vulkan.Target, &intel.Target, &opencl.Target, &wgsl.Target}, converting(vulkan.FromRaised), converting(wgsl.FromRaised), []*pass.Target{&directx.Resumed})
+var targets = slices.Concat(
+	[]*pass.Target{&directx.Target, &vulkan.Target, &intel.Target, &opencl.Target, &wgsl.Target},
+	converting(vulkan.FromRaised), converting(wgsl.FromRaised), []*pass.Target{&directx.Resumed},
+)
 
 // converting returns the pipelines that take finished DXIL, and clang's DirectX IR by way of DXIL, to a target for raised IR.
 func converting(fromRaised pass.Target) []*pass.Target {

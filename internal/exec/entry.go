@@ -114,6 +114,9 @@ func (m *machine) setSizes(entry *ir.Function) {
 	}
 	m.setGroupSize(entry, cmp.Or(size, m.job.LocalSize))
 	m.quadsInRows = m.hasQuadsInRows(entry)
+	if m.described.ShufflesInQuads {
+		m.formQuads()
+	}
 
 	// The least, greatest and preferred sizes.
 	wave := stated(entry, "hlsl.wavesize", tagged(properties, waveSizeRangeTag), tagged(properties, waveSizeTag),

@@ -212,7 +212,7 @@ func (c *call) multiPrefix(f folder) []reg {
 func (c *call) fromQuad(keep uint64, flip reg) []reg { return c.quadShuffle(c.arg(0), keep, flip) }
 
 func (c *call) quadShuffle(in []reg, keep uint64, flip reg) []reg {
-	c.squareQuads = !c.quadsInRows && c.groupSize[0]%2 == 0 && c.groupSize[1]%2 == 0
+	c.formQuads()
 	return c.shuffle(c.meetWave, in, laneID, c.apply(func(lane, flip, _ uint64) uint64 { return lane&(keep|^uint64(3)) ^ flip&3 }, laneID, flip))
 }
 
@@ -221,4 +221,9 @@ func derivative(axis, keep uint64) decodeFunc {
 	return func(c *call) []reg {
 		return formula{c, c.laneType(0)}.minus(c.fromQuad(keep, c.literal(axis))[:len(c.vector(0))], c.fromQuad(keep, zero))
 	}
+}
+
+// formQuads is for a shader that has operations on quads.
+func (m *machine) formQuads() {
+	m.squareQuads = !m.quadsInRows && m.groupSize[0]%2 == 0 && m.groupSize[1]%2 == 0
 }

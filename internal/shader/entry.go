@@ -25,6 +25,8 @@ type Entry struct {
 	MaximalReconvergence bool
 	// QuadsInRows says that a quad of a compute shader is four threads in a row, as before model 6.6.
 	QuadsInRows bool
+	// ShufflesInQuads says that some wave operation stands for one on a quad, so the shape of quads matters.
+	ShufflesInQuads bool
 	// FlatGroup says that a group is dispatched as one row of threads, whatever its shape.
 	FlatGroup bool
 	// UsesDrawBases says that results depend on the first vertex or instance of a draw, which WebGPU does not tell.

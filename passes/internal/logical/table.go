@@ -77,9 +77,28 @@ var Passes = []pass.Pass{
 		KeepsBlocks: true, NeedsInterface: true, ReadsOptions: true, Run: placeBindings,
 	},
 	{
+		Name: "lay-out-buffers", Description: "Give each buffer a type whose offsets in the IR are those of Direct3D's packing",
+		After:          []pass.Rule{{Pass: "spirv-logical-addressing", Why: "only a path through a type means the same in another layout"}},
+		NeedsInterface: true, Run: AfterPlacing(func(c *pass.Context) { LayOut(c.Module) }),
+	},
+	{
+		Name: "expand-counters", Description: "Turn the updates of a buffer's counter into atomics on a buffer of one word",
+		Run: func(c *pass.Context) { ExpandCounters(c.Module) },
+	},
+	{
+		Name: "expand-operations", Description: "Rewrite the forms of intrinsics that neither SPIR-V nor WGSL has, such as a derivative of half",
+		After:          []pass.Rule{{Pass: "exclude-helper-lanes", Why: "a read within a quad becomes a wave operation that needs its helpers"}},
+		NeedsInterface: true, Run: func(c *pass.Context) { generic.Expand(c.Module, operations) },
+	},
+	{
 		Name: "find-resource-uses", Description: "Trace each access to its resource, and note which resources are read, written or shared",
 		After:       []pass.Rule{{Pass: "spirv-logical-addressing", Why: "that pass makes a store to part of a texel read it too"}},
 		KeepsBlocks: true, NeedsInterface: true, Run: AfterPlacing(findUses),
+	},
+	{
+		Name: "check-logical-form", Description: "Report what neither SPIR-V nor WGSL can say",
+		After:       []pass.Rule{{Pass: "find-resource-uses", Why: "it needs to know which resources are written"}},
+		KeepsBlocks: true, Run: func(c *pass.Context) { CheckForm(c.Module) },
 	},
 }
 
@@ -94,3 +113,6 @@ var FromClang = []string{
 
 // ForBothTargets follows FromClang, or the raising of DXIL.
 var ForBothTargets = []string{"sample-rate", "exclude-helper-lanes", "dual-source-blending", "cbuffer-to-push-constants"}
+
+// Finish comes before either writer, also in a call that resumes printed IR.
+var Finish = []string{"check-logical-form"}

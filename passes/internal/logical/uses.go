@@ -61,7 +61,7 @@ func AddUses(use *shader.Use, v *ir.Value) {
 		switch {
 		case address.IsStep(user) || handle.IsGetPointer(user):
 			AddUses(use, user)
-		case user.Ordering != ir.NotAtomic || id == intrinsic.UpdateCounter:
+		case user.Ordering != ir.NotAtomic:
 			use.Atomic, use.Read, use.Written = true, use.Read || user.Op != ir.OpStore, use.Written || user.Op != ir.OpLoad
 		case user.Op == ir.OpStore:
 			use.Read, use.Written = use.Read || storesPartOfTexel(user), true

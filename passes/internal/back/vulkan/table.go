@@ -10,28 +10,39 @@ import (
 	"github.com/gpulower/gpulower/passes/internal/logical"
 )
 
+// Passes is this package's part of the pass table.
+var Passes = []pass.Pass{{
+	Name: "spirv-legalize-operations", Description: "Rewrite the operations that Vulkan lacks at some widths, or leaves undefined",
+	Run: legalizeOperations,
+}}
+
 // Target is the pipeline for clang's Vulkan IR.
 var Target = pass.Target{
 	Name:    "vulkan",
 	Matches: shader.IsVulkan,
 	Passes: slices.Concat(logical.FromClang, logical.ForBothTargets, []string{
 		"match-next-stage", "spirv-logical-addressing", "scalarizer<keep-lanes=4>", "legalize-integers<narrow>",
-		"instsimplify", "simplifycfg", "dce", "spirv-legalize-implicit-binding", "spirv-structurizer",
-		"place-bindings", "find-resource-uses", "globaldce",
+		"instsimplify", "simplifycfg", "dce", "spirv-legalize-implicit-binding", "place-bindings", "lay-out-buffers",
+		"expand-counters", "expand-operations", "spirv-legalize-operations", "spirv-structurizer", "find-resource-uses", "globaldce",
 	}),
-	Format:   "spirv",
-	Write:    write,
-	Repeats:  true,
-	Features: func(c *pass.Context) { c.Features = writer.Features(c.Module) },
+	Format:  "spirv",
+	Finish:  logical.Finish,
+	Write:   write,
+	Repeats: true,
+	Features: func(c *pass.Context) {
+		logical.CheckForm(c.Module)
+		c.Features = writer.Features(c.Module)
+	},
 }
 
 // FromRaised is Target for raised DXIL, which needs less. It leaves the shape of loops alone, as that says where waves converge.
 var FromRaised = pass.Target{
 	Passes: slices.Concat(logical.ForBothTargets, []string{
-		"match-next-stage", "spirv-logical-addressing", "legalize-integers<narrow>", "instsimplify", "cse", "dce",
-		"spirv-structurizer", "place-bindings", "find-resource-uses",
+		"match-next-stage", "spirv-logical-addressing", "legalize-integers<narrow>", "instsimplify", "cse", "dce", "place-bindings",
+		"expand-counters", "expand-operations", "spirv-legalize-operations", "spirv-structurizer", "find-resource-uses",
 	}),
 	Format: "spirv",
+	Finish: logical.Finish,
 	Write:  write,
 }
 

@@ -47,7 +47,7 @@ func (c texelCodec) load(b *ir.Builder, pointer *ir.Value, t *ir.Type) *ir.Value
 	if !c.isPacked && c.stored == t {
 		return stored
 	}
-	parts, channels, start := split(b, stored), make([]*ir.Value, t.Lanes()), 0
+	parts, channels, start := logical.Split(b, stored), make([]*ir.Value, t.Lanes()), 0
 	for i := range channels {
 		switch {
 		case i >= len(c.Bits) && i < 3:
@@ -60,11 +60,11 @@ func (c texelCodec) load(b *ir.Builder, pointer *ir.Value, t *ir.Type) *ir.Value
 			channels[i] = parts[i]
 		default:
 			word := b.Resize(parts[start/32], ir.I32, false)
-			channels[i] = resize(b, c.decode(b, word, start%32, c.Bits[i]), scalar, c.Kind == "sint")
+			channels[i] = logical.Resize(b, c.decode(b, word, start%32, c.Bits[i]), scalar, c.Kind == "sint")
 			start += c.Bits[i]
 		}
 	}
-	return join(b, channels)
+	return logical.Join(b, channels)
 }
 
 // extent returns the least and the greatest integer that a channel holds.
@@ -111,18 +111,18 @@ func (c texelCodec) encode(b *ir.Builder, texel *ir.Value) *ir.Value {
 		return texel
 	}
 	m := b.Module
-	channels := append(split(b, texel), slices.Repeat([]*ir.Value{m.Zero(texel.Type.Scalar())}, 4)...)[:len(c.Bits)]
+	channels := append(logical.Split(b, texel), slices.Repeat([]*ir.Value{m.Zero(texel.Type.Scalar())}, 4)...)[:len(c.Bits)]
 	if !c.isPacked {
-		return join(b, channels)
+		return logical.Join(b, channels)
 	}
 	words, start := slices.Repeat([]*ir.Value{m.I32(0)}, c.stored.Lanes()), 0
 	for i, width := range c.Bits {
-		field := c.encodeChannel(b, resize(b, channels[i], shader.WordFor(texel.Type), c.Kind == "sint"), width)
+		field := c.encodeChannel(b, logical.Resize(b, channels[i], shader.WordFor(texel.Type), c.Kind == "sint"), width)
 		field = b.Binary(ir.OpAnd, field, m.I32(1<<width-1))
 		words[start/32] = b.Binary(ir.OpOr, words[start/32], b.Binary(ir.OpShl, field, m.I32(start%32)))
 		start += width
 	}
-	return b.Resize(join(b, words), c.stored, false)
+	return b.Resize(logical.Join(b, words), c.stored, false)
 }
 
 func (c texelCodec) encodeChannel(b *ir.Builder, x *ir.Value, width int) *ir.Value {

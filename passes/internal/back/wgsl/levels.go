@@ -55,7 +55,7 @@ func adjustLevelQuery(call *ir.Value, sampler *shader.Resource) *ir.Value {
 		}
 		level = logical.Call(b, intrinsic.MinNum, ir.Float, level, b.Cast(ir.OpUIToFP, b.Add(count, m.I32(-1)), ir.Float))
 	}
-	call.ReplaceWith(resize(b, level, call.Type, false))
+	call.ReplaceWith(logical.Resize(b, level, call.Type, false))
 	return query
 }
 
@@ -130,17 +130,17 @@ func prepareArraySamples(f *ir.Function) {
 func takeGradients(call *ir.Value, axes int) {
 	b, a := ir.Before(call), handle.TextureAccessOf(call)
 	b.FastMath = ir.Fast
-	coordinates := split(b, a.Coordinate)[:axes]
+	coordinates := logical.Split(b, a.Coordinate)[:axes]
 	gradient := func(derivative intrinsic.ID) *ir.Value {
 		lanes := make([]*ir.Value, axes)
 		for i, coordinate := range coordinates {
 			lanes[i] = logical.Call(b, derivative, coordinate.Type, coordinate)
 			if a.Bias != nil {
 				factor := logical.Call(b, intrinsic.Exp2, a.Bias.Type, a.Bias)
-				lanes[i] = b.Binary(ir.OpFMul, lanes[i], resize(b, factor, coordinate.Type, false))
+				lanes[i] = b.Binary(ir.OpFMul, lanes[i], logical.Resize(b, factor, coordinate.Type, false))
 			}
 		}
-		return join(b, lanes)
+		return logical.Join(b, lanes)
 	}
 	a.GradientX, a.GradientY = gradient(intrinsic.DDXCoarse), gradient(intrinsic.DDYCoarse)
 	resample(b, call, a)

@@ -55,10 +55,10 @@ func opaqueZero(entry *shader.Entry) *ir.Value {
 }
 
 func hide(b *ir.Builder, x, zero *ir.Value) *ir.Value {
-	lanes := split(b, x)
+	lanes := logical.Split(b, x)
 	for i, lane := range lanes {
 		bits := b.Cast(ir.OpBitCast, b.Cast(ir.OpFPExt, lane, ir.Float), ir.I32)
 		lanes[i] = b.Cast(ir.OpFPTrunc, b.Cast(ir.OpBitCast, b.Binary(ir.OpXor, bits, zero), ir.Float), lane.Type)
 	}
-	return join(b, lanes)
+	return logical.Join(b, lanes)
 }

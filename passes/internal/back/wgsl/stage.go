@@ -138,9 +138,9 @@ func carry(entry *shader.Entry, variables []*shader.Variable) {
 		lanes := make([]*ir.Value, t.Lanes())
 		for j := range lanes {
 			pointer := b.GEP(carrier.Global.ElemType, &carrier.Global.Value, m.I32(0), m.I32(v.Component+j))
-			lanes[j] = resize(b, b.Cast(ir.OpBitCast, b.Load(lane, pointer, 0), shader.WordFor(t)), t.Scalar(), v.Signed)
+			lanes[j] = logical.Resize(b, b.Cast(ir.OpBitCast, b.Load(lane, pointer, 0), shader.WordFor(t)), t.Scalar(), v.Signed)
 		}
-		b.Store(join(b, lanes), slots[i], 0)
+		b.Store(logical.Join(b, lanes), slots[i], 0)
 	}
 }
 
@@ -152,12 +152,12 @@ func packLanes(b *ir.Builder, carrier *shader.Variable, variables []*shader.Vari
 	}
 	for i, v := range variables {
 		t := v.Global.ElemType
-		for j, value := range split(b, b.Load(t, slots[i], 0)) {
+		for j, value := range logical.Split(b, b.Load(t, slots[i], 0)) {
 			if value.Type != lane {
-				value = b.Cast(ir.OpBitCast, resize(b, value, shader.WordFor(t), v.Signed), lane)
+				value = b.Cast(ir.OpBitCast, logical.Resize(b, value, shader.WordFor(t), v.Signed), lane)
 			}
 			lanes[v.Component+j] = value
 		}
 	}
-	b.Store(join(b, lanes), &carrier.Global.Value, 0)
+	b.Store(logical.Join(b, lanes), &carrier.Global.Value, 0)
 }

@@ -7,6 +7,7 @@ package wgsl
 import (
 	"slices"
 
+	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
@@ -131,4 +132,9 @@ func soleEntry(m *ir.Module) *shader.Entry {
 	}
 	entries[0].CheckConvertible()
 	return entries[0]
+}
+
+func describe(h *ir.Value) handle.Type {
+	t, _ := handle.Describe(h.Type)
+	return t
 }

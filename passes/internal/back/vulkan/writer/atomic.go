@@ -107,7 +107,8 @@ func (w *writer) atomicOp(v *ir.Value, class uint32) spirv.Op {
 		op, kind = spirv.OpAtomicFAddEXT, "AtomicAdd"
 		w.Require([...]uint32{spirv.CapabilityAtomicFloat32AddEXT, spirv.CapabilityAtomicFloat64AddEXT}[t.Bits/64])
 	case v.RMW == ir.RMWFMin || v.RMW == ir.RMWFMax:
-		if op, kind = spirv.OpAtomicFMinEXT, "AtomicMinMax"; v.RMW == ir.RMWFMax {
+		op, kind = spirv.OpAtomicFMinEXT, "AtomicMinMax"
+		if v.RMW == ir.RMWFMax {
 			op = spirv.OpAtomicFMaxEXT
 		}
 		w.Require([...]uint32{spirv.CapabilityAtomicFloat32MinMaxEXT, spirv.CapabilityAtomicFloat64MinMaxEXT}[t.Bits/64])

@@ -1,6 +1,7 @@
 package writer
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -23,7 +24,7 @@ type callRule struct {
 
 var callRules = sync.OnceValue(func() *[intrinsic.Count]*callRule {
 	var table [intrinsic.Count]*callRule
-	for _, rows := range [][]callRule{mathIntrinsics(), bitIntrinsics(), threadIntrinsics(), waveIntrinsics(), resourceIntrinsics()} {
+	for _, rows := range [][]callRule{mathIntrinsics(), threadIntrinsics(), waveIntrinsics(), resourceIntrinsics()} {
 		for i := range rows {
 			table[rows[i].id] = &rows[i]
 		}
@@ -50,7 +51,6 @@ func resourceIntrinsics() []callRule {
 		{id: intrinsic.NonUniformIndex, write: (*writer).nonUniformIndex},
 		{id: intrinsic.Dimensions, write: (*writer).dimensions},
 		{id: intrinsic.IsResident, write: (*writer).isResident},
-		{id: intrinsic.UpdateCounter, write: (*writer).updateCounter},
 		{id: intrinsic.Dimensions2, write: (*writer).dimensions},
 		{id: intrinsic.Dimensions3, write: (*writer).dimensions},
 		{id: intrinsic.InterpolateAtCentroid, write: interpolate(spirv.GLSLInterpolateAtCentroid)},
@@ -86,13 +86,8 @@ func (w *writer) call(v *ir.Value) spirv.ID {
 
 func (w *writer) findRule(f *ir.Function) *callRule {
 	rule := callRules()[f.IntrinsicID]
-	switch {
-	case rule == nil && f.Intrinsic == "":
-		w.Failf("@%s has no body that could be inlined, and Vulkan cannot link to one", f.Name)
-	case f.IntrinsicID == intrinsic.None:
-		w.Failf("%s", intrinsic.Unknown(f.Intrinsic))
-	case rule == nil:
-		w.Failf("%s has no counterpart in Vulkan", f.Intrinsic)
+	if rule == nil {
+		w.Failf("%s has no counterpart in Vulkan", cmp.Or(f.Intrinsic, "a call of @"+f.Name))
 	}
 	misfits := func(t *ir.Type) bool {
 		return t.IsVector() && !logical.IsNativeVector(t) || rule.narrow && t.Scalar().Bits > 32 ||

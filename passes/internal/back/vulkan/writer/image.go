@@ -4,7 +4,6 @@ import (
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/spirv"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/passes/internal/address"
 	"github.com/gpulower/gpulower/passes/internal/logical"
 )
 
@@ -39,11 +38,13 @@ func (w *writer) image(t handle.Type) image {
 	im.signed = t.Signed && im.channel.IsInt()
 	if im.format != spirv.ImageFormatUnknown {
 		var channel *ir.Type
-		if channel, im.signed = channelOf(im.format); channel != im.channel {
+		channel, im.signed = channelOf(im.format)
+		if channel != im.channel {
 			w.Failf("the format of this %s has channels of %s, not %s", t.Name(), channel, im.channel)
 		}
 	}
-	if im.sampled = w.Type(im.channel); im.signed {
+	im.sampled = w.Type(im.channel)
+	if im.signed {
 		im.sampled = w.DeclareType(spirv.OpTypeInt, uint32(im.channel.Bits), 1)
 	}
 	if isExtendedFormat(im.format) {
@@ -187,7 +188,7 @@ func (w *writer) resize(x spirv.ID, from, to *ir.Type) spirv.ID {
 
 // writeTexel always gives four channels, since Vulkan asks for as many as the bound view has.
 func (w *writer) writeTexel(r resource, index spirv.ID, value *ir.Value, sample spirv.ID) {
-	w.noteWrite(r)
+	w.needStores()
 	im, t := w.image(r.kind), value.Type
 	lanes := w.texelType(r, im, t)
 	if im.format == spirv.ImageFormatUnknown {
@@ -204,8 +205,10 @@ func (w *writer) writeTexel(r resource, index spirv.ID, value *ir.Value, sample 
 	}
 }
 
-func (w *writer) texelAccess(v *ir.Value, r resource, index spirv.ID) spirv.ID {
-	switch coordinates := address.Root(v.Pointer()).Operand(1).Type; {
+func (w *writer) texelAccess(v *ir.Value) spirv.ID {
+	r := w.resource(v.Pointer().Operand(0))
+	index, coordinates := w.Operand(v.Pointer(), 1), v.Pointer().Operand(1).Type
+	switch {
 	case !r.kind.Kind.IsTyped() || r.kind.Kind.IsCube() || coordinates.Lanes() != r.kind.Kind.Coordinates():
 		w.Failf("a %s cannot be indexed with %s", r.kind.Name(), coordinates)
 	case v.Ordering == ir.NotAtomic && v.Op == ir.OpLoad:
@@ -214,7 +217,7 @@ func (w *writer) texelAccess(v *ir.Value, r resource, index spirv.ID) spirv.ID {
 		w.writeTexel(r, index, v.Operand(0), w.Uint(0))
 		return 0
 	}
-	w.noteWrite(r)
+	w.needStores()
 	im := w.image(r.kind)
 	switch im.format {
 	case spirv.ImageFormatR32i, spirv.ImageFormatR32ui, spirv.ImageFormatR32f, spirv.ImageFormatR64i, spirv.ImageFormatR64ui:

@@ -9,10 +9,7 @@ import (
 	"github.com/gpulower/gpulower/passes/internal/logical"
 )
 
-// layout is a type as a buffer holds it, with DirectX packing.
-//
-// IR offsets count a three-lane vector as four lanes. They have become paths
-// through types by now, so laying the types out again puts that right.
+// layout is the SPIR-V type for an IR type in a buffer. The offsets are the IR's, which lay-out-buffers has made exact.
 type layout struct {
 	id spirv.ID
 	// members maps a struct's IR fields to SPIR-V's, which have no padding.
@@ -26,26 +23,20 @@ type layoutKey struct {
 	class uint32
 }
 
-func (w *writer) packing(class uint32) *handle.Packing {
-	if class == spirv.StorageClassUniform {
-		return &w.cbufferPacking
-	}
-	return &w.bufferPacking
-}
-
 func (w *writer) layoutOf(t *ir.Type, class uint32) *layout {
 	key := layoutKey{t, class}
 	l := w.layouts[key]
 	if l != nil {
 		return l
 	}
-	switch peeled := handle.PeeledArray(t); {
+	peeled := handle.PeeledArray(t)
+	switch {
 	case peeled != nil:
-		l = w.arrayLayout(t.Fields[1], peeled.Len+1, w.packing(class).Offset(peeled, 1), class)
+		l = w.arrayLayout(t.Fields[1], peeled.Len+1, w.sizeOf(peeled.Elem), class)
 	case t.Kind == ir.StructKind:
 		l = w.structLayout(t, w.NewID(), class)
 	case t.Kind == ir.ArrayKind || t.IsVector() && !logical.IsNativeVector(t):
-		l = w.arrayLayout(t.Elem, max(t.Len, 1), w.packing(class).Offset(t, 1), class)
+		l = w.arrayLayout(t.Elem, max(t.Len, 1), w.sizeOf(t.Elem), class)
 	default:
 		l = w.numberLayout(t, class)
 	}
@@ -99,10 +90,10 @@ func (w *writer) arrayLayout(t *ir.Type, n, stride int, class uint32) *layout {
 func (w *writer) structLayout(t *ir.Type, id spirv.ID, class uint32) *layout {
 	l := &layout{id: id, align: 1, standardAlign: aggregateAlign(class), members: make([]uint32, len(t.Fields))}
 	var types []spirv.ID
-	packing, standardEnd := w.packing(class), 0
+	standardEnd := 0
 	for i, field := range t.Fields {
-		offset, size := packing.Offset(t, i), packing.Size(field)
-		if size == 0 || handle.IsFiller(w.Module.Layout(), t, i) {
+		offset, size := w.Module.Layout().Offset(t, i), w.sizeOf(field)
+		if size == 0 || field.IsPadding() {
 			continue
 		}
 		member := w.layoutOf(field, class)
@@ -114,7 +105,8 @@ func (w *writer) structLayout(t *ir.Type, id spirv.ID, class uint32) *layout {
 		l.align, l.standardAlign = max(l.align, member.align), max(l.standardAlign, member.standardAlign)
 
 		w.needScalarLayoutIf(offset < standardEnd || !isStandardPlace(field, member, offset, size))
-		if standardEnd = offset + size; !logical.IsNativeVector(field) {
+		standardEnd = offset + size
+		if !logical.IsNativeVector(field) {
 			standardEnd = ir.AlignUp(standardEnd, member.standardAlign)
 		}
 	}
@@ -140,7 +132,11 @@ func (w *writer) needScalarLayoutIf(needed bool) {
 // block returns the type of a buffer variable that holds contents. A struct is
 // the block itself; anything else is its only member.
 func (w *writer) block(contents *ir.Type, class uint32, readOnly bool) *layout {
-	if w.packing(class).Size(bufferElement(contents)) > math.MaxInt32 {
+	element := contents
+	if isRuntimeArray(contents, class) {
+		element = contents.Elem
+	}
+	if w.sizeOf(element) > math.MaxInt32 {
 		w.Failf("the type %.80s is too large for a Vulkan buffer", contents)
 	}
 	id := w.NewID()
@@ -150,8 +146,7 @@ func (w *writer) block(contents *ir.Type, class uint32, readOnly bool) *layout {
 	}
 	var member *layout
 	if isRuntimeArray(contents, class) {
-		elem := bufferElement(contents)
-		member = w.arrayLayout(elem, 0, w.packing(class).Size(elem), class)
+		member = w.arrayLayout(element, 0, w.sizeOf(element), class)
 	} else {
 		member = w.layoutOf(contents, class)
 	}
@@ -171,13 +166,4 @@ func isRuntimeArray(contents *ir.Type, class uint32) bool {
 	return contents.Kind == ir.ArrayKind && contents.Len == 0 && class == spirv.StorageClassStorageBuffer
 }
 
-// bufferElement returns the element of a run-time array, and any other type itself. A ByteAddressBuffer holds words.
-func bufferElement(t *ir.Type) *ir.Type {
-	switch {
-	case t.Kind != ir.ArrayKind || t.Len != 0:
-		return t
-	case t.Elem == ir.I8:
-		return ir.I32
-	}
-	return t.Elem
-}
+func (w *writer) sizeOf(t *ir.Type) int { return w.Module.Layout().Size(t) }

@@ -38,6 +38,11 @@ func mathIntrinsics() []callRule {
 		{id: intrinsic.UMin, glsl: spirv.GLSLUMin},
 		{id: intrinsic.UMax, glsl: spirv.GLSLUMax},
 		{id: intrinsic.Abs, write: (*writer).abs},
+		{id: intrinsic.CountBits, op: spirv.OpBitCount},
+		{id: intrinsic.BitReverse, op: spirv.OpBitReverse},
+		{id: intrinsic.FirstBitLow, glsl: spirv.GLSLFindILsb},
+		{id: intrinsic.FirstBitUHigh, glsl: spirv.GLSLFindUMsb},
+		{id: intrinsic.FirstBitSHigh, glsl: spirv.GLSLFindSMsb},
 
 		{id: intrinsic.Frac, glsl: spirv.GLSLFract},
 		{id: intrinsic.Rsqrt, glsl: spirv.GLSLInverseSqrt},
@@ -49,8 +54,8 @@ func mathIntrinsics() []callRule {
 		{id: intrinsic.Saturate, write: (*writer).saturate},
 		{id: intrinsic.IsInf, op: spirv.OpIsInf},
 		{id: intrinsic.IsNaN, op: spirv.OpIsNan},
-		{id: intrinsic.All, write: quantifier(spirv.OpAll)},
-		{id: intrinsic.Any, write: quantifier(spirv.OpAny)},
+		{id: intrinsic.All, op: spirv.OpAll},
+		{id: intrinsic.Any, op: spirv.OpAny},
 		{id: intrinsic.Length, glsl: spirv.GLSLLength},
 		{id: intrinsic.Distance, glsl: spirv.GLSLDistance},
 		{id: intrinsic.Normalize, glsl: spirv.GLSLNormalize},
@@ -58,53 +63,17 @@ func mathIntrinsics() []callRule {
 		{id: intrinsic.Reflect, glsl: spirv.GLSLReflect},
 		{id: intrinsic.Refract, glsl: spirv.GLSLRefract},
 		{id: intrinsic.FaceForward, glsl: spirv.GLSLFaceForward},
-		{id: intrinsic.FDot, write: (*writer).floatDot},
-		{id: intrinsic.Dot4AddI8, write: packedDot(spirv.OpSDot, spirv.OpBitFieldSExtract)},
-		{id: intrinsic.Dot4AddU8, write: packedDot(spirv.OpUDot, spirv.OpBitFieldUExtract)},
+		{id: intrinsic.FDot, op: spirv.OpDot},
+		{id: intrinsic.Dot4AddI8, write: packedDot(spirv.OpSDot)},
+		{id: intrinsic.Dot4AddU8, write: packedDot(spirv.OpUDot)},
 		{id: intrinsic.UnpackHalf2x16, glsl: spirv.GLSLUnpackHalf2x16},
-		{id: intrinsic.F16ToF32, write: (*writer).fromHalfBits},
 	}
-}
-
-// fromHalfBits is f16tof32, for each lane.
-func (w *writer) fromHalfBits(v *ir.Value) spirv.ID {
-	return w.eachLane(v, func(word spirv.ID) spirv.ID {
-		return w.Extract(ir.Float, w.glsl(spirv.GLSLUnpackHalf2x16, w.Module.VectorOf(ir.Float, 2), word), 0)
-	})
-}
-
-func (w *writer) eachLane(v *ir.Value, convert func(spirv.ID) spirv.ID) spirv.ID {
-	from := v.Operand(0).Type
-	if from.Scalar().Bits != 32 {
-		w.Failf("%s takes lanes of 32 bits", v.Intrinsic())
-	}
-	if !from.IsVector() {
-		return convert(w.Operand(v, 0))
-	}
-	lanes := make([]spirv.ID, from.Len)
-	for i := range lanes {
-		lanes[i] = convert(w.Extract(from.Elem, w.Operand(v, 0), i))
-	}
-	return w.Construct(v.Type, lanes...)
 }
 
 func (w *writer) abs(v *ir.Value) spirv.ID { return w.glsl(spirv.GLSLSAbs, v.Type, w.Operand(v, 0)) }
 
 func (w *writer) saturate(v *ir.Value) spirv.ID {
 	return w.glsl(spirv.GLSLNClamp, v.Type, w.Operand(v, 0), w.Float(v.Type, 0), w.Float(v.Type, 1))
-}
-
-func quantifier(op spirv.Op) func(*writer, *ir.Value) spirv.ID {
-	return func(w *writer, v *ir.Value) spirv.ID {
-		t, x := v.Operand(0).Type, w.Operand(v, 0)
-		bools := w.Module.WithScalar(t, ir.I1)
-		if t.Scalar().IsFloat() {
-			x = w.op(spirv.OpFUnordNotEqual, bools, x, w.Float(t, 0))
-		} else if t != bools {
-			x = w.op(spirv.OpINotEqual, bools, x, w.Int(t, 0))
-		}
-		return w.convert(op, x, bools, ir.I1)
-	}
 }
 
 func (w *writer) cross(v *ir.Value) spirv.ID {
@@ -114,27 +83,12 @@ func (w *writer) cross(v *ir.Value) spirv.ID {
 	return w.glsl(spirv.GLSLCross, v.Type, w.Operand(v, 0), w.Operand(v, 1))
 }
 
-func (w *writer) floatDot(v *ir.Value) spirv.ID {
-	op := spirv.OpFMul
-	if v.Operand(0).Type.IsVector() {
-		op = spirv.OpDot
-	}
-	return w.op(op, v.Type, w.Operand(v, 0), w.Operand(v, 1))
-}
-
 // packedDot adds the products of four pairs of bytes to its first operand.
-func packedDot(dot, extract spirv.Op) func(*writer, *ir.Value) spirv.ID {
+func packedDot(dot spirv.Op) func(*writer, *ir.Value) spirv.ID {
 	return func(w *writer, v *ir.Value) spirv.ID {
 		sum, x, y := w.Operand(v, 0), w.Operand(v, 1), w.Operand(v, 2)
-		if w.Version >= spirv.V16 {
-			w.Require(spirv.CapabilityDotProduct)
-			w.Require(spirv.CapabilityDotProductInput4x8BitPacked)
-			return w.op(spirv.OpIAdd, ir.I32, sum, w.op(dot, ir.I32, x, y, spirv.PackedVectorFormatPackedVectorFormat4x8Bit))
-		}
-		for i := range uint32(4) {
-			at, width := w.Uint(8*i), w.Uint(8)
-			sum = w.op(spirv.OpIAdd, ir.I32, sum, w.op(spirv.OpIMul, ir.I32, w.op(extract, ir.I32, x, at, width), w.op(extract, ir.I32, y, at, width)))
-		}
-		return sum
+		w.Require(spirv.CapabilityDotProduct)
+		w.Require(spirv.CapabilityDotProductInput4x8BitPacked)
+		return w.op(spirv.OpIAdd, ir.I32, sum, w.op(dot, ir.I32, x, y, spirv.PackedVectorFormatPackedVectorFormat4x8Bit))
 	}
 }

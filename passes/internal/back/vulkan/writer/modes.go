@@ -27,6 +27,9 @@ func (w *writer) declareModes() {
 		w.need("shaderMaximalReconvergence")
 		w.mode(spirv.ExecutionModeMaximallyReconvergesKHR)
 	}
+	if w.entry.ShufflesInQuads {
+		w.needQuads()
+	}
 	switch w.entry.Denormals {
 	case shader.PreserveDenormals:
 		w.Require(spirv.CapabilityDenormPreserve)

@@ -159,17 +159,13 @@ func (w *writer) nonUniformIndex(v *ir.Value) spirv.ID {
 	return w.mark(true, w.op(spirv.OpCopyObject, ir.I32, w.Operand(v, 0)))
 }
 
-// noteWrite checks that the shader may write to a resource.
-func (w *writer) noteWrite(r resource) {
-	if r.kind.Class != handle.UAV {
-		w.Failf("a %s cannot be written to", r.kind.Name())
-	}
+func (w *writer) needStores() {
 	if feature := stages[w.entry.Stage].storeFeature; feature != "" {
 		w.need(feature)
 	}
 }
 
-// dimensions writes GetDimensions: the count of texels or elements, or the bytes of a ByteAddressBuffer.
+// dimensions writes GetDimensions: the count of texels or elements.
 func (w *writer) dimensions(v *ir.Value) spirv.ID {
 	r := w.resource(v.Operand(0))
 	if r.block == nil {
@@ -178,25 +174,5 @@ func (w *writer) dimensions(v *ir.Value) spirv.ID {
 	if !isRuntimeArray(r.holds, r.class) || v.Type != ir.I32 {
 		w.Failf("only a buffer of elements has dimensions")
 	}
-	n := w.op(spirv.OpArrayLength, ir.I32, w.resourcePointer(r, r.block.id), 0)
-	if r.holds.Elem == ir.I8 {
-		return w.op(spirv.OpIMul, ir.I32, n, w.Uint(4))
-	}
-	return n
-}
-
-// updateCounter gives the count before an increment, or after a decrement.
-func (w *writer) updateCounter(v *ir.Value) spirv.ID {
-	r, step := w.resource(v.Operand(0)), v.Operand(1)
-	if r.block == nil || r.holds != ir.I32 || step.Op != ir.OpInt {
-		w.Failf("updatecounter takes the handle of a counter and a constant step")
-	}
-	w.noteWrite(r)
-	p := w.bufferPlace(r)
-	amount := w.Int(ir.I32, step.Signed())
-	before := w.op(spirv.OpAtomicIAdd, ir.I32, w.chain(p), w.Uint(spirv.ScopeDevice), w.Uint(0), amount)
-	if step.Signed() < 0 {
-		return w.op(spirv.OpIAdd, ir.I32, before, amount)
-	}
-	return before
+	return w.op(spirv.OpArrayLength, ir.I32, w.resourcePointer(r, r.block.id), 0)
 }

@@ -29,16 +29,12 @@ func (w *writer) stageVariable(source *shader.Variable, class uint32) *variable 
 	if source.BuiltIn != shader.None {
 		return w.builtIn(uint32(source.BuiltIn), class, g.ElemType, source)
 	}
-	if source.Location == shader.None || w.entry.Stage.HasThreadGroups() {
-		ir.Failf(&g.Value, "a stage variable needs a BuiltIn in !spirv.Decorations, or outside compute shaders a Location")
-	}
 	if w.anyScalar(g.ElemType, func(t *ir.Type) bool { return t.Bits < 16 }) {
 		ir.Failf(&g.Value, "a stage variable can hold only numbers of 16 bits or more")
 	}
 	if w.anyScalar(g.ElemType, func(t *ir.Type) bool { return t.Bits == 16 }) {
 		w.Require(spirv.CapabilityStorageInputOutput16)
 	}
-	w.claimLocations(source, class)
 	return w.declareStageVariable(class, g.ElemType, source)
 }
 
@@ -106,27 +102,4 @@ func (w *writer) builtIn(builtIn, class uint32, t *ir.Type, source *shader.Varia
 		}
 	}
 	return w.use(v)
-}
-
-// claimLocations checks that a variable's locations are free. Variables that
-// share one by Component or Index are taken to fit.
-func (w *writer) claimLocations(v *shader.Variable, class uint32) {
-	if v.Component != 0 || v.BlendSource != 0 {
-		return
-	}
-	g, first := v.Global, v.Location
-	claim := locations{g, class, first, first + shader.LocationCount(g.ElemType)}
-	w.Module.Meter.Expand(len(w.locations))
-	for _, other := range w.locations {
-		if other.class == class && other.first < claim.end && claim.first < other.end {
-			ir.Failf(&g.Value, "@%s and @%s both take location %d", other.owner.Name, g.Name, max(first, other.first))
-		}
-	}
-	w.locations = append(w.locations, claim)
-}
-
-type locations struct {
-	owner      *ir.Global
-	class      uint32
-	first, end int
 }

@@ -13,7 +13,8 @@ import (
 func (w *writer) textureCall(v *ir.Value) spirv.ID {
 	a, _ := handle.CheckedTextureAccess(v)
 	r := w.resource(a.Texture)
-	switch id := v.IntrinsicID(); {
+	id := v.IntrinsicID()
+	switch {
 	case id == intrinsic.CalculateLOD || id == intrinsic.CalculateLODUnclamped:
 		w.needDerivatives()
 		w.Require(spirv.CapabilityImageQuery)
@@ -105,12 +106,8 @@ func (w *writer) gather(v *ir.Value, r resource, a handle.TextureAccess) spirv.I
 	return w.fromTexel(r, w.readImage(v, op, w.fourChannels(w.image(r.kind)), args...), v.Type)
 }
 
-// fetch adds the offset to the coordinates, which works for any kind of image and any offset.
 func (w *writer) fetch(v *ir.Value, r resource, a handle.TextureAccess) spirv.ID {
-	t, texel := a.Coordinate.Type, w.Value(a.Coordinate)
-	if a.Offset != nil {
-		texel = w.op(spirv.OpIAdd, t, texel, w.resize(w.Value(a.Offset), a.Offset.Type, t))
-	}
+	texel := w.Value(a.Coordinate)
 	switch {
 	case r.kind.Kind.IsMultisampled():
 		return w.readTexel(v, r, texel, spirv.ImageOperandsSample, w.Value(cmp.Or(a.Sample, a.Level)))
@@ -121,7 +118,8 @@ func (w *writer) fetch(v *ir.Value, r resource, a handle.TextureAccess) spirv.ID
 }
 
 func (w *writer) sizeType(r resource) *ir.Type {
-	if lanes := r.kind.Kind.SizeLanes(); lanes > 1 {
+	lanes := r.kind.Kind.SizeLanes()
+	if lanes > 1 {
 		return w.Module.VectorOf(ir.I32, lanes)
 	}
 	return ir.I32

@@ -4,7 +4,6 @@ import (
 	"github.com/gpulower/gpulower/internal/format/spirv"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // threadIntrinsics are those that name a thread, or let threads work together.
@@ -18,7 +17,6 @@ func threadIntrinsics() []callRule {
 		{id: intrinsic.ThreadIDInGroup, write: coordinate(spirv.BuiltInLocalInvocationId)},
 		{id: intrinsic.GroupID, write: coordinate(spirv.BuiltInWorkgroupId)},
 		{id: intrinsic.NumGroups, write: coordinate(spirv.BuiltInNumWorkgroups)},
-		{id: intrinsic.GroupSize, write: (*writer).workgroupSize},
 		{id: intrinsic.FlatThreadIDInGroup, write: input(spirv.BuiltInLocalInvocationIndex)},
 		{id: intrinsic.WaveID, write: input(spirv.BuiltInSubgroupId)},
 		{id: intrinsic.NumWaves, write: input(spirv.BuiltInNumSubgroups)},
@@ -60,12 +58,6 @@ func coordinate(builtIn uint32) func(*writer, *ir.Value) spirv.ID {
 	}
 }
 
-func (w *writer) workgroupSize(v *ir.Value) spirv.ID {
-	w.needStage(shader.Stage.HasThreadGroups)
-	size := w.groupSize()
-	return w.axis(v, w.DeclareConstant(spirv.OpConstantComposite, w.Type(w.Module.VectorOf(ir.I32, 3)), w.Uint(size[0]), w.Uint(size[1]), w.Uint(size[2])))
-}
-
 // axis picks the lane of xyz that a call asks for.
 func (w *writer) axis(call *ir.Value, xyz spirv.ID) spirv.ID {
 	axis := call.Operand(0)
@@ -80,9 +72,6 @@ func (w *writer) axis(call *ir.Value, xyz spirv.ID) spirv.ID {
 
 func barrier(wait bool, scope, memory uint32) func(*writer, *ir.Value) spirv.ID {
 	return func(w *writer, _ *ir.Value) spirv.ID {
-		if wait || scope == spirv.ScopeWorkgroup {
-			w.needStage(shader.Stage.HasThreadGroups)
-		}
 		semantics := w.Uint(spirv.MemorySemanticsAcquireRelease | memory)
 		if wait {
 			w.Code.Add(spirv.OpControlBarrier, w.Uint(spirv.ScopeWorkgroup), w.Uint(scope), semantics)
@@ -94,28 +83,22 @@ func barrier(wait bool, scope, memory uint32) func(*writer, *ir.Value) spirv.ID 
 }
 
 func (w *writer) isHelper(*ir.Value) spirv.ID {
-	if !w.entry.Stage.HasHelperLanes() {
-		return w.Int(ir.I1, 0)
-	}
 	w.Require(spirv.CapabilityDemoteToHelperInvocation)
 	w.Extend("SPV_EXT_demote_to_helper_invocation")
 	return w.op(spirv.OpIsHelperInvocationEXT, ir.I1)
 }
 
-// derivative works in 32 bits, the only width that Vulkan allows.
 func derivative(op spirv.Op) func(*writer, *ir.Value) spirv.ID {
 	return func(w *writer, v *ir.Value) spirv.ID {
 		w.needDerivatives()
 		if op > spirv.OpFwidth {
 			w.Require(spirv.CapabilityDerivativeControl)
 		}
-		wide := w.Module.WithScalar(v.Type, ir.Float)
-		return w.convert(spirv.OpFConvert, w.op(op, wide, w.convert(spirv.OpFConvert, w.Operand(v, 0), v.Type, wide)), wide, v.Type)
+		return w.op(op, v.Type, w.Operand(v, 0))
 	}
 }
 
 func (w *writer) needDerivatives() {
-	w.needStage(shader.Stage.HasQuads)
 	if w.entry.Stage.HasThreadGroups() {
 		w.groupIntoQuads()
 	}
@@ -126,7 +109,8 @@ func (w *writer) groupIntoQuads() {
 	if _, fresh := w.Intern(spirv.OpExecutionMode, w.function); !fresh {
 		return
 	}
-	switch size := w.groupSize(); {
+	size := w.entry.Threads
+	switch {
 	case size[0]%2 == 0 && size[1]%2 == 0:
 		w.Require(spirv.CapabilityComputeDerivativeGroupQuadsNV)
 		w.mode(spirv.ExecutionModeDerivativeGroupQuadsNV)
@@ -140,7 +124,6 @@ func (w *writer) groupIntoQuads() {
 
 // discard lets the thread go on as a helper, as HLSL's does.
 func (w *writer) discard(*ir.Value) spirv.ID {
-	w.needStage(shader.Stage.HasHelperLanes)
 	w.Require(spirv.CapabilityDemoteToHelperInvocation)
 	w.Code.Add(spirv.OpDemoteToHelperInvocation)
 	return 0

@@ -43,48 +43,36 @@ func (w *writer) use(v *variable) *variable {
 		}
 		w.pushConstants = v
 	}
-	if v.class == spirv.StorageClassWorkgroup {
-		w.needStage(shader.Stage.HasThreadGroups)
-	}
 	return v
 }
 
 func (w *writer) global(g *ir.Global) *variable {
 	known := w.globals[g.ID]
 	// Each entry point gets stage variables of its own.
-	if space := g.Type.AddrSpace; known == nil || known.user != w.function && (space == shader.InputSpace || space == shader.OutputSpace) {
+	if known == nil || known.user != w.function && shader.IsStageVariable(g) {
 		w.globals[g.ID] = w.declareGlobal(g)
 	}
 	return w.use(w.globals[g.ID])
 }
 
 func (w *writer) declareGlobal(g *ir.Global) *variable {
-	initial := g.Initializer()
-	switch space := g.Type.AddrSpace; {
-	case g.Alias:
+	space, initial := g.Type.AddrSpace, g.Initializer()
+	switch {
 	case space == shader.InputSpace:
 		return w.stageVariable(shader.VariableOf(g), spirv.StorageClassInput)
 	case space == shader.OutputSpace:
 		return w.stageVariable(shader.VariableOf(g), spirv.StorageClassOutput)
-	case space == shader.PushConstantSpace && g.ElemType.IsTarget("spirv.PushConstant") && len(g.ElemType.Fields) == 1:
+	case space == shader.PushConstantSpace:
 		block := w.block(g.ElemType.Fields[0], spirv.StorageClassPushConstant, false)
 		v := w.declare(g.Name, spirv.StorageClassPushConstant, block.id, g.ElemType.Fields[0])
 		v.block = block
 		return v
 	case space == shader.WorkgroupSpace:
-		// clang writes zeroinitializer for groupshared, which HLSL leaves undefined.
-		if initial != nil && !initial.IsUndefined() && !initial.IsZero() {
-			ir.Failf(&g.Value, "a groupshared variable cannot have an initial value")
-		}
 		return w.declare(g.Name, spirv.StorageClassWorkgroup, w.Type(g.ElemType), g.ElemType)
-	case space != 0 && space != shader.PrivateSpace || initial == nil:
 	case initial.IsUndefined():
 		return w.declare(g.Name, spirv.StorageClassPrivate, w.Type(g.ElemType), g.ElemType)
-	default:
-		return w.declare(g.Name, spirv.StorageClassPrivate, w.Type(g.ElemType), g.ElemType, w.Value(initial))
 	}
-	w.Failf("nothing gives @%s a value: it is no resource, stage variable or initialized static", g.Name)
-	return nil
+	return w.declare(g.Name, spirv.StorageClassPrivate, w.Type(g.ElemType), g.ElemType, w.Value(initial))
 }
 
 type specConstant struct {

@@ -1,9 +1,8 @@
 // Package writer writes the Shader flavour of SPIR-V, with logical addressing.
 //
-// It takes what the Vulkan pipeline leaves: entry points that call only intrinsics, with
-// declared merges, in which each pointer is a root or one typed GEP from a root.
-// Pointers and handles never become SPIR-V values. Each access builds its own
-// chain from the variable, so VariablePointers is never needed.
+// It takes what the Vulkan pipeline leaves: entry points that call only intrinsics, with declared merges, in which
+// each pointer has a logical.Path and each buffer an exact type. Pointers and handles never become SPIR-V values.
+// Each access builds its own chain from the variable, so VariablePointers is never needed.
 package writer
 
 import (
@@ -38,10 +37,9 @@ type writer struct {
 	glslSet  spirv.ID
 	// residency has the code that each sparse read gave. It is nil if the shader never asks for one.
 	residency map[*ir.Value]spirv.ID
-	// indices is the access chain in the making.
+	// steps and indices are room for the access chain in the making.
+	steps   []logical.Step
 	indices []spirv.ID
-
-	bufferPacking, cbufferPacking handle.Packing
 }
 
 // stages has a row for each stage that can be written.
@@ -65,8 +63,7 @@ type stage struct {
 	// interlocks says that the entry point accesses rasterizer-ordered views.
 	interlocks bool
 	// used lists its interface so far.
-	used      []spirv.ID
-	locations []locations
+	used []spirv.ID
 	// pushConstants is the one block that it may use.
 	pushConstants *variable
 	// nonUniform marks, by ID, what comes from NonUniformResourceIndex. It is nil if nothing does.
@@ -88,9 +85,8 @@ func selectInstructions(m *ir.Module) *writer {
 		globals: make([]*variable, m.NumConstants()), intrinsics: make([]*callRule, m.NumConstants()),
 		builtIns: map[builtInKey]*variable{}, resources: map[resourceKey]*variable{},
 		layouts: map[layoutKey]*layout{}, specs: map[uint64]specConstant{},
-		bufferPacking: handle.BufferPacking(m), cbufferPacking: handle.CBufferPacking(m, true),
 	}
-	w.Writer = spirv.NewWriter(m, version(m.Triple), w)
+	w.Writer = spirv.NewWriter(m, Version(m.Triple), w)
 	w.ConstructsVectors = true
 	if m.CallsOf(intrinsic.IsResident) != nil {
 		w.residency = map[*ir.Value]spirv.ID{}
@@ -106,9 +102,9 @@ func selectInstructions(m *ir.Module) *writer {
 	return w
 }
 
-// version reads a triple such as spirv1.6-unknown-vulkan1.3-compute. It takes
+// Version reads a triple such as spirv1.6-unknown-vulkan1.3-compute. It takes
 // the newest SPIR-V that both of its versions allow.
-func version(triple string) spirv.Version {
+func Version(triple string) spirv.Version {
 	arch, _, _ := strings.Cut(triple, "-")
 	_, system, _ := strings.Cut(triple, "-vulkan")
 	system, _, _ = strings.Cut(system, "-")
@@ -139,7 +135,6 @@ func version(triple string) spirv.Version {
 func (w *writer) entryPoint(entry *shader.Entry) {
 	f := entry.Function
 	w.At(&f.Value)
-	entry.CheckConvertible()
 	w.stage = stage{entry: entry, function: w.Value(&f.Value), nonUniform: handle.NonUniformValues(f)}
 	w.model = stages[entry.Stage].model
 	if entry.Stage.HasThreadGroups() {
@@ -192,7 +187,8 @@ func (w *writer) BeginBody(f *ir.Function) {
 		if v.Op != ir.OpAlloca {
 			continue
 		}
-		if w.At(v); v.NumOperands() > 0 && v.Operand(0).Bits != 1 {
+		w.At(v)
+		if v.NumOperands() > 0 && v.Operand(0).Bits != 1 {
 			w.Failf("Vulkan has no stack slots whose size is chosen at run time")
 		}
 		id := w.Emit(spirv.OpVariable, w.PointerType(spirv.StorageClassFunction, w.Type(v.ElemType)), spirv.StorageClassFunction)
@@ -224,8 +220,6 @@ func (w *writer) LowerInstruction(v *ir.Value) (spirv.ID, bool) {
 		if w.interlocks {
 			w.Code.Add(spirv.OpEndInvocationInterlockEXT)
 		}
-	case ir.OpSRem:
-		return w.signedRemainder(v)
 	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpFRem:
 		// Vulkan may fuse and reorder unless told not to, and LLVM only when told to.
 		id := w.Instruction(v)
@@ -241,22 +235,14 @@ func (w *writer) LowerInstruction(v *ir.Value) (spirv.ID, bool) {
 }
 
 func (w *writer) merge(terminator *ir.Value) {
-	switch merge, latch := cfg.MergeOf(terminator.Block); {
+	merge, latch := cfg.MergeOf(terminator.Block)
+	switch {
 	case latch != nil:
 		control := w.LoopControl(latch.Last().Metadata("llvm.loop"))
 		w.Code.AddResult(spirv.OpLoopMerge, w.Label(merge), w.Label(latch), control...)
 	case merge != nil && !spirv.IsJump(terminator):
 		w.Code.Add(spirv.OpSelectionMerge, w.Label(merge), spirv.SelectionControl(terminator))
 	}
-}
-
-// signedRemainder avoids OpSRem, which Vulkan leaves undefined for negative operands.
-func (w *writer) signedRemainder(v *ir.Value) (spirv.ID, bool) {
-	if v.Type.Scalar() == ir.I1 {
-		return 0, false
-	}
-	x, y := w.Operand(v, 0), w.Operand(v, 1)
-	return w.op(spirv.OpISub, v.Type, x, w.op(spirv.OpIMul, v.Type, w.op(spirv.OpSDiv, v.Type, x, y), y)), true
 }
 
 func (w *writer) op(op spirv.Op, t *ir.Type, operands ...spirv.ID) spirv.ID {
@@ -276,11 +262,4 @@ func (w *writer) convert(op spirv.Op, x spirv.ID, from, to *ir.Type) spirv.ID {
 		return x
 	}
 	return w.op(op, to, x)
-}
-
-// needStage refuses the current instruction unless the stage has a trait.
-func (w *writer) needStage(hasTrait func(shader.Stage) bool) {
-	if !hasTrait(w.entry.Stage) {
-		w.Failf("only a %s shader can do this", shader.Supported.Where(hasTrait).Join("or"))
-	}
 }

@@ -77,20 +77,12 @@ func waveFold(operation uint32, onIntegers, onFloats spirv.Op) func(*writer, *ir
 	}
 }
 
-// waveAllEqual answers for each lane of a vector, where SPIR-V answers for the whole.
 func (w *writer) waveAllEqual(v *ir.Value) spirv.ID {
-	t, x := v.Operand(0).Type, w.Operand(v, 0)
-	if t.Scalar().Bits != 32 && t.Scalar() != ir.I1 && t.Scalar() != ir.Double {
+	t := v.Operand(0).Type
+	if t.Bits != 32 && t != ir.I1 && t != ir.Double {
 		w.need("shaderSubgroupExtendedTypes")
 	}
-	if !t.IsVector() {
-		return w.subgroup(spirv.OpGroupNonUniformAllEqual, spirv.CapabilityGroupNonUniformVote, ir.I1, x)
-	}
-	answers := make([]spirv.ID, t.Len)
-	for i := range answers {
-		answers[i] = w.subgroup(spirv.OpGroupNonUniformAllEqual, spirv.CapabilityGroupNonUniformVote, ir.I1, w.Extract(t.Elem, x, i))
-	}
-	return w.Construct(v.Type, answers...)
+	return w.subgroup(spirv.OpGroupNonUniformAllEqual, spirv.CapabilityGroupNonUniformVote, ir.I1, w.Operand(v, 0))
 }
 
 func (w *writer) ballot(v *ir.Value) spirv.ID {
@@ -124,13 +116,7 @@ func quadSwap(direction uint32) func(*writer, *ir.Value) spirv.ID {
 	}
 }
 
-// quadReadLane shuffles where the lane is not constant, since a broadcast needs one that is uniform.
 func (w *writer) quadReadLane(v *ir.Value) spirv.ID {
 	w.needQuads()
-	if v.Operand(1).Op == ir.OpInt {
-		return w.subgroup(spirv.OpGroupNonUniformQuadBroadcast, spirv.CapabilityGroupNonUniformQuad, v.Type, w.Operand(v, 0), w.Operand(v, 1))
-	}
-	first := w.op(spirv.OpBitwiseAnd, ir.I32, w.loadBuiltIn(spirv.BuiltInSubgroupLocalInvocationId, ir.I32), w.Int(ir.I32, ^3))
-	lane := w.op(spirv.OpIAdd, ir.I32, first, w.Operand(v, 1))
-	return w.subgroup(spirv.OpGroupNonUniformShuffle, spirv.CapabilityGroupNonUniformShuffle, v.Type, w.Operand(v, 0), lane)
+	return w.subgroup(spirv.OpGroupNonUniformQuadBroadcast, spirv.CapabilityGroupNonUniformQuad, v.Type, w.Operand(v, 0), w.Operand(v, 1))
 }
