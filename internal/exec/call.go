@@ -75,9 +75,9 @@ func ownIntrinsics() [intrinsic.Count]decodeFunc {
 		intrinsic.WaveProduct: waveScan(total, product, false), intrinsic.WaveUProduct: waveScan(total, product, true),
 		intrinsic.WaveReadFirstLane: func(c *call) []reg { return c.readFirst(c.arg(0)) },
 		intrinsic.QuadReadX:         quadRead(1), intrinsic.QuadReadY: quadRead(2), intrinsic.QuadReadDiagonal: quadRead(3),
-		intrinsic.IsResident:     func(c *call) []reg { return []reg{c.literal(1)} },
-		intrinsic.QuadReadLane:   func(c *call) []reg { return c.fromQuad(0, c.scalar(1)) },
-		intrinsic.IsHelperLane:   nothing,
+		intrinsic.IsResident:   func(c *call) []reg { return []reg{c.literal(1)} },
+		intrinsic.QuadReadLane: func(c *call) []reg { return c.fromQuad(0, c.scalar(1)) },
+		intrinsic.IsHelperLane: nothing, intrinsic.GroupUniformLoad: loadBetweenBarriers,
 		intrinsic.Break:          func(c *call) []reg { return []reg{c.literal(1)} },
 		intrinsic.GetBasePointer: basePointer, intrinsic.HandleFromHeap: handleFromHeap, intrinsic.HandleFromID: handleFromID,
 		intrinsic.Dimensions: size, intrinsic.Dimensions2: size, intrinsic.Dimensions3: size,
@@ -253,4 +253,11 @@ func fixedReg(r reg) decodeFunc { return func(*call) []reg { return []reg{r} } }
 func barrier(c *call) []reg {
 	c.meetGroup(nil)
 	return nil
+}
+
+func loadBetweenBarriers(c *call) []reg {
+	barrier(c)
+	value := c.loadValue(c.returns, c.pointer(0))
+	barrier(c)
+	return value
 }

@@ -186,6 +186,7 @@ const (
 	DeviceBarrierSync
 	AllBarrier
 	AllBarrierSync
+	GroupUniformLoad
 	WaveIsFirstLane
 	WaveAll
 	WaveAny

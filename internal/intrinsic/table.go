@@ -208,6 +208,8 @@ var table = [Count]row{
 	DeviceBarrierSync:   {"*.device.memory.barrier.with.group.sync", "void", Convergent},
 	AllBarrier:          {"*.all.memory.barrier", "void", Convergent},
 	AllBarrierSync:      {"*.all.memory.barrier.with.group.sync", "void", Convergent},
+	// GroupUniformLoad reads groupshared memory between two barriers, so all threads of the group get one value.
+	GroupUniformLoad: {"gpulower.group.uniform.load", "N ptr", Convergent},
 
 	// Waves and quads. A ballot is a struct of four words for DirectX, and a vector for SPIR-V.
 	WaveIsFirstLane:     {"*.wave.is.first.lane", "i1", Convergent},

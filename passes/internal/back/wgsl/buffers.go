@@ -1,6 +1,8 @@
 package wgsl
 
 import (
+	"slices"
+
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
@@ -22,11 +24,8 @@ import (
 func flattenMemory(c *pass.Context) {
 	m, f := c.Module, soleEntry(c.Module).Function
 	fl := flattener{Context: c, m: m, buffers: map[*shader.Resource]*buffer{}}
-	expandCounters(m)
-	if !shader.Of(m).Rules.OffsetsAreExact {
-		// Clang's offsets are not always the buffer's. As paths through types they can be laid out again.
-		logical.Address(m)
-	}
+	logical.ExpandCounters(m)
+	makeExact(m)
 	flattenVariables(m, f, c.WGSL.HalfAsFloat)
 	for v := range f.Instructions() {
 		if logical.IsAccess(v) {
@@ -40,10 +39,11 @@ func flattenMemory(c *pass.Context) {
 	}
 	// These come last, as an address may hold a query's result.
 	for _, b := range fl.order {
-		fl.rewriteQueries(b)
+		if b.flat != nil {
+			fl.rewriteQueries(b)
+		}
 	}
 	generic.RemoveDeadCode(f)
-	shader.Of(m).Rules.OffsetsAreExact = true
 }
 
 type flattener struct {
@@ -59,11 +59,12 @@ type buffer struct {
 	// uniformBytes is the size of a cbuffer or of push constants, and 0 for a storage buffer.
 	uniformBytes int
 	// isCoherent says that other groups must see its writes, and it theirs. Only atomics do that in WebGPU.
-	isCoherent bool
-	accesses   []access
+	isCoherent  bool
+	handleTypes []*ir.Type
+	accesses    []access
 	// queries ask for the count of elements.
 	queries []*ir.Value
-	// flat is the new handle.
+	// flat is the new handle. It stays nil for a buffer that has the right type already, as most from DXIL do.
 	flat *ir.Value
 }
 
@@ -72,19 +73,11 @@ type access struct {
 	at address.Address
 }
 
-// expandCounters gives the count before an increment, or after a decrement.
-func expandCounters(m *ir.Module) {
-	for _, call := range m.CallsOf(intrinsic.UpdateCounter) {
-		b, step := ir.Before(call), call.Operand(1)
-		if step.Op != ir.OpInt {
-			ir.Failf(call, "updatecounter takes the handle of a counter and a constant step")
-		}
-		amount := m.I32(int(step.Signed()))
-		count := b.Atomic(ir.RMWAdd, logical.GetPointer(b, call.Operand(0), m.I32(0)), amount)
-		if step.Signed() < 0 {
-			count = b.Add(count, amount)
-		}
-		call.ReplaceWith(count)
+// makeExact lets a pass that needs the buffers' own offsets run alone. In a pipeline they are exact already.
+func makeExact(m *ir.Module) {
+	if !shader.Of(m).Rules.OffsetsAreExact {
+		logical.Address(m)
+		logical.LayOut(m)
 	}
 }
 
@@ -103,47 +96,45 @@ func (fl *flattener) bufferFor(r *shader.Resource) *buffer {
 }
 
 // bufferOf returns the binding behind a handle, or nil if that is no buffer.
-func (fl *flattener) bufferOf(user, h *ir.Value) (*buffer, handle.Type) {
-	t, _ := handle.Describe(h.Type)
+func (fl *flattener) bufferOf(user, h *ir.Value) *buffer {
+	t := describe(h)
 	if t.Kind.IsTexture() {
-		return nil, t
+		return nil
+	}
+	if t.Elem == nil {
+		ir.Failf(user, "a %s holds no data", t.Name())
 	}
 	b := fl.bufferFor(shader.ResourceOf(user, h))
 	b.isCoherent = b.isCoherent || t.Coherent
-	return b, t
+	if !slices.Contains(b.handleTypes, h.Type) {
+		b.handleTypes = append(b.handleTypes, h.Type)
+	}
+	return b
 }
 
 func (fl *flattener) noteQuery(call *ir.Value) {
-	if b, _ := fl.bufferOf(call, call.Operand(0)); b != nil {
+	if b := fl.bufferOf(call, call.Operand(0)); b != nil {
 		b.queries = append(b.queries, call)
 	}
 }
 
 func (fl *flattener) noteAccess(v *ir.Value) {
-	root, packing := address.Root(v.Pointer()), handle.BufferPacking(fl.m)
+	layout, root := fl.m.Layout(), address.Root(v.Pointer())
 	var b *buffer
-	var at address.Address
+	var holds *ir.Type
 	switch {
 	case logical.IsPushConstantPointer(root):
 		block := shader.Of(fl.m).PushConstantsIn(root.Operand(0).AsGlobal())
 		if block == nil {
 			ir.Failf(v, "cannot tell which resource this uses")
 		}
-		b = fl.bufferFor(block)
-		b.uniformBytes = max(b.uniformBytes, packing.Size(root.Operand(0).ElemType.Fields[0]), 1)
+		b, holds = fl.bufferFor(block), root.Operand(0).ElemType.Fields[0]
 	case handle.IsGetPointer(root) || handle.IsBasePointer(root):
-		var t handle.Type
-		b, t = fl.bufferOf(v, root.Operand(0))
+		b = fl.bufferOf(v, root.Operand(0))
 		if b == nil {
 			return
 		}
-		if t.Kind == handle.CBuffer {
-			packing = handle.CBufferPacking(fl.m, true)
-			b.uniformBytes = max(b.uniformBytes, packing.Size(t.Elem), 1)
-		}
-		if handle.IsGetPointer(root) && !t.Counter {
-			stepInto(&at, &packing, root.Operand(0).Type.Fields[0], root.Operand(1))
-		}
+		holds = root.Operand(0).Type.Fields[0]
 	default:
 		return
 	}
@@ -151,32 +142,26 @@ func (fl *flattener) noteAccess(v *ir.Value) {
 	if v.Op != ir.OpLoad && b.resource.Class != handle.UAV {
 		ir.Failf(v, "a read-only buffer cannot be written to")
 	}
-	gep := v.Pointer()
-	if shader.Of(fl.m).Rules.OffsetsAreExact {
-		inner := address.Of(fl.m, gep)
-		at.Offset, at.Terms = at.Offset+inner.Offset, append(at.Terms, inner.Terms...)
-	} else if gep.Op == ir.OpGEP {
-		for i, t := 2, gep.ElemType; i < gep.NumOperands(); i++ {
-			t = stepInto(&at, &packing, t, gep.Operand(i))
-		}
+	if b.resource.Kind == handle.CBuffer {
+		b.uniformBytes = max(b.uniformBytes, layout.Size(holds), 1)
+	}
+	at := address.Of(fl.m, v.Pointer())
+	if handle.IsGetPointer(root) && holds.IsAggregate() {
+		addIndex(&at, layout, holds, root.Operand(1))
 	}
 	b.accesses = append(b.accesses, access{v, at})
 }
 
-// stepInto adds the place of a member of t in a buffer to an address, and returns the member's type.
-func stepInto(at *address.Address, packing *handle.Packing, t *ir.Type, index *ir.Value) *ir.Type {
-	member := ir.IndexedType(t, index)
+// addIndex puts the place of the member that getpointer picks in front of an address.
+func addIndex(at *address.Address, layout *ir.Layout, t *ir.Type, index *ir.Value) {
 	switch {
-	case member == nil:
+	case ir.IndexedType(t, index) == nil:
 		ir.Failf(index, "the index must be a constant that names a member of %.80s", t)
-	case t.Kind == ir.StructKind:
-		at.Offset += int64(packing.Offset(t, int(index.Bits)))
 	case index.Op == ir.OpInt:
-		at.Offset += int64(index.Bits) * int64(packing.Offset(t, 1))
+		at.Offset += int64(layout.Offset(t, int(index.Bits)))
 	default:
-		at.Terms = append(at.Terms, ir.ScaledIndex{Index: index, Stride: int64(packing.Offset(t, 1))})
+		at.Terms = slices.Insert(at.Terms, 0, ir.ScaledIndex{Index: index, Stride: int64(layout.Size(t.Elem))})
 	}
-	return member
 }
 
 // cellType is the type of all accesses where that fits an array, else float if they all move floats, else a word.
@@ -201,7 +186,11 @@ func (fl *flattener) rewrite(b *buffer) {
 	m, cell := fl.m, b.cellType()
 	t := handle.Type{Kind: handle.StructuredBuffer, Class: b.resource.Class, Elem: cell, Coherent: b.isCoherent}
 	if b.uniformBytes > 0 {
-		t.Kind, t.Elem = handle.CBuffer, m.StructOf(m.ArrayOf(m.VectorOf(cell.Scalar(), 4), ir.AlignUp(b.uniformBytes, handle.RowBytes)/handle.RowBytes))
+		rows := ir.AlignUp(b.uniformBytes, handle.RowBytes) / handle.RowBytes
+		t.Kind, t.Elem = handle.CBuffer, m.StructOf(m.ArrayOf(m.VectorOf(cell.Scalar(), 4), rows))
+	}
+	if len(b.handleTypes) == 1 && b.handleTypes[0] == t.VulkanType(m) {
+		return
 	}
 	start := ir.AtStart(soleEntry(m).Function.Entry())
 	h := bind(start, t.VulkanType(m), b.resource)
@@ -211,12 +200,7 @@ func (fl *flattener) rewrite(b *buffer) {
 	}
 	for _, a := range b.accesses {
 		a.at.Root = root
-		pointer := a.at.Pointer(ir.Before(a.Value), root.Type)
-		if a.Op == ir.OpStore {
-			a.SetOperand(1, pointer)
-		} else {
-			a.SetOperand(0, pointer)
-		}
+		logical.SetPointer(a.Value, a.at.Pointer(ir.Before(a.Value), root.Type))
 		// HLSL aligns each access for its scalars, which the offsets may no longer show.
 		a.Align = min(max(a.AccessType().Scalar().Bits/8, 1), 4)
 	}
@@ -226,10 +210,9 @@ func (fl *flattener) rewrite(b *buffer) {
 func (fl *flattener) rewriteQueries(b *buffer) {
 	m, h := fl.m, b.flat
 	for _, query := range b.queries {
-		packing, builder := handle.BufferPacking(m), ir.Before(query)
-		old, _ := handle.Describe(query.Operand(0).Type)
+		builder, stride := ir.Before(query), max(m.Layout().Size(describe(query.Operand(0)).Elem), 1)
 		count := logical.Call(builder, intrinsic.Dimensions, ir.I32, h)
-		if stride := max(packing.Size(old.Elem), 1); stride%4 == 0 {
+		if stride%4 == 0 {
 			count = builder.Binary(ir.OpUDiv, count, m.I32(stride/4))
 		} else {
 			count = builder.Binary(ir.OpUDiv, builder.Scale(count, 4), m.I32(stride))

@@ -19,13 +19,7 @@ func trackHelperLanes(c *pass.Context) {
 	if !entry.Stage.HasHelperLanes() {
 		return
 	}
-	var retrying []*ir.Value
-	for v := range entry.Function.Instructions() {
-		if v.Op == ir.OpCmpXchg || v.Op == ir.OpAtomicRMW && (v.RMW == ir.RMWMin || v.RMW == ir.RMWMax) {
-			retrying = append(retrying, v)
-		}
-	}
-	for _, atomic := range slices.Backward(retrying) {
+	for _, atomic := range slices.Backward(retryingAtomics(entry.Function)) {
 		skipInHelpers(atomic)
 	}
 	questions := m.CallsOf(intrinsic.IsHelperLane)

@@ -47,8 +47,7 @@ func adjustLevelQuery(call *ir.Value, sampler *shader.Resource) *ir.Value {
 	}
 	if call.IntrinsicID() == intrinsic.CalculateLOD {
 		lanes := describe(a.Texture).Kind.SizeLanes()
-		id := [...]intrinsic.ID{1: intrinsic.DimensionsLevels, intrinsic.DimensionsLevels2, intrinsic.DimensionsLevels3}[lanes]
-		count := b.Extract(logical.Call(b, id, m.VectorOf(ir.I32, lanes+1), a.Texture, m.I32(0)), lanes)
+		count := b.Extract(sizeAndLevels(b, a.Texture, m.I32(0)), lanes)
 		level = logical.Call(b, intrinsic.MaxNum, ir.Float, level, m.Float(ir.Float, sampler.LODRange[0]))
 		if sampler.LODRange[1] < lastLevel {
 			level = logical.Call(b, intrinsic.MinNum, ir.Float, level, m.Float(ir.Float, sampler.LODRange[1]))

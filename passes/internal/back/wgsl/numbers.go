@@ -6,7 +6,6 @@ import (
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
-	"github.com/gpulower/gpulower/passes/internal/back/wgsl/text"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 	"github.com/gpulower/gpulower/passes/internal/logical"
 )
@@ -16,19 +15,17 @@ import (
 func narrowNumbers(c *pass.Context) {
 	m, f := c.Module, soleEntry(c.Module).Function
 	generic.Expand(m, expansions)
-	generic.Scalarize(f, func(v *ir.Value) bool {
-		return v.Op != ir.OpLoad && v.Op != ir.OpStore && anyType(v, func(t *ir.Type) bool {
-			return isOddInteger(t.Scalar()) || t.Lanes() > 4 || t.IsVector() && t.Len == 1 || t.IsAggregate() && v.Op != ir.OpExtractValue || v.Op == ir.OpBitCast && t.Scalar() == ir.Half
-		})
-	})
+	generic.Scalarize(f, needsScalars)
+	var wide wideFunctions
 	for v := range f.Instructions() {
-		if anyType(v, func(t *ir.Type) bool { return t.Scalar() == ir.Double }) {
+		switch {
+		case anyType(v, func(t *ir.Type) bool { return t.Scalar() == ir.Double }):
 			ir.Failf(v, "WebGPU lacks double")
-		}
-		if v.Op == ir.OpCmpXchg {
+		case v.Op == ir.OpCmpXchg:
 			splitExchange(v)
-		} else if anyType(v, isOddInteger) {
-			if plain := (rewriter{ir.Before(v), v, c.WGSL.HalfAsFloat}).plain(); plain != nil {
+		case anyType(v, isOddInteger):
+			plain := rewriter{ir.Before(v), v, c.WGSL.HalfAsFloat, &wide}.plain()
+			if plain != nil {
 				v.ReplaceWith(plain)
 			}
 		}
@@ -37,6 +34,22 @@ func narrowNumbers(c *pass.Context) {
 	if c.WGSL.HalfAsFloat {
 		widenHalves(f)
 	}
+}
+
+// needsScalars reports whether an operation works on a composite that WGSL lacks, or cannot reinterpret.
+func needsScalars(v *ir.Value) bool {
+	if v.Op == ir.OpLoad || v.Op == ir.OpStore {
+		return false
+	}
+	return anyType(v, func(t *ir.Type) bool {
+		switch {
+		case t.IsAggregate():
+			return v.Op != ir.OpExtractValue
+		case t.IsVector() && !logical.IsNativeVector(t):
+			return true
+		}
+		return isOddInteger(t.Scalar()) || v.Op == ir.OpBitCast && t.Scalar() == ir.Half
+	})
 }
 
 func isOddInteger(t *ir.Type) bool { return t.IsInt() && t != ir.I1 && t != ir.I32 }
@@ -51,41 +64,17 @@ func anyType(v *ir.Value, test func(*ir.Type) bool) bool {
 }
 
 var expansions = []generic.Expansion{
-	{ID: intrinsic.All, Expand: testLanes},
-	{ID: intrinsic.Any, Expand: testLanes},
 	{ID: intrinsic.NonUniformIndex, Expand: func(c generic.Call) *ir.Value { return c.X }},
 	{ID: intrinsic.WaveAllEqual, Expand: func(c generic.Call) *ir.Value {
 		equal := ir.EQ
 		if c.T.Scalar().IsFloat() {
 			equal = ir.OEQ
 		}
-		same := c.Compare(equal, c.X, logical.Call(c.Builder, intrinsic.WaveReadFirstLane, c.T, c.X))
-		if !c.T.IsVector() {
-			return logical.Call(c.Builder, intrinsic.WaveAll, ir.I1, same)
-		}
-		lanes := make([]*ir.Value, c.T.Len)
-		for i := range lanes {
-			lanes[i] = logical.Call(c.Builder, intrinsic.WaveAll, ir.I1, c.Extract(same, i))
-		}
-		return c.Compose(c.Result, lanes)
+		same := c.Compare(equal, c.X, logical.CallAmongLanes(c.Builder, c.Value, intrinsic.WaveReadFirstLane, c.T, c.X))
+		return logical.Lanewise(c.Builder, same, func(lane *ir.Value) *ir.Value {
+			return logical.CallAmongLanes(c.Builder, c.Value, intrinsic.WaveAll, ir.I1, lane)
+		})
 	}},
-}
-
-// testLanes leaves all and any only for vectors of booleans.
-func testLanes(c generic.Call) *ir.Value {
-	truths := c.X
-	if lane := c.T.Scalar(); lane.IsFloat() {
-		truths = c.Compare(ir.UNE, c.X, c.Float(0))
-	} else if lane != ir.I1 {
-		truths = c.Compare(ir.NE, c.X, c.Int(0))
-	}
-	switch {
-	case !c.T.IsVector():
-		return truths
-	case truths == c.X:
-		return nil
-	}
-	return logical.Call(c.Builder, c.Value.IntrinsicID(), ir.I1, truths)
 }
 
 // splitExchange leaves only the old value to be taken from a cmpxchg.
@@ -120,6 +109,7 @@ type rewriter struct {
 	*ir.Builder
 	v           *ir.Value
 	halfAsFloat bool
+	wide        *wideFunctions
 }
 
 // plain returns nil for an operation that is plain already.
@@ -129,9 +119,10 @@ func (r rewriter) plain() *ir.Value {
 		return nil
 	}
 	x := v.Operand(0)
-	switch op := v.Op; {
+	op := v.Op
+	switch {
 	case op == ir.OpBitCast && v.Type == ir.Half && r.halfAsFloat:
-		return r.Cast(ir.OpFPTrunc, logical.Call(r.Builder, intrinsic.F16ToF32, ir.Float, r.Resize(x, ir.I32, false)), ir.Half)
+		return r.Cast(ir.OpFPTrunc, logical.FromHalfBits(r.Builder, x), ir.Half)
 	case op == ir.OpBitCast && v.Type == ir.Half:
 		return r.Extract(r.Cast(ir.OpBitCast, r.Resize(x, ir.I32, false), m.VectorOf(ir.Half, 2)), 0)
 	case op == ir.OpBitCast && x.Type == ir.Half && r.halfAsFloat:
@@ -144,21 +135,16 @@ func (r rewriter) plain() *ir.Value {
 		return r.divide(x, v.Operand(1))
 	case (op == ir.OpUIToFP || op == ir.OpSIToFP) && x.Type.Bits > 32:
 		size, negative := r.magnitude(x, op == ir.OpSIToFP)
-		number := r.helper(text.FloatFrom64, ir.Float, r.words(size))
+		number := r.Call(r.toFloatFunction(), r.words(size))
 		return r.Cast(ir.OpFPTrunc, r.Select(negative, r.Emit(ir.OpFNeg, ir.Float, number), number), v.Type)
 	case (op == ir.OpFPToUI || op == ir.OpFPToSI) && v.Type.Bits > 32:
 		number := r.Cast(ir.OpFPExt, x, ir.Float)
-		size := r.joined(r.helper(text.FloatTo64, m.VectorOf(ir.I32, 2), logical.Call(r.Builder, intrinsic.FAbs, ir.Float, number)), 0)
+		size := r.joined(r.Call(r.fromFloatFunction(), logical.Call(r.Builder, intrinsic.FAbs, ir.Float, number)), 0)
 		return r.Resize(r.negateIf(r.Compare(ir.OLT, number, m.Zero(ir.Float)), size), v.Type, false)
 	case op == ir.OpCall:
 		return r.call(v.IntrinsicID(), x)
 	}
 	return nil
-}
-
-// helper calls a function that the writer has the text of.
-func (r rewriter) helper(name string, result *ir.Type, args ...*ir.Value) *ir.Value {
-	return r.Intrinsic(name, nil, ir.PureAttrs, result, args...)
 }
 
 func (r rewriter) low(x *ir.Value) *ir.Value { return r.Resize(x, ir.I32, false) }
@@ -191,7 +177,8 @@ func (r rewriter) magnitude(x *ir.Value, signed bool) (size, negative *ir.Value)
 	if x.Type.Bits > 64 {
 		ir.Failf(r.v, "%s of %s cannot be lowered: it needs more than 64 bits", r.v.Op, x.Type)
 	}
-	if x, negative = r.Resize(x, ir.I64, signed), r.Module.Bool(false); signed {
+	x, negative = r.Resize(x, ir.I64, signed), r.Module.Bool(false)
+	if signed {
 		negative = r.Compare(ir.SLT, x, r.Module.Zero(ir.I64))
 	}
 	return r.negateIf(negative, x), negative
@@ -201,7 +188,7 @@ func (r rewriter) divide(x, y *ir.Value) *ir.Value {
 	signed := r.v.Op == ir.OpSDiv || r.v.Op == ir.OpSRem
 	dividend, negativeDividend := r.magnitude(x, signed)
 	divisor, negativeDivisor := r.magnitude(y, signed)
-	both := r.helper(text.Divide64, r.Module.VectorOf(ir.I32, 4), r.words(dividend), r.words(divisor))
+	both := r.Call(r.divideFunction(), r.words(dividend), r.words(divisor))
 	if r.v.Op == ir.OpURem || r.v.Op == ir.OpSRem {
 		return r.Resize(r.negateIf(negativeDividend, r.joined(both, 2)), r.v.Type, false)
 	}
@@ -221,8 +208,6 @@ func (r rewriter) call(id intrinsic.ID, x *ir.Value) *ir.Value {
 			x = r.Binary(ir.OpXor, x, r.Binary(ir.OpAShr, x, m.Int(t, int64(t.Bits-1))))
 		}
 		return r.Resize(r.Binary(ir.OpSub, m.I32(t.Bits-1), count(intrinsic.LeadingZeros, x)), r.v.Type, true)
-	case id == intrinsic.F16ToF32:
-		return logical.Call(r.Builder, id, r.v.Type, r.low(x))
 	case !id.Has(intrinsic.Convergent) || r.v.Type != t:
 		return nil
 	case t.Bits < 32:

@@ -43,6 +43,7 @@ func splitResources(c *pass.Context) {
 	address.SplitMerges(f, nil)
 	generic.RemoveDeadCode(f)
 	s.chooseFormats()
+	chooseBufferFormats(m)
 }
 
 // placeElements lists each element of an array as a resource of its own. Those of a converted

@@ -28,7 +28,7 @@ func settleStageVariables(c *pass.Context) {
 		return cmp.Or(cmp.Compare(a.Global.Type.AddrSpace, b.Global.Type.AddrSpace), cmp.Compare(a.BlendSource, b.BlendSource),
 			cmp.Compare(a.Location, b.Location), cmp.Compare(a.Component, b.Component))
 	})
-	refuseOverlaps(located)
+	logical.RefuseOverlaps(located)
 	var passed []*shader.Variable
 	for _, v := range located {
 		if entry.Stage.Interpolates(v.Output) {
@@ -42,17 +42,6 @@ func settleStageVariables(c *pass.Context) {
 		packByRegister(passed)
 	} else if len(passed) > passedLocations {
 		packTightly(passed)
-	}
-}
-
-// refuseOverlaps takes variables that are sorted by their place.
-func refuseOverlaps(variables []*shader.Variable) {
-	for i := 1; i < len(variables); i++ {
-		a, b := variables[i-1], variables[i]
-		shareLocation := a.Output == b.Output && a.Location == b.Location && a.BlendSource == b.BlendSource
-		if shareLocation && a.Component+a.Global.ElemType.Lanes() > b.Component {
-			ir.Failf(&b.Global.Value, "@%s and @%s both take location %d", a.Global.Name, b.Global.Name, b.Location)
-		}
 	}
 }
 

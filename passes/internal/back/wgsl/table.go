@@ -50,7 +50,7 @@ var Passes = keepingState([]pass.Pass{
 		Run:   logical.AfterPlacing(supplyDrawBases),
 	},
 	{
-		Name: "wgsl-resources", Description: "Give each element of a resource array a binding, and each storage texture a format",
+		Name: "wgsl-resources", Description: "Give each element of a resource array a binding, and each storage texture and typed buffer a format",
 		After: []pass.Rule{{Pass: "place-bindings", Why: "the elements follow their array's binding"}},
 		Run:   logical.AfterPlacing(splitResources),
 	},
@@ -88,6 +88,34 @@ var Passes = keepingState([]pass.Pass{
 		Run:   trackHelperLanes,
 	},
 	{
+		Name: "wgsl-operations", Description: "Rewrite the operations that WGSL has only for other types, and tests for NaN",
+		After: []pass.Rule{{Pass: "wgsl-numbers", Why: "it takes no double, and no integer but words"}},
+		Run:   expandOperations,
+	},
+	{
+		Name: "wgsl-textures", Description: "Compute the levels and offsets that WGSL's texture functions take no argument for",
+		After: []pass.Rule{{Pass: "wgsl-samplers", Why: "that pass finds the depth textures, and applies static samplers' state"}},
+		Run:   logical.AfterPlacing(computeLevels),
+	},
+	{
+		Name: "wgsl-bounds", Description: "Read zeros and drop writes past the end of a buffer or texture",
+		After: []pass.Rule{
+			{Pass: "wgsl-numbers", Why: "that pass takes the result of a compare-exchange apart"},
+			{Pass: "wgsl-helper-lanes", Why: "that pass looks for atomics in the entry point"},
+		},
+		Run: logical.AfterPlacing(checkBounds),
+	},
+	{
+		Name: "wgsl-atomics", Description: "Build a strong compare-exchange, and a signed minimum and maximum, from WGSL's weak exchange",
+		After: []pass.Rule{{Pass: "wgsl-bounds", Why: "a check must stand outside the loop that retries"}},
+		Run:   retryAtomics,
+	},
+	{
+		Name: "wgsl-barriers", Description: "Let all threads reach each barrier, where WGSL cannot prove that they do",
+		After:       []pass.Rule{{Pass: "spirv-structurizer", Why: "it follows the nesting of the statements"}},
+		KeepsBlocks: true, Run: predicateBarriers,
+	},
+	{
 		Name: "wgsl-layouts", Description: "Give each binding its WebGPU layout, and move one that cannot share the next stage's",
 		After: []pass.Rule{
 			{Pass: "find-resource-uses", Why: "a layout follows from the uses"},
@@ -105,24 +133,32 @@ func keepingState(passes []pass.Pass) []pass.Pass {
 	return passes
 }
 
-var bridging = slices.Concat([]string{"wgsl-modes"}, logical.ForBothTargets, []string{
+var binding = slices.Concat([]string{"wgsl-modes"}, logical.ForBothTargets, []string{
 	"wgsl-threads", "wgsl-precise", "wgsl-stage-variables", "match-next-stage", "wgsl-pack-variables",
-	"place-bindings", "wgsl-draw-bases", "wgsl-resources", "wgsl-samplers", "wgsl-typed-buffers", "wgsl-buffers",
-	"spirv-logical-addressing", "wgsl-cbuffer-bounds", "wgsl-numbers", "wgsl-helper-lanes",
-	"instsimplify", "cse", "dce", "find-resource-uses", "wgsl-layouts", "spirv-structurizer",
+	"place-bindings", "wgsl-draw-bases", "wgsl-resources", "wgsl-samplers", "expand-counters",
 })
+
+var bridging = []string{
+	"wgsl-typed-buffers", "wgsl-buffers", "spirv-logical-addressing", "wgsl-cbuffer-bounds", "expand-operations", "wgsl-numbers",
+	"wgsl-helper-lanes", "instsimplify", "wgsl-operations", "wgsl-textures", "cse", "dce", "find-resource-uses", "wgsl-layouts",
+	"wgsl-bounds", "wgsl-atomics", "spirv-structurizer", "wgsl-barriers",
+}
 
 // Target is the pipeline for clang's Vulkan IR.
 var Target = pass.Target{
 	Name:    "vulkan-to-wgsl",
 	Matches: shader.IsVulkan,
-	Passes:  slices.Concat(logical.FromClang, []string{"simplifycfg", "spirv-legalize-implicit-binding"}, bridging),
-	Format:  "wgsl",
-	Write:   text.Write,
+	Passes: slices.Concat(
+		logical.FromClang, []string{"simplifycfg", "spirv-legalize-implicit-binding"},
+		binding, []string{"spirv-logical-addressing", "lay-out-buffers"}, bridging,
+	),
+	Format: "wgsl",
+	Finish: logical.Finish,
+	Write:  text.Write,
 }
 
 // FromRaised is Target for raised DXIL.
-var FromRaised = pass.Target{Passes: bridging, Format: "wgsl", Write: text.Write}
+var FromRaised = pass.Target{Passes: slices.Concat(binding, bridging), Format: "wgsl", Finish: logical.Finish, Write: text.Write}
 
 // soleEntry returns the one entry point that a WGSL module gets.
 func soleEntry(m *ir.Module) *shader.Entry {

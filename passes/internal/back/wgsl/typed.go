@@ -17,27 +17,27 @@ import (
 //	                                         %t = the four bytes of %w, each divided by 255
 func structureTypedBuffers(c *pass.Context) {
 	m := c.Module
-	calls := slices.DeleteFunc(shader.Handles(m), func(call *ir.Value) bool { return describe(call).Kind != handle.TypedBuffer })
-	if len(calls) == 0 {
+	if len(chooseBufferFormats(m)) == 0 {
 		return
 	}
-	for _, call := range calls {
-		r := shader.ResourceOf(call, call)
+	// Clang also reaches single channels. Afterwards each access starts at the first.
+	makeExact(m)
+	for _, h := range chooseBufferFormats(m) {
+		t := describe(h)
+		makeStructured(h, t, newTexelCodec(m, shader.ResourceOf(h, h).Format, t))
+	}
+}
+
+// chooseBufferFormats gives each typed buffer a format, unless it has one, and returns their handles.
+func chooseBufferFormats(m *ir.Module) []*ir.Value {
+	handles := slices.DeleteFunc(shader.Handles(m), func(h *ir.Value) bool { return describe(h).Kind != handle.TypedBuffer })
+	for _, h := range handles {
+		r := shader.ResourceOf(h, h)
 		if r.Format == "" {
-			r.Format = declaredFormat(call, r)
+			r.Format = declaredFormat(h, r)
 		}
 	}
-	if !shader.Of(m).Rules.OffsetsAreExact {
-		// Clang also reaches single channels. Afterwards each access starts at the first.
-		logical.Address(m)
-	}
-	for _, call := range calls {
-		if call.IsErased() {
-			continue
-		}
-		t := describe(call)
-		structure(call, t, newTexelCodec(m, shader.ResourceOf(call, call).Format, t))
-	}
+	return handles
 }
 
 // declaredLanes counts the channels that the source gave a texture or typed buffer.
@@ -68,8 +68,8 @@ func declaredFormat(h *ir.Value, r *shader.Resource) string {
 	return format
 }
 
-// structure replaces the handle of a typed buffer, and converts each texel that passes through it.
-func structure(call *ir.Value, t handle.Type, codec texelCodec) {
+// makeStructured replaces the handle of a typed buffer, and converts each texel that passes through it.
+func makeStructured(call *ir.Value, t handle.Type, codec texelCodec) {
 	m := call.Parent().Module
 	stride := m.Layout().StoreSize(codec.stored)
 	for _, pointer := range call.Users() {

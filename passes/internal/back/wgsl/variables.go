@@ -4,7 +4,6 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/address"
-	"github.com/gpulower/gpulower/passes/internal/back/wgsl/text"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 	"github.com/gpulower/gpulower/passes/internal/logical"
 )
@@ -50,13 +49,13 @@ func keepsItsType(variable *ir.Value) bool {
 // joinGroupShared puts all groupshared variables in one array of words, where WebGPU's padding of each,
 // or halves that became floats, would take them past a limit.
 func joinGroupShared(m *ir.Module, halfAsFloat bool) {
-	variables, held, counted := text.GroupShared(m)
+	variables, held, counted := groupShared(m)
 	for _, g := range variables {
 		if halfAsFloat {
 			counted += m.Layout().Size(generic.HalfToFloat(m, g.ElemType)) - m.Layout().Size(g.ElemType)
 		}
 	}
-	if !text.PassesLimit(held, counted) {
+	if !passesLimit(held, counted) {
 		return
 	}
 	joined := m.NewGlobal("groupshared", m.ArrayOf(ir.I32, held/4), shader.WorkgroupSpace)

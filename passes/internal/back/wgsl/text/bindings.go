@@ -27,7 +27,8 @@ func (w *writer) nameBindings() {
 	}
 }
 
-func (w *writer) newBinding(r *shader.Resource, handleType *ir.Type) *variable {
+// BindingName is what the text calls a resource, before that is made a unique identifier.
+func BindingName(r *shader.Resource) string {
 	name := cmp.Or(r.Name, strings.TrimPrefix(r.Label(), "an unnamed "))
 	if r.Role == shader.Counter {
 		name = r.Name + "_counter"
@@ -35,14 +36,18 @@ func (w *writer) newBinding(r *shader.Resource, handleType *ir.Type) *variable {
 	if r.Element != nil {
 		name += "_" + strconv.Itoa(*r.Element)
 	}
+	return name
+}
+
+func (w *writer) newBinding(r *shader.Resource, handleType *ir.Type) *variable {
 	t, _ := handle.Describe(handleType)
-	x := &variable{name: w.identifier(name), resource: t, listed: r, holds: t.Elem, atomic: r.Use.Atomic}
+	x := &variable{name: w.Identifier(BindingName(r)), resource: t, listed: r, holds: t.Elem, atomic: r.Use.Atomic}
 	switch {
 	case t.Kind.IsTexture():
 		x.compared = r.Use.Sampling == shader.Comparing
 		w.readsAndWritesTextures = w.readsAndWritesTextures || r.Use.Read && r.Use.Written
 	case t.Kind == handle.CBuffer && len(t.Elem.Fields) == 1:
-		x.holds = t.Elem.Fields[0]
+		x.holds, x.skipsStep = t.Elem.Fields[0], true
 	case t.Kind.HasElements():
 		x.holds = handleType.Fields[0]
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/shader"
+	"github.com/gpulower/gpulower/passes/internal/back/statement"
 )
 
 // builtInFunctions are the intrinsics that are one function of WGSL on the same operands.
@@ -36,7 +37,6 @@ var builtInFunctions = [intrinsic.Count]string{
 	intrinsic.WaveAnd: "subgroupAnd", intrinsic.WaveOr: "subgroupOr", intrinsic.WaveXor: "subgroupXor",
 	intrinsic.WavePrefixSum: "subgroupExclusiveAdd", intrinsic.WavePrefixUSum: "subgroupExclusiveAdd",
 	intrinsic.WavePrefixProduct: "subgroupExclusiveMul", intrinsic.WavePrefixUProduct: "subgroupExclusiveMul",
-	intrinsic.WaveCountBits: "subgroupAdd", intrinsic.WavePrefixCountBits: "subgroupExclusiveAdd",
 	intrinsic.QuadReadX: "quadSwapX", intrinsic.QuadReadY: "quadSwapY", intrinsic.QuadReadDiagonal: "quadSwapDiagonal", intrinsic.QuadReadLane: "quadBroadcast",
 }
 
@@ -53,22 +53,22 @@ func (w *writer) call(v *ir.Value) expression {
 	switch {
 	case f == nil:
 		w.failf("WGSL has no indirect calls")
-	case id == intrinsic.None && helperTexts[f.Name] != "":
-		e := call(w.helper(f.Name), w.arguments(v)...)
+	case !f.IsDeclaration():
+		args := w.arguments(v)
+		e := call(w.functionName(f), args...)
 		e.isConstant = false
 		return e
-	case id == intrinsic.None && f.Intrinsic == "":
-		w.failf("@%s has no body that could be inlined, and WGSL cannot link to one", f.Name)
-	case id == intrinsic.None:
-		w.failf("%s", intrinsic.Unknown(f.Intrinsic))
 	case id.Has(intrinsic.Texture):
 		return w.textureCall(v)
-	case isBarrier(v):
-		return w.barrier(id != intrinsic.GroupBarrier && id != intrinsic.GroupBarrierSync, id != intrinsic.DeviceBarrier && id != intrinsic.DeviceBarrierSync)
+	case statement.IsBarrier(v):
+		onlyGroup := id == intrinsic.GroupBarrier || id == intrinsic.GroupBarrierSync
+		onlyDevice := id == intrinsic.DeviceBarrier || id == intrinsic.DeviceBarrierSync
+		return w.barrier(!onlyGroup, !onlyDevice)
 	case builtInFunctions[id] == "":
 		return w.specialCall(v, id)
 	case id.Has(intrinsic.Derivative):
-		return w.derivative(builtInFunctions[id], w.operand(v, 0), v.Type)
+		w.needDerivatives()
+		return expression{text: call(builtInFunctions[id], w.operand(v, 0)).text}
 	case id.Has(intrinsic.Convergent):
 		return w.waveCall(v, id)
 	}
@@ -101,19 +101,6 @@ func (w *writer) math(v *ir.Value, id intrinsic.ID) expression {
 	case id == intrinsic.SmoothStep && args[0].isConstant && args[1].isConstant:
 		// WGSL refuses constant edges that are equal.
 		args[0] = w.let(args[0])
-	case t.IsVector():
-	case id == intrinsic.FDot:
-		return infix(args[0], "*", args[1])
-	case id == intrinsic.Normalize:
-		return call("sign", args[0])
-	case id == intrinsic.Reflect || id == intrinsic.Refract || id == intrinsic.FaceForward:
-		// WGSL has these only for vectors.
-		for i := range args {
-			if i < 2 || id == intrinsic.FaceForward {
-				args[i] = call(w.typeName(w.m.VectorOf(t, 2)), args[i], w.constant(w.m.Zero(t)))
-			}
-		}
-		return call(name, args...).swizzle("x")
 	}
 	return call(name, args...)
 }
@@ -124,16 +111,6 @@ func (w *writer) needDerivatives() {
 		w.failf("WebGPU lacks derivatives, and samples that take their level from them, in a %s shader", w.entry.Stage)
 	}
 	w.need("", "diagnostic(off, derivative_uniformity);")
-}
-
-func (w *writer) derivative(name string, x expression, t *ir.Type) expression {
-	w.needDerivatives()
-	if t.Scalar() == ir.Half {
-		return call(w.typeName(t), call(name, call(w.typeName(w.m.WithScalar(t, ir.Float)), x)))
-	}
-	e := call(name, x)
-	e.isConstant = false
-	return e
 }
 
 func (w *writer) needWaves() {
@@ -148,21 +125,12 @@ func (w *writer) waveCall(v *ir.Value, id intrinsic.ID) expression {
 	w.needWaves()
 	name, args, t := builtInFunctions[id], w.arguments(v), v.Type
 	w.typeName(t)
-	// Only votes take booleans.
-	viaWords := len(args) > 0 && v.Operand(0).Type.Scalar() == ir.I1 && id != intrinsic.WaveAll && id != intrinsic.WaveAny && id != intrinsic.WaveBallot
-	if viaWords {
-		args[0] = call(w.typeName(w.m.WithScalar(t, ir.I32)), args[0])
-	}
+	isVote := id == intrinsic.WaveAll || id == intrinsic.WaveAny || id == intrinsic.WaveBallot
 	switch {
-	case len(args) < 2:
-	case id == intrinsic.QuadReadLane && (v.Operand(1).Op != ir.OpInt || v.Operand(1).Bits > 3):
-		name, args[1] = "subgroupShuffle", infix(infix(w.builtIn(laneIndex), "&", literal("~3u")), "+", args[1])
-	case args[1].isConstant && v.Operand(1).Bits >= 128:
+	case len(args) > 0 && v.Operand(0).Type.Scalar() == ir.I1 && !isVote:
+		w.failf("WGSL has no %s of booleans", name)
+	case len(args) > 1 && args[1].isConstant && v.Operand(1).Bits >= 128:
 		args[1] = w.let(args[1])
-	}
-	switch {
-	case viaWords && t.Scalar() == ir.I1:
-		return call(w.typeName(t), call(name, args...))
 	case takesSigned(id) && t.Scalar().IsInt():
 		return w.fromSigned(call(name, w.asSigned(args[0], t)), t)
 	}
@@ -186,29 +154,11 @@ func (w *writer) barrier(device, group bool) expression {
 	return expression{}
 }
 
-// eachLane applies a function of scalars to each lane of the first operand.
-func (w *writer) eachLane(v *ir.Value, convert func(expression) expression) expression {
-	x := w.atRunTime([]expression{w.operand(v, 0)})[0]
-	if w.typeName(v.Operand(0).Type); !v.Type.IsVector() {
-		return convert(x)
-	}
-	x = w.named(x)
-	lanes := make([]expression, v.Type.Len)
-	for i := range lanes {
-		lanes[i] = convert(x.swizzle(laneLetters[i : i+1]))
-	}
-	return call(w.typeName(v.Type), lanes...)
-}
-
 func (w *writer) specialCall(v *ir.Value, id intrinsic.ID) expression {
 	switch id {
-	case intrinsic.IsNaN:
-		return w.isNaN(w.operand(v, 0), v.Operand(0).Type)
-	case intrinsic.IsInf:
-		magnitude, infinity := w.magnitudeBits(w.operand(v, 0), v.Operand(0).Type)
-		return infix(magnitude, "==", infinity)
-	case intrinsic.F16ToF32:
-		return w.eachLane(v, func(x expression) expression { return call("unpack2x16float", x).swizzle("x") })
+	case intrinsic.GroupUniformLoad:
+		_, reference := w.reference(v, v.Operand(0), v.Type)
+		return expression{text: "workgroupUniformLoad(&" + reference + ")"}
 	case intrinsic.Dot4AddI8:
 		return infix(w.operand(v, 0), "+", call("u32", call("dot4I8Packed", w.operand(v, 1), w.operand(v, 2))))
 	case intrinsic.Dot4AddU8:
@@ -216,13 +166,7 @@ func (w *writer) specialCall(v *ir.Value, id intrinsic.ID) expression {
 	case intrinsic.Break:
 		return literal("true")
 	case intrinsic.Discard:
-		if !w.entry.Stage.HasHelperLanes() {
-			w.failf("only a pixel shader can do this")
-		}
 		return expression{text: "discard"}
-	case intrinsic.IsHelperLane:
-		// wgsl-helper-lanes has answered for a pixel shader.
-		return literal("false")
 	case intrinsic.SpecConstant:
 		return w.override(v)
 	case intrinsic.Dimensions, intrinsic.Dimensions2, intrinsic.Dimensions3:
@@ -240,7 +184,7 @@ func (w *writer) override(v *ir.Value) expression {
 	if known, ok := w.overrides[id.Bits]; ok {
 		return known
 	}
-	name, signed := w.identifier("constant_"+strconv.FormatUint(id.Bits, 10)), shader.IsSignedSpecConstant(v) && v.Type == ir.I32
+	name, signed := w.Identifier("constant_"+strconv.FormatUint(id.Bits, 10)), shader.IsSignedSpecConstant(v) && v.Type == ir.I32
 	e := expression{text: name}
 	if signed {
 		initial, e = w.asSigned(initial, v.Type), w.fromSigned(e, v.Type)

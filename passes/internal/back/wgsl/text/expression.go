@@ -77,9 +77,11 @@ func (w *writer) value(v *ir.Value) expression {
 	switch {
 	case v.IsConstant():
 		return w.constant(v)
+	case v.Op == ir.OpParam:
+		return expression{text: w.values[v.ID].name, isName: true}
 	case !v.IsInstruction():
 		w.failf("WGSL cannot use a value of type %s here", v.Type)
-	case v.Op != ir.OpPhi && (w.values[v.ID].inline || isSpelledInPlace(v)):
+	case w.IsExpanded(v):
 		user := w.current
 		e := w.compute(v)
 		w.current = user
@@ -154,7 +156,7 @@ func (w *writer) composite(v *ir.Value) expression {
 func (w *writer) real(t *ir.Type, x float64) expression {
 	name := w.typeName(t)
 	if math.IsInf(x, 0) || math.IsNaN(x) {
-		e := expression{text: w.helper("float_from_bits") + "(0x" + strconv.FormatUint(ir.EncodeFloat(ir.Float, x), 16) + "u)"}
+		e := expression{text: w.floatFromBits() + "(0x" + strconv.FormatUint(ir.EncodeFloat(ir.Float, x), 16) + "u)"}
 		if t == ir.Half {
 			e = call(name, e)
 		}
@@ -213,8 +215,10 @@ func (w *writer) compute(v *ir.Value) expression {
 	case ir.OpFNeg:
 		x := w.operand(v, 0)
 		return expression{text: "-" + x.operand(), isCompound: true, isConstant: x.isConstant}
-	case ir.OpFreeze, ir.OpExtractValue:
+	case ir.OpFreeze:
 		return w.operand(v, 0)
+	case ir.OpExtractValue:
+		return w.exchangeResult(v)
 	case ir.OpSelect:
 		return w.choose(v)
 	case ir.OpExtractElement:
@@ -314,27 +318,10 @@ func (w *writer) relate(predicate ir.Predicate, x, y expression, t *ir.Type) exp
 		return e
 	case predicate == ir.FalsePred:
 		return w.constant(w.m.Zero(w.m.WithScalar(t, ir.I1)))
-	case predicate == ir.ONE:
-		x, y = w.named(x), w.named(y)
-		return infix(infix(x, "<", y), "|", infix(x, ">", y))
-	case predicate == ir.UNO:
-		return infix(w.isNaN(x, t), "|", w.isNaN(y, t))
+	case predicate == ir.ONE || predicate == ir.UNO:
+		w.failf("WGSL has no operator for this comparison; run wgsl-operations first")
 	}
 	return w.relate(ir.TruePred-predicate, x, y, t).not()
-}
-
-// magnitudeBits looks at the bits of floats, since a browser may assume that none is NaN or infinite.
-func (w *writer) magnitudeBits(x expression, t *ir.Type) (magnitude, infinity expression) {
-	words := w.m.WithScalar(t, ir.I32)
-	if t.Scalar() == ir.Half {
-		x = call(w.typeName(w.m.WithScalar(t, ir.Float)), x)
-	}
-	return infix(call("bitcast<"+w.typeName(words)+">", x), "&", w.constant(w.m.Int(words, math.MaxInt32))), w.constant(w.m.Int(words, 0x7F800000))
-}
-
-func (w *writer) isNaN(x expression, t *ir.Type) expression {
-	magnitude, infinity := w.magnitudeBits(x, t)
-	return infix(magnitude, ">", infinity)
 }
 
 func (w *writer) cast(v *ir.Value) expression {
@@ -405,7 +392,7 @@ func (w *writer) insert(v *ir.Value) expression {
 		return call("select", w.operand(v, 0), call(name, w.operand(v, 1)), isChosen)
 	}
 	base := v
-	for ; base.Op == ir.OpInsertElement && base.Operand(2).Op == ir.OpInt && (base == v || base.IsInstruction() && w.values[base.ID].inline); base = base.Operand(0) {
+	for ; base.Op == ir.OpInsertElement && base.Operand(2).Op == ir.OpInt && (base == v || base.IsInstruction() && w.IsInline(base)); base = base.Operand(0) {
 		if i := base.Operand(2).Bits; i < uint64(len(lanes)) && lanes[i] == nil {
 			lanes[i] = base.Operand(1)
 		}

@@ -1,6 +1,9 @@
 package text
 
-import "github.com/gpulower/gpulower/internal/ir"
+import (
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/passes/internal/back/statement"
+)
 
 // The sizes past which Dawn refuses a shader.
 const (
@@ -19,10 +22,10 @@ func (w *writer) checkDepth() {
 	}
 }
 
-func (w *writer) checkLabels(s *statement) {
+func (w *writer) checkLabels(s *statement.Statement) {
 	labels := 0
-	for _, a := range s.arms {
-		labels += max(len(a.labels), 1)
+	for _, a := range s.Arms {
+		labels += max(len(a.Labels), 1)
 	}
 	if labels > mostLabels {
 		w.failf("this switch has %d labels, and WebGPU allows %d", labels, mostLabels)

@@ -1,4 +1,5 @@
-// Package text writes WGSL. It takes what the passes of package wgsl and the structurizer leave.
+// Package text spells WGSL. It takes what the passes of package wgsl and the structurizer leave, and package statement
+// arranges that in statements and expressions.
 //
 // All integers are u32, as IR has no signs, and an operation that needs a sign converts. A value
 // that is used once stands where it is used. Others get a let, or a var where WGSL's scopes demand one.
@@ -7,11 +8,11 @@ package text
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
+	"github.com/gpulower/gpulower/passes/internal/back/statement"
 	"github.com/gpulower/gpulower/passes/internal/logical"
 )
 
@@ -22,15 +23,15 @@ type writer struct {
 	entry *shader.Entry
 	// current is what errors point at.
 	current *ir.Value
-	// checksBounds keeps Direct3D's results past the end of a resource, where WebGPU may use any element.
-	checksBounds bool
 	// enables, declarations and helpers are the parts of the text before the entry point.
 	enables      []string
 	declarations []string
 	helpers      []string
-	hasHelper    map[string]bool
-	// taken counts the uses of each identifier.
-	taken     map[string]int
+	// functions has the name of each that has been written.
+	functions map[*ir.Function]string
+	// hasFloatFromBits says that the text has that function.
+	hasFloatFromBits bool
+	*statement.Names
 	variables map[*ir.Value]*variable
 	bindings  map[*shader.Resource]*variable
 	overrides map[uint64]expression
@@ -43,20 +44,24 @@ type writer struct {
 // Write returns the text, and adds to the context the features that it needs.
 func Write(c *pass.Context) []byte {
 	w := &writer{
-		Context: c, m: c.Module, entry: shader.Entries(c.Module)[0], checksBounds: !c.WGSL.UncheckedBounds,
-		hasHelper: map[string]bool{}, taken: map[string]int{}, variables: map[*ir.Value]*variable{},
+		Context: c, m: c.Module, entry: shader.Entries(c.Module)[0], Names: statement.NewNames(isReserved),
+		functions: map[*ir.Function]string{}, variables: map[*ir.Value]*variable{},
 		bindings: map[*shader.Resource]*variable{}, overrides: map[uint64]expression{},
 	}
 	f := w.entry.Function
 	w.current, c.Features = &f.Value, nil
-	name := w.identifier(f.Name)
+	name := w.Identifier(f.Name)
 	if name != f.Name {
 		c.Notef(nil, "the entry point %s is named %s, since WGSL does not allow its name", f.Name, name)
 		w.m.Rename(&f.Value, name)
 	}
 	w.nameBindings()
+	statements := w.startBody(f)
 	w.declareOutputs()
-	w.writeBody(f)
+	w.statements(statements)
+	if w.outputType != "" {
+		w.returnFrom(nil)
+	}
 	w.declareBindings()
 	signature := w.signature(name)
 	slices.Sort(c.Features)
@@ -90,24 +95,9 @@ func (w *writer) assemble(signature string) []byte {
 	for _, helper := range w.helpers {
 		out = append(append(out, helper...), "\n\n"...)
 	}
-	out = append(append(out, signature...), " {\n"...)
-	for _, declaration := range w.hoisted {
-		out = append(append(append(out, indent...), declaration...), '\n')
-	}
-	for _, l := range w.lines {
-		for range l.depth {
-			out = append(out, indent...)
-		}
-		if l.defines != "" && l.declares {
-			out = append(out, "let "...)
-		}
-		if l.defines != "" {
-			out = append(append(out, l.defines...), " = "...)
-		}
-		out = append(append(out, l.text...), '\n')
-	}
+	out = append(w.appendBody(out, signature), '\n')
 	w.m.Meter.CheckOutput(len(out))
-	return append(out, "}\n"...)
+	return out
 }
 
 const indent = "    "
@@ -125,7 +115,8 @@ func (w *writer) spellType(t *ir.Type, signed bool) string {
 	case ir.I1:
 		scalar, suffix = "bool", "<bool>"
 	case ir.I32:
-		if scalar, suffix = "u32", "u"; signed {
+		scalar, suffix = "u32", "u"
+		if signed {
 			scalar, suffix = "i32", "i"
 		}
 	case ir.Float:
@@ -143,83 +134,11 @@ func (w *writer) spellType(t *ir.Type, signed bool) string {
 	return scalar
 }
 
-// identifier makes a name of the source fit for WGSL, and unique.
-func (w *writer) identifier(source string) string {
-	const longest = 64
-	name := strings.Map(func(r rune) rune {
-		if r < 128 && ir.NameBytes[r] && r != '.' && r != '-' && r != '$' {
-			return r
-		}
-		return '_'
-	}, source[:min(len(source), longest)])
-	if name = strings.TrimLeft(name, "_"); name == "" || name[0] <= '9' {
-		name = "v" + name
+// floatFromBits returns the name of a function that keeps a browser from judging a float at compile time.
+func (w *writer) floatFromBits() string {
+	if !w.hasFloatFromBits {
+		w.hasFloatFromBits = true
+		w.helpers = append(w.helpers, "fn float_from_bits(bits: u32) -> f32 {\n"+indent+"return bitcast<f32>(bits);\n}")
 	}
-	if isReserved(name) {
-		name += "_"
-	}
-	for base := name; w.taken[name] > 0; w.taken[base]++ {
-		name = base + "_" + strconv.Itoa(w.taken[base])
-	}
-	w.taken[name]++
-	return name
-}
-
-// The functions that stand for operations on 64-bit integers, whose words are the lanes of a vector.
-const (
-	// Divide64 gives the quotient and then the remainder.
-	Divide64    = "divide_64"
-	FloatFrom64 = "float_from_64"
-	FloatTo64   = "float_to_64"
-)
-
-var helperTexts = map[string]string{
-	Divide64: `fn divide_64(x: vec2u, y: vec2u) -> vec4u {
-    var q = x;
-    var r = vec2u();
-    for (var i = 0; i < 64; i++) {
-        let carries = r.y >= 0x80000000u;
-        r = vec2u((r.x << 1u) | (q.y >> 31u), (r.y << 1u) | (r.x >> 31u));
-        q = vec2u(q.x << 1u, (q.y << 1u) | (q.x >> 31u));
-        if carries || r.y > y.y || (r.y == y.y && r.x >= y.x) {
-            r = vec2u(r.x - y.x, r.y - y.y - u32(r.x < y.x));
-            q.x |= 1u;
-        }
-    }
-    return vec4u(q, r);
-}`,
-	FloatFrom64: `fn float_from_64(x: vec2u) -> f32 {
-    if x.y == 0u {
-        return f32(x.x);
-    }
-    let zeros = countLeadingZeros(x.y);
-    let top = (x.y << zeros) | ((x.x >> 1u) >> (31u - zeros));
-    return ldexp(f32(top | u32((x.x << zeros) != 0u)), i32(32u - zeros));
-}`,
-	FloatTo64: `fn float_to_64(x: f32) -> vec2u {
-    let high = floor(x / 4294967296.0);
-    return vec2u(u32(x - high * 4294967296.0), u32(high));
-}`,
-	"float_from_bits": `fn float_from_bits(bits: u32) -> f32 {
-    return bitcast<f32>(bits);
-}`,
-	voteFunction: `var<workgroup> workgroup_vote: u32;
-
-fn workgroup_any(vote: bool) -> bool {
-    if vote {
-        workgroup_vote = 1u;
-    }
-    let result = workgroupUniformLoad(&workgroup_vote);
-    workgroup_vote = 0u;
-    workgroupBarrier();
-    return result != 0u;
-}`,
-}
-
-// helper returns the name of a function of helperTexts, which it adds to the module.
-func (w *writer) helper(name string) string {
-	if !w.hasHelper[name] {
-		w.hasHelper[name], w.helpers = true, append(w.helpers, helperTexts[name])
-	}
-	return name
+	return "float_from_bits"
 }

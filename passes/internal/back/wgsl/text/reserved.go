@@ -25,11 +25,11 @@ abs acos all any arrayLength asin atan atan2 bitcast ceil clamp cos cosh countLe
 degrees distance dot dot4I8Packed dot4U8Packed dpdx dpdxCoarse dpdxFine dpdy dpdyCoarse dpdyFine exp exp2 faceForward
 firstLeadingBit firstTrailingBit floor fma fract fwidth inverseSqrt ldexp length log log2 max min mix normalize pack2x16float pow
 radians reflect refract reverseBits round saturate select sign sin sinh smoothstep sqrt step storageBarrier tan tanh trunc
-unpack2x16float workgroupBarrier workgroupUniformLoad workgroup_vote
+unpack2x16float workgroupBarrier workgroupUniformLoad
 textureBarrier textureDimensions textureGather textureGatherCompare textureLoad textureNumLayers textureNumLevels textureNumSamples
 textureSample textureSampleBias textureSampleCompare textureSampleCompareLevel textureSampleGrad textureSampleLevel textureStore
 atomicAdd atomicAnd atomicCompareExchangeWeak atomicExchange atomicLoad atomicMax atomicMin atomicOr atomicStore atomicSub atomicXor
-at_index operand expected attempt required_wave_size`
+float_from_bits required_wave_size`
 
 var reserved = sync.OnceValue(func() map[string]bool {
 	words := map[string]bool{}
@@ -45,5 +45,5 @@ func isReserved(name string) bool {
 			return true
 		}
 	}
-	return reserved()[name] || helperTexts[name] != "" || logical.FormatCode(name) > 0
+	return reserved()[name] || logical.FormatCode(name) > 0
 }

@@ -62,7 +62,7 @@ func (w *writer) builtIn(b builtInValue) expression {
 		if w.builtIns == nil {
 			w.builtIns = map[string]expression{}
 		}
-		name := w.identifier(strings.Replace(b.name, "subgroup_", "wave_", 1))
+		name := w.Identifier(strings.Replace(b.name, "subgroup_", "wave_", 1))
 		w.builtIns[b.name], w.parameters = expression{text: name, isName: true}, append(w.parameters, "@builtin("+b.name+") "+name+": "+b.typ)
 	}
 	return w.builtIns[b.name]
@@ -77,22 +77,25 @@ func (w *writer) threadCall(v *ir.Value, id intrinsic.ID) expression {
 		w.needWaves()
 		return w.builtIn(builtInValue{"subgroup_size", "u32"})
 	}
-	name, known := map[intrinsic.ID]string{
-		intrinsic.ThreadID: "global_invocation_id", intrinsic.ThreadIDInGroup: "local_invocation_id", intrinsic.GroupID: "workgroup_id",
-		intrinsic.NumGroups: "num_workgroups", intrinsic.FlatThreadIDInGroup: "local_invocation_index", intrinsic.GroupSize: "",
-	}[id]
-	switch {
-	case !known:
+	var name string
+	switch id {
+	case intrinsic.ThreadID:
+		name = "global_invocation_id"
+	case intrinsic.ThreadIDInGroup:
+		name = "local_invocation_id"
+	case intrinsic.GroupID:
+		name = "workgroup_id"
+	case intrinsic.NumGroups:
+		name = "num_workgroups"
+	case intrinsic.FlatThreadIDInGroup:
+		return w.builtIn(builtInValue{"local_invocation_index", "u32"})
+	default:
 		w.failf("WebGPU lacks %s", v.CalledFunction().IntrinsicName())
-	case !w.entry.Stage.HasThreadGroups() || v.Type != ir.I32:
-		w.failf("only a compute shader has thread IDs, which are 32 bits wide")
-	case id == intrinsic.FlatThreadIDInGroup:
-		return w.builtIn(builtInValue{name, "u32"})
 	}
-	xyz := literal(fmt.Sprintf("vec3u(%d, %d, %d)", w.entry.Threads[0], w.entry.Threads[1], w.entry.Threads[2]))
-	if name != "" {
-		xyz = w.builtIn(builtInValue{name, "vec3u"})
+	if v.Type != ir.I32 {
+		w.failf("in WebGPU, thread IDs are 32 bits wide")
 	}
+	xyz := w.builtIn(builtInValue{name, "vec3u"})
 	if axis := v.Operand(0); axis.Op == ir.OpInt && axis.Bits < 3 {
 		return xyz.swizzle(laneLetters[axis.Bits:][:1])
 	}
@@ -106,9 +109,6 @@ func (w *writer) attributes(v *shader.Variable) string {
 	}
 	if v.BuiltIn != shader.None {
 		return "@builtin(" + w.builtInName(v) + ")"
-	}
-	if v.Location == shader.None || w.entry.Stage.HasThreadGroups() {
-		w.failf("a stage variable needs a BuiltIn in !spirv.Decorations, or outside compute shaders a Location")
 	}
 	text := "@location(" + strconv.Itoa(v.Location) + ")"
 	if v.Output && w.hasTwoSources {
@@ -153,12 +153,12 @@ func (w *writer) builtInName(v *shader.Variable) string {
 // stageVariable describes a variable of the interface. The sample mask is one word, where SPIR-V has an array.
 func stageVariable(v *shader.Variable, name string) *variable {
 	x := &variable{name: name, holds: v.Global.ElemType, signed: v.Signed}
-	x.skipsIndex = v.BuiltIn == spirv.BuiltInSampleMask && x.holds.Kind == ir.ArrayKind
+	x.skipsStep = v.BuiltIn == spirv.BuiltInSampleMask && x.holds.Kind == ir.ArrayKind
 	return x
 }
 
 func (w *writer) stageType(x *variable) string {
-	if x.skipsIndex {
+	if x.skipsStep {
 		return w.typeName(x.holds.Elem)
 	}
 	return w.spellType(x.holds, x.signed)
@@ -166,7 +166,7 @@ func (w *writer) stageType(x *variable) string {
 
 func (w *writer) declareInput(g *ir.Global) *variable {
 	v := shader.VariableOf(g)
-	x := stageVariable(v, w.identifier(v.Semantic))
+	x := stageVariable(v, w.Identifier(v.Semantic))
 	w.parameters = append(w.parameters, w.attributes(v)+" "+x.name+": "+w.stageType(x))
 	return x
 }
@@ -175,7 +175,7 @@ func (w *writer) declareInput(g *ir.Global) *variable {
 func (w *writer) declareOutputs() {
 	var members []string
 	hasPosition := false
-	w.outputName = w.identifier("output")
+	w.outputName = w.Identifier("output")
 	variables := shader.Variables(w.m)
 	w.hasTwoSources = slices.ContainsFunc(variables, func(v *shader.Variable) bool { return v.BlendSource != 0 })
 	for _, v := range variables {
@@ -184,7 +184,7 @@ func (w *writer) declareOutputs() {
 			continue
 		}
 		w.current = cmp.Or(append(v.Global.Users(), &v.Global.Value)...)
-		member := w.identifier(v.Semantic)
+		member := w.Identifier(v.Semantic)
 		x := stageVariable(v, w.outputName+"."+member)
 		if w.variables[&v.Global.Value] = x; v.BuiltIn == spirv.BuiltInPointSize {
 			x.name, w.hoisted = member, append(w.hoisted, "var "+member+": "+w.stageType(x)+";")
@@ -193,10 +193,10 @@ func (w *writer) declareOutputs() {
 		members, hasPosition = append(members, w.attributes(v)+" "+member+": "+w.stageType(x)), hasPosition || v.BuiltIn == spirv.BuiltInPosition
 	}
 	if w.entry.Stage.Interpolates(true) && !hasPosition {
-		members = append(members, "@builtin(position) "+w.identifier("position")+": vec4f")
+		members = append(members, "@builtin(position) "+w.Identifier("position")+": vec4f")
 	}
 	if members != nil {
-		w.outputType = w.identifier("Output")
+		w.outputType = w.Identifier("Output")
 		w.helpers = append(w.helpers, "struct "+w.outputType+" {\n"+indent+strings.Join(members, ",\n"+indent)+",\n}")
 		w.hoisted = append(w.hoisted, "var "+w.outputName+": "+w.outputType+";")
 	}

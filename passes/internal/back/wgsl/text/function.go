@@ -1,0 +1,154 @@
+package text
+
+import (
+	"strings"
+
+	"github.com/gpulower/gpulower/internal/intrinsic"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
+	"github.com/gpulower/gpulower/passes/internal/back/statement"
+)
+
+// body is the function being written, as lines.
+type body struct {
+	statement.Expressions
+	function *ir.Function
+	lines    []line
+	// hoisted declares the variables, at the top of the function.
+	hoisted []string
+	// values is indexed by ID, and repeated by a block's.
+	values   []valueState
+	repeated []bool
+	// scopes says which scopes are still open, and scope is the innermost.
+	scopes       []bool
+	scope, depth int
+	// switches counts those that are open.
+	switches int
+}
+
+type line struct {
+	depth int
+	// defines is the name that the line gives a value to. With declares, that is a let.
+	defines  string
+	declares bool
+	text     string
+}
+
+type valueState struct {
+	name string
+	// isVariable says that the value is declared at the top of the function.
+	isVariable  bool
+	line, scope int
+}
+
+func (w *writer) startBody(f *ir.Function) (statements []*statement.Statement) {
+	tree := statement.Build(f)
+	w.body = body{
+		Expressions: statement.ChooseExpressions(f, language{}), function: f,
+		values: make([]valueState, f.NumValues()), repeated: tree.Repeated, scopes: []bool{true}, depth: 1,
+	}
+	return tree.Body
+}
+
+// functionName writes a function that a pass has added, on its first call.
+func (w *writer) functionName(f *ir.Function) string {
+	if name, isWritten := w.functions[f]; isWritten && name == "" {
+		w.failf("WGSL has no recursion")
+	} else if isWritten {
+		return name
+	}
+	w.functions[f] = ""
+	caller, call, name := w.body, w.current, w.Identifier(f.Name)
+	statements := w.startBody(f)
+	parameters := make([]string, len(f.Params))
+	for i, param := range f.Params {
+		w.values[param.ID].name = w.Local(param)
+		parameters[i] = w.values[param.ID].name + ": " + w.typeName(param.Type)
+	}
+	signature := "fn " + name + "(" + strings.Join(parameters, ", ") + ")"
+	if f.Result() != ir.Void {
+		signature += " -> " + w.typeName(f.Result())
+	}
+	w.statements(statements)
+	w.helpers = append(w.helpers, string(w.appendBody(nil, signature)))
+	for _, value := range w.values {
+		w.Release(value.name)
+	}
+	w.body, w.current, w.functions[f] = caller, call, name
+	return name
+}
+
+// appendBody ends without a newline.
+func (w *writer) appendBody(out []byte, signature string) []byte {
+	out = append(append(out, signature...), " {\n"...)
+	for _, declaration := range w.hoisted {
+		out = append(append(append(out, indent...), declaration...), '\n')
+	}
+	for _, l := range w.lines {
+		for range l.depth {
+			out = append(out, indent...)
+		}
+		if l.defines != "" && l.declares {
+			out = append(out, "let "...)
+		}
+		if l.defines != "" {
+			out = append(append(out, l.defines...), " = "...)
+		}
+		out = append(append(out, l.text...), '\n')
+	}
+	return append(out, '}')
+}
+
+// language is what package statement needs to know of WGSL.
+type language struct{}
+
+func (language) ReadsMemory(v *ir.Value) bool {
+	switch {
+	case v.Op == ir.OpLoad:
+		return !IsReadOnly(v.Pointer())
+	case v.IntrinsicID() == intrinsic.LoadLevel:
+		return !isReadOnlyHandle(v.Operand(0))
+	}
+	return ReadsThroughCall(v)
+}
+
+// ReadsThroughCall reports whether v calls a function of the module whose result depends on more than its arguments.
+func ReadsThroughCall(v *ir.Value) bool {
+	callee := v.CalledFunction()
+	return callee != nil && !callee.IsDeclaration() && callee.Attrs.Function().Get("memory") != "none"
+}
+
+// MayInline is false for what works with other threads, and for an override, which would make its users constant expressions.
+// The result of a compare-exchange has a type that no variable can have, so it is taken apart on the spot.
+func (language) MayInline(v *ir.Value) bool {
+	id := v.IntrinsicID()
+	isNearby := v.Op != ir.OpExtractValue || v.SoleUser().Op != ir.OpPhi
+	return !id.Has(intrinsic.Convergent) && id != intrinsic.SpecConstant && v.Op != ir.OpFreeze && isNearby
+}
+
+func (language) IsSpelledInPlace(v *ir.Value) bool { return isSpelledInPlace(v) }
+
+func isSpelledInPlace(v *ir.Value) bool {
+	switch v.Op {
+	case ir.OpLoad:
+		return v.Pointer().Type.AddrSpace == shader.InputSpace && hasConstantPath(v.Pointer())
+	case ir.OpExtractElement:
+		vector := v.Operand(0)
+		return v.Operand(1).Op == ir.OpInt && vector.SoleUser() == nil && vector.Op != ir.OpPhi
+	}
+	id := v.IntrinsicID()
+	isMark := id == intrinsic.SelectionMerge || id == intrinsic.LoopMerge || id == intrinsic.Break
+	return isMark || v.Type.IsPointer() || v.Type.Kind == ir.TargetKind
+}
+
+func hasConstantPath(pointer *ir.Value) bool {
+	if pointer.Op != ir.OpGEP {
+		return pointer.Op == ir.OpGlobal
+	}
+	for _, operand := range pointer.Operands() {
+		if operand.IsLocal() {
+			return false
+		}
+	}
+	return true
+}
