@@ -22,71 +22,111 @@ import (
 // So is a wave operation or derivative, which only a discard can change.
 func EliminateRepeats(f *ir.Function) {
 	tree := cfg.RemoveUnreachable(f).Dominators()
-	e := eliminator{tree: tree, slots: make([]int32, 1<<bits.Len(uint(f.NumValues()))), seen: make([]seenValue, 0, f.NumValues()*2/3)}
-	for place, block := range tree.Order {
+	e := eliminator{tree: tree, buckets: make([]int32, 1<<bits.Len(uint(f.NumValues()))), seen: make([]seenValue, 0, f.NumValues()*2/3)}
+	for index, block := range tree.Order {
 		e.epoch++
-		// sameLanes is the epoch since which the same lanes of a wave have been running.
-		sameLanes := e.epoch
+		// sameThreads is the epoch since which the same threads of a wave have been running.
+		sameThreads := e.epoch
 		for v := range block.Instructions() {
 			switch id := v.IntrinsicID(); {
 			case v.Op == ir.OpAlloca || v.Type == ir.Token:
 			case v.Op == ir.OpCall && id == intrinsic.None, id == intrinsic.Discard, id == intrinsic.DiscardIf:
 				e.epoch++
-				sameLanes = e.epoch
+				sameThreads = e.epoch
 			case id.Has(intrinsic.Convergent):
-				// Lanes that work together may also hand each other values through memory.
+				// Threads that work together may also hand each other values through memory.
 				e.epoch++
 				if v.Type != ir.Void && !id.Has(intrinsic.Texture) {
-					e.reuse(v, place, sameLanes)
+					e.reuse(v, index, sameThreads)
 				}
 			case v.HasSideEffects():
 				e.epoch++
 			case (v.Op == ir.OpLoad || id.Has(intrinsic.Reads)) && !readsConstantMemory(v):
-				e.reuse(v, place, e.epoch)
+				e.reuse(v, index, e.epoch)
 			default:
-				e.reuse(v, place, 0)
+				e.reuse(v, index, 0)
 			}
 		}
 	}
 }
 
-// eliminator is a hash table of the instructions so far, chained from the newest.
+// eliminator is a hash table of the instructions so far. Its hashes come from IDs, which change
+// when IR is printed and read back, so what it finds must not depend on which entries share a bucket.
 type eliminator struct {
 	tree *cfg.Tree
-	// slots and each entry's next hold one more than a place in seen.
-	slots []int32
-	seen  []seenValue
+	// buckets and the links of each entry hold one more than an index into seen.
+	buckets []int32
+	seen    []seenValue
 	// epoch counts the points at which memory may have changed.
 	epoch int32
 }
 
 type seenValue struct {
-	value              *ir.Value
-	block, epoch, next int32
+	value        *ir.Value
+	hash         uint32
+	block, epoch int32
+	// next is another operation in the same bucket. older is the same operation in a block that does not dominate this one.
+	next, older int32
 }
 
-// longestChain keeps the search linear where many equal instructions stand in sibling blocks.
-const longestChain = 8
+// mostCandidates keeps the search linear where many equal instructions stand in sibling blocks.
+const mostCandidates = 8
 
 func (e *eliminator) reuse(v *ir.Value, block int, epoch int32) {
-	hash := uint64(v.Op) ^ uint64(v.Pred)<<8 ^ uint64(v.Type.ID)<<16 ^ uint64(epoch)<<32
-	for i := range v.NumOperands() {
-		hash = (hash ^ uint64(v.Operand(i).ID) ^ uint64(v.Operand(i).Op)<<32) * 0x9E3779B97F4A7C15
-	}
-	for _, index := range v.Indices() {
-		hash = (hash ^ uint64(index)) * 0x9E3779B97F4A7C15
-	}
-	slot := &e.slots[hash>>32&uint64(len(e.slots)-1)]
-	for at, steps := *slot, 0; at != 0 && steps < longestChain; at, steps = e.seen[at-1].next, steps+1 {
+	entry := seenValue{value: v, hash: hashOperation(v, epoch), block: int32(block), epoch: epoch}
+	link := e.find(&entry)
+	for at, tried := *link, 0; at != 0 && tried < mostCandidates; tried++ {
 		earlier := &e.seen[at-1]
-		if earlier.epoch == epoch && isSameOperation(earlier.value, v) && e.tree.DominatesIndex(int(earlier.block), block) {
+		if e.tree.DominatesIndex(int(earlier.block), block) {
 			earlier.value.Flags &= v.Flags
 			v.ReplaceWith(earlier.value)
 			return
 		}
+		at = earlier.older
 	}
-	e.seen = append(e.seen, seenValue{v, int32(block), epoch, *slot})
-	*slot = int32(len(e.seen))
+	if *link != 0 {
+		entry.older, entry.next = *link, e.seen[*link-1].next
+	}
+	// The link may lie in seen, which append may move.
+	*link = int32(len(e.seen) + 1)
+	e.seen = append(e.seen, entry)
+}
+
+// find returns the link to the newest entry of the same operation, or the empty link that ends its bucket.
+func (e *eliminator) find(wanted *seenValue) *int32 {
+	link, steps := &e.buckets[wanted.hash&uint32(len(e.buckets)-1)], 0
+	for ; *link != 0; steps++ {
+		entry := &e.seen[*link-1]
+		if entry.hash == wanted.hash && entry.epoch == wanted.epoch && isSameOperation(entry.value, wanted.value) {
+			break
+		}
+		link = &entry.next
+	}
+	// Only an input that was made to collide fills a bucket like this.
+	if steps > 32 {
+		wanted.value.Block.Func.Module.Meter.Search(steps)
+	}
+	return link
+}
+
+// hashOperation is equal for operations that isSameOperation accepts.
+func hashOperation(v *ir.Value, epoch int32) uint32 {
+	const multiplier = 0x9E3779B97F4A7C15
+	hash := (uint64(v.Op) ^ uint64(v.Pred)<<8 ^ uint64(v.Type.ID)<<16 ^ uint64(epoch)<<40) * multiplier
+	for i := range v.NumOperands() {
+		operand := v.Operand(i)
+		hash = (hash ^ uint64(operand.ID)<<8 ^ uint64(operand.Op)) * multiplier
+	}
+	switch v.Op {
+	case ir.OpPhi:
+		hash = (hash ^ uint64(v.Block.ID)) * multiplier
+	case ir.OpGEP:
+		hash = (hash ^ uint64(v.ElemType.ID)) * multiplier
+	}
+	for _, index := range v.Indices() {
+		hash = (hash ^ uint64(index)) * multiplier
+	}
+	return uint32(hash >> 32)
 }
 
 func isSameOperation(a, b *ir.Value) bool {

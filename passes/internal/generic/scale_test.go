@@ -43,3 +43,37 @@ func TestExpansionStopsAtTheLimit(t *testing.T) {
 		}
 	}
 }
+
+// Sibling blocks hold the same products, which pile up in their buckets of the hash table.
+// The repeated sums that share those buckets must still be found.
+func TestRepeatsAreFoundWhateverSharesTheirBucket(t *testing.T) {
+	const repeats, cases = 400, 12
+	var p program
+	p.line("define void @f(i32 %%x, ptr %%p) {")
+	for i := range repeats {
+		p.line("  store i32 %s, ptr %%p", p.value("add i32 %%x, %d", i))
+	}
+	p.line("  br label %%test0")
+	for i := range cases {
+		p.line("test%d:", i)
+		p.line("  br i1 %s, label %%test%d, label %%case%d", p.value("icmp eq i32 %%x, %d", i), i+1, i)
+		p.line("case%d:", i)
+		for j := range repeats / 4 {
+			p.line("  store i32 %s, ptr %%p", p.value("mul i32 %%x, %d", j))
+		}
+		p.line("  br label %%end")
+	}
+	p.line("test%d:\n  br label %%end\nend:", cases)
+	for i := range repeats {
+		p.line("  store i32 %s, ptr %%p", p.value("add i32 %%x, %d", i))
+	}
+	p.line("  ret void\n}")
+	result, err := passes.Lower(t.Context(), []byte(p.text.String()), passes.Options{Passes: []string{"cse"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	left := strings.Count(result.IR, " = add ")
+	if left != repeats {
+		t.Errorf("%d sums are left, want %d", left, repeats)
+	}
+}
