@@ -69,7 +69,7 @@ func (c *call) diagnostics() []Diagnostic {
 	for i, remark := range c.Remarks {
 		var pos diag.Pos
 		if remark.Subject != nil {
-			pos = remark.Subject.Pos
+			pos = remark.Subject.SourcePos()
 		}
 		list[i] = c.locate(pos, remark.Subject)
 		list[i].Severity, list[i].Message, list[i].Pass = remark.Severity, remark.Message, remark.Pass

@@ -1,7 +1,7 @@
 package passes
 
 import (
-	"fmt"
+	"cmp"
 	"iter"
 	"slices"
 	"strconv"
@@ -11,32 +11,56 @@ import (
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/format/bitcode"
 	"github.com/gpulower/gpulower/internal/format/container"
+	"github.com/gpulower/gpulower/internal/format/irtext"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/limit"
 )
 
-// origins remembers each instruction's place in the shader's source, since the pipelines drop debug info early.
-// It goes by the instruction's Pos, which one that replaces it takes over.
+// origins leads from a Pos to the place in the shader's source, which the pipelines lose when they drop debug info.
+// A value that replaces another takes over its Pos, so the input's own debug info can still tell.
+//
+// Few calls have a message, so nothing is recorded: the first message that needs a place reads the input again.
 type origins struct {
-	byPos map[diag.Pos]*ir.Metadata
-	// fromDebugPart, unless nil, describes the places of a container's instructions.
-	fromDebugPart func() map[diag.Pos]string
+	// places gives "file:line:column" by Pos. It is nil for an input without debug info.
+	places func() map[diag.Pos]string
+}
+
+// describe gives "file:line:column", or "".
+func (o origins) describe(pos diag.Pos) string {
+	if o.places == nil || pos.Line == 0 {
+		return ""
+	}
+	return o.places()[pos]
 }
 
 // numberInstructions gives the instructions of binary input, which has no lines, negative numbers in their stead.
+// A block shares the number of its first instruction. The symbols come last, and a parameter shares its function's.
 func numberInstructions(m *ir.Module) {
 	line := int32(0)
 	for v := range realInstructions(m) {
 		line--
 		v.Pos.Line = line
+		if v.Block.Pos.Line == 0 {
+			v.Block.Pos = v.Pos
+		}
+	}
+	for _, g := range m.Globals() {
+		line--
+		g.Pos.Line = line
+	}
+	for _, f := range m.Functions() {
+		line--
+		f.Pos.Line = line
+		for _, param := range f.Params {
+			param.Pos = f.Pos
+		}
 	}
 }
 
 // realInstructions yields the instructions that a module keeps when its debug info is stripped.
 func realInstructions(m *ir.Module) iter.Seq[*ir.Value] {
 	return func(yield func(*ir.Value) bool) {
-		for _, f := range m.Definitions() {
+		for _, f := range m.Functions() {
 			for v := range f.Instructions() {
 				if !v.IntrinsicID().Has(intrinsic.Debug) && !yield(v) {
 					return
@@ -47,31 +71,58 @@ func realInstructions(m *ir.Module) iter.Seq[*ir.Value] {
 }
 
 func (c *call) readOrigins(input []byte) origins {
-	m := c.Module
-	if m.Named("llvm.dbg.cu") != nil {
-		return origins{byPos: locationsOf(m)}
-	}
-	if !container.Is(input) {
+	source, hasDebugInfo := c.source, c.Module.Named("llvm.dbg.cu") != nil
+	switch {
+	case hasDebugInfo && source != "":
+		return lazyOrigins(func() *ir.Module { return irtext.Parse(source, c.freshMeter()) })
+	case hasDebugInfo:
+		return lazyOrigins(func() *ir.Module { return c.readNumbered(input) })
+	case !container.Is(input):
 		return origins{}
 	}
 	part := container.Find(container.Parse(input), "ILDB")
 	if part == nil {
 		return origins{}
 	}
-	// The part is several times the size of the shader, so it is read only once a message needs it.
-	operations := operationsOf(m)
-	return origins{fromDebugPart: sync.OnceValue(func() map[diag.Pos]string { return readDebugPart(part, operations, c.freshMeter()) })}
+	return lazyOrigins(func() *ir.Module { return c.readDebugPart(input, part) })
 }
 
-func locationsOf(m *ir.Module) map[diag.Pos]*ir.Metadata {
-	locations := map[diag.Pos]*ir.Metadata{}
-	for v := range realInstructions(m) {
-		location := v.Metadata("dbg")
-		if location != nil && v.Pos.Line != 0 {
-			locations[v.Pos] = location
+// lazyOrigins takes the places from the module that read gives, whose values must have the Pos of the input's.
+// If that fails there are none: the shader is whole without them.
+func lazyOrigins(read func() *ir.Module) origins {
+	return origins{places: sync.OnceValue(func() (places map[diag.Pos]string) {
+		_ = diag.Catch(func() {
+			m := read()
+			defer m.Release()
+			places = findPlaces(m)
+		})
+		return places
+	})}
+}
+
+func (c *call) readNumbered(input []byte) *ir.Module {
+	m := bitcode.Read(input, c.freshMeter())
+	numberInstructions(m)
+	return m
+}
+
+// readDebugPart reads DXC's second copy of the shader, which has the same instructions with debug info.
+func (c *call) readDebugPart(input []byte, part *container.Part) *ir.Module {
+	stripped := c.readNumbered(input)
+	defer stripped.Release()
+	m := c.readNumbered(container.ParseProgram(part).Bitcode)
+	if !slices.Equal(operationsOf(m), operationsOf(stripped)) {
+		m.Release()
+		diag.Failf(diag.Pos{}, "the debug part holds other code")
+	}
+	// The copy has more symbols, so their numbers differ.
+	for _, symbol := range symbolsOf(m) {
+		symbol.Pos = diag.Pos{}
+		if same := stripped.Lookup(symbol.Name); same != nil {
+			symbol.Pos = same.Pos
 		}
 	}
-	return locations
+	return m
 }
 
 func operationsOf(m *ir.Module) (operations []ir.Op) {
@@ -81,44 +132,213 @@ func operationsOf(m *ir.Module) (operations []ir.Op) {
 	return operations
 }
 
-// readDebugPart reads DXC's second copy of the shader, which has the same instructions with their places.
-// A part that is damaged, or holds other code, gives none: the shader is whole without it.
-func readDebugPart(part *container.Part, operations []ir.Op, meter *limit.Meter) map[diag.Pos]string {
-	places := map[diag.Pos]string{}
-	_ = diag.Catch(func() {
-		m := bitcode.Read(container.ParseProgram(part).Bitcode, meter)
-		defer m.Release()
-		if !slices.Equal(operationsOf(m), operations) {
-			return
-		}
-		numberInstructions(m)
-		for pos, location := range locationsOf(m) {
-			places[pos] = describeLocation(location)
-		}
-	})
-	return places
-}
-
-// describe gives "file:line:column", or "".
-func (o origins) describe(pos diag.Pos) string {
-	if o.fromDebugPart != nil && pos.Line != 0 {
-		return o.fromDebugPart()[pos]
+func symbolsOf(m *ir.Module) (symbols []*ir.Value) {
+	for _, g := range m.Globals() {
+		symbols = append(symbols, &g.Value)
 	}
-	return describeLocation(o.byPos[pos])
+	for _, f := range m.Functions() {
+		symbols = append(symbols, &f.Value)
+	}
+	return symbols
 }
 
-// describeLocation lets a place in one of clang's headers give way to the call that led there.
-func describeLocation(location *ir.Metadata) string {
-	const deepest = 64
-	for depth := 0; location != nil && depth < deepest; depth, location = depth+1, location.Field("inlinedAt") {
-		file := location.Field("scope").Field("file").Field("filename").Str()
-		line, column := numberIn(location.Field("line")), numberIn(location.Field("column"))
-		if line > 0 && file != "" && (!strings.HasSuffix(file, ".h") && file != "<stdin>" || location.Field("inlinedAt") == nil) {
-			place, _ := excerpt(fmt.Sprintf("%s:%d:%d", file, line, column), 1)
-			return place
+// placeFinder finds a place in the source for each value of a module, also for those that debug info passes over.
+type placeFinder struct {
+	places    map[*ir.Value]string
+	described map[*ir.Metadata]string
+	// clang puts code of its own in "<stdin>". That counts as the user's only if no other file but headers has lines.
+	hasSourceFile, fromStdin bool
+}
+
+func findPlaces(m *ir.Module) map[diag.Pos]string {
+	p := placeFinder{places: map[*ir.Value]string{}, described: map[*ir.Metadata]string{}}
+	p.readDebugInfo(m)
+	if !p.hasSourceFile {
+		p.fromStdin = true
+		clear(p.places)
+		clear(p.described)
+		p.readDebugInfo(m)
+	}
+	p.fillFunctions(m)
+	byPos := make(map[diag.Pos]string, len(p.places))
+	for v := range realInstructions(m) {
+		byPos[v.Pos] = p.places[v]
+	}
+	// Where values share a Pos, as in binary input, an instruction's place holds, and then a symbol's.
+	add := func(v *ir.Value, place string) {
+		if byPos[v.Pos] == "" {
+			byPos[v.Pos] = place
+		}
+	}
+	for _, symbol := range symbolsOf(m) {
+		add(symbol, p.places[symbol])
+	}
+	for _, f := range m.Definitions() {
+		for _, param := range f.Params {
+			add(param, p.places[&f.Value])
+		}
+		for block := range f.Blocks() {
+			add(&block.Value, p.firstPlace(block))
+		}
+	}
+	for v, place := range p.places {
+		add(v, place)
+	}
+	return byPos
+}
+
+func (p *placeFinder) readDebugInfo(m *ir.Module) {
+	for _, g := range m.Globals() {
+		p.offer(&g.Value, p.describeNode(g.Metadata("dbg").Field("var")))
+	}
+	for _, f := range m.Definitions() {
+		p.offer(&f.Value, p.describeNode(f.Metadata("dbg")))
+	}
+	for v := range realInstructions(m) {
+		p.offer(v, p.describeLocation(v.Metadata("dbg")))
+	}
+}
+
+// offer gives v a place unless it has one, and reports whether it did.
+func (p *placeFinder) offer(v *ir.Value, place string) bool {
+	if place == "" || p.places[v] != "" {
+		return false
+	}
+	p.places[v] = place
+	return true
+}
+
+// fillFunctions starts from the functions that the user wrote. The compiler's own, such as a
+// resource's operator[] or the helper of an intrinsic, then take the place of their first call.
+func (p *placeFinder) fillFunctions(m *ir.Module) {
+	var work []*ir.Function
+	for _, f := range m.Definitions() {
+		// clang's entry point has no debug info, and ends by calling the user's.
+		if f.Metadata("dbg") == nil && !f.HasUses() {
+			p.offer(&f.Value, p.placeOfLastCallee(f))
+		}
+		for block := range f.Blocks() {
+			p.offer(&f.Value, p.firstPlace(block))
+		}
+		if p.places[&f.Value] != "" {
+			work = append(work, f)
+		}
+	}
+	for i := 0; i < len(work); i++ {
+		p.fillInstructions(work[i])
+		for v := range work[i].Instructions() {
+			work = p.fillConstants(v, work)
+		}
+	}
+}
+
+func (p *placeFinder) placeOfLastCallee(f *ir.Function) (place string) {
+	for v := range f.Instructions() {
+		if callee := v.CalledFunction(); callee != nil {
+			place = cmp.Or(p.places[&callee.Value], place)
+		}
+	}
+	return place
+}
+
+func (p *placeFinder) firstPlace(block *ir.Block) string {
+	for v := range block.Instructions() {
+		if p.places[v] != "" {
+			return p.places[v]
 		}
 	}
 	return ""
+}
+
+// fillInstructions gives an instruction without a line that of its first user, else that of the instruction before it.
+func (p *placeFinder) fillInstructions(f *ir.Function) {
+	fromUser := make([]string, f.NumValues())
+	for _, v := range slices.Backward(slices.Collect(f.Instructions())) {
+		p.offer(v, fromUser[v.ID])
+		for _, operand := range v.Operands() {
+			if operand.IsInstruction() && p.places[v] != "" {
+				fromUser[operand.ID] = p.places[v]
+			}
+		}
+	}
+	previous := p.places[&f.Value]
+	for block := range f.Blocks() {
+		previous = cmp.Or(p.firstPlace(block), previous)
+		for v := range block.Instructions() {
+			p.offer(v, previous)
+			previous = p.places[v]
+		}
+	}
+}
+
+// fillConstants gives the place of an instruction to the symbols and constant expressions in it that have none.
+// It appends the definitions among them to functions.
+func (p *placeFinder) fillConstants(user *ir.Value, functions []*ir.Function) []*ir.Function {
+	for work := user.AppendOperands(nil); len(work) > 0; {
+		v := work[len(work)-1]
+		work = work[:len(work)-1]
+		if !v.IsConstant() || v.IsLiteral() {
+			continue
+		}
+		isNew := p.offer(v, p.places[user])
+		if !isNew {
+			continue
+		}
+		work = v.AppendOperands(work)
+		if f := v.AsFunction(); f != nil && !f.IsDeclaration() {
+			functions = append(functions, f)
+		}
+	}
+	return functions
+}
+
+// describeLocation lets a DILocation in the compiler's own code give way to the call that led there.
+func (p *placeFinder) describeLocation(location *ir.Metadata) string {
+	place, isKnown := p.described[location]
+	if isKnown {
+		return place
+	}
+	const deepest = 64
+	at := location
+	for depth := 0; at != nil && place == "" && depth < deepest; depth++ {
+		place, at = p.describeNode(at), at.Field("inlinedAt")
+	}
+	p.described[location] = place
+	return place
+}
+
+// describeNode spells where a DILocation, DISubprogram or DIGlobalVariable is, if that is in the user's source.
+// Only the first has a column.
+func (p *placeFinder) describeNode(node *ir.Metadata) string {
+	scope := node
+	if node != nil && node.Text == "DILocation" {
+		scope = node.Field("scope")
+	}
+	file, line := scope.Field("file").Field("filename").Str(), numberIn(node.Field("line"))
+	// The end of a long path says more than its start.
+	const longestPath = 120
+	if len(file) > longestPath {
+		file = "..." + file[len(file)-longestPath:]
+	}
+	if line <= 0 || file == "" || isBuiltInHeader(file) || file == "<stdin>" && !p.fromStdin {
+		return ""
+	}
+	if !strings.HasSuffix(file, ".h") && !strings.HasSuffix(file, ".hlsli") {
+		p.hasSourceFile = true
+	}
+	place := file + ":" + strconv.Itoa(line)
+	if column := numberIn(node.Field("column")); column > 0 {
+		place += ":" + strconv.Itoa(column)
+	}
+	place, _ = excerpt(place, 1)
+	return place
+}
+
+// isBuiltInHeader knows the headers that clang includes by itself: hlsl.h, hlsl_intrinsics.h, opencl-c.h and the like.
+func isBuiltInHeader(file string) bool {
+	name := file[strings.LastIndexAny(file, `/\`)+1:]
+	isHLSL := name == "hlsl.h" || strings.HasPrefix(name, "hlsl_") && strings.HasSuffix(name, ".h")
+	return isHLSL || name == "opencl-c.h" || name == "opencl-c-base.h"
 }
 
 func numberIn(field *ir.Metadata) (n int) {

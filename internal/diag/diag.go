@@ -10,8 +10,21 @@ import (
 )
 
 // Pos is a place in a text input. Both fields count from 1; zero is unknown.
-// In binary input, a negative Line numbers an instruction.
+// In binary input, a negative Line numbers an instruction, function or global.
 type Pos struct{ Line, Col int32 }
+
+// Before reports whether p comes earlier in the input than q. An unknown position comes last.
+func (p Pos) Before(q Pos) bool {
+	switch {
+	case p.Line == 0 || q.Line == 0:
+		return p.Line != 0
+	case p.Line == q.Line:
+		return p.Col < q.Col
+	case p.Line < 0:
+		return p.Line > q.Line
+	}
+	return p.Line < q.Line
+}
 
 // Class says whose fault an error is.
 type Class uint8

@@ -1,6 +1,10 @@
 package ir
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/gpulower/gpulower/internal/diag"
+)
 
 // Block is a basic block. Its embedded Value is the label that terminators use.
 type Block struct {
@@ -93,10 +97,13 @@ func (b *Block) Predecessors() iter.Seq[*Block] {
 }
 
 // Insert puts v before an instruction of b, or at the end if before is nil.
-// If v is in a block already, it moves.
+// If v is in a block already, it moves. If it has no Pos, it takes a neighbour's.
 func (b *Block) Insert(v, before *Value) {
 	if v == before {
 		return
+	}
+	if v.Pos.Line == 0 {
+		v.Pos = b.posBefore(before)
 	}
 	if v.Block == nil || v.Block.Func != b.Func {
 		v.ID = b.Func.numValues
@@ -118,7 +125,18 @@ func (b *Block) Insert(v, before *Value) {
 	}
 }
 
-// entryFor returns the place of an entry for a predecessor in a phi of b, or -1.
+// posBefore returns the source position for code in front of an instruction of b, or at the end if that is nil.
+func (b *Block) posBefore(v *Value) diag.Pos {
+	switch {
+	case v != nil:
+		return v.Pos
+	case b.last != nil:
+		return b.last.Pos
+	}
+	return b.Pos
+}
+
+// entryFor returns the index of an entry for a predecessor in a phi of b, or -1.
 func (b *Block) entryFor(phi *Value, from *Block) int {
 	sources := phi.peek().incoming
 	start := min(b.lastEntry, len(sources))

@@ -37,8 +37,9 @@ func AtStart(block *Block) *Builder {
 }
 
 // AtEnd builds at the end of a block, in front of its terminator if it has one.
+// It takes the source position of the last instruction.
 func AtEnd(block *Block) *Builder {
-	return &Builder{Module: block.Func.Module, block: block, before: block.Terminator(), Pos: block.Pos}
+	return &Builder{Module: block.Func.Module, block: block, before: block.Terminator(), Pos: block.posBefore(nil)}
 }
 
 // StandFor gives later instructions the source place and fast-math flags of v.

@@ -63,12 +63,12 @@ func (f *Function) NumValues() int { return int(f.numValues) }
 // NumBlocks is one more than the highest ID of a block so far.
 func (f *Function) NumBlocks() int { return int(f.numBlocks) }
 
-// NewDetachedBlock makes a block that has no place in f until MoveAfter.
+// NewDetachedBlock makes a block that has no place in f until MoveAfter. It has the Pos of f.
 func (f *Function) NewDetachedBlock(name string) *Block {
 	f.Module.Meter.Expand(1)
 	b := f.Module.blockSlab.one()
 	b.Op, b.Type, b.Name, b.ID, b.Func = OpBlock, Label, name, f.numBlocks, f
-	b.rare, b.self.owner = &b.self, b
+	b.rare, b.self.owner, b.Pos = &b.self, b, f.Pos
 	f.numBlocks++
 	return b
 }
@@ -77,9 +77,17 @@ func (f *Function) NewDetachedBlock(name string) *Block {
 func (f *Function) NewBlock(name string) *Block { return f.NewBlockAfter(f.last, name) }
 
 // NewBlockAfter places an empty block after another, or first if after is nil.
+// Its Pos is that of the code that it most likely serves: the branch before it, or the instruction at which that block was split.
 func (f *Function) NewBlockAfter(after *Block, name string) *Block {
 	b := f.NewDetachedBlock(name)
 	b.MoveAfter(after)
+	switch {
+	case after == nil:
+	case after.Terminator() == nil && b.nextBlock != nil:
+		b.Pos = b.nextBlock.Pos
+	default:
+		b.Pos = after.posBefore(nil)
+	}
 	return b
 }
 
@@ -129,6 +137,9 @@ func (f *Function) Calls() []*Value {
 func (f *Function) TakeBody(from *Function) {
 	f.first, f.last, f.numBlocks = from.first, from.last, from.numBlocks
 	from.first, from.last = nil, nil
+	if f.Pos.Line == 0 {
+		f.Pos = from.Pos
+	}
 	for b := range f.Blocks() {
 		b.Func = f
 	}

@@ -15,12 +15,16 @@ func (m *Module) NewInstruction(op Op, result *Type, operands ...*Value) *Value 
 }
 
 // Clone copies an instruction or constant expression as an instruction that is
-// in no block. It has the same operands, and no debug records.
+// in no block. It has the same operands, and no debug records. All users share
+// a constant, so its copy has no Pos until it is inserted.
 func (m *Module) Clone(v *Value) *Value {
 	var buffer [8]*Value
 	c := m.NewInstruction(v.Op, v.Type, v.AppendOperands(buffer[:0])...)
 	c.Pred, c.RMW, c.Ordering, c.FailureOrdering, c.Flags = v.Pred, v.RMW, v.Ordering, v.FailureOrdering, v.Flags
-	c.Pos, c.ElemType, c.Name, c.Align, c.Attrs, c.Attached = v.Pos, v.ElemType, ShortName(v.Name), v.Align, v.Attrs, v.Attached
+	c.ElemType, c.Name, c.Align, c.Attrs, c.Attached = v.ElemType, ShortName(v.Name), v.Align, v.Attrs, v.Attached
+	if !v.IsConstant() {
+		c.Pos = v.Pos
+	}
 	if r := v.rare; r != nil && (r.incoming != nil || r.indices != nil || r.text != "" || r.bundles != nil) {
 		c.rare = &rare{incoming: slices.Clone(r.incoming), indices: r.indices, text: r.text, bundles: r.bundles}
 	}

@@ -321,5 +321,35 @@ func (v *Value) Parent() *Function {
 // Failf stops the current job because v cannot be handled. The error gets v's
 // line, function and text, so the message need only say why.
 func Failf(v *Value, format string, args ...any) {
-	panic(&diag.Error{Message: fmt.Sprintf(format, args...), Pos: v.Pos, Subject: v})
+	panic(&diag.Error{Message: fmt.Sprintf(format, args...), Pos: v.SourcePos(), Subject: v})
+}
+
+// SourcePos returns the position for a message about v. A symbol, parameter or constant
+// expression that a pass made has none of its own, and takes that of a user or of its function.
+func (v *Value) SourcePos() diag.Pos {
+	for v.Pos.Line == 0 && v.IsConstant() {
+		user := v.earliestUser()
+		if user == nil {
+			break
+		}
+		v = user
+	}
+	if v.Pos.Line == 0 && v.Parent() != nil {
+		return v.Parent().Pos
+	}
+	return v.Pos
+}
+
+// earliestUser returns the instruction or constant expression that uses v and stands first in the input, or nil.
+func (v *Value) earliestUser() (earliest *Value) {
+	for use := range v.Uses() {
+		// Globals can hold each other's addresses, and a walk through them might not end.
+		if use.User.Op == OpGlobal {
+			continue
+		}
+		if earliest == nil || use.User.Pos.Before(earliest.Pos) {
+			earliest = use.User
+		}
+	}
+	return earliest
 }
