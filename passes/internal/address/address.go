@@ -27,7 +27,8 @@ func IsStep(v *ir.Value) bool {
 func Root(pointer *ir.Value) *ir.Value {
 	start, behind, n := pointer, pointer, 0
 	for ; IsStep(pointer); n++ {
-		if pointer = pointer.Operand(0); pointer == behind {
+		pointer = pointer.Operand(0)
+		if pointer == behind {
 			break
 		}
 		if n&1 == 1 {
@@ -46,7 +47,8 @@ func Of(m *ir.Module, pointer *ir.Value) Address {
 	a, layout := Address{Root: Root(pointer)}, m.Layout()
 	steps := 0
 	for ; pointer != a.Root; pointer = pointer.Operand(0) {
-		if steps++; pointer.Op == ir.OpGEP {
+		steps++
+		if pointer.Op == ir.OpGEP {
 			known := len(a.Terms)
 			var offset int64
 			offset, a.Terms = layout.GEPOffset(pointer, a.Terms)
@@ -65,7 +67,8 @@ func Of(m *ir.Module, pointer *ir.Value) Address {
 
 func exposeFactor(term ir.ScaledIndex, indexBits int) ir.ScaledIndex {
 	exact := term.Index.Flags&ir.NSW != 0 || term.Index.Flags&ir.NUW != 0 && term.Index.Type.Bits >= indexBits
-	if factor := constantFactor(term.Index); factor > 1 && exact && term.Stride < 1<<31 {
+	factor := constantFactor(term.Index)
+	if factor > 1 && exact && term.Stride < 1<<31 {
 		return ir.ScaledIndex{Index: term.Index.Operand(0), Stride: term.Stride * factor}
 	}
 	return term
@@ -76,7 +79,8 @@ func constantFactor(v *ir.Value) int64 {
 	if v.Op != ir.OpMul && v.Op != ir.OpShl || v.Operand(1).Op != ir.OpInt {
 		return 1
 	}
-	switch n := v.Operand(1).Signed(); {
+	n := v.Operand(1).Signed()
+	switch {
 	case v.Op == ir.OpMul && n > 0 && n < 1<<31:
 		return n
 	case v.Op == ir.OpShl && n >= 0 && n < 31:
@@ -88,7 +92,8 @@ func constantFactor(v *ir.Value) int64 {
 // Alignment returns the largest power of two, up to most, that is known to divide a term.
 func Alignment(term ir.ScaledIndex, most int64) int64 {
 	factor := constantFactor(term.Index)
-	if index := term.Index; index.Op == ir.OpAnd && index.Operand(1).Op == ir.OpInt {
+	index := term.Index
+	if index.Op == ir.OpAnd && index.Operand(1).Op == ir.OpInt {
 		factor = index.Operand(1).Signed()
 	}
 	product := term.Stride*factor | most

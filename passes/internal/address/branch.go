@@ -15,7 +15,7 @@ func AllowBranch(sample *ir.Value) {
 	sample.SetMetadata(mayBranchKey, sample.Parent().Module.MDTuple())
 }
 
-// branchAtUsers gives each user of a merge of several families one copy for each.
+// branchAtUsers gives each user of a merge of several bases one copy for each.
 func (s *splitter) branchAtUsers() {
 	var users, steps []*ir.Value
 	merged := make([]bool, s.f.NumValues())
@@ -67,9 +67,9 @@ func (s *splitter) specialize(user *ir.Value, work []*ir.Value) []*ir.Value {
 	return append(work, at.branchToCopy(user)...)
 }
 
-// copyFor inserts a copy of user that works on one family of the merge.
-func (at *merge) copyFor(b *ir.Builder, user *ir.Value, place int32) *ir.Value {
-	clone, root := b.Module.Clone(user), at.make(b, place)
+// copyFor inserts a copy of user that works on one base of the merge.
+func (at *merge) copyFor(b *ir.Builder, user *ir.Value, baseID int32) *ir.Value {
+	clone, root := b.Module.Clone(user), at.make(b, baseID)
 	for i, operand := range user.Operands() {
 		if Root(operand) != at.value {
 			continue
@@ -89,9 +89,9 @@ func (at *merge) copyFor(b *ir.Builder, user *ir.Value, place int32) *ir.Value {
 	return b.Insert(clone)
 }
 
-// is builds the test for one family.
-func (at *merge) is(b *ir.Builder, place int32) *ir.Value {
-	selector, wanted := at.values[0], b.Module.I32(int(place))
+// is builds the test for one base.
+func (at *merge) is(b *ir.Builder, baseID int32) *ir.Value {
+	selector, wanted := at.values[0], b.Module.I32(int(baseID))
 	if selector.Op == ir.OpSelect && selector.Operand(1) == wanted && selector.Operand(2).Op == ir.OpInt && selector.Operand(2) != wanted {
 		return selector.Operand(0)
 	}
@@ -100,11 +100,11 @@ func (at *merge) is(b *ir.Builder, place int32) *ir.Value {
 
 // selectCopy replaces a user without side effects with a choice among its copies, which it returns.
 func (at *merge) selectCopy(user *ir.Value) []*ir.Value {
-	b, last := ir.Before(user), len(at.families)-1
-	result := at.copyFor(b, user, at.families[last])
+	b, last := ir.Before(user), len(at.bases)-1
+	result := at.copyFor(b, user, at.bases[last])
 	copies := []*ir.Value{result}
-	for _, place := range slices.Backward(at.families[:last]) {
-		chosen, clone := at.is(b, place), at.copyFor(b, user, place)
+	for _, baseID := range slices.Backward(at.bases[:last]) {
+		chosen, clone := at.is(b, baseID), at.copyFor(b, user, baseID)
 		result, copies = b.Select(chosen, clone, result), append(copies, clone)
 	}
 	user.ReplaceWith(result)
@@ -122,18 +122,19 @@ func (at *merge) branchToCopy(user *ir.Value) []*ir.Value {
 	}
 	var copies []*ir.Value
 	arm := head
-	for _, place := range at.families {
+	for _, baseID := range at.bases {
 		arm = head.Func.NewBlockAfter(arm, "access")
 		b := builder(arm)
-		copies = append(copies, at.copyFor(b, user, place))
+		copies = append(copies, at.copyFor(b, user, baseID))
 		b.Br(tail)
 	}
-	if b := builder(head); len(copies) == 2 {
-		b.CondBr(at.is(b, at.families[0]), copies[0].Block, copies[1].Block)
+	b := builder(head)
+	if len(copies) == 2 {
+		b.CondBr(at.is(b, at.bases[0]), copies[0].Block, copies[1].Block)
 	} else {
 		branch := b.Emit(ir.OpSwitch, ir.Void, at.values[0], &arm.Value)
-		for i, place := range at.families[:len(copies)-1] {
-			branch.AddOperand(m.I32(int(place)))
+		for i, baseID := range at.bases[:len(copies)-1] {
+			branch.AddOperand(m.I32(int(baseID)))
 			branch.AddOperand(&copies[i].Block.Value)
 		}
 	}

@@ -27,7 +27,8 @@ func ShortenChains(f *ir.Function) {
 			if !IsStep(v) {
 				continue
 			}
-			if base := v.Operand(0); base.IsInstruction() && int(base.ID) < len(lengths) {
+			base := v.Operand(0)
+			if base.IsInstruction() && int(base.ID) < len(lengths) {
 				lengths[v.ID] = lengths[base.ID] + 1
 			}
 			if lengths[v.ID] >= longestChain {
@@ -43,7 +44,8 @@ func hasLongChain(f *ir.Function) bool {
 	for v := range f.Instructions() {
 		length := 0
 		for step := v; IsStep(step); step = step.Operand(0) {
-			if length++; length > longestChain {
+			length++
+			if length > longestChain {
 				return true
 			}
 		}
@@ -57,7 +59,8 @@ func (a Address) summed(b *ir.Builder) Address {
 	for _, term := range a.Terms {
 		index := Resize(b, term.Index, ir.I32)
 		b.Module.Meter.Search(len(sums))
-		if at := slices.IndexFunc(sums, func(sum ir.ScaledIndex) bool { return sum.Stride == term.Stride }); at >= 0 {
+		at := slices.IndexFunc(sums, func(sum ir.ScaledIndex) bool { return sum.Stride == term.Stride })
+		if at >= 0 {
 			sums[at].Index = b.Add(sums[at].Index, index)
 		} else {
 			sums = append(sums, ir.ScaledIndex{Index: index, Stride: term.Stride})

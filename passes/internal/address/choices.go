@@ -27,7 +27,8 @@ type chooser struct {
 }
 
 func (c *chooser) of(v *ir.Value) []*ir.Value {
-	if c.steps++; c.steps > maxChoiceSteps || !v.Type.IsInt() || v.Type.Bits > 64 {
+	c.steps++
+	if c.steps > maxChoiceSteps || !v.Type.IsInt() || v.Type.Bits > 64 {
 		return nil
 	}
 	switch {
@@ -67,12 +68,15 @@ func (c *chooser) inTable(load *ir.Value) []*ir.Value {
 		return nil
 	}
 	table := a.Root.AsGlobal()
-	if t := table.ElemType; !table.ReadOnly || table.Initializer() == nil || t.Kind != ir.ArrayKind || t.Elem != load.Type || t.Len > maxChoices {
+	t := table.ElemType
+	isConstant := table.ReadOnly && table.Initializer() != nil
+	if !isConstant || t.Kind != ir.ArrayKind || t.Elem != load.Type || t.Len > maxChoices {
 		return nil
 	}
 	entries := make([]*ir.Value, table.ElemType.Len)
 	for i := range entries {
-		if entries[i] = c.module.Member(table.Initializer(), i); entries[i] == nil {
+		entries[i] = c.module.Member(table.Initializer(), i)
+		if entries[i] == nil {
 			return nil
 		}
 	}
@@ -115,7 +119,8 @@ func (c *chooser) computed(v *ir.Value) (all []*ir.Value) {
 // fewBits knows the operations that keep only a bit or two of any number.
 func (c *chooser) fewBits(v *ir.Value) (all []*ir.Value) {
 	n := v.Operand(1)
-	switch keepsSign := n.Bits == uint64(v.Type.Bits-1); {
+	keepsSign := n.Bits == uint64(v.Type.Bits-1)
+	switch {
 	case n.Op != ir.OpInt:
 		return nil
 	case v.Op == ir.OpLShr && keepsSign:
@@ -138,7 +143,8 @@ func distinct(values []*ir.Value) (kept []*ir.Value) {
 		if slices.Contains(kept, v) {
 			continue
 		}
-		if kept = append(kept, v); len(kept) > maxChoices {
+		kept = append(kept, v)
+		if len(kept) > maxChoices {
 			return nil
 		}
 	}

@@ -95,9 +95,13 @@ func (w *web) findCycles() {
 		start.visited = true
 		for stack := []frame{{at: start}}; len(stack) > 0; {
 			top := &stack[len(stack)-1]
-			if top.next++; top.next > len(top.at.feeds) {
+			if top.next == len(top.at.feeds) {
 				finished, stack = append(finished, top.at), stack[:len(stack)-1]
-			} else if fed := top.at.feeds[top.next-1]; !fed.visited {
+				continue
+			}
+			fed := top.at.feeds[top.next]
+			top.next++
+			if !fed.visited {
 				fed.visited, stack = true, append(stack, frame{at: fed})
 			}
 		}
@@ -105,7 +109,8 @@ func (w *web) findCycles() {
 	for _, start := range slices.Backward(finished) {
 		for work := []*merge{start}; len(work) > 0; {
 			at := work[len(work)-1]
-			if work = work[:len(work)-1]; at == nil || at.cycle != nil {
+			work = work[:len(work)-1]
+			if at == nil || at.cycle != nil {
 				continue
 			}
 			at.cycle = start

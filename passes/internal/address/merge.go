@@ -57,7 +57,7 @@ type splitter struct {
 	f        *ir.Function
 	pointers bool
 	byID     []*merge
-	// tree and order, the place of each instruction by ID, are made when they are needed.
+	// tree and order, the position of each instruction by ID, are made when they are needed.
 	tree    *cfg.Tree
 	order   []int32
 	setOnce map[*ir.Value]bool
@@ -79,7 +79,7 @@ func (s *splitter) run(choose func(*ir.Value) bool) {
 	webs = slices.DeleteFunc(webs, func(w *web) bool { return !s.plan(w) })
 	s.again = s.again && len(webs) > 0
 	for _, w := range webs {
-		w.buildSlots()
+		w.buildIndices()
 	}
 	s.rewrite(webs)
 	for _, w := range webs {
@@ -107,10 +107,10 @@ func (s *splitter) chosenWebs(choose func(*ir.Value) bool) []*web {
 	})
 }
 
-// plan finds the families and slots of a web, and reports whether this round can split it.
+// plan finds the bases and indices of a web, and reports whether this round can split it.
 func (s *splitter) plan(w *web) bool {
 	w.classify(s)
-	if slices.ContainsFunc(w.families, s.awaitsMerge) {
+	if slices.ContainsFunc(w.bases, s.awaitsMerge) {
 		s.again = true
 		return false
 	}
@@ -122,10 +122,10 @@ func (s *splitter) plan(w *web) bool {
 func (s *splitter) isAvailable(source, at *ir.Value) bool {
 	if s.tree == nil {
 		s.tree, s.order = cfg.New(s.f).Dominators(), make([]int32, s.f.NumValues())
-		place := int32(0)
+		position := int32(0)
 		for v := range s.f.Instructions() {
-			s.order[v.ID] = place
-			place++
+			s.order[v.ID] = position
+			position++
 		}
 	}
 	if source.Block == at.Block {
@@ -134,17 +134,18 @@ func (s *splitter) isAvailable(source, at *ir.Value) bool {
 	return s.tree.Dominates(source.Block, at.Block)
 }
 
-// awaitsMerge reports whether this round may replace the source of a family.
-func (s *splitter) awaitsMerge(f *family) bool {
-	if f.source == nil || !f.source.IsInstruction() {
+// awaitsMerge reports whether this round may replace the source of a base.
+func (s *splitter) awaitsMerge(bs *base) bool {
+	if bs.source == nil || !bs.source.IsInstruction() {
 		return false
 	}
-	return mergeOf(s.byID, f.source) != nil || s.mergeUsedBy(f.source) != nil
+	return mergeOf(s.byID, bs.source) != nil || s.mergeUsedBy(bs.source) != nil
 }
 
 func (s *splitter) mergeUsedBy(user *ir.Value) *merge {
 	for _, operand := range user.Operands() {
-		if at := mergeOf(s.byID, Root(operand)); at != nil {
+		at := mergeOf(s.byID, Root(operand))
+		if at != nil {
 			return at
 		}
 	}
@@ -165,9 +166,9 @@ func isReturned(v *ir.Value) bool {
 	return false
 }
 
-func (w *web) slotType(s slot) *ir.Type {
-	if s < texelSlot {
-		return w.module.VectorOf(ir.I32, int(texelSlot-s))
+func (w *web) indexType(s indexKey) *ir.Type {
+	if s < texelIndex {
+		return w.module.VectorOf(ir.I32, int(texelIndex-s))
 	}
 	if s > 0 && w.wide {
 		return w.module.IntType(w.module.Layout().IndexBits(w.merges[0].value.Type.AddrSpace))
@@ -175,18 +176,18 @@ func (w *web) slotType(s slot) *ir.Type {
 	return ir.I32
 }
 
-// buildSlots gives each merge a phi or select for each slot.
-func (w *web) buildSlots() {
+// buildIndices gives each merge a phi or select for each index.
+func (w *web) buildIndices() {
 	for _, at := range w.merges {
 		b := ir.Before(at.value)
-		for _, s := range w.slots {
-			zero := w.module.Zero(w.slotType(s))
-			twin := b.Insert(w.module.Clone(at.value))
-			twin.Type, twin.Flags, twin.Name = zero.Type, 0, slotName(at.value, s)
-			for i := firstInput(twin); i < twin.NumOperands(); i++ {
-				twin.SetOperand(i, zero)
+		for _, s := range w.indices {
+			zero := w.module.Zero(w.indexType(s))
+			merged := b.Insert(w.module.Clone(at.value))
+			merged.Type, merged.Flags, merged.Name = zero.Type, 0, indexName(at.value, s)
+			for i := firstInput(merged); i < merged.NumOperands(); i++ {
+				merged.SetOperand(i, zero)
 			}
-			at.values = append(at.values, twin)
+			at.values = append(at.values, merged)
 		}
 	}
 	for _, in := range w.inputs {
@@ -194,18 +195,18 @@ func (w *web) buildSlots() {
 	}
 	for _, at := range w.merges {
 		for i, in := range at.inputs {
-			for n := 0; in != nil && n < len(w.slots); n++ {
+			for n := 0; in != nil && n < len(w.indices); n++ {
 				at.values[n].SetOperand(i, in.values[n])
 			}
 		}
 	}
 }
 
-func slotName(merged *ir.Value, s slot) string {
+func indexName(merged *ir.Value, s indexKey) string {
 	switch {
 	case merged.Name == "":
 		return ""
-	case s == selectorSlot:
+	case s == selectorIndex:
 		return merged.Name + ".which"
 	}
 	return merged.Name + ".index"
@@ -221,18 +222,18 @@ func (w *web) builderAfter(in *input) *ir.Builder {
 
 func (w *web) buildInput(in *input) {
 	b := w.builderAfter(in)
-	for n, s := range w.slots {
-		t := w.slotType(s)
+	for n, s := range w.indices {
+		t := w.indexType(s)
 		sum := w.module.Zero(t)
 		if in.from != nil {
 			sum = in.from.values[n]
-		} else if s == selectorSlot {
-			sum = w.module.I32(int(in.family))
+		} else if s == selectorIndex {
+			sum = w.module.I32(int(in.base))
 		}
-		for _, p := range in.parts {
-			if p.slot == s && p.value == nil {
+		for _, p := range in.addends {
+			if p.index == s && p.value == nil {
 				sum = b.Add(sum, w.module.Int(t, p.number))
-			} else if p.slot == s {
+			} else if p.index == s {
 				sum = b.Add(sum, Resize(b, p.value, t))
 			}
 		}
@@ -240,18 +241,19 @@ func (w *web) buildInput(in *input) {
 	}
 }
 
-// tidy drops the twins that merge one value only, and what is now dead.
+// tidy drops the phis and selects of indices that merge one value only, and what is now dead.
 func (w *web) tidy() {
 	for _, at := range w.merges {
-		for _, twin := range at.values {
-			if only := soleInput(twin); only != nil {
-				twin.ReplaceUses(only)
+		for _, merged := range at.values {
+			only := soleInput(merged)
+			if only != nil {
+				merged.ReplaceUses(only)
 			}
 		}
 	}
 	for _, at := range w.merges {
-		for _, twin := range at.values {
-			twin.EraseIfDead()
+		for _, merged := range at.values {
+			merged.EraseIfDead()
 		}
 	}
 	w.eraseDeadInputs()
@@ -263,13 +265,13 @@ func (w *web) eraseDeadInputs() {
 	}
 }
 
-func soleInput(twin *ir.Value) *ir.Value {
-	if twin.IsErased() {
+func soleInput(merged *ir.Value) *ir.Value {
+	if merged.IsErased() {
 		return nil
 	}
-	only := twin.Operand(firstInput(twin))
-	for i := firstInput(twin) + 1; i < twin.NumOperands(); i++ {
-		if twin.Operand(i) != only {
+	only := merged.Operand(firstInput(merged))
+	for i := firstInput(merged) + 1; i < merged.NumOperands(); i++ {
+		if merged.Operand(i) != only {
 			return nil
 		}
 	}
@@ -286,15 +288,15 @@ func (s *splitter) rewrite(webs []*web) {
 			for i := firstInput(at.value); i < at.value.NumOperands(); i++ {
 				at.value.SetOperand(i, w.module.Poison(at.value.Type))
 			}
-			if len(at.families) > 1 {
+			if len(at.bases) > 1 {
 				s.byID[at.value.ID], branching = at, true
 			}
 		}
 	}
 	for _, w := range webs {
 		for _, at := range w.merges {
-			if len(at.families) == 1 && at.value.HasUses() {
-				at.value.ReplaceUses(at.make(ir.After(at.value), at.families[0]))
+			if len(at.bases) == 1 && at.value.HasUses() {
+				at.value.ReplaceUses(at.make(ir.After(at.value), at.bases[0]))
 			}
 		}
 	}
@@ -308,7 +310,7 @@ func (s *splitter) rewrite(webs []*web) {
 	}
 }
 
-// make builds the value of a merge for one of its families.
-func (at *merge) make(b *ir.Builder, place int32) *ir.Value {
-	return at.web.families[place].make(b, at.value.Type, at.web.slots, at.values)
+// make builds the value of a merge for one of its bases.
+func (at *merge) make(b *ir.Builder, baseID int32) *ir.Value {
+	return at.web.bases[baseID].make(b, at.value.Type, at.web.indices, at.values)
 }

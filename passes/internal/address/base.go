@@ -9,40 +9,60 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
-// A slot names one of the integers that stand for a merged value. A positive
-// slot counts steps of that many bytes.
-type slot = int64
+// Two pointers that meet in a phi can share one access only if they lie in the same object. For a variable
+// that is plain to see. A pointer into a resource, though, comes from a chain of calls, and each branch
+// has a chain of its own:
+//
+//	a:     %ha = handlefrombinding(Buffers, %k)      b:  %hb = handlefrombinding(Buffers, 3)
+//	       %pa = getpointer(%ha, %i)                     %pb = getpointer(%hb, %j)
+//	join:  %p  = phi ptr [ %pa, %a ], [ %pb, %b ]
+//
+// Neither chain dominates the phi, but the two are the same calls and differ only in integers. So they have
+// one base, getpointer(handlefrombinding(Buffers, _), _), which can be rematerialized after the phi:
+//
+//	join:  %array   = phi i32 [ %k, %a ], [ 3, %b ]
+//	       %element = phi i32 [ %i, %a ], [ %j, %b ]
+//	       %p       = getpointer(handlefrombinding(Buffers, nonuniform(%array)), %element)
+//
+// splitRoot parts a chain into the base and the integers that fill its blanks, note finds those that are
+// the same constant on every path and so need no phi, and make builds the chain again.
+//
+// A field of a struct cannot be chosen by a run-time index, so two fields of one variable are two bases.
+
+// indexKey names one of the integers that stand for a merged value. A positive
+// key is a stride: its index counts steps of that many bytes.
+type indexKey = int64
 
 const (
-	selectorSlot slot = -1 - iota // which family
-	arraySlot                     // the index into an array of resources
-	elementSlot                   // the index that getpointer takes
-	texelSlot                     // less the number of lanes: the coordinates that it takes for a texture
+	selectorIndex indexKey = -1 - iota // which base
+	arrayIndex                         // the index into an array of resources
+	elementIndex                       // the index that getpointer takes
+	texelIndex                         // less the number of lanes: the coordinates that it takes for a texture
 )
 
-// part is what one input adds to a slot. A nil value adds the number.
-type part struct {
-	slot   slot
+// addend is what one input adds to an index. A nil value adds the number.
+type addend struct {
+	index  indexKey
 	value  *ir.Value
 	number int64
 }
 
-// family is the roots that one chain of calls can make again, given the slots.
-type family struct {
+// base stands for all the roots that one chain of calls can make again, given the indices.
+type base struct {
 	// calls lead from the root inwards, each to its first operand, and end at
 	// source. Without a source, the last one needs only constants.
 	calls  []*ir.Value
 	source *ir.Value
-	// offset is the constant bytes that the slots leave over. origin is the same
-	// place as inputs count it, which in a cbuffer is from the start of the buffer.
+	// offset is the constant bytes that the indices leave over. origin is the same
+	// offset as inputs count it, which in a cbuffer is from the start of the buffer.
 	offset, origin int64
-	// fixed has the constant that all inputs give a slot, or nil where they differ.
-	fixed  []part
+	// fixed has the constant that all inputs give an index, or nil where they differ.
+	fixed  []addend
 	inputs int
 }
 
-// familyKey is equal for the roots of one family.
-type familyKey struct {
+// baseKey is equal for the roots of one base.
+type baseKey struct {
 	source *ir.Value
 	// calls has the callee and the fixed operands of each call.
 	calls  [maxCalls][6]*ir.Value
@@ -52,33 +72,34 @@ type familyKey struct {
 // maxCalls covers getpointer(counter(binding)).
 const maxCalls = 3
 
-// splitRoot finds the family of a root, and the operands in which its members may differ.
-func (s *splitter) splitRoot(root *ir.Value) (key familyKey, calls []*ir.Value, parts []part) {
+// splitRoot finds the base of a root, and the operands in which its members may differ.
+func (s *splitter) splitRoot(root *ir.Value) (key baseKey, calls []*ir.Value, addends []addend) {
 	for v := root; ; v = v.Operand(0) {
 		variable, standIn, ok := s.remakeable(v)
 		if !ok || len(calls) == maxCalls {
 			key.source = v
-			return key, calls, parts
+			return key, calls, addends
 		}
 		last := v.Op == ir.OpLoad || handle.IsSource(v)
 		for i, operand := range v.Operands() {
 			if operand.Type == ir.Token || i >= len(key.calls[0]) {
 				continue
 			} else if i == variable {
-				parts = append(parts, part{slot: standIn, value: operand})
+				addends = append(addends, addend{index: standIn, value: operand})
 			} else if i > 0 || last {
 				key.calls[len(calls)][i] = operand
 			}
 		}
-		if calls = append(calls, v); last {
-			return key, calls, parts
+		calls = append(calls, v)
+		if last {
+			return key, calls, addends
 		}
 	}
 }
 
 // remakeable reports whether a copy of v may stand anywhere. variable is the
-// operand that the slot standIn stands for, or -1.
-func (s *splitter) remakeable(v *ir.Value) (variable int, standIn slot, ok bool) {
+// operand that the index standIn stands for, or -1.
+func (s *splitter) remakeable(v *ir.Value) (variable int, standIn indexKey, ok bool) {
 	constantFrom := func(first, except int) bool {
 		for i := first; i < v.NumOperands(); i++ {
 			if i != except && !v.Operand(i).IsConstant() && v.Operand(i).Type != ir.Token {
@@ -93,14 +114,15 @@ func (s *splitter) remakeable(v *ir.Value) (variable int, standIn slot, ok bool)
 	case v.Op != ir.OpCall:
 		return -1, 0, false
 	case handle.IsSource(v):
-		index := handle.IndexOperand(v.CalledFunction())
-		return index, arraySlot, v.NumArgs() <= 5 && constantFrom(0, index)
+		variable = handle.IndexOperand(v.CalledFunction())
+		return variable, arrayIndex, v.NumArgs() <= 5 && constantFrom(0, variable)
 	case handle.IsGetPointer(v) && v.Operand(1).Type.IsVector():
-		return 1, texelSlot - slot(v.Operand(1).Type.Len), true
+		return 1, texelIndex - indexKey(v.Operand(1).Type.Len), true
 	case handle.IsGetPointer(v) && v.Operand(1).Type == ir.I32 && !selectsMember(v):
-		return 1, elementSlot, true
+		return 1, elementIndex, true
 	}
-	return -1, 0, (handle.IsGetPointer(v) || handle.IsBasePointer(v) || handle.IsCounterBinding(v) || isPushConstant(v)) && constantFrom(1, -1)
+	isAccessor := handle.IsGetPointer(v) || handle.IsBasePointer(v) || handle.IsCounterBinding(v) || isPushConstant(v)
+	return -1, 0, isAccessor && constantFrom(1, -1)
 }
 
 func isPushConstant(v *ir.Value) bool {
@@ -109,12 +131,14 @@ func isPushConstant(v *ir.Value) bool {
 
 // isSetOnce reports whether pointer is a global that is only loaded, but for one store.
 func (s *splitter) isSetOnce(pointer *ir.Value) bool {
-	if once, known := s.setOnce[pointer]; known || pointer.Op != ir.OpGlobal {
+	once, known := s.setOnce[pointer]
+	if known || pointer.Op != ir.OpGlobal {
 		return once
 	}
 	stores, escapes := 0, false
 	for use := range pointer.Uses() {
-		if user := use.User; user.Op == ir.OpStore && user.Pointer() == pointer {
+		user := use.User
+		if user.Op == ir.OpStore && user.Pointer() == pointer {
 			stores++
 		} else if user.Op != ir.OpLoad {
 			escapes = true
@@ -124,7 +148,7 @@ func (s *splitter) isSetOnce(pointer *ir.Value) bool {
 	return s.setOnce[pointer]
 }
 
-// selectsMember reports whether the index of a getpointer is a constant place in a cbuffer.
+// selectsMember reports whether the index of a getpointer is a constant offset in a cbuffer.
 func selectsMember(call *ir.Value) bool {
 	t, _ := handle.Describe(call.Operand(0).Type)
 	return t.Kind == handle.CBuffer && call.Operand(1).Op == ir.OpInt
@@ -143,7 +167,8 @@ func pointee(root *ir.Value) *ir.Type {
 	case !handle.IsGetPointer(root):
 		return nil
 	}
-	switch t, _ := handle.Describe(root.Operand(0).Type); {
+	t, _ := handle.Describe(root.Operand(0).Type)
+	switch {
 	case !t.Vulkan && (t.Kind == handle.CBuffer || t.Kind == handle.RawBuffer) || t.Elem == nil:
 		return nil
 	case t.Kind == handle.CBuffer:
@@ -153,8 +178,8 @@ func pointee(root *ir.Value) *ir.Type {
 	}
 }
 
-// splitOffset turns the array and vector indices in a constant offset into parts, and returns the rest.
-func splitOffset(layout *ir.Layout, t *ir.Type, offset int64, parts []part) (int64, []part) {
+// splitOffset turns the array and vector indices in a constant offset into addends, and returns the rest.
+func splitOffset(layout *ir.Layout, t *ir.Type, offset int64, addends []addend) (int64, []addend) {
 	rest := int64(0)
 	for {
 		switch {
@@ -164,11 +189,11 @@ func splitOffset(layout *ir.Layout, t *ir.Type, offset int64, parts []part) (int
 			t, offset, rest = t.Fields[i], offset-start, rest+start
 		case (t.Kind == ir.ArrayKind || t.IsVector()) && layout.Size(t.Elem) > 0:
 			stride := int64(layout.Size(t.Elem))
-			index := FloorDiv(offset, stride)
-			parts = append(parts, part{slot: stride, number: index})
-			t, offset = t.Elem, offset-index*stride
+			steps := FloorDiv(offset, stride)
+			addends = append(addends, addend{index: stride, number: steps})
+			t, offset = t.Elem, offset-steps*stride
 		default:
-			return rest + offset, parts
+			return rest + offset, addends
 		}
 	}
 }
@@ -186,32 +211,33 @@ func FloorDiv(n, by int64) int64 {
 	return n / by
 }
 
-// note records what one more input gives the slots.
-func (f *family) note(m *ir.Module, parts []part) {
-	for _, p := range parts {
-		if !slices.ContainsFunc(f.fixed, func(known part) bool { return known.slot == p.slot }) {
-			f.fixed = append(f.fixed, part{slot: p.slot, value: m.I32(0)})
+// note records what one more input gives the indices.
+func (bs *base) note(m *ir.Module, addends []addend) {
+	for _, p := range addends {
+		if !slices.ContainsFunc(bs.fixed, func(known addend) bool { return known.index == p.index }) {
+			bs.fixed = append(bs.fixed, addend{index: p.index, value: m.I32(0)})
 		}
 	}
-	for i := range f.fixed {
-		known := &f.fixed[i]
-		if sum := constantSum(m, parts, known.slot); f.inputs == 0 {
+	for i := range bs.fixed {
+		known := &bs.fixed[i]
+		sum := constantSum(m, addends, known.index)
+		if bs.inputs == 0 {
 			known.value = sum
 		} else if sum != known.value {
 			known.value = nil
 		}
 	}
-	f.inputs++
+	bs.inputs++
 }
 
-// constantSum returns the i32 that parts give a slot, or nil if it is no such constant.
-func constantSum(m *ir.Module, parts []part, s slot) *ir.Value {
+// constantSum returns the i32 that addends give an index, or nil if it is no such constant.
+func constantSum(m *ir.Module, addends []addend, s indexKey) *ir.Value {
 	sum := int64(0)
-	for _, p := range parts {
+	for _, p := range addends {
 		switch {
-		case s < texelSlot:
+		case s < texelIndex:
 			return nil
-		case p.slot != s:
+		case p.index != s:
 		case p.value == nil:
 			sum += p.number
 		case p.value.Op == ir.OpInt:
@@ -226,27 +252,27 @@ func constantSum(m *ir.Module, parts []part, s slot) *ir.Value {
 	return m.I32(int(sum))
 }
 
-// make builds a member of the family, of type t, from the values of the slots.
-func (f *family) make(b *ir.Builder, t *ir.Type, slots []slot, values []*ir.Value) *ir.Value {
-	a := Address{Root: f.source, Offset: f.offset}
+// make builds a member of the base, of type t, from the values of the indices.
+func (bs *base) make(b *ir.Builder, t *ir.Type, indices []indexKey, values []*ir.Value) *ir.Value {
+	a := Address{Root: bs.source, Offset: bs.offset}
 	var array, element *ir.Value
-	for _, known := range f.fixed {
+	for _, known := range bs.fixed {
 		value := known.value
 		if value == nil {
-			value = values[slices.Index(slots, known.slot)]
+			value = values[slices.Index(indices, known.index)]
 		}
 		switch {
-		case known.slot == arraySlot:
+		case known.index == arrayIndex:
 			array = value
-		case known.slot <= elementSlot:
+		case known.index <= elementIndex:
 			element = value
 		case value.Op == ir.OpInt:
-			a.Offset += value.Signed() * known.slot
+			a.Offset += value.Signed() * known.index
 		default:
-			a.Terms = append(a.Terms, ir.ScaledIndex{Index: value, Stride: known.slot})
+			a.Terms = append(a.Terms, ir.ScaledIndex{Index: value, Stride: known.index})
 		}
 	}
-	for _, model := range slices.Backward(f.calls) {
+	for _, model := range slices.Backward(bs.calls) {
 		call := b.Module.Clone(model)
 		call.Attached = nil
 		call.DropBundles()
