@@ -21,9 +21,10 @@ type call struct {
 	source  string
 	lines   []string
 	origins origins
-	// printsState says that printed IR needs the module's interface. progress is nil unless the module is part of the way through a pipeline.
+	// printsState says that printed IR needs the module's interface.
 	printsState bool
-	progress    *progress
+	// progress is nil unless the module is part of the way through a pipeline.
+	progress *progress
 }
 
 func newCall(ctx context.Context, filename string, limits Limits) *call {

@@ -176,7 +176,8 @@ func (b *Block) RemovePhiSource(from *Block) {
 func (b *Block) SplitBefore(at *Value, name string) *Block {
 	tail := b.Func.NewBlockAfter(b, name)
 	tail.first, tail.last, tail.Pos = at, b.last, at.Pos
-	if b.last = at.prev; b.last == nil {
+	b.last = at.prev
+	if b.last == nil {
 		b.first = nil
 	} else {
 		b.last.next = nil
@@ -199,7 +200,8 @@ func (b *Block) MoveAfter(after *Block) {
 	}
 	b.detach()
 	f := b.Func
-	if b.prevBlock = after; after == nil {
+	b.prevBlock = after
+	if after == nil {
 		b.nextBlock, f.first = f.first, b
 	} else {
 		b.nextBlock, after.nextBlock = after.nextBlock, b

@@ -25,7 +25,8 @@ func Before(v *Value) *Builder {
 // After builds behind an instruction, or behind all phis if it is one.
 func After(v *Value) *Builder {
 	b := Before(v)
-	if b.before = v.next; v.Op == OpPhi {
+	b.before = v.next
+	if v.Op == OpPhi {
 		b.before = v.Block.FirstNonPhi()
 	}
 	return b
@@ -127,7 +128,8 @@ func (b *Builder) Compare(pred Predicate, x, y *Value) *Value {
 		return b.Module.Bool(CompareInts(pred, x.Type.Bits, x.Bits, y.Bits))
 	}
 	v := b.Emit(OpICmp, b.Module.WithScalar(x.Type, I1), x, y)
-	if v.Pred = pred; pred < EQ {
+	v.Pred = pred
+	if pred < EQ {
 		v.Op, v.Flags = OpFCmp, b.FastMath
 	}
 	return v
@@ -195,7 +197,8 @@ func (b *Builder) Store(value, pointer *Value, align int) *Value {
 }
 
 func (b *Builder) aligned(access *Value, align int) *Value {
-	if access.Align = align; align == 0 {
+	access.Align = align
+	if align == 0 {
 		access.Align = b.Module.Layout().Align(access.AccessType())
 	}
 	return access
@@ -225,7 +228,8 @@ func (m *Module) GEPType(elem *Type, operands []*Value) *Type {
 			shape = index.Type
 		}
 		if i > 0 {
-			if elem = IndexedType(elem, index); elem == nil {
+			elem = IndexedType(elem, index)
+			if elem == nil {
 				return nil
 			}
 		}

@@ -56,7 +56,8 @@ func (m *Module) asConstant(v *Value, extra state) *Value {
 // keyed interns a literal by its op, its type and what describe appends. fresh says that it is new.
 func (m *Module) keyed(op Op, t *Type, members []*Value, describe func([]byte) []byte) (v *Value, fresh bool) {
 	m.scratch = describe(binary.LittleEndian.AppendUint32(append(m.scratch[:0], byte(op)), uint32(t.ID)))
-	if v = m.aggregates[string(m.scratch)]; v != nil {
+	v = m.aggregates[string(m.scratch)]
+	if v != nil {
 		return v, false
 	}
 	v = m.asConstant(m.NewInstruction(op, t, members...), untracked)

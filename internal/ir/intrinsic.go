@@ -10,7 +10,8 @@ import (
 )
 
 func (f *Function) resolveIntrinsic() {
-	if f.Intrinsic = intrinsicBase(f.Name); f.Intrinsic == "" {
+	f.Intrinsic = intrinsicBase(f.Name)
+	if f.Intrinsic == "" {
 		f.IntrinsicID = intrinsic.LookupFunction(f.Name)
 	} else {
 		f.IntrinsicID = intrinsic.Lookup(f.Intrinsic)

@@ -54,7 +54,8 @@ func TestLoopMayEraseAhead(t *testing.T) {
 	f := irtext.Parse("define void @f(i8 %x) {\n%a = add i8 %x, 1\n%b = add i8 %x, 2\n%c = add i8 %x, 3\nret void\n}", nil).Function("f")
 	visited := ""
 	for v := range f.Instructions() {
-		if visited += v.Name; v.Name == "a" {
+		visited += v.Name
+		if v.Name == "a" {
 			v.Next().Erase()
 			v.Erase()
 		}
@@ -70,7 +71,9 @@ func TestFloatRounding(t *testing.T) {
 			t.Fatalf("half %#x came back as %#x", bits, again)
 		}
 	}
-	for x, want := range map[float64]uint64{1: 0x3C00, 65519: 0x7BFF, 65520: 0x7C00, 0x1p-25: 0, 0x1.1p-25: 1, 1 + 0x1p-11: 0x3C00, 1 + 0x3p-11: 0x3C02} {
+	for x, want := range map[float64]uint64{
+		1: 0x3C00, 65519: 0x7BFF, 65520: 0x7C00, 0x1p-25: 0, 0x1.1p-25: 1, 1 + 0x1p-11: 0x3C00, 1 + 0x3p-11: 0x3C02,
+	} {
 		if got := ir.EncodeFloat(ir.Half, x); got != want {
 			t.Errorf("%v is half %#x, not %#x", x, want, got)
 		}
@@ -120,8 +123,9 @@ func TestIntrinsicNames(t *testing.T) {
 		t.Error(got)
 	}
 	for name, want := range map[string]string{
-		"llvm.dx.resource.load.cbufferrow.4.f32.f32": "llvm.dx.resource.load.cbufferrow.4", "llvm.dx.dot4add.i8packed": "llvm.dx.dot4add.i8packed",
-		"llvm.memcpy.p0.p2.i32": "llvm.memcpy", "dx.op.unary.f16": "dx.op.unary", "main.i32": "",
+		"llvm.dx.resource.load.cbufferrow.4.f32.f32": "llvm.dx.resource.load.cbufferrow.4",
+		"llvm.dx.dot4add.i8packed":                   "llvm.dx.dot4add.i8packed",
+		"llvm.memcpy.p0.p2.i32":                      "llvm.memcpy", "dx.op.unary.f16": "dx.op.unary", "main.i32": "",
 	} {
 		if got := m.NewFunction(name, m.FunctionOf(ir.Void, nil, false)).Intrinsic; got != want {
 			t.Errorf("%s has the base %q", name, got)

@@ -88,7 +88,8 @@ func (l *Layout) apply(spec string) bool {
 	case 'a':
 		l.aggregateAlign = int(align)
 	case 'p':
-		if align = max(1, n[2]/8); count < 5 {
+		align = max(1, n[2]/8)
+		if count < 5 {
 			n[4] = n[1]
 		}
 		if n[1] == 0 || n[4] == 0 {
@@ -109,7 +110,8 @@ func layoutNumbers(text string) (n [5]int32, count int) {
 	for at := range len(text) {
 		switch c := text[at]; {
 		case c-'0' <= 9:
-			if n[count] = 10*n[count] + int32(c-'0'); n[count] >= 1<<24 {
+			n[count] = 10*n[count] + int32(c-'0')
+			if n[count] >= 1<<24 {
 				return n, 0
 			}
 		case c == ':' && count+1 < len(n) && at+1 < len(text) && text[at+1] != ':':
@@ -230,7 +232,8 @@ func (l *Layout) intAlign(width int) int {
 		if rule.letter != 'i' {
 			continue
 		}
-		if widest = max(widest, known); known >= width && (nearest == 0 || known < nearest) {
+		widest = max(widest, known)
+		if known >= width && (nearest == 0 || known < nearest) {
 			nearest = known
 		}
 	}
@@ -248,7 +251,8 @@ func (l *Layout) measureStruct(t *Type) shape {
 			s.storeSize, s.align = AlignUp(s.storeSize, inner.align), max(s.align, inner.align)
 		}
 		s.offsets[i] = s.storeSize
-		if s.storeSize += inner.size; s.storeSize > maxTypeSize {
+		s.storeSize += inner.size
+		if s.storeSize > maxTypeSize {
 			tooLarge(t)
 		}
 	}

@@ -77,7 +77,8 @@ func NewModule(meter *limit.Meter) *Module {
 		meter = limit.NewMeter(limit.Limits{}, nil)
 	}
 	m := &Module{
-		Meter: meter, allTypes: append(make([]*Type, 0, 96), builtinTypes...), named: make(map[string]*Type, 14), aggregates: map[string]*Value{},
+		Meter: meter, allTypes: append(make([]*Type, 0, 96), builtinTypes...),
+		named: make(map[string]*Type, 14), aggregates: map[string]*Value{},
 	}
 	m.valueSlab.pool, m.useSlab.pool, m.rareSlab.pool, m.blockSlab.pool = &valuePool, &usePool, &rarePool, &blockPool
 	m.functionSlab.pool, m.globalSlab.pool, m.paramSlab.pool = &functionPool, &globalPool, &paramPool
@@ -200,7 +201,8 @@ func (m *Module) Rename(symbol *Value, name string) {
 	if symbol.Name != "" && m.symbols[symbol.Name] == symbol {
 		delete(m.symbols, symbol.Name)
 	}
-	if symbol.Name = name; name == "" {
+	symbol.Name = name
+	if name == "" {
 		return
 	}
 	if m.symbols == nil {

@@ -83,7 +83,8 @@ func (s *slab[T]) release() {
 
 func (p *pagePool[T]) keep(zeroed *page[T]) (hadRoom bool) {
 	p.Lock()
-	if hadRoom = len(p.free) < maxPooledPages; hadRoom {
+	hadRoom = len(p.free) < maxPooledPages
+	if hadRoom {
 		p.free = append(p.free, zeroed)
 	}
 	p.Unlock()

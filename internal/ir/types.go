@@ -46,7 +46,8 @@ func (t *typeTable) grow() {
 
 func (t *Type) hasShape(s *Type) bool {
 	return t.Kind == s.Kind && t.Elem == s.Elem && t.Len == s.Len && t.Bits == s.Bits && t.AddrSpace == s.AddrSpace &&
-		t.Packed == s.Packed && t.Variadic == s.Variadic && t.Name == s.Name && slices.Equal(t.Fields, s.Fields) && slices.Equal(t.Ints, s.Ints)
+		t.Packed == s.Packed && t.Variadic == s.Variadic && t.Name == s.Name &&
+		slices.Equal(t.Fields, s.Fields) && slices.Equal(t.Ints, s.Ints)
 }
 
 // intern returns the module's one type of a shape. The lists come apart from it, so that they need not leave their caller's stack.

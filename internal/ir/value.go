@@ -128,7 +128,8 @@ func (u *Use) Set(v *Value) {
 	}
 	u.value = v
 	if v != nil && v.state&untracked == 0 {
-		if u.next = v.uses; u.next != nil {
+		u.next = v.uses
+		if u.next != nil {
 			u.next.link = &u.next
 		}
 		u.link, v.uses = &v.uses, u
@@ -252,7 +253,8 @@ func (v *Value) ReplaceUses(with *Value) {
 		for u := first; u != nil; u = u.next {
 			u.value, last = with, u
 		}
-		if last.next = with.uses; last.next != nil {
+		last.next = with.uses
+		if last.next != nil {
 			last.next.link = &last.next
 		}
 		first.link, with.uses, v.uses = &with.uses, first, nil

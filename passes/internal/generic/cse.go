@@ -28,7 +28,8 @@ func EliminateRepeats(f *ir.Function) {
 		// sameThreads is the epoch since which the same threads of a wave have been running.
 		sameThreads := e.epoch
 		for v := range block.Instructions() {
-			switch id := v.IntrinsicID(); {
+			id := v.IntrinsicID()
+			switch {
 			case v.Op == ir.OpAlloca || v.Type == ir.Token:
 			case v.Op == ir.OpCall && id == intrinsic.None, id == intrinsic.Discard, id == intrinsic.DiscardIf:
 				e.epoch++
@@ -149,7 +150,8 @@ func readsConstantMemory(v *ir.Value) bool {
 		case shader.InputSpace, shader.UniformSpace, shader.PushConstantSpace:
 			return true
 		}
-		if source = address.Root(source); !handle.IsGetPointer(source) {
+		source = address.Root(source)
+		if !handle.IsGetPointer(source) {
 			return false
 		}
 		source = source.Operand(0)

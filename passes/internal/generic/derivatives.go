@@ -32,16 +32,17 @@ func hoistSamples(c *pass.Context) {
 		loops, varies := tree.Loops(), VaryingValues(f, tree)
 		// parted marks the blocks that a chain of sole predecessors, within one loop, links to a branch that varies.
 		parted := make([]bool, len(tree.Order))
-		for place := range tree.Order {
-			if preds := tree.Preds(place); len(preds) == 1 && loops[preds[0]] == loops[place] {
+		for index := range tree.Order {
+			preds := tree.Preds(index)
+			if len(preds) == 1 && loops[preds[0]] == loops[index] {
 				branch := tree.Order[preds[0]].Last()
-				parted[place] = parted[preds[0]] || branch.NumSuccessors() > 1 && isMarked(varies, branch.Operand(0))
+				parted[index] = parted[preds[0]] || branch.NumSuccessors() > 1 && isMarked(varies, branch.Operand(0))
 			}
 		}
 		marks := make([]bool, f.NumValues())
-		for place, block := range slices.Backward(tree.Order) {
-			if parted[place] {
-				moveSamples(block, tree.Order[tree.Preds(place)[0]], marks)
+		for index, block := range slices.Backward(tree.Order) {
+			if parted[index] {
+				moveSamples(block, tree.Order[tree.Preds(index)[0]], marks)
 			}
 		}
 	}
@@ -76,7 +77,8 @@ func VaryingValues(f *ir.Function, tree *cfg.Tree) []bool {
 
 // dependsOnOperandsAlone is false for the calls that tell a pixel apart, such as those for its inputs, and for any that is in doubt.
 func dependsOnOperandsAlone(call *ir.Value) bool {
-	switch id := call.IntrinsicID(); id {
+	id := call.IntrinsicID()
+	switch id {
 	case intrinsic.All, intrinsic.Any, intrinsic.SpecConstant, intrinsic.GetPointer, intrinsic.GetBasePointer:
 		return true
 	default:
@@ -90,11 +92,12 @@ func isUniformSpace(space int) bool {
 
 // moveSamples moves a block's samples, with what they need of it, to the end of its predecessor. It leaves marks clear.
 func moveSamples(block, to *ir.Block, marks []bool) {
+	staysBehind := func(v *ir.Value) bool { return v.IsInstruction() && v.Block == block && !marks[v.ID] }
 	var movable []*ir.Value
 	steps := 0
 	for v := range block.Instructions() {
 		steps++
-		if canRunEarly(v) && !slices.ContainsFunc(v.AppendOperands(nil), func(o *ir.Value) bool { return o.IsInstruction() && o.Block == block && !marks[o.ID] }) {
+		if canRunEarly(v) && !slices.ContainsFunc(v.AppendOperands(nil), staysBehind) {
 			movable, marks[v.ID] = append(movable, v), true
 		}
 	}
@@ -123,7 +126,8 @@ func canRunEarly(v *ir.Value) bool {
 	if v.HasSideEffects() || v.Op == ir.OpPhi || v.Op == ir.OpAlloca || len(v.Bundles()) > 0 {
 		return false
 	}
-	switch id := v.IntrinsicID(); {
+	id := v.IntrinsicID()
+	switch {
 	case v.Op == ir.OpLoad:
 		space := v.Pointer().Type.AddrSpace
 		return v.Pointer().IsConstant() && (isUniformSpace(space) || space == shader.InputSpace)

@@ -31,7 +31,8 @@ func (s *scalarizer) call(b *ir.Builder, v *ir.Value) []*ir.Value {
 	}
 	n := results[0].Len
 	for i, t := range results {
-		if results[i] = t.Scalar(); !t.IsVector() || t.Len != n {
+		results[i] = t.Scalar()
+		if !t.IsVector() || t.Len != n {
 			return nil
 		}
 	}

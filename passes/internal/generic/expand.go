@@ -42,7 +42,8 @@ func Expand(m *ir.Module, table []Expansion) {
 				continue
 			}
 			for _, call := range f.Calls() {
-				if result := table[at].Expand(NewCall(call)); result != nil {
+				result := table[at].Expand(NewCall(call))
+				if result != nil {
 					call.ReplaceWith(result)
 				}
 				again = again || call.IsErased()
@@ -62,12 +63,14 @@ func NewCall(v *ir.Value) Call {
 			*arg = v.Operand(i)
 		}
 	}
-	if id := v.IntrinsicID(); id == intrinsic.ReduceFAdd || id == intrinsic.ReduceFMul {
+	id := v.IntrinsicID()
+	if id == intrinsic.ReduceFAdd || id == intrinsic.ReduceFMul {
 		c.T = c.Y.Type
 	} else if c.X != nil {
 		c.T = c.X.Type
 	}
-	if lane := c.T.Scalar(); lane.IsFloat() && lane.Bits > 64 {
+	lane := c.T.Scalar()
+	if lane.IsFloat() && lane.Bits > 64 {
 		ir.Failf(v, "llvm.%s cannot have the type %s", c.Name, v.ElemType)
 	}
 	return c
@@ -117,7 +120,8 @@ func (c Call) Splat(v *ir.Value) *ir.Value {
 func (c Call) Reduce(sum, v *ir.Value, combine func(x, y *ir.Value) *ir.Value) *ir.Value {
 	c.Module.Meter.Expand(v.Type.Lanes())
 	for i := range v.Type.Lanes() {
-		if lane := c.Lane(v, i); sum == nil {
+		lane := c.Lane(v, i)
+		if sum == nil {
 			sum = lane
 		} else {
 			sum = combine(sum, lane)
@@ -133,7 +137,8 @@ func (c Call) Operator(op ir.Op) func(x, y *ir.Value) *ir.Value {
 
 // pair ends the expansion of an intrinsic that has two results.
 func (c Call) pair(first, second *ir.Value) *ir.Value {
-	if fields := c.Result.Fields; len(fields) != 2 || fields[0] != first.Type || fields[1] != second.Type {
+	fields := c.Result.Fields
+	if len(fields) != 2 || fields[0] != first.Type || fields[1] != second.Type {
 		ir.Failf(c.Value, "llvm.%s cannot have the type %s", c.Name, c.Value.ElemType)
 	}
 	ReplaceWithMembers(c.Builder, c.Value, first, second)

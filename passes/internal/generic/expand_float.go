@@ -63,7 +63,8 @@ func (c Call) IsClass(x *ir.Value, classes FloatClass) *ir.Value {
 			result = either(c.Builder, result, c.Compare(ir.ULE, past, c.Module.Int(v.Type, edges[end]-edges[first]-1)))
 		}
 	}
-	if both := positive & negative; both != 0 {
+	both := positive & negative
+	if both != 0 {
 		test(c.magnitude(pattern), both, 0)
 	}
 	test(pattern, positive&^negative, 0)
@@ -89,7 +90,8 @@ func integerPower(c Call) *ir.Value {
 			square = c.Binary(ir.OpFMul, square, square)
 		}
 		set := c.Cast(ir.OpTrunc, withInt(c.Builder, ir.OpLShr, exponent, int64(bit)), ir.I1)
-		if factor := c.Select(set, square, one); result == one {
+		factor := c.Select(set, square, one)
+		if result == one {
 			result = factor
 		} else if factor != one {
 			result = c.Binary(ir.OpFMul, result, factor)

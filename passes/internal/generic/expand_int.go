@@ -142,5 +142,7 @@ func Sign(c Call) *ir.Value {
 	if c.T.Scalar().IsFloat() {
 		less = ir.OLT
 	}
-	return c.Binary(ir.OpSub, c.Cast(ir.OpZExt, c.Compare(less, zero, c.X), c.Result), c.Cast(ir.OpZExt, c.Compare(less, c.X, zero), c.Result))
+	isPositive := c.Cast(ir.OpZExt, c.Compare(less, zero, c.X), c.Result)
+	isNegative := c.Cast(ir.OpZExt, c.Compare(less, c.X, zero), c.Result)
+	return c.Binary(ir.OpSub, isPositive, isNegative)
 }

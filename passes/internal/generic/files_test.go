@@ -22,7 +22,8 @@ func TestFiles(t *testing.T) {
 				line, _, _ := strings.Cut(rest, "\n")
 				return strings.TrimSpace(line)
 			}
-			if want := directive("ERROR"); want != "" {
+			want := directive("ERROR")
+			if want != "" {
 				_, err := passes.Lower(t.Context(), []byte(source), passes.Options{Passes: strings.Split(directive("PASSES"), ",")})
 				if err == nil || !strings.Contains(err.Error(), want) {
 					t.Fatalf("got %v, want %s", err, want)
@@ -37,7 +38,8 @@ func TestFiles(t *testing.T) {
 }
 
 func TestDebugInfoIsDroppedWithOneNote(t *testing.T) {
-	result, err := passes.Lower(t.Context(), testkit.Read(t, "testdata/strip-debug.ll"), passes.Options{Passes: []string{"strip-debug", "strip-debug"}})
+	twice := passes.Options{Passes: []string{"strip-debug", "strip-debug"}}
+	result, err := passes.Lower(t.Context(), testkit.Read(t, "testdata/strip-debug.ll"), twice)
 	if err != nil || len(result.Diagnostics) != 1 || result.Diagnostics[0].Severity != "note" {
 		t.Fatalf("got %v, %v", result, err)
 	}

@@ -24,7 +24,8 @@ func fold(m *ir.Module, v *ir.Value) *ir.Value {
 	m.Meter.Expand(v.Type.Len)
 	lanes := make([]*ir.Value, v.Type.Len)
 	for i := range lanes {
-		if lanes[i] = foldScalar(m, v, m.Member(x, i), m.Member(y, i)); lanes[i] == nil {
+		lanes[i] = foldScalar(m, v, m.Member(x, i), m.Member(y, i))
+		if lanes[i] == nil {
 			return nil
 		}
 	}
@@ -107,15 +108,18 @@ func foldCast(m *ir.Module, op ir.Op, x *ir.Value, to *ir.Type) *ir.Value {
 			return m.Float(to, float64(x.Bits))
 		}
 	case ir.OpSIToFP:
-		if n := x.Signed(); -exact <= n && n <= exact {
+		n := x.Signed()
+		if -exact <= n && n <= exact {
 			return m.Float(to, float64(n))
 		}
 	case ir.OpFPToUI:
-		if n := math.Trunc(x.Float64()); n >= 0 && n < math.Ldexp(1, to.Bits) {
+		n := math.Trunc(x.Float64())
+		if n >= 0 && n < math.Ldexp(1, to.Bits) {
 			return m.Int(to, int64(uint64(n)))
 		}
 	case ir.OpFPToSI:
-		if n, limit := math.Trunc(x.Float64()), math.Ldexp(1, to.Bits-1); n >= -limit && n < limit {
+		n, limit := math.Trunc(x.Float64()), math.Ldexp(1, to.Bits-1)
+		if n >= -limit && n < limit {
 			return m.Int(to, int64(n))
 		}
 	}
@@ -136,7 +140,8 @@ func foldCall(m *ir.Module, call *ir.Value) *ir.Value {
 		}
 	}
 	var result *ir.Value
-	switch t, x := call.Type, call.Operand(0).Float64(); call.IntrinsicID() {
+	t, x := call.Type, call.Operand(0).Float64()
+	switch call.IntrinsicID() {
 	case intrinsic.FAbs:
 		result = m.Float(t, math.Abs(x))
 	case intrinsic.Saturate:
@@ -203,7 +208,8 @@ func foldDot(m *ir.Module, call *ir.Value) (sum *ir.Value) {
 		if sum != nil && isOrdinary(term) {
 			term = foldFloat(m, ir.OpFAdd, call.Type, sum.Float64(), term.Float64())
 		}
-		if sum = term; !isOrdinary(sum) {
+		sum = term
+		if !isOrdinary(sum) {
 			return nil
 		}
 	}

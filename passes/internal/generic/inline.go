@@ -95,7 +95,8 @@ func calleesFirst(m *ir.Module) (order []*ir.Function) {
 				continue
 			}
 			call := top.calls[0]
-			if top.calls = top.calls[1:]; state[call.Callee().ID] == active {
+			top.calls = top.calls[1:]
+			if state[call.Callee().ID] == active {
 				failRecursion(call, stack)
 			}
 			enter(call.CalledFunction())
@@ -148,7 +149,8 @@ func (in *inliner) inline(call *ir.Value) {
 	for i := range callee.Params {
 		in.values[i] = argumentFor(call, i)
 	}
-	if entry := callee.Entry(); entry.NextBlock() == nil && entry.Last().Op == ir.OpRet {
+	entry := callee.Entry()
+	if entry.NextBlock() == nil && entry.Last().Op == ir.OpRet {
 		in.copyBlock(entry, call.Block, call, call)
 		in.remap()
 		in.returnTo(call, nil)
@@ -182,7 +184,8 @@ func argumentFor(call *ir.Value, i int) *ir.Value {
 	}
 	b := ir.Before(call)
 	slot := ir.Named("byval", ir.AtStart(call.Parent().Entry()).Alloca(t))
-	if align, err := strconv.Atoi(call.CalledFunction().Attrs.Param(i).Get("align")); err == nil {
+	align, err := strconv.Atoi(call.CalledFunction().Attrs.Param(i).Get("align"))
+	if err == nil {
 		slot.Align = max(slot.Align, align)
 	}
 	size := b.Module.I32(b.Module.Layout().Size(t))
@@ -206,11 +209,12 @@ func (in *inliner) copyBlock(from, to *ir.Block, before, call *ir.Value) {
 	m, token := in.f.Module, convergenceToken(call)
 	location := call.Metadata("dbg")
 	for v := range from.Instructions() {
-		switch name := v.IntrinsicID(); {
-		case name == intrinsic.ConvergenceEntry, token == nil && v.Type == ir.Token && name != intrinsic.None:
+		id := v.IntrinsicID()
+		switch {
+		case id == intrinsic.ConvergenceEntry, token == nil && v.Type == ir.Token && id != intrinsic.None:
 			in.values[v.ID] = token
 			continue
-		case name.Has(intrinsic.Debug), name == intrinsic.NoAliasScope:
+		case id.Has(intrinsic.Debug), id == intrinsic.NoAliasScope:
 			continue
 		}
 		clone := m.Clone(v)
@@ -218,7 +222,8 @@ func (in *inliner) copyBlock(from, to *ir.Block, before, call *ir.Value) {
 		adoptMetadata(m, clone, location)
 		if v.Op == ir.OpCall {
 			// The caller's stack slots may now be among the arguments.
-			if clone.Flags &^= ir.Tail | ir.MustTail; token == nil {
+			clone.Flags &^= ir.Tail | ir.MustTail
+			if token == nil {
 				clone.DropBundles()
 			}
 		}

@@ -39,7 +39,8 @@ func LegalizeIntegers(m *ir.Module, keepI8, narrow bool) {
 	}
 	for _, f := range m.Definitions() {
 		Scalarize(f, w.hasIllegalLanes)
-		if work := definitionsFirst(f, func(v *ir.Value) bool { return touches(v, w.isIllegal) }); work != nil {
+		work := definitionsFirst(f, func(v *ir.Value) bool { return touches(v, w.isIllegal) })
+		if work != nil {
 			replaceWithParts(f, work, &widener{widths: w, known: make([]limbs, f.NumValues())})
 		}
 	}
@@ -51,7 +52,8 @@ func (w *widths) narrowLaneIndex(v *ir.Value) {
 		return
 	}
 	last := v.NumOperands() - 1
-	if index := v.Operand(last); index.Op == ir.OpInt && index.Type == ir.I64 && !w.i64 && index.Bits <= math.MaxInt32 {
+	index := v.Operand(last)
+	if index.Op == ir.OpInt && index.Type == ir.I64 && !w.i64 && index.Bits <= math.MaxInt32 {
 		v.SetOperand(last, v.Parent().Module.I32(int(index.Bits)))
 	}
 }
@@ -82,16 +84,17 @@ func (w *widths) hasIllegalLanes(v *ir.Value) bool {
 func (w *widths) keepWhatNeeds(v *ir.Value) {
 	has := func(t *ir.Type) bool { return touches(v, func(other *ir.Type) bool { return other.Scalar() == t }) }
 	plain, plainIfShort := false, false
-	switch op := v.Op; op {
+	switch v.Op {
 	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpTrunc, ir.OpZExt, ir.OpSExt, ir.OpICmp, ir.OpSelect,
-		ir.OpPhi, ir.OpFreeze, ir.OpGEP, ir.OpExtractElement, ir.OpInsertElement, ir.OpShuffleVector, ir.OpShl, ir.OpLShr, ir.OpAShr, ir.OpSwitch:
+		ir.OpPhi, ir.OpFreeze, ir.OpGEP, ir.OpExtractElement, ir.OpInsertElement, ir.OpShuffleVector,
+		ir.OpShl, ir.OpLShr, ir.OpAShr, ir.OpSwitch:
 		plain = true
 	case ir.OpBitCast:
 		plain = !has(ir.Half) && !has(ir.BFloat)
 	case ir.OpCall:
 		plain = isIntegerIntrinsic(v)
 	default:
-		plainIfShort = op.IsIntBinary() || op >= ir.OpFPToUI && op <= ir.OpSIToFP
+		plainIfShort = v.Op.IsIntBinary() || v.Op >= ir.OpFPToUI && v.Op <= ir.OpSIToFP
 	}
 	w.i16 = w.i16 || !plain && !plainIfShort && has(ir.I16)
 	w.i64 = w.i64 || !plain && has(ir.I64)
@@ -150,7 +153,8 @@ func cutIntoLimbs(b *ir.Builder, v *ir.Value) limbs {
 func (w *widener) visit(v *ir.Value) bool {
 	w.Builder = ir.Before(v)
 	var result limbs
-	switch op := v.Op; {
+	op := v.Op
+	switch {
 	case op == ir.OpPhi:
 		for range limbCount(v.Type) {
 			result = append(result, w.Phi(ir.I32))
@@ -169,10 +173,12 @@ func (w *widener) visit(v *ir.Value) bool {
 		result = w.arithmetic(v, w.partsOf(v.Operand(0)), w.partsOf(v.Operand(1)))
 	case op >= ir.OpTrunc && op <= ir.OpSExt, op == ir.OpBitCast && v.Type == v.Operand(0).Type:
 		from := v.Operand(0)
-		if result = w.partsOf(from); op == ir.OpSExt {
+		result = w.partsOf(from)
+		if op == ir.OpSExt {
 			result = w.signExtend(result, from.Type.Bits, limbCount(v.Type))
 		}
-		if result = w.resize(result, limbCount(v.Type)); op != ir.OpZExt && w.isIllegal(v.Type) {
+		result = w.resize(result, limbCount(v.Type))
+		if op != ir.OpZExt && w.isIllegal(v.Type) {
 			result = w.wrap(result, v.Type.Bits)
 		}
 	case op == ir.OpBitCast && v.Operand(0).Type == ir.Double:
@@ -230,7 +236,8 @@ func (w *widener) narrowIndices(v *ir.Value) {
 			}
 		}
 	case ir.OpExtractElement, ir.OpInsertElement:
-		if last := v.NumOperands() - 1; w.isIllegal(v.Operand(last).Type) {
+		last := v.NumOperands() - 1
+		if w.isIllegal(v.Operand(last).Type) {
 			v.SetOperand(last, w.partsOf(v.Operand(last))[0])
 		}
 	}

@@ -146,7 +146,8 @@ var linked = regexp.MustCompile(`(?m)^declare .*@(put|word|dx\.[\w.]+)\(.*$`)
 
 func (p *program) execute(t *testing.T, module string) []string {
 	t.Helper()
-	text := linked.ReplaceAllString(strings.NewReplacer("@llvm.dx.", "@dx.", "@llvm.spv.", "@dx.").Replace(module), "") + harness + "define i32 @main() {\n"
+	module = strings.NewReplacer("@llvm.dx.", "@dx.", "@llvm.spv.", "@dx.").Replace(module)
+	text := linked.ReplaceAllString(module, "") + harness + "define i32 @main() {\n"
 	for i := range p.names {
 		text += fmt.Sprintf("  call void @try(ptr @case%d)\n", i)
 	}
@@ -162,7 +163,8 @@ func (p *program) compare(t *testing.T, pipelines map[string]string) {
 	want := p.execute(t, string(testkit.Run(t, []byte(source), "opt-22", "-S", "-passes=lower-matrix-intrinsics")))
 	for pipeline, gone := range pipelines {
 		lowered := lower(t, source, pipeline)
-		if left := regexp.MustCompile("(?m)^  .*(" + gone + ").*").FindString(lowered); left != "" {
+		left := regexp.MustCompile("(?m)^  .*(" + gone + ").*").FindString(lowered)
+		if left != "" {
 			t.Errorf("%s leaves %s", pipeline, left)
 		}
 		for i, got := range p.execute(t, lowered) {

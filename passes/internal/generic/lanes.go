@@ -36,12 +36,13 @@ func narrowLaneStores(c *pass.Context) {
 	}
 }
 
-// changesOneLane reports whether a store writes back what was just loaded from the same place, but for one lane.
+// changesOneLane reports whether a store writes back what was just loaded from the same address, but for one lane.
 func changesOneLane(store *ir.Value) bool {
 	// Clang puts the three next to each other.
 	const reach = 16
 	insert := store.Operand(0)
-	if store.Pointer().Type.AddrSpace != ir.GroupSharedSpace || store.Flags&ir.Volatile != 0 || store.Ordering != ir.NotAtomic || !insert.IsInstruction() {
+	isPlain := store.Flags&ir.Volatile == 0 && store.Ordering == ir.NotAtomic
+	if store.Pointer().Type.AddrSpace != ir.GroupSharedSpace || !isPlain || !insert.IsInstruction() {
 		return false
 	}
 	load, lane := insert.Operand(0), insert.Type.Elem
@@ -56,7 +57,8 @@ func changesOneLane(store *ir.Value) bool {
 	return false
 }
 
-// narrowLaneLoads reads only the wanted lanes of a vector or matrix that is indexed at run time. Otherwise each index costs a select for every lane.
+// narrowLaneLoads reads only the wanted lanes of a vector or matrix that is indexed at run time.
+// Otherwise each index costs a select for every lane.
 //
 //	%m = load <16 x float>, ptr %p                   %n = and i32 %i, 15
 //	%x = extractelement <16 x float> %m, i32 %i  =>  %at = getelementptr float, ptr %p, i32 %n
@@ -157,7 +159,10 @@ func laneStoredBy(v *ir.Value) (element *ir.Value, t *ir.Type, lane int) {
 	}
 	resource, _ := handle.Describe(at.Root.Operand(0).Type)
 	t = resource.Elem
-	if t == nil || !t.IsVector() || t.Len > 4 || t.Elem != v.AccessType() || at.Offset < 0 || at.Offset%size != 0 || at.Offset/size >= int64(t.Len) {
+	if t == nil || !t.IsVector() || t.Len > 4 || t.Elem != v.AccessType() {
+		return nil, nil, 0
+	}
+	if at.Offset < 0 || at.Offset%size != 0 || at.Offset/size >= int64(t.Len) {
 		return nil, nil, 0
 	}
 	return at.Root, t, int(at.Offset / size)

@@ -67,7 +67,8 @@ func (w *widener) compare(pred ir.Predicate, x, y limbs, width int) (result *ir.
 		if i == len(x)-1 {
 			unsigned = pred
 		}
-		if decided := w.Compare(unsigned, x[i], y[i]); i == 0 {
+		decided := w.Compare(unsigned, x[i], y[i])
+		if i == 0 {
 			result = decided
 		} else {
 			result = w.Select(w.Compare(ir.EQ, x[i], y[i]), result, decided)
@@ -115,7 +116,8 @@ func (w *widener) sum(op ir.Op, x, y limbs) limbs {
 	}
 	for i := range out {
 		partial := w.op(op, x[i], y[i])
-		if out[i] = w.op(op, partial, carry); i < len(out)-1 {
+		out[i] = w.op(op, partial, carry)
+		if i < len(out)-1 {
 			carry = w.op(ir.OpOr, carried(x[i], y[i], partial), carried(partial, carry, out[i]))
 		}
 	}
@@ -128,7 +130,8 @@ func (w *widener) multiply(x, y limbs) limbs {
 	for i := range n {
 		low, high := w.resize(nil, n), w.resize(nil, n)
 		for j := 0; i+j < n; j++ {
-			if low[i+j] = w.op(ir.OpMul, x[i], y[j]); i+j+1 < n && !x[i].IsZero() && !y[j].IsZero() {
+			low[i+j] = w.op(ir.OpMul, x[i], y[j])
+			if i+j+1 < n && !x[i].IsZero() && !y[j].IsZero() {
 				high[i+j+1] = highProduct(w.Builder, x[i], y[j])
 			}
 		}
@@ -153,7 +156,8 @@ func (w *widener) shift(op ir.Op, x limbs, amount *ir.Value) limbs {
 	moved := func(distance int) limbs {
 		out := w.resize(nil, n)
 		for i := range out {
-			if out[i] = fill; uint(i+step*distance) < uint(n) {
+			out[i] = fill
+			if uint(i+step*distance) < uint(n) {
 				out[i] = x[i+step*distance]
 			}
 		}

@@ -100,11 +100,11 @@ type promoter struct {
 	f     *ir.Function
 	tree  *cfg.Tree
 	slots []promoted
-	// number maps the ID of an alloca to one more than its place in slots.
+	// number maps the ID of an alloca to one more than its index in slots.
 	number []int32
 	// hasAccess tells, by ID, the blocks that use a slot.
 	hasAccess []bool
-	// phis holds the new phis of each block, by its place in the tree's order.
+	// phis holds the new phis of each block, by its index in the tree's order.
 	phis [][]binding
 }
 
@@ -203,7 +203,8 @@ func (p *promoter) rename() {
 			if !p.hasAccess[block.ID] {
 				break
 			}
-			if slot := p.slotOf(v); slot != nil {
+			slot := p.slotOf(v)
+			if slot != nil {
 				switch v.Op {
 				case ir.OpLoad:
 					v.ReplaceUses(slot.current)

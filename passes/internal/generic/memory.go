@@ -53,8 +53,10 @@ func accessesOf(layout *ir.Layout, object *ir.Value, within *ir.Function, list [
 		work = work[:len(work)-1]
 		for use := range pointer.user.Uses() {
 			a := access{use.User, use.Index(), pointer.offset, pointer.dynamic}
-			switch user := a.user; {
-			case user.Flags&ir.Volatile != 0 || user.Ordering != ir.NotAtomic || within != nil && user.Block != nil && user.Block.Func != within:
+			user := a.user
+			isOutside := within != nil && user.Block != nil && user.Block.Func != within
+			switch {
+			case user.Flags&ir.Volatile != 0 || user.Ordering != ir.NotAtomic || isOutside:
 				return list, false
 			case user.Op == ir.OpLoad, user.Op == ir.OpStore && a.operand == 1, isLifetimeMarker(user),
 				IsTransfer(user) && a.operand < 2 && !isVolatileTransfer(user):
@@ -118,7 +120,8 @@ func ConstantAt(m *ir.Module, whole *ir.Value, offset int, t *ir.Type) *ir.Value
 		m.Meter.Expand(t.NumMembers())
 		members := make([]*ir.Value, t.NumMembers())
 		for i := range members {
-			if members[i] = ConstantAt(m, whole, offset+layout.Offset(t, i), t.Member(i)); members[i] == nil {
+			members[i] = ConstantAt(m, whole, offset+layout.Offset(t, i), t.Member(i))
+			if members[i] == nil {
 				return nil
 			}
 		}

@@ -12,7 +12,8 @@ type accessType struct {
 }
 
 var accessTypes = []accessType{
-	{"i32", 4}, {"float", 4}, {"<2 x i32>", 8}, {"<3 x float>", 12}, {"double", 8}, {"i64", 8}, {"i16", 2}, {"i8", 1}, {"<2 x i16>", 4}, {"i24", 3},
+	{"i32", 4}, {"float", 4}, {"<2 x i32>", 8}, {"<3 x float>", 12}, {"double", 8}, {"i64", 8},
+	{"i16", 2}, {"i8", 1}, {"<2 x i16>", 4}, {"i24", 3},
 	{"<32 x i1>", 4},
 }
 
@@ -31,18 +32,19 @@ type memoryWriter struct {
 }
 
 func (w *memoryWriter) pointer(size, align int) string {
-	base, places := w.variables[w.IntN(2)], (48-size)/align+1
+	base, offsets := w.variables[w.IntN(2)], (48-size)/align+1
 	if w.dynamic && w.IntN(3) == 0 {
-		return w.value("getelementptr [%d x i8], ptr %s, i32 %s", align, base, w.value("urem i32 %s, %d", w.input(32, w.IntN(99)), places))
+		return w.value("getelementptr [%d x i8], ptr %s, i32 %s", align, base, w.value("urem i32 %s, %d", w.input(32, w.IntN(99)), offsets))
 	}
-	return w.value("getelementptr i8, ptr %s, i32 %d", base, align*w.IntN(places))
+	return w.value("getelementptr i8, ptr %s, i32 %d", base, align*w.IntN(offsets))
 }
 
 func (w *memoryWriter) statement(depth int) {
 	t := w.types[w.IntN(len(w.types))]
 	align := min(t.size&-t.size, 4)
 	length := align * (1 + w.IntN(24/align))
-	switch kind := w.IntN(10); {
+	kind := w.IntN(10)
+	switch {
 	case kind < 3:
 		v := w.value("bitcast i%d %s to %s", 8*t.size, w.input(8*t.size, w.IntN(99)), t.name)
 		w.line("  store %s %s, ptr %s, align %d", t.name, v, w.pointer(t.size, align), align)
@@ -50,7 +52,8 @@ func (w *memoryWriter) statement(depth int) {
 		v := w.value("load %s, ptr %s, align %d", t.name, w.pointer(t.size, align), align)
 		w.put(8*t.size, w.value("bitcast %s %s to i%d", t.name, v, 8*t.size))
 	case kind == 5:
-		w.line("  call void @llvm.memset(ptr align %d %s, i8 %s, i32 %s, i1 false)", align, w.pointer(length, align), w.input(8, 7), w.upTo(length, align))
+		w.line("  call void @llvm.memset(ptr align %d %s, i8 %s, i32 %s, i1 false)",
+			align, w.pointer(length, align), w.input(8, 7), w.upTo(length, align))
 	case kind == 6:
 		w.line("  call void @llvm.memmove(ptr align %d %s, ptr align %[1]d %[3]s, i32 %s, i1 false)",
 			align, w.pointer(length, align), w.pointer(length, align), w.upTo(length, align))
@@ -110,7 +113,8 @@ func memoryProgram(dynamic bool) *program {
 	p := new(program)
 	p.line("%s", swap)
 	for seed := range uint64(33) {
-		w := memoryWriter{program: p, Rand: rand.New(rand.NewPCG(seed, 1)), dynamic: dynamic, types: accessTypes[:1+int(seed)%len(accessTypes)]}
+		types := accessTypes[:1+int(seed)%len(accessTypes)]
+		w := memoryWriter{program: p, Rand: rand.New(rand.NewPCG(seed, 1)), dynamic: dynamic, types: types}
 		p.begin(fmt.Sprint("seed ", seed))
 		for i := range w.variables {
 			w.variables[i] = p.value("alloca %s, align 16", variableTypes[w.IntN(len(variableTypes))])
@@ -132,7 +136,7 @@ func TestSlotsWithConstantOffsetsBecomeValues(t *testing.T) {
 }
 
 func TestSlotsWithRunTimeOffsets(t *testing.T) {
-	memoryProgram(true).compare(t, map[string]string{
-		"inline,sroa,lower-mem-intrinsics,dxil-data-scalarization,scalarizer<load-store>,dse,dxil-flatten-arrays,dxil-legalize,instsimplify,dce": `llvm.mem| i8\b| i24|<|alloca.*\{`,
-	})
+	const pipeline = "inline,sroa,lower-mem-intrinsics,dxil-data-scalarization,scalarizer<load-store>,dse," +
+		"dxil-flatten-arrays,dxil-legalize,instsimplify,dce"
+	memoryProgram(true).compare(t, map[string]string{pipeline: `llvm.mem| i8\b| i24|<|alloca.*\{`})
 }

@@ -8,7 +8,8 @@ func Retype(f *ir.Function, change func(*ir.Type) *ir.Type) {
 	r := retyper{f.Module, change}
 	for _, g := range r.m.Globals() {
 		g.Type, g.ElemType = change(g.Type), change(g.ElemType)
-		if initial := g.Initializer(); initial != nil {
+		initial := g.Initializer()
+		if initial != nil {
 			g.SetInitializer(r.constant(initial))
 		}
 	}
@@ -20,7 +21,8 @@ func Retype(f *ir.Function, change func(*ir.Type) *ir.Type) {
 		}
 	}
 	for _, v := range casts {
-		if from := v.Operand(0); from.Type == v.Type {
+		from := v.Operand(0)
+		if from.Type == v.Type {
 			v.ReplaceWith(from)
 		} else if v.Op == ir.OpBitCast && from.Type.Scalar().Bits*from.Type.Lanes() != v.Type.Scalar().Bits*v.Type.Lanes() {
 			ir.Failf(v, "a float of minimum precision has no fixed bits")
@@ -50,8 +52,10 @@ func (r retyper) operation(v *ir.Value) {
 		v.ElemType = r.change(v.ElemType)
 	}
 	for i := range v.NumOperands() {
-		if operand := v.Operand(i); operand.IsConstant() {
-			if changed := r.constant(operand); changed != operand {
+		operand := v.Operand(i)
+		if operand.IsConstant() {
+			changed := r.constant(operand)
+			if changed != operand {
 				v.SetOperand(i, changed)
 			}
 		}
@@ -59,7 +63,8 @@ func (r retyper) operation(v *ir.Value) {
 }
 
 func (r retyper) constant(v *ir.Value) *ir.Value {
-	switch t := r.change(v.Type); {
+	t := r.change(v.Type)
+	switch {
 	case v.Op == ir.OpBitCast && t.IsPointer():
 		return r.constant(v.Operand(0))
 	case v.IsConstantExpr():

@@ -89,7 +89,8 @@ func (s *scalarizer) editable(insert *ir.Value, leaves []*ir.Value) []*ir.Value 
 	for use := range old.Uses() {
 		user := use.User
 		hasRead := (user.Op == ir.OpExtractValue || user.Op == ir.OpExtractElement) && !user.Type.IsComposite() && !user.HasUses()
-		if isFree = isFree && (user == insert || hasRead); !isFree {
+		isFree = isFree && (user == insert || hasRead)
+		if !isFree {
 			break
 		}
 	}
@@ -192,7 +193,8 @@ func (s *scalarizer) visit(v *ir.Value) bool {
 	case ir.OpBitCast:
 		leaves = s.bitcast(b, s.partsOf(v.Operand(0)), v.Type)
 	case ir.OpCall:
-		if leaves = s.call(b, v); leaves == nil {
+		leaves = s.call(b, v)
+		if leaves == nil {
 			return false
 		}
 	case ir.OpRet, ir.OpAtomicRMW, ir.OpCmpXchg, ir.OpVAArg:
@@ -213,7 +215,8 @@ func (s *scalarizer) visit(v *ir.Value) bool {
 
 func (s *scalarizer) nameLeaves(v *ir.Value, leaves []*ir.Value) {
 	for i := 0; v.Name != "" && i < len(leaves); i++ {
-		if leaf := leaves[i]; leaf.Name == "" && int(leaf.ID) >= len(s.split) && leaf.IsInstruction() {
+		leaf := leaves[i]
+		if leaf.Name == "" && int(leaf.ID) >= len(s.split) && leaf.IsInstruction() {
 			leaf.Name = ir.ShortName(v.Name) + ".i" + strconv.Itoa(i)
 		}
 	}
@@ -231,7 +234,8 @@ func (s *scalarizer) lanewise(b *ir.Builder, v *ir.Value) []*ir.Value {
 		for j, operand := range operands {
 			lane.SetOperand(j, operand[min(i, len(operand)-1)])
 		}
-		if lane.Name, lane.Type = "", v.Type.Scalar(); v.Type.IsAggregate() {
+		lane.Name, lane.Type = "", v.Type.Scalar()
+		if v.Type.IsAggregate() {
 			lane.Type = lane.Operand(lane.NumOperands() - 1).Type
 		}
 		leaves[i] = b.Insert(lane)
@@ -271,7 +275,9 @@ func (s *scalarizer) access(b *ir.Builder, v *ir.Value) (leaves []*ir.Value) {
 				leaves = append(leaves[:len(leaves)-1], s.bitcast(b, []*ir.Value{load}, t)...)
 			}
 		case !t.IsPadding():
-			b.Store(SliceBits(b, leaves[:t.Lanes()], 0, moved), pointerAt(b, pointer, offset, moved), AlignAt(align, offset)).Flags = v.Flags
+			value := SliceBits(b, leaves[:t.Lanes()], 0, moved)
+			store := b.Store(value, pointerAt(b, pointer, offset, moved), AlignAt(align, offset))
+			store.Flags = v.Flags
 			fallthrough
 		default:
 			leaves = leaves[t.Lanes():]
@@ -315,7 +321,8 @@ func (s *scalarizer) shuffle(v *ir.Value) []*ir.Value {
 	s.m.Meter.Expand(v.Type.Len)
 	sides, lanes := [...][]*ir.Value{s.partsOf(v.Operand(0)), s.partsOf(v.Operand(1))}, make([]*ir.Value, v.Type.Len)
 	for i := range lanes {
-		if side, at := shuffledLane(s.m, v, i); side >= 0 {
+		side, at := shuffledLane(s.m, v, i)
+		if side >= 0 {
 			lanes[i] = sides[side][at]
 		} else {
 			lanes[i] = s.m.Poison(v.Type.Elem)

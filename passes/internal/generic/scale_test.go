@@ -24,7 +24,8 @@ func callChain(depth, calls int) []byte {
 
 func TestInliningADeepChainCopiesEachBodyOnce(t *testing.T) {
 	const depth = 5000
-	result, err := passes.Lower(t.Context(), callChain(depth, 1), passes.Options{Passes: []string{"inline"}, Limits: passes.Limits{Values: 20 * depth}})
+	options := passes.Options{Passes: []string{"inline"}, Limits: passes.Limits{Values: 20 * depth}}
+	result, err := passes.Lower(t.Context(), callChain(depth, 1), options)
 	if err != nil || strings.Count(result.IR, " = add ") != depth || strings.Count(result.IR, "define") != 1 {
 		t.Fatal(err)
 	}
@@ -35,9 +36,11 @@ func TestExpansionStopsAtTheLimit(t *testing.T) {
 	for pipeline, source := range map[string]string{
 		"inline":                 string(callChain(40, 2)),
 		"scalarizer<load-store>": "define void @f(ptr %p) {\n store " + huge + " zeroinitializer, ptr %p\n ret void\n}",
-		"legalize-integers":      "define i1 @f(i32 %x) {\n %w = sext i32 %x to i800000\n %p = mul i800000 %w, %w\n %c = icmp eq i800000 %p, %w\n ret i1 %c\n}",
+		"legalize-integers": "define i1 @f(i32 %x) {\n %w = sext i32 %x to i800000\n" +
+			" %p = mul i800000 %w, %w\n %c = icmp eq i800000 %p, %w\n ret i1 %c\n}",
 	} {
-		_, err := passes.Lower(t.Context(), []byte(source), passes.Options{Passes: []string{pipeline}, Limits: passes.Limits{Values: 100_000}})
+		options := passes.Options{Passes: []string{pipeline}, Limits: passes.Limits{Values: 100_000}}
+		_, err := passes.Lower(t.Context(), []byte(source), options)
 		if !errors.Is(err, passes.ErrLimit) {
 			t.Errorf("%s: got %v", pipeline, err)
 		}

@@ -57,7 +57,8 @@ type simplifier struct {
 func (s *simplifier) simplify(v *ir.Value) *ir.Value {
 	for i := range v.NumOperands() {
 		// Clang leaves these where it reads a constant vector as other lanes.
-		if operand := v.Operand(i); operand.Op == ir.OpBitCast && operand.IsConstant() {
+		operand := v.Operand(i)
+		if operand.Op == ir.OpBitCast && operand.IsConstant() {
 			v.SetOperand(i, cmp.Or(fold(s.m, operand), operand))
 		}
 	}
@@ -78,7 +79,8 @@ func (s *simplifier) simplify(v *ir.Value) *ir.Value {
 			return base
 		}
 	case ir.OpExtractElement:
-		if index := v.Operand(1); index.Op == ir.OpInt && index.Bits < uint64(v.Operand(0).Type.Len) {
+		index := v.Operand(1)
+		if index.Op == ir.OpInt && index.Bits < uint64(v.Operand(0).Type.Len) {
 			return s.lane(v.Operand(0), int(index.Bits))
 		}
 	case ir.OpExtractValue:
@@ -86,7 +88,8 @@ func (s *simplifier) simplify(v *ir.Value) *ir.Value {
 	case ir.OpInsertElement, ir.OpShuffleVector:
 		return s.vector(v)
 	case ir.OpFreeze:
-		if x := v.Operand(0); x.Op == ir.OpInt || x.Op == ir.OpFloat {
+		x := v.Operand(0)
+		if x.Op == ir.OpInt || x.Op == ir.OpFloat {
 			return x
 		}
 	case ir.OpICmp, ir.OpFCmp, ir.OpFNeg:
@@ -206,7 +209,8 @@ func shuffledLane(m *ir.Module, shuffle *ir.Value, i int) (side, lane int) {
 }
 
 func (s *simplifier) lane(v *ir.Value, i int) *ir.Value {
-	if source, _ := s.laneSource(v, i); !source.Type.IsVector() {
+	source, _ := s.laneSource(v, i)
+	if !source.Type.IsVector() {
 		return source
 	}
 	return nil
@@ -246,7 +250,8 @@ func (s *simplifier) member(v *ir.Value, path []int) *ir.Value {
 			continue
 		}
 		inserted := v.Indices()
-		switch n := min(len(inserted), len(path)); {
+		n := min(len(inserted), len(path))
+		switch {
 		case !slices.Equal(inserted[:n], path[:n]):
 			v = v.Operand(0)
 		case n < len(inserted):
@@ -282,7 +287,8 @@ func (s *simplifier) identity(v *ir.Value) *ir.Value {
 
 // comparison sees through the trip that a bool takes through an integer.
 func (s *simplifier) comparison(v *ir.Value) *ir.Value {
-	if x := v.Operand(0); v.Pred == ir.NE && v.Operand(1).IsZero() && (x.Op == ir.OpZExt || x.Op == ir.OpSExt) && x.Operand(0).Type == v.Type {
+	x := v.Operand(0)
+	if v.Pred == ir.NE && v.Operand(1).IsZero() && (x.Op == ir.OpZExt || x.Op == ir.OpSExt) && x.Operand(0).Type == v.Type {
 		return x.Operand(0)
 	}
 	if v.Op == ir.OpFCmp && (v.Pred == ir.FalsePred || v.Pred == ir.TruePred) {

@@ -22,7 +22,7 @@ func simplifyCFG(f *ir.Function) {
 	}
 }
 
-// takenSuccessor returns the one place that a conditional branch can go, or nil.
+// takenSuccessor returns the one block to which a conditional branch can go, or nil.
 func takenSuccessor(branch *ir.Value) *ir.Block {
 	if branch.Op != ir.OpSwitch && branch.NumSuccessors() < 2 {
 		return nil

@@ -24,7 +24,8 @@ const mostCells = 1024
 func ReplaceAggregates(f *ir.Function) {
 	hasHandles := func(root *ir.Value) bool { return isObject(root) && holdsHandles(root.ElemType) }
 	// Handles cannot stay in memory, so for them it is worth undoing a constructor's loop.
-	if left := splitAndPromote(f); slices.ContainsFunc(left, hasHandles) {
+	left := splitAndPromote(f)
+	if slices.ContainsFunc(left, hasHandles) {
 		UntanglePointers(f, hasHandles)
 		splitAndPromote(f)
 	}
@@ -78,7 +79,8 @@ func privateGlobals(f *ir.Function) (globals []*ir.Value) {
 
 // globalsFor returns a list that has every global that f accesses, in time that grows only with f.
 func globalsFor(f *ir.Function) []*ir.Global {
-	if all := f.Module.Globals(); len(all) <= f.NumValues() {
+	all := f.Module.Globals()
+	if len(all) <= f.NumValues() {
 		return all
 	}
 	var used []*ir.Global
@@ -109,7 +111,12 @@ type cell struct {
 }
 
 func (s *splitter) split(object *ir.Value) bool {
-	if s.object = object; object.Op == ir.OpAlloca && !isSingle(object) || !s.gather() {
+	s.object = object
+	if object.Op == ir.OpAlloca && !isSingle(object) {
+		return false
+	}
+	isSplittable := s.gather()
+	if !isSplittable {
 		return false
 	}
 	handles := holdsHandles(object.ElemType)
@@ -156,7 +163,8 @@ func holdsHandles(t *ir.Type) bool {
 	const mostTypes = 256
 	work := append(make([]*ir.Type, 0, 8), t)
 	for seen := 0; seen < len(work) && seen < mostTypes; seen++ {
-		if t = innermost(work[seen]); t.Kind == ir.TargetKind && !t.IsPadding() {
+		t = innermost(work[seen])
+		if t.Kind == ir.TargetKind && !t.IsPadding() {
 			return true
 		} else if t.Kind == ir.StructKind {
 			work = append(work, t.Fields[:min(len(t.Fields), mostTypes-len(work))]...)
@@ -169,7 +177,8 @@ func holdsHandles(t *ir.Type) bool {
 func EraseAddresses(object *ir.Value) {
 	for work := []*ir.Value{object}; len(work) > 0; {
 		v := work[len(work)-1]
-		if work = append(work[:len(work)-1], v.Users()...); v.IsInstruction() {
+		work = append(work[:len(work)-1], v.Users()...)
+		if v.IsInstruction() {
 			v.Erase()
 		}
 	}
@@ -201,7 +210,8 @@ func (s *splitter) unpack(a access) bool {
 func accessAsInteger(v *ir.Value) {
 	b, t := ir.Before(v), v.AccessType()
 	integer := b.Module.IntType(t.Len * t.Elem.Bits)
-	if pointer := castPointer(b, v.Pointer(), integer); v.Op == ir.OpLoad {
+	pointer := castPointer(b, v.Pointer(), integer)
+	if v.Op == ir.OpLoad {
 		v.ReplaceUses(b.Cast(ir.OpBitCast, b.Load(integer, pointer, v.Align), t))
 	} else {
 		b.Store(b.Cast(ir.OpBitCast, v.Operand(0), integer), pointer, v.Align)
@@ -330,7 +340,8 @@ func (s *splitter) cutAtLanes(pieces []piece) bool {
 
 func (s *splitter) makeSlots() bool {
 	var initial []*ir.Value
-	if g := s.object.AsGlobal(); g != nil {
+	g := s.object.AsGlobal()
+	if g != nil {
 		for _, c := range s.cells {
 			initial = append(initial, ConstantAt(s.m, g.Initializer(), c.offset, c.t))
 		}
@@ -341,7 +352,8 @@ func (s *splitter) makeSlots() bool {
 	b := ir.AtStart(s.f.Entry())
 	for i := range s.cells {
 		c := &s.cells[i]
-		if c.slot = ir.Named(s.object.Name, b.Alloca(c.t)); initial != nil {
+		c.slot = ir.Named(s.object.Name, b.Alloca(c.t))
+		if initial != nil {
 			b.Store(initial[i], c.slot, 0)
 		}
 	}
@@ -360,7 +372,8 @@ func (s *splitter) cellsOf(p piece) []cell {
 
 func (s *splitter) redirect(a access) {
 	v, t := a.user, a.user.AccessType()
-	if only := s.cellsOf(piece{a.offset, t})[0]; only.t == t {
+	only := s.cellsOf(piece{a.offset, t})[0]
+	if only.t == t {
 		v.SetOperand(a.operand, only.slot)
 		return
 	}
@@ -376,7 +389,8 @@ func (s *splitter) redirect(a access) {
 			lanes = append(lanes, SliceBits(b, parts, 0, lane))
 			continue
 		}
-		if parts = append(parts, v.Operand(0)); t.IsVector() {
+		parts = append(parts, v.Operand(0))
+		if t.IsVector() {
 			parts[0] = b.Extract(parts[0], i)
 		}
 		for _, c := range s.cellsOf(at) {

@@ -23,7 +23,8 @@ func describedGlobals(m *ir.Module) []bool {
 		for _, node := range named.Nodes {
 			m.Meter.Search(node.Len() / 4)
 			for i := range node.Len() {
-				if v := node.At(i).Value(); v != nil && v.Op == ir.OpGlobal {
+				v := node.At(i).Value()
+				if v != nil && v.Op == ir.OpGlobal {
 					described[v.ID] = true
 				}
 			}
@@ -39,7 +40,8 @@ func Internalize(m *ir.Module, keepExports bool) {
 		s.Linkage, s.Visibility, s.Preemption, s.DLLStorage, s.Comdat = "internal", "", "", "", ""
 	}
 	for _, f := range m.Definitions() {
-		if exported := keepExports && f.Visibility == "" && !isDiscardable(&f.Symbol); !exported && !shader.IsEntry(f) {
+		exported := keepExports && f.Visibility == "" && !isDiscardable(&f.Symbol)
+		if !exported && !shader.IsEntry(f) {
 			hide(&f.Symbol)
 		}
 	}
@@ -80,7 +82,8 @@ func RemoveDeadSymbols(m *ir.Module) {
 		for _, operand := range v.Operands() {
 			reach(operand)
 		}
-		if f := v.AsFunction(); f != nil {
+		f := v.AsFunction()
+		if f != nil {
 			for instruction := range f.Instructions() {
 				for _, operand := range instruction.Operands() {
 					reach(operand)

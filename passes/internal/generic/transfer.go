@@ -56,7 +56,9 @@ func lowerTransfers(c *pass.Context) {
 			}
 		}
 		for _, call := range slices.Backward(calls) {
-			if t := newTransfer(call); !t.unroll(limit) {
+			t := newTransfer(call)
+			unrolled := t.unroll(limit)
+			if !unrolled {
 				t.loop()
 			}
 		}
@@ -85,9 +87,11 @@ func newTransfer(call *ir.Value) *transfer {
 		align, _ := strconv.Atoi(call.Attrs.Param(i).Get("align"))
 		t.align = min(t.align, AlignAt(max(align, 1), 0))
 		at := address.Of(t.m, pointer)
-		if shape, rank := shapeOf(at.Root, pointer); rank > bestRank && layout.Size(shape) > 0 && innermost(shape) != ir.I8 {
+		shape, rank := shapeOf(at.Root, pointer)
+		if rank > bestRank && layout.Size(shape) > 0 && innermost(shape) != ir.I8 {
 			size := int64(layout.Size(shape))
-			if start := int((at.Offset%size + size) % size); indexesArrays(layout, shape, start, at.Terms) {
+			start := int((at.Offset%size + size) % size)
+			if indexesArrays(layout, shape, start, at.Terms) {
 				t.shape, t.start, bestRank = shape, start, rank
 			}
 		}
@@ -99,7 +103,8 @@ func newTransfer(call *ir.Value) *transfer {
 // so that the same types lie there whatever its value. One that chooses among fields does not.
 func indexesArrays(layout *ir.Layout, t *ir.Type, offset int, terms []ir.ScaledIndex) bool {
 	for repeats := true; ; {
-		if size := int64(layout.Size(t)); repeats && size > 0 {
+		size := int64(layout.Size(t))
+		if repeats && size > 0 {
 			terms = slices.DeleteFunc(terms, func(term ir.ScaledIndex) bool { return term.Stride%size == 0 })
 		}
 		if len(terms) == 0 || t.NumMembers() == 0 {
@@ -123,7 +128,8 @@ func shapeOf(base, pointer *ir.Value) (shape *ir.Type, rank int) {
 	case isObject(base):
 		return base.ElemType, 2
 	case handle.IsGetPointer(base):
-		if resource, _ := handle.Describe(base.Operand(0).Type); resource.Elem != nil && resource.Kind != handle.CBuffer {
+		resource, _ := handle.Describe(base.Operand(0).Type)
+		if resource.Elem != nil && resource.Kind != handle.CBuffer {
 			return resource.Elem, 3
 		}
 	case pointer.Op == ir.OpGEP && pointer.Operand(0) == base:
@@ -186,16 +192,21 @@ func (c *cutter) visit(m *ir.Module, t *ir.Type, at int) {
 	}
 	whole := at >= 0 && end <= c.length
 	if t.IsAggregate() || t.IsVector() && !whole && isByteAddressable(c.layout, t) {
-		for i := memberAt(c.layout, t, max(0, -at)); i < t.NumMembers() && at+c.layout.Offset(t, i) < c.length && len(c.pieces) <= c.limit; i++ {
+		for i := memberAt(c.layout, t, max(0, -at)); i < t.NumMembers() && len(c.pieces) <= c.limit; i++ {
+			start := at + c.layout.Offset(t, i)
+			if start >= c.length {
+				break
+			}
 			m.Meter.Expand(1)
-			c.visit(m, t.Member(i), at+c.layout.Offset(t, i))
+			c.visit(m, t.Member(i), start)
 		}
 		return
 	}
 	if c.keepGaps {
 		c.fill(at)
 	}
-	if c.done = max(at, 0); !whole || t.Scalar().Bits%8 != 0 {
+	c.done = max(at, 0)
+	if !whole || t.Scalar().Bits%8 != 0 {
 		c.fill(min(end, c.length))
 		return
 	}
@@ -291,9 +302,11 @@ func (t *transfer) period() *ir.Type {
 		shape, start = shape.Member(i), inner
 	}
 	// A kernel may reach any memory as words, so a turn need not spell out a whole struct.
-	if shape != nil && (!isKernelModule(t.m) || !innermost(shape).IsAggregate() || layout.Size(innermost(shape)) <= 8*unrolledKernelPieces) {
+	isLargeStruct := func(elem *ir.Type) bool { return elem.IsAggregate() && layout.Size(elem) > 8*unrolledKernelPieces }
+	if shape != nil && (!isKernelModule(t.m) || !isLargeStruct(innermost(shape))) {
 		for _, candidate := range [...]*ir.Type{innermost(shape), innermost(shape).Scalar()} {
-			if size := layout.Size(candidate); size > 0 && start%size == 0 && factor%size == 0 {
+			size := layout.Size(candidate)
+			if size > 0 && start%size == 0 && factor%size == 0 {
 				return candidate
 			}
 		}

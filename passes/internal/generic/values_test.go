@@ -12,9 +12,12 @@ var integerCases = []string{
 	"shl T $a, 1", "ashr T $a, 1", "freeze T $a", "udiv T $a, $d", "sdiv T $a, $d", "srem T $a, $d",
 	"icmp slt T $a, $b", "icmp uge T $a, $b", "icmp ne T $a, $b", "icmp sle T $a, $b", "sext T $a to i160", "sitofp T $a to float",
 	"call T @llvm.abs(T $a, i1 false)", "call T @llvm.ctpop(T $a)", "call T @llvm.bitreverse(T $a)",
-	"call T @llvm.ctlz(T $a, i1 false)", "call T @llvm.cttz(T $a, i1 false)", "call T @llvm.smin(T $a, T $b)", "call T @llvm.umax(T $a, T $b)",
-	"call T @llvm.uadd.sat(T $a, T $b)", "call T @llvm.usub.sat(T $a, T $b)", "call T @llvm.sadd.sat(T $a, T $b)", "call T @llvm.ssub.sat(T $a, T $b)",
-	"call T @llvm.ushl.sat(T $a, T $s)", "call T @llvm.sshl.sat(T $a, T $s)", "call T @llvm.fshl(T $a, T $b, T $c)", "call T @llvm.fshr(T $a, T $b, T $c)",
+	"call T @llvm.ctlz(T $a, i1 false)", "call T @llvm.cttz(T $a, i1 false)",
+	"call T @llvm.smin(T $a, T $b)", "call T @llvm.umax(T $a, T $b)",
+	"call T @llvm.uadd.sat(T $a, T $b)", "call T @llvm.usub.sat(T $a, T $b)",
+	"call T @llvm.sadd.sat(T $a, T $b)", "call T @llvm.ssub.sat(T $a, T $b)",
+	"call T @llvm.ushl.sat(T $a, T $s)", "call T @llvm.sshl.sat(T $a, T $s)",
+	"call T @llvm.fshl(T $a, T $b, T $c)", "call T @llvm.fshr(T $a, T $b, T $c)",
 	"call T @llvm.fshr(T $a, T $b, T 1)", "call i2 @llvm.scmp(T $a, T $b)", "call i8 @llvm.ucmp(T $a, T $b)", "call T @llvm.bswap(T $a)",
 	"call { T, i1 } @llvm.umul.with.overflow(T $a, T $b)", "call { T, i1 } @llvm.smul.with.overflow(T $a, T $b)",
 	"call { T, i1 } @llvm.ssub.with.overflow(T $a, T $b)",
@@ -54,7 +57,9 @@ func TestIntegersOfEveryWidth(t *testing.T) {
 			}
 		}
 	}
-	p.compare(t, map[string]string{"expand-intrinsics,legalize-integers<narrow>,instsimplify,dce": `\bi(2|3|8|16|33|65|128)\b|\.sat|overflow|fsh|bswap`})
+	p.compare(t, map[string]string{
+		"expand-intrinsics,legalize-integers<narrow>,instsimplify,dce": `\bi(2|3|8|16|33|65|128)\b|\.sat|overflow|fsh|bswap`,
+	})
 }
 
 func TestI64IsDroppedWhereOnlyArithmeticHasIt(t *testing.T) {
@@ -64,12 +69,16 @@ func TestI64IsDroppedWhereOnlyArithmeticHasIt(t *testing.T) {
 			p.integerCase(text, 64)
 		}
 	}
-	p.compare(t, map[string]string{"expand-intrinsics,legalize-integers<narrow>": `i64`, "expand-intrinsics,dxil-legalize": `i64|freeze|llvm.ctlz`})
+	p.compare(t, map[string]string{
+		"expand-intrinsics,legalize-integers<narrow>": `i64`,
+		"expand-intrinsics,dxil-legalize":             `i64|freeze|llvm.ctlz`,
+	})
 }
 
 func TestFloatExpansions(t *testing.T) {
 	cases := []string{
-		"T @llvm.copysign(T $a, T $b)", "T @llvm.round(T $a)", "T @llvm.rint(T $a)", "T @llvm.minimum(T $a, T $b)", "T @llvm.maximum(T $a, T $b)",
+		"T @llvm.copysign(T $a, T $b)", "T @llvm.round(T $a)", "T @llvm.rint(T $a)",
+		"T @llvm.minimum(T $a, T $b)", "T @llvm.maximum(T $a, T $b)",
 		"T @llvm.ldexp(T $a, i32 $n)", "T @llvm.powi(T $a, i32 $k)", "T @llvm.powi(T $a, i32 -3)",
 		"i32 @llvm.fptosi.sat(T $a)", "i32 @llvm.fptoui.sat(T $a)", "{ T, T } @llvm.modf(T $a)", "{ T, i32 } @llvm.frexp(T $a)",
 	}
@@ -83,12 +92,15 @@ func TestFloatExpansions(t *testing.T) {
 			p.begin(strings.ReplaceAll(text, "T", float))
 			operand := func(salt int) string { return p.value("bitcast i%d %s to %s", width, p.input(width, salt), float) }
 			small := func(bound int) string { return p.value("srem i32 %s, %d", p.input(32, 2), bound) }
-			result := p.value("call %s", strings.NewReplacer("T", float, "$a", operand(0), "$b", operand(1), "$n", small(width*width/3+width*width/64*width/4), "$k", small(9)).Replace(text))
+			exponents := width*width/3 + width*width/64*width/4
+			operands := strings.NewReplacer("T", float, "$a", operand(0), "$b", operand(1), "$n", small(exponents), "$k", small(9))
+			result := p.value("call %s", operands.Replace(text))
 			putFloat := func(v string) {
 				v = p.value("select i1 %s, %s 42.0, %[2]s %s", p.value("fcmp uno %s %s, 0.0", float, v), float, v)
 				p.put(width, p.value("bitcast %s %s to i%d", float, v, width))
 			}
-			switch returned, _, _ := strings.Cut(text, " @"); returned {
+			returned, _, _ := strings.Cut(text, " @")
+			switch returned {
 			case "T":
 				putFloat(result)
 			case "i1":
@@ -113,7 +125,8 @@ func TestFloatExpansions(t *testing.T) {
 func TestVectors(t *testing.T) {
 	cases := []string{
 		"add T $a, $b", "shufflevector T $a, T $b, <4 x i32> <i32 7, i32 0, i32 5, i32 2>", "insertelement T $a, i8 9, i32 $i",
-		"select <4 x i1> $m, T $a, T $b", "call T @llvm.sadd.sat(T $a, T $b)", "call T @llvm.fshl(T $a, T $b, T $b)", "call T @llvm.ctlz(T $a, i1 false)",
+		"select <4 x i1> $m, T $a, T $b", "call T @llvm.sadd.sat(T $a, T $b)", "call T @llvm.fshl(T $a, T $b, T $b)",
+		"call T @llvm.ctlz(T $a, i1 false)",
 		"call T @llvm.matrix.multiply(T $a, T $b, i32 2, i32 2, i32 2)", "call T @llvm.matrix.transpose(T $a, i32 2, i32 2)",
 		"bitcast T $a to <2 x i16>|<2 x i16>", "bitcast <4 x i1> $m to i4|i4", "extractelement T $a, i32 $i|i8",
 	}

@@ -31,8 +31,8 @@ func (f *flow) join(other *flow) {
 	f.open += other.open
 }
 
-// place puts b next in the layout, and leads the flow into it.
-func (n *nester) place(b *ir.Block, f *flow) {
+// layOut puts b next in the layout, and leads the flow into it.
+func (n *nester) layOut(b *ir.Block, f *flow) {
 	b.MoveAfter(n.last)
 	n.last = b
 	for _, e := range f.edges {
@@ -47,7 +47,7 @@ func (n *nester) place(b *ir.Block, f *flow) {
 func (n *nester) newBlock(name string, f *flow) *ir.Block {
 	b := n.f.NewDetachedBlock(name)
 	b.Pos = n.last.Pos
-	n.place(b, f)
+	n.layOut(b, f)
 	return b
 }
 
@@ -73,7 +73,8 @@ func (n *nester) testLabel(block *ir.Block, wanted int, f *flow) *ir.Value {
 	}
 	for _, j := range f.unlabelled {
 		// Both edges of a branch share one store.
-		if before := j.end.Prev(); before == nil || before.Op != ir.OpStore || before.Pointer() != n.label {
+		before := j.end.Prev()
+		if before == nil || before.Op != ir.OpStore || before.Pointer() != n.label {
 			b := ir.Before(j.end)
 			b.Store(b.Select(j.end.Operand(0), m.I32(j.targets[0]), m.I32(j.targets[1])), n.label, 0)
 		}

@@ -55,10 +55,12 @@ func (g graph) model(thread uint32) uint32 {
 	for at, spent := 0, 1; ; spent++ {
 		b := g[at]
 		mixed := (state[b.to]^state[b.from]>>7)*2654435761 + uint32(at)
-		if state[b.to] = mixed; b.targets == nil {
+		state[b.to] = mixed
+		if b.targets == nil {
 			return state[0] + state[1] + state[2]
 		}
-		if at = b.targets[0]; spent < fuel {
+		at = b.targets[0]
+		if spent < fuel {
 			at = b.targets[mixed>>16%uint32(len(b.targets))]
 		}
 	}
@@ -121,7 +123,8 @@ func ending(targets []int) string {
   %%pick# = select i1 %%fuelled#, i32 %%roll#, i32 0
 `, fuel, len(targets))
 	if len(targets) == 2 {
-		return text + fmt.Sprintf("  %%first# = icmp eq i32 %%pick#, 0\n  br i1 %%first#, label %%b%d, label %%b%d\n", targets[0], targets[1])
+		return text + fmt.Sprintf("  %%first# = icmp eq i32 %%pick#, 0\n  br i1 %%first#, label %%b%d, label %%b%d\n",
+			targets[0], targets[1])
 	}
 	text += fmt.Sprintf("  switch i32 %%pick#, label %%b%d [", targets[0])
 	for i, target := range targets[1:] {

@@ -15,7 +15,7 @@ const flatDepth = 24
 // deepestLoop leaves room for the guards and selections within the innermost loop.
 const deepestLoop = 1015
 
-// nester lays out a reducible function. It knows blocks by their places in the tree's order.
+// nester lays out a reducible function. It knows blocks by their indices in the tree's order.
 //
 // A sequence is a row of items, each a block or a whole loop. A block with one
 // source nests in that source's selection. Any other is an item that follows its
@@ -77,10 +77,11 @@ func nest(f *ir.Function, tree *cfg.Tree) *nester {
 
 // around returns the loop in whose body node i is an item.
 func (n *nester) around(i int) *cfg.Loop {
-	if loop := n.nodes[i].loop; loop != nil && loop.Header == i {
+	loop := n.nodes[i].loop
+	if loop != nil && loop.Header == i {
 		return loop.Parent
 	}
-	return n.nodes[i].loop
+	return loop
 }
 
 func (n *nester) assign(i int) {
@@ -115,7 +116,7 @@ func (n *nester) drain(base int, f *flow, depth int) {
 	n.closeConstruct(f)
 }
 
-// item lays out node i where the flow stands, behind a guard if jumps to other places pass by.
+// item lays out node i where the flow stands, behind a guard if jumps to other blocks pass by.
 func (n *nester) item(i int, f *flow, depth int) {
 	passing := f.open - n.nodes[i].jumps
 	n.nodes[i].jumps = 0
@@ -139,7 +140,8 @@ func (n *nester) item(i int, f *flow, depth int) {
 
 // node lays out a block or loop, and stacks the items that follow it.
 func (n *nester) node(i int, f *flow, depth int) {
-	if loop := n.nodes[i].loop; loop != nil && loop.Header == i {
+	loop := n.nodes[i].loop
+	if loop != nil && loop.Header == i {
 		n.wholeLoop(loop, f, depth)
 	} else {
 		n.block(i, f, depth)
@@ -183,14 +185,16 @@ func (n *nester) wholeLoop(loop *cfg.Loop, f *flow, depth int) {
 
 func (n *nester) block(i int, f *flow, depth int) {
 	b := n.tree.Order[i]
-	n.place(b, f)
+	n.layOut(b, f)
 	collapseBranch(b.Terminator())
 	for _, child := range n.nodes[i].inside {
-		if n.nodes[child].oneSource = n.nodes[child].oneSource && depth < flatDepth; !n.nodes[child].oneSource {
+		n.nodes[child].oneSource = n.nodes[child].oneSource && depth < flatDepth
+		if !n.nodes[child].oneSource {
 			n.todo = append(n.todo, child)
 		}
 	}
-	if end := b.Terminator(); end.Op == ir.OpSwitch {
+	end := b.Terminator()
+	if end.Op == ir.OpSwitch {
 		n.switchCases(end, f, depth)
 	} else if end.Op == ir.OpBr {
 		n.branch(end, f, depth)
@@ -209,7 +213,8 @@ func (n *nester) branch(end *ir.Value, f *flow, depth int) {
 	arms := make([]edge, 0, 2)
 	targets := [2]int{n.target(edge{end, 0}), n.target(edge{end, end.NumSuccessors() - 1})}
 	for i := range end.NumSuccessors() {
-		if e := (edge{end, i}); n.nests(e) {
+		e := edge{end, i}
+		if n.nests(e) {
 			arms = append(arms, e)
 		} else {
 			n.jump(e, jump{end: end, targets: targets}, f)
@@ -257,7 +262,7 @@ func (n *nester) switchCases(end *ir.Value, f *flow, depth int) {
 		cases[i], n.nodes[to].caseBlock = n.nodes[to].caseBlock, nil
 	}
 	for i, to := range distinct {
-		n.place(cases[i], new(flow))
+		n.layOut(cases[i], new(flow))
 		onward := edge{cases[i].Terminator(), 0}
 		if n.nodes[to].oneSource && n.tree.Order[n.tree.ParentIndex(to)] == end.Block {
 			n.arm(onward, f, depth)
@@ -278,7 +283,8 @@ func (n *nester) jump(e edge, j jump, f *flow) {
 	case n.around(to) != n.loop.Loop:
 		f = &n.loop.breaks
 	}
-	if hints := e.end.Metadata("llvm.loop"); hints != nil && n.loop != nil && to == n.loop.Header {
+	hints := e.end.Metadata("llvm.loop")
+	if hints != nil && n.loop != nil && to == n.loop.Header {
 		n.loop.hints = hints
 		e.end.SetMetadata("llvm.loop", nil)
 	}

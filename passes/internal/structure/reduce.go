@@ -30,7 +30,7 @@ func makeReducible(f *ir.Function) *cfg.Tree {
 }
 
 // reducer takes cycles apart from the outside in. It knows the original blocks
-// by their places in the tree's order; the blocks that it adds belong to no region.
+// by their indices in the tree's order; the blocks that it adds belong to no region.
 type reducer struct {
 	tree    *cfg.Tree
 	regions []region
@@ -52,9 +52,10 @@ func (r *reducer) claim(blocks []int32) {
 	}
 }
 
-// member returns the place of a block of the claimed set, or -1.
+// member returns the index of a block of the claimed set, or -1.
 func (r *reducer) member(b *ir.Block) int32 {
-	if at := r.tree.Index(b); at >= 0 && r.owner[at] == r.stamp {
+	at := r.tree.Index(b)
+	if at >= 0 && r.owner[at] == r.stamp {
 		return int32(at)
 	}
 	return -1
@@ -80,13 +81,15 @@ func (r *reducer) cyclesOf(blocks []int32) (cycles [][]int32) {
 		}
 		for len(frames) > 0 {
 			top := &frames[len(frames)-1]
-			if end := r.tree.Order[top.block].Terminator(); top.edge < end.NumSuccessors() {
+			end := r.tree.Order[top.block].Terminator()
+			if top.edge < end.NumSuccessors() {
 				next := r.member(end.Successor(top.edge))
 				if next >= 0 && r.low[next] == 0 {
 					enter(next) // The same edge is looked at again on return.
 					continue
 				}
-				if top.edge++; next >= 0 {
+				top.edge++
+				if next >= 0 {
 					r.low[top.block] = min(r.low[top.block], r.low[next])
 				}
 				continue
@@ -112,7 +115,8 @@ func (r *reducer) open(cycle []int32) []int32 {
 	var entries []*ir.Block
 	var inner []int32
 	for _, at := range cycle {
-		if b := r.tree.Order[at]; r.isEntry(b) {
+		b := r.tree.Order[at]
+		if r.isEntry(b) {
 			entries = append(entries, b)
 		} else {
 			inner = append(inner, at)
@@ -154,7 +158,8 @@ func (r *reducer) dispatch(entries []*ir.Block) {
 			use.Set(&(*via).Value)
 		}
 		for use := range entry.Uses() {
-			if from := use.User.Block; r.member(from) < 0 {
+			from := use.User.Block
+			if r.member(from) < 0 {
 				lead(use, &entering, "enter")
 			} else if !r.tree.Dominates(entry, from) {
 				lead(use, &repeating, "repeat")

@@ -26,7 +26,8 @@ type repairer struct {
 func repairValues(f *ir.Function, wasReducible bool) bool {
 	r := repairer{f: f, tree: cfg.New(f).Dominators(), edges: make([]int32, f.NumBlocks()), mayShare: wasReducible}
 	for b := range f.Blocks() {
-		if first := b.First(); first.Op == ir.OpPhi && !r.matchesEdges(first) {
+		first := b.First()
+		if first.Op == ir.OpPhi && !r.matchesEdges(first) {
 			r.demotePhis(b)
 		}
 	}
@@ -95,7 +96,8 @@ type sharedSlot struct {
 
 func (s *sharedSlot) fits(phi *ir.Value) bool {
 	for i, value := range phi.Operands() {
-		if store := s.stored[phi.IncomingBlock(i)]; store != nil && store.Operand(0) != value {
+		store := s.stored[phi.IncomingBlock(i)]
+		if store != nil && store.Operand(0) != value {
 			return false
 		}
 	}
@@ -125,7 +127,8 @@ func (r *repairer) storeShared(phi *ir.Value, key sharedKey) (slot *ir.Value) {
 		r.shared[key] = s
 	}
 	for i, value := range phi.Operands() {
-		if from := phi.IncomingBlock(i); s.stored[from] == nil {
+		from := phi.IncomingBlock(i)
+		if s.stored[from] == nil {
 			s.stored[from] = ir.AtEnd(from).Store(value, s.slot, 0)
 		}
 	}

@@ -40,7 +40,9 @@ func checkOnDriver(t *testing.T, g graph) {
 	result := lower(t, g.shader(), passes.Options{Emit: "spirv"})
 	vulkan.Validate(t, result.Binary, "vulkan1.3", result.Features)
 	out := make([]byte, 4*threads)
-	if err := vulkan.Run(t, result.Binary, vulkan.Job{Bindings: []vulkan.Binding{{Type: vulkan.Storage, Data: [][]byte{out}}}}); err != nil {
+	job := vulkan.Job{Bindings: []vulkan.Binding{{Type: vulkan.Storage, Data: [][]byte{out}}}}
+	err := vulkan.Run(t, result.Binary, job)
+	if err != nil {
 		t.Fatal(err)
 	}
 	if !bytes.Equal(out, g.expected()) {
@@ -61,7 +63,8 @@ func deepest(f *ir.Function) (most int) {
 		if len(open) > 0 && open[len(open)-1] == b {
 			open = open[:len(open)-1]
 		}
-		if merge, _ := cfg.MergeOf(b); merge != nil && merge.HasUses() {
+		merge, _ := cfg.MergeOf(b)
+		if merge != nil && merge.HasUses() {
 			open = append(open, merge)
 		}
 		most = max(most, len(open))
@@ -73,12 +76,14 @@ func TestLongChainStaysShallowAndLinear(t *testing.T) {
 	checkOnDriver(t, unrolledSearch(100))
 	size := func(blocks int) int {
 		f := irtext.Parse(lower(t, unrolledSearch(blocks).shader(), passes.Options{}).IR, nil).Function("main")
-		if depth := deepest(f); depth > 30 {
+		depth := deepest(f)
+		if depth > 30 {
 			t.Errorf("%d blocks nest %d deep", blocks, depth)
 		}
 		return f.NumValues()
 	}
-	if small, large := size(300), size(3000); large > 11*small {
+	small, large := size(300), size(3000)
+	if large > 11*small {
 		t.Errorf("300 blocks give %d values, and 3000 give %d", small, large)
 	}
 }
@@ -139,10 +144,13 @@ after:
   ret void
 }`), passes.Options{Emit: "spirv"})
 	out := make([]byte, 16)
-	if err := vulkan.Run(t, result.Binary, vulkan.Job{Bindings: []vulkan.Binding{{Type: vulkan.Storage, Data: [][]byte{out}}}}); err != nil {
+	job := vulkan.Job{Bindings: []vulkan.Binding{{Type: vulkan.Storage, Data: [][]byte{out}}}}
+	err := vulkan.Run(t, result.Binary, job)
+	if err != nil {
 		t.Fatal(err)
 	}
-	if want := vulkan.Words(41, 41, 41, 41); !bytes.Equal(out, want) {
+	want := vulkan.Words(41, 41, 41, 41)
+	if !bytes.Equal(out, want) {
 		t.Errorf("got %x, want %x", out, want)
 	}
 }
@@ -173,7 +181,8 @@ func TestRandomGraphsInTheExecutor(t *testing.T) {
 			if err != nil {
 				t.Fatalf("graph %d after %v: %v", seed, options.Passes, err)
 			}
-			if got, want := result.Buffers["Out"][0], fmt.Sprintf("%x", g.expected()); got != want {
+			got, want := result.Buffers["Out"][0], fmt.Sprintf("%x", g.expected())
+			if got != want {
 				t.Fatalf("graph %d after %v: the executor gives %s, the model %s", seed, options.Passes, got, want)
 			}
 		}
@@ -183,7 +192,8 @@ func TestRandomGraphsInTheExecutor(t *testing.T) {
 func TestStructuredOutputCanBeLoweredAgain(t *testing.T) {
 	g := seededGraph(22)
 	once := lower(t, g.shader(), passes.Options{}).IR
-	if simplified := lower(t, []byte(once), passes.Options{Passes: []string{"simplifycfg"}}).IR; strings.Contains(simplified, "blockaddress") {
+	simplified := lower(t, []byte(once), passes.Options{Passes: []string{"simplifycfg"}}).IR
+	if strings.Contains(simplified, "blockaddress") {
 		t.Errorf("stale marks are left in\n%s", simplified)
 	}
 	result := lower(t, []byte(once), passes.Options{Emit: "spirv"})

@@ -37,10 +37,17 @@ var Passes = []pass.Pass{{
 }}
 
 func fixIrreducible(f *ir.Function) {
-	if blocks := f.NumBlocks(); blocks > 2 {
-		if makeReducible(f); f.NumBlocks() > blocks && repairValues(f, false) {
-			generic.PromoteSlots(f)
-		}
+	blocks := f.NumBlocks()
+	if blocks <= 2 {
+		return
+	}
+	makeReducible(f)
+	if f.NumBlocks() == blocks {
+		return
+	}
+	madeSlots := repairValues(f, false)
+	if madeSlots {
+		generic.PromoteSlots(f)
 	}
 }
 

@@ -9,7 +9,8 @@ func separateTokens(f *ir.Function) {
 	for b := range f.Blocks() {
 		var current *ir.Value
 		for v := range b.Instructions() {
-			if token := tokenOf(v); token != nil {
+			token := tokenOf(v)
+			if token != nil {
 				if current != nil && token != current {
 					splits = append(splits, v)
 				}
@@ -29,7 +30,8 @@ func tokenOf(v *ir.Value) *ir.Value {
 	if v.Type == ir.Token {
 		return v
 	}
-	if bundles := v.Bundles(); len(bundles) > 0 && bundles[0].Tag == "convergencectrl" && bundles[0].Count == 1 {
+	bundles := v.Bundles()
+	if len(bundles) > 0 && bundles[0].Tag == "convergencectrl" && bundles[0].Count == 1 {
 		return v.Operand(v.NumArgs())
 	}
 	return nil

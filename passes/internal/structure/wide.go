@@ -49,9 +49,9 @@ func isWide(block *ir.Block) bool {
 	return entries >= wideEntries && entries > first.NumOperands()
 }
 
-func isLoopHeader(tree *cfg.Tree, place int) bool {
-	for _, pred := range tree.Preds(place) {
-		if int(pred) >= place {
+func isLoopHeader(tree *cfg.Tree, index int) bool {
+	for _, pred := range tree.Preds(index) {
+		if int(pred) >= index {
 			return true
 		}
 	}
@@ -66,16 +66,17 @@ func demotePhi(tree *cfg.Tree, phi *ir.Value) (load *ir.Value) {
 	// held is what the variable has at the end of each block from start on, or nil if that depends on the path.
 	held := make([]*ir.Value, end-start)
 	for i, value := range phi.Operands() {
-		if from := phi.IncomingBlock(i); tree.Reachable(from) && !value.IsUndefined() {
+		from := phi.IncomingBlock(i)
+		if tree.Reachable(from) && !value.IsUndefined() {
 			held[tree.Index(from)-start] = value
 		}
 	}
-	for place := start; place < end; place++ {
-		before, wanted := heldAtStart(tree, held, start, place), held[place-start]
+	for index := start; index < end; index++ {
+		before, wanted := heldAtStart(tree, held, start, index), held[index-start]
 		if wanted == nil {
-			held[place-start] = before
+			held[index-start] = before
 		} else if wanted != before {
-			ir.AtEnd(tree.Order[place]).Store(wanted, slot, 0)
+			ir.AtEnd(tree.Order[index]).Store(wanted, slot, 0)
 		}
 	}
 	load = ir.Before(phi.Block.FirstNonPhi()).Load(phi.Type, slot, 0)
@@ -84,9 +85,9 @@ func demotePhi(tree *cfg.Tree, phi *ir.Value) (load *ir.Value) {
 	return load
 }
 
-func heldAtStart(tree *cfg.Tree, held []*ir.Value, start, place int) (value *ir.Value) {
-	for i, pred := range tree.Preds(place) {
-		if int(pred) < start || int(pred) >= place || i > 0 && held[int(pred)-start] != value {
+func heldAtStart(tree *cfg.Tree, held []*ir.Value, start, index int) (value *ir.Value) {
+	for i, pred := range tree.Preds(index) {
+		if int(pred) < start || int(pred) >= index || i > 0 && held[int(pred)-start] != value {
 			return nil
 		}
 		value = held[int(pred)-start]
