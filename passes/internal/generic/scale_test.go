@@ -47,30 +47,33 @@ func TestExpansionStopsAtTheLimit(t *testing.T) {
 	}
 }
 
-// Sibling blocks hold the same products, which pile up in their buckets of the hash table.
+// Sibling blocks hold the same instructions, which pile up in their buckets of the hash table.
 // The repeated sums that share those buckets must still be found.
 func TestRepeatsAreFoundWhateverSharesTheirBucket(t *testing.T) {
 	const repeats, cases = 400, 12
 	var p program
 	p.line("define void @f(i32 %%x, ptr %%p) {")
-	for i := range repeats {
-		p.line("  store i32 %s, ptr %%p", p.value("add i32 %%x, %d", i))
+	var inputs [repeats]string
+	for i := range inputs {
+		inputs[i] = p.value("load volatile i32, ptr %%p")
 	}
+	storeAll := func(op string) {
+		for i, input := range inputs {
+			p.line("  store i32 %s, ptr %%p", p.value("%s i32 %s, %d", op, input, i*i%97))
+		}
+	}
+	storeAll("add")
 	p.line("  br label %%test0")
 	for i := range cases {
 		p.line("test%d:", i)
 		p.line("  br i1 %s, label %%test%d, label %%case%d", p.value("icmp eq i32 %%x, %d", i), i+1, i)
 		p.line("case%d:", i)
-		for j := range repeats / 4 {
-			p.line("  store i32 %s, ptr %%p", p.value("mul i32 %%x, %d", j))
-		}
-		p.line("  br label %%end")
+		storeAll("mul")
+		storeAll("xor")
+		storeAll("add")
+		p.line("  ret void")
 	}
-	p.line("test%d:\n  br label %%end\nend:", cases)
-	for i := range repeats {
-		p.line("  store i32 %s, ptr %%p", p.value("add i32 %%x, %d", i))
-	}
-	p.line("  ret void\n}")
+	p.line("test%d:\n  ret void\n}", cases)
 	result, err := passes.Lower(t.Context(), []byte(p.text.String()), passes.Options{Passes: []string{"cse"}})
 	if err != nil {
 		t.Fatal(err)

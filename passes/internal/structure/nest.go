@@ -194,9 +194,10 @@ func (n *nester) block(i int, f *flow, depth int) {
 		}
 	}
 	end := b.Terminator()
-	if end.Op == ir.OpSwitch {
+	switch end.Op {
+	case ir.OpSwitch:
 		n.switchCases(end, f, depth)
-	} else if end.Op == ir.OpBr {
+	case ir.OpBr:
 		n.branch(end, f, depth)
 	}
 }
