@@ -21,9 +21,10 @@ type call struct {
 	source  string
 	lines   []string
 	origins origins
-	// printsState says that printed IR needs the module's interface. progress is nil unless the module is part of the way through a pipeline.
+	// printsState says that printed IR needs the module's interface.
 	printsState bool
-	progress    *progress
+	// progress is nil unless the module is part of the way through a pipeline.
+	progress *progress
 }
 
 func newCall(ctx context.Context, filename string, limits Limits) *call {
@@ -69,7 +70,7 @@ func (c *call) diagnostics() []Diagnostic {
 	for i, remark := range c.Remarks {
 		var pos diag.Pos
 		if remark.Subject != nil {
-			pos = remark.Subject.Pos
+			pos = remark.Subject.SourcePos()
 		}
 		list[i] = c.locate(pos, remark.Subject)
 		list[i].Severity, list[i].Message, list[i].Pass = remark.Severity, remark.Message, remark.Pass
