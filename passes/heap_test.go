@@ -104,8 +104,8 @@ func heapsOf(result *passes.Result) (list string) {
 
 func TestHeapsCanBePlaced(t *testing.T) {
 	for want, slots := range map[string]map[string]passes.Slot{
-		"Texture 1:15 SamplerState 2:0 ":  {"ResourceDescriptorHeap": {Set: 1, Binding: 10}, "SamplerDescriptorHeap": {Set: 2}},
-		"Texture 3:4 SamplerState 0:768 ": {"ResourceDescriptorHeap": {Set: 1}, "ResourceDescriptorHeap.Texture": {Set: 3, Binding: 4}},
+		"SamplerState 2:0 Texture 1:15 ":  {"ResourceDescriptorHeap": {Set: 1, Binding: 10}, "SamplerDescriptorHeap": {Set: 2}},
+		"SamplerState 0:768 Texture 3:4 ": {"ResourceDescriptorHeap": {Set: 1}, "ResourceDescriptorHeap.Texture": {Set: 3, Binding: 4}},
 	} {
 		got := heapsOf(convert(t, "testdata/dxil/heaps.dxil", passes.Options{Bindings: passes.Bindings{Map: slots}}))
 		if got != want {

@@ -3,8 +3,10 @@ package passes
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
+	"github.com/gpulower/gpulower/passes/internal/front/clang"
 	"github.com/gpulower/gpulower/passes/internal/front/dxil"
 
 	"github.com/gpulower/gpulower/internal/analysis/cfg"
@@ -16,7 +18,6 @@ import (
 	"github.com/gpulower/gpulower/internal/verify"
 	"github.com/gpulower/gpulower/passes/internal/back/directx"
 	"github.com/gpulower/gpulower/passes/internal/reflection"
-	"github.com/gpulower/gpulower/passes/internal/resource"
 )
 
 // Lower reads LLVM text, LLVM bitcode or a DXIL container, verifies it, runs
@@ -39,6 +40,8 @@ type lowering struct {
 	started time.Time
 	// hasReadOptions says that a pass of the pipeline has read the options in this call.
 	hasReadOptions bool
+	// isUnverified says that a pass has run since the verifier last did.
+	isUnverified bool
 }
 
 func (l *lowering) run(input []byte) {
@@ -63,11 +66,10 @@ func (l *lowering) run(input []byte) {
 	}
 	if target != nil {
 		refuseNewerModel(m)
-		resource.RefuseClang22Faults(&l.Context)
 		// Intel's compiler takes the text of its pipeline back, and has no use for the state.
 		l.printsState = l.printsState || target.Format != "" || l.options.Trace
-	} else {
-		resource.WarnOfClang22Faults(&l.Context)
+	} else if !slices.ContainsFunc(steps, func(s step) bool { return s.AtInput }) {
+		clang.Warn(&l.Context)
 	}
 	// A disassembly would otherwise lack the root signature, which is no part of the module.
 	if target == nil && len(steps) == 0 && shader.Of(m).RootSignature != "" {
@@ -79,35 +81,45 @@ func (l *lowering) run(input []byte) {
 }
 
 func (l *lowering) runSteps(steps []step, inPipeline bool) {
-	m, recheck := l.Module, l.startCheck(l.options.Check)
-	unverified := false
+	for len(steps) > 0 && steps[0].AtInput {
+		l.runStep(steps[0], inPipeline)
+		steps = steps[1:]
+	}
+	l.Running = nil
+	recheck := l.startCheck(l.options.Check)
 	for _, s := range steps {
-		l.meter.Poll()
-		l.Running, l.Settings = s.Pass, s.settings
-		l.startTiming()
-		// Nothing has changed since reading, which verifies.
-		if s.Name != "verify" || unverified {
-			if m.BlockAddresses && !s.KeepsBlocks {
-				cfg.DropMerges(m)
-			}
-			s.Run(&l.Context)
-			unverified, m.Untouched = s.Name != "verify", false
+		l.runStep(s, inPipeline)
+		if recheck == nil {
+			continue
 		}
-		l.noteProgress(s, inPipeline)
-		l.trace(s.Name)
-		if unverified && (l.options.VerifyEach || recheck != nil) {
-			l.verifyOwnWork()
-			unverified = false
-		}
-		if recheck != nil && l.Unrunnable != "" {
+		l.verifyOwnWork()
+		if l.Unrunnable != "" {
 			l.Notef(nil, "the job is not checked from here on, since %s", l.Unrunnable)
 			recheck = nil
-		} else if recheck != nil {
+		} else {
 			recheck()
 		}
 	}
 	l.Running = nil
-	if unverified {
+	l.verifyOwnWork()
+}
+
+func (l *lowering) runStep(s step, inPipeline bool) {
+	m := l.Module
+	l.meter.Poll()
+	l.Running, l.Settings = s.Pass, s.settings
+	l.startTiming()
+	// Reading has verified the module.
+	if s.Name != "verify" || l.isUnverified {
+		if m.BlockAddresses && !s.KeepsBlocks {
+			cfg.DropMerges(m)
+		}
+		s.Run(&l.Context)
+		l.isUnverified, m.Untouched = s.Name != "verify", false
+	}
+	l.noteProgress(s, inPipeline)
+	l.trace(s.Name)
+	if l.options.VerifyEach {
 		l.verifyOwnWork()
 	}
 }
@@ -126,12 +138,18 @@ func (l *lowering) noteProgress(s step, inPipeline bool) {
 
 // verifyOwnWork keeps a faulty pass from writing invalid output in silence.
 func (l *lowering) verifyOwnWork() {
-	if err := diag.Catch(func() { verify.Module(l.Module) }); err != nil {
-		if err.Class == diag.BadInput {
-			err.Class, err.Message = diag.Internal, "internal error: lowering made invalid IR: "+err.Message
-		}
-		panic(err)
+	if !l.isUnverified {
+		return
 	}
+	l.isUnverified = false
+	err := diag.Catch(func() { verify.Module(l.Module) })
+	if err == nil {
+		return
+	}
+	if err.Class == diag.BadInput {
+		err.Class, err.Message = diag.Internal, "internal error: lowering made invalid IR: "+err.Message
+	}
+	panic(err)
 }
 
 func (l *lowering) startTiming() {

@@ -22,9 +22,6 @@ import (
 
 var compileOrigins = flag.Bool("compile-origins", false, "compile the inputs in testdata/origin again, with DXC and HLSL_HEADERS")
 
-// passesWhoseErrorsLackALine still raise an error about the shader without naming a value.
-var passesWhoseErrorsLackALine = []string{"wgsl-resources"}
-
 const (
 	forDirectX = "-triple dxil-unknown-shadermodel6.6-compute "
 	forVulkan  = "-triple spirv1.6-unknown-vulkan1.3-compute "
@@ -76,9 +73,6 @@ func TestErrorsGiveTheLineOfHLSL(t *testing.T) {
 				}
 				_, err := Lower(t.Context(), input, options)
 				got, want := lastDiagnostic(t, err), markedLine(t, marker)
-				if got.Origin == "" && slices.Contains(passesWhoseErrorsLackALine, got.Pass) {
-					t.Skipf("%s names no value", got.Pass)
-				}
 				if !strings.HasPrefix(strings.TrimPrefix(got.Origin, "./")+":", want+":") || !strings.Contains(got.Message, test.message) {
 					t.Errorf("got %v, want %q from %s", got, test.message, want)
 				}

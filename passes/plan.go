@@ -170,7 +170,7 @@ var parsedPipelines = sync.OnceValue(func() map[string][]step {
 })
 
 // merge lets a named pass take its own place in the pipeline, so that its
-// settings hold and its inputs exist. The others run first.
+// settings hold and its inputs exist. The others run first, once the input is mended.
 func merge(named, pipeline []step) []step {
 	var extra []step
 	next := 0
@@ -185,5 +185,9 @@ func merge(named, pipeline []step) []step {
 			pipeline[next-1] = s
 		}
 	}
-	return append(extra, pipeline...)
+	first := 0
+	for first < len(pipeline) && pipeline[first].AtInput {
+		first++
+	}
+	return slices.Insert(pipeline, first, extra...)
 }

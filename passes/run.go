@@ -9,7 +9,7 @@ import (
 	"github.com/gpulower/gpulower/internal/exec"
 	"github.com/gpulower/gpulower/internal/exec/job"
 	"github.com/gpulower/gpulower/internal/limit"
-	"github.com/gpulower/gpulower/passes/internal/resource"
+	"github.com/gpulower/gpulower/passes/internal/front/clang"
 )
 
 // RunOptions are the settings of Run.
@@ -44,7 +44,7 @@ func Run(ctx context.Context, shader, job []byte, options RunOptions) (*RunResul
 		j := c.readJob(job, options.JobFilename)
 		refuseEmptyFile(shader)
 		refuseNewerModel(c.read(shader))
-		resource.RefuseClang22Faults(&c.Context)
+		clang.Repair(&c.Context)
 		result = runResult(j, c.execute(j))
 	})
 	return result, err

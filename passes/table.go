@@ -13,6 +13,7 @@ import (
 	"github.com/gpulower/gpulower/passes/internal/back/opencl"
 	"github.com/gpulower/gpulower/passes/internal/back/vulkan"
 	"github.com/gpulower/gpulower/passes/internal/back/wgsl"
+	"github.com/gpulower/gpulower/passes/internal/front/clang"
 	"github.com/gpulower/gpulower/passes/internal/front/dxil/raise"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 	"github.com/gpulower/gpulower/passes/internal/logical"
@@ -26,7 +27,7 @@ var table = slices.Concat(
 		Name: "verify", Description: "Check the module and change nothing",
 		KeepsBlocks: true, Run: func(c *pass.Context) { verify.Module(c.Module) },
 	}},
-	generic.Passes, resource.Passes, legalize.Passes, directx.Passes, raise.Passes, structure.Passes, logical.Passes,
+	clang.Passes, generic.Passes, resource.Passes, legalize.Passes, directx.Passes, raise.Passes, structure.Passes, logical.Passes,
 	vulkan.Passes, wgsl.Passes, opencl.Passes, intel.Passes,
 )
 

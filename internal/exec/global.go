@@ -92,7 +92,11 @@ func (d *decoder) pushConstants(block *ir.Global) uint64 {
 	if t.IsTarget("spirv.PushConstant") && len(t.Fields) == 1 {
 		t = t.Fields[0]
 	}
-	return d.openPushConstants(shader.Of(d.module).PushConstantsIn(block), view{kind: shaped, shape: d.layout.Shape(t, layout.Structured)})
+	r, packing := shader.Of(d.module).PushConstantsIn(block), layout.Structured
+	if r != nil && r.WasCBuffer() {
+		packing = layout.Padded
+	}
+	return d.openPushConstants(r, view{kind: shaped, shape: d.layout.Shape(t, packing)})
 }
 
 // bindCBufferMembers gives addresses to the globals that stand for the members of cbuffers.

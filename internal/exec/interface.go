@@ -42,7 +42,7 @@ func declarationOf(r *shader.Resource) declaration {
 
 // openPushConstants gives a view the job's push constants, or the cbuffer that a pass made them from. r may be nil.
 func (m *machine) openPushConstants(r *shader.Resource, v view) uint64 {
-	if r != nil && r.Register.Space != shader.Unassigned {
+	if r != nil && r.WasCBuffer() {
 		found := slices.IndexFunc(m.job.Resources, func(res job.Resource) bool { return res.Name == r.Name })
 		if r.Register.Index != shader.Unassigned {
 			found, _ = m.find(binding{name: r.Name, declaration: declarationOf(r)})

@@ -19,6 +19,8 @@ type Pass struct {
 	Options []Option
 	// KeepsBlocks says that block addresses, and so the marks of structured control flow, outlive the pass.
 	KeepsBlocks bool
+	// AtInput says that the pass mends the input. It runs before any that the caller adds, and a check starts from its result.
+	AtInput bool
 	// NeedsInterface says that the IR is not whole without the module's interface after this pass, so that is printed with it.
 	NeedsInterface bool
 	// ReadsOptions says that the result depends on the caller's options in the Context.

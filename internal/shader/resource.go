@@ -196,3 +196,8 @@ func (i *Interface) PushConstantsIn(block *ir.Global) *Resource {
 	}
 	return nil
 }
+
+// WasCBuffer reports whether push constants were a cbuffer in the source, whose packing they keep.
+func (r *Resource) WasCBuffer() bool {
+	return r.Role == PushConstants && r.Register.Space != Unassigned
+}

@@ -43,7 +43,7 @@ func TestSandboxGivesTheSameResults(t *testing.T) {
 		}
 	}
 	for folder, emit := range map[string]string{"intel": "ll", "opencl": "spirv"} {
-		paths, _ := filepath.Glob("../internal/" + folder + "/testdata/*.ll")
+		paths, _ := filepath.Glob("../internal/back/" + folder + "/testdata/*.ll")
 		if len(paths) == 0 {
 			t.Fatalf("package %s has no test files", folder)
 		}

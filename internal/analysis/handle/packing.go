@@ -221,3 +221,14 @@ func PeeledArray(t *ir.Type) *ir.Type {
 	}
 	return nil
 }
+
+// ArrayOf returns the array that t is or stands for, with its true length, or nil.
+func ArrayOf(t *ir.Type) (array *ir.Type, length int) {
+	if peeled := PeeledArray(t); peeled != nil && t.Name == "" {
+		return peeled, peeled.Len + 1
+	}
+	if t.Kind == ir.ArrayKind {
+		return t, t.Len
+	}
+	return nil, 0
+}

@@ -1,7 +1,10 @@
 package logical
 
 import (
+	"slices"
+
 	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/shader"
@@ -51,4 +54,19 @@ func FindResource(listed resource.Index, h *ir.Value) *shader.Resource {
 		return nil
 	}
 	return listed.Find(h.Type, binding)
+}
+
+// FailAt stops the job because of a resource, at the first place where the shader makes a handle of it.
+func FailAt(m *ir.Module, r *shader.Resource, format string, args ...any) {
+	for _, h := range handlesOf(m, r) {
+		ir.Failf(h, format, args...)
+	}
+	diag.Failf(diag.Pos{}, format, args...)
+}
+
+// handlesOf returns the calls that make a handle of a resource, whether by its ID or by its binding.
+func handlesOf(m *ir.Module, r *shader.Resource) []*ir.Value {
+	listed := resource.NewIndex(m)
+	handles := append(shader.Handles(m), handle.Calls(m)...)
+	return slices.DeleteFunc(handles, func(h *ir.Value) bool { return FindResource(listed, h) != r })
 }

@@ -40,7 +40,8 @@ func LayOut(m *ir.Module) {
 	}
 	for _, g := range m.Globals() {
 		if g.ElemType.IsTarget("spirv.PushConstant") && len(g.ElemType.Fields) == 1 {
-			g.ElemType = m.TargetType(g.ElemType.Name, []*ir.Type{l.buffers.exact(g.ElemType.Fields[0])}, nil)
+			contents, _ := l.contents(&g.Value, g.ElemType.Fields[0])
+			g.ElemType = m.TargetType(g.ElemType.Name, []*ir.Type{contents}, nil)
 		}
 	}
 }
@@ -77,14 +78,23 @@ type relayout struct {
 
 // contents returns the exact type of what a handle or block holds.
 func (l *relayout) contents(root *ir.Value, holds *ir.Type) (*ir.Type, *retyper) {
-	t, _ := handle.Describe(root.Type)
 	switch {
 	case IsByteArray(holds):
 		return l.m.ArrayOf(ir.I32, 0), l.buffers
-	case t.Kind == handle.CBuffer:
+	case isPackedInRows(root):
 		return l.cbuffers.exact(holds), l.cbuffers
 	}
 	return l.buffers.exact(holds), l.buffers
+}
+
+// isPackedInRows is true of a cbuffer, also after it has become push constants.
+func isPackedInRows(root *ir.Value) bool {
+	if block := root.AsGlobal(); block != nil {
+		r := shader.Of(block.Module).PushConstantsIn(block)
+		return r != nil && r.WasCBuffer()
+	}
+	t, _ := handle.Describe(root.Type)
+	return t.Kind == handle.CBuffer
 }
 
 func (l *relayout) handleFor(user, old *ir.Value, contents *ir.Type) *ir.Value {

@@ -50,7 +50,7 @@ func matchNextStage(c *pass.Context) {
 			}
 			output := NewVariable(m, wanted, parseRowType(m, input), shader.OutputSpace).Global
 			if at < 0 {
-				c.Warnf(nil, "the next stage reads %s, which this shader does not write, so it gets zeros", wanted.Semantic)
+				c.Warnf(&entries[0].Function.Value, "the next stage reads %s, which this shader does not write, so it gets zeros", wanted.Semantic)
 				copyAtReturns(entries[0].Function, nil, output)
 				continue
 			}

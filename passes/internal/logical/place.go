@@ -120,7 +120,7 @@ func place(c *pass.Context, r *shader.Resource) {
 		r.Slot = FreeSlot(c, slot.Set)
 	}
 	if r.Slot.Binding > math.MaxUint32 {
-		diag.Failf(diag.Pos{}, "the register %s has no default binding; give it one in the option bindings", source)
+		FailAt(c.Module, r, "the register %s has no default binding; give it one in the option bindings", source)
 	}
 	format, isGiven := LookUp(c.StorageFormats, r)
 	if isGiven && (r.Class == handle.UAV && r.Kind.IsTyped() || r.Kind == handle.TypedBuffer) {

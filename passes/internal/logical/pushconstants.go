@@ -5,12 +5,10 @@ import (
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
-	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
-	"github.com/gpulower/gpulower/passes/internal/resource"
 )
 
 // moveToPushConstants turns the cbuffer that the option pushConstants names into push constants.
@@ -31,16 +29,12 @@ func moveToPushConstants(c *pass.Context) {
 	}
 	r := resources[at]
 	if r.Count != 1 || slices.ContainsFunc(resources, func(other *shader.Resource) bool { return other.Role == shader.PushConstants }) {
-		diag.Failf(diag.Pos{}, "%s cannot become push constants: a shader has one block of them, which is no array", r.Label())
+		FailAt(m, r, "%s cannot become push constants: a shader has one block of them, which is no array", r.Label())
 	}
 	var block *ir.Global
 	for _, call := range handlesOf(m, r) {
 		t, _ := handle.Describe(call.Type)
 		if block == nil {
-			asCBuffer, asBlock := handle.CBufferPacking(m, true), handle.BufferPacking(m)
-			if !m.Layout().VectorsByElement && asCBuffer.Size(t.Elem) != asBlock.Size(t.Elem) {
-				ir.Failf(call, "the layout that clang 22 gives %s cannot become push constants; compile it with clang 23 or DXC", r.Label())
-			}
 			block = m.NewGlobal(cmp.Or(r.Name, "constants"), m.TargetType("spirv.PushConstant", []*ir.Type{t.Elem}, nil), shader.PushConstantSpace)
 			block.ReadOnly, block.ExternallyInitialized = true, true
 		}
@@ -58,11 +52,4 @@ func moveToPushConstants(c *pass.Context) {
 		call.Erase()
 	}
 	r.Role, r.Block, r.Slot = shader.PushConstants, block, nil
-}
-
-// handlesOf returns the calls that make a handle of a resource, whether by its ID or by its binding.
-func handlesOf(m *ir.Module, r *shader.Resource) []*ir.Value {
-	listed := resource.NewIndex(m)
-	handles := append(shader.Handles(m), handle.Calls(m)...)
-	return slices.DeleteFunc(handles, func(h *ir.Value) bool { return FindResource(listed, h) != r })
 }

@@ -104,8 +104,8 @@ var Passes = []pass.Pass{
 
 // FromClang takes clang's Vulkan IR, optimised or not, to entry points whose accesses each have one root.
 var FromClang = []string{
-	"strip-debug", "strip-hints<keep-convergence>", "lower-static-guards", "internalize", "globaldce", "inline", "expand-memory-intrinsics",
-	"sroa", "instsimplify", "simplifycfg", "hoist-samples", "narrow-lane-stores", "sroa", "lower-mem-intrinsics",
+	"repair-clang22", "strip-debug", "strip-hints<keep-convergence>", "lower-static-guards", "internalize", "globaldce", "inline",
+	"expand-memory-intrinsics", "sroa", "instsimplify", "simplifycfg", "hoist-samples", "narrow-lane-stores", "sroa", "lower-mem-intrinsics",
 	"forward-handles", "spirv-cbuffer-access", "spirv-pushconstant-access",
 	"spirv-expand-constants", "spirv-expand-intrinsics", "expand-intrinsics", "scalarizer<load-store;keep-lanes=4>",
 	"dxil-define-results", "instsimplify", "split-pointer-merges", "dse", "dce", "spirv-stage-variables",

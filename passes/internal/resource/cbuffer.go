@@ -2,6 +2,7 @@ package resource
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/intrinsic"
@@ -13,20 +14,37 @@ import (
 
 const cbufferList = "hlsl.cbs"
 
-// cbuffer is one node of !hlsl.cbs.
-type cbuffer struct {
-	// handle is the global that holds the buffer's handle.
-	handle *ir.Global
-	// layout is the struct of the members and their padding, or a dx.Layout.
-	layout  *ir.Type
-	members []member
+// CBuffer is one node of !hlsl.cbs.
+type CBuffer struct {
+	// Handle is the global that holds the buffer's handle.
+	Handle *ir.Global
+	// Layout is the struct of the members and their padding, or a dx.Layout.
+	Layout  *ir.Type
+	Members []Member
 }
 
-// member is a field of a cbuffer's layout that is no padding.
-type member struct {
-	field int
-	// global is nil where the optimiser removed it.
-	global *ir.Global
+// Member is a field of a cbuffer's layout that is no padding.
+type Member struct {
+	Field int
+	// Global is nil where the optimiser removed it.
+	Global *ir.Global
+}
+
+// Name is that of the cbuffer in the source.
+func (buffer CBuffer) Name() string { return strings.TrimSuffix(buffer.Handle.Name, ".cb") }
+
+// Name is that of a member that has its Global.
+func (m Member) Name() string { return demangle(m.Global.Name) }
+
+// CBuffers lists the nodes of !hlsl.cbs that are well formed.
+func CBuffers(m *ir.Module) (buffers []CBuffer) {
+	for _, node := range m.Named(cbufferList) {
+		buffer, _ := readCBuffer(node)
+		if buffer.Layout != nil {
+			buffers = append(buffers, buffer)
+		}
+	}
+	return buffers
 }
 
 // fieldsOf returns the struct of a cbuffer layout.
@@ -45,48 +63,48 @@ func globalIn(md *ir.Metadata) *ir.Global {
 }
 
 // readCBuffer reads a node. A misfit is a member that the node gives no place.
-func readCBuffer(node *ir.Metadata) (buffer cbuffer, misfit *ir.Global) {
+func readCBuffer(node *ir.Metadata) (buffer CBuffer, misfit *ir.Global) {
 	fields := &ir.Type{}
-	if buffer.handle = globalIn(node.At(0)); buffer.handle != nil {
-		if t, ok := handle.Describe(buffer.handle.ElemType); ok && t.Kind == handle.CBuffer && fieldsOf(t.Elem).Kind == ir.StructKind {
-			buffer.layout, fields = t.Elem, fieldsOf(t.Elem)
+	if buffer.Handle = globalIn(node.At(0)); buffer.Handle != nil {
+		if t, ok := handle.Describe(buffer.Handle.ElemType); ok && t.Kind == handle.CBuffer && fieldsOf(t.Elem).Kind == ir.StructKind {
+			buffer.Layout, fields = t.Elem, fieldsOf(t.Elem)
 		}
 	}
-	if buffer.layout != nil {
-		buffer.handle.Module.Meter.Search(8 * len(fields.Fields))
+	if buffer.Layout != nil {
+		buffer.Handle.Module.Meter.Search(8 * len(fields.Fields))
 	}
 	for i, field := range fields.Fields {
 		if !field.IsPadding() {
-			buffer.members = append(buffer.members, member{i, globalIn(node.At(1 + len(buffer.members)))})
+			buffer.Members = append(buffer.Members, Member{i, globalIn(node.At(1 + len(buffer.Members)))})
 		}
 	}
-	for i := 1 + len(buffer.members); i < node.Len() && misfit == nil; i++ {
+	for i := 1 + len(buffer.Members); i < node.Len() && misfit == nil; i++ {
 		misfit = globalIn(node.At(i))
 	}
 	return buffer, misfit
 }
 
 // takeCBuffers reads and removes !hlsl.cbs, whose buffers must be of the given target.
-func takeCBuffers(m *ir.Module, vulkan bool) []cbuffer {
-	var buffers []cbuffer
+func takeCBuffers(m *ir.Module, vulkan bool) []CBuffer {
+	var buffers []CBuffer
 	isMember := make([]bool, m.NumConstants())
 	for _, node := range m.Named(cbufferList) {
 		buffer, misfit := readCBuffer(node)
 		if misfit != nil {
 			ir.Failf(&misfit.Value, "!hlsl.cbs lists @%s without a cbuffer handle that has a field for it", misfit.Name)
 		}
-		if buffer.layout == nil {
+		if buffer.Layout == nil {
 			continue
 		}
-		if t, _ := handle.Describe(buffer.handle.ElemType); t.Vulkan != vulkan {
-			ir.Failf(&buffer.handle.Value, "the cbuffer @%s is of another target than this pass", buffer.handle.Name)
+		if t, _ := handle.Describe(buffer.Handle.ElemType); t.Vulkan != vulkan {
+			ir.Failf(&buffer.Handle.Value, "the cbuffer @%s is of another target than this pass", buffer.Handle.Name)
 		}
 		buffers = append(buffers, buffer)
 		// Clang 23 keeps the handle alive for this pass.
-		isMember[buffer.handle.ID] = true
-		for _, at := range buffer.members {
-			if at.global != nil {
-				isMember[at.global.ID] = true
+		isMember[buffer.Handle.ID] = true
+		for _, at := range buffer.Members {
+			if at.Global != nil {
+				isMember[at.Global.ID] = true
 			}
 		}
 	}
@@ -96,13 +114,13 @@ func takeCBuffers(m *ir.Module, vulkan bool) []cbuffer {
 }
 
 // loadHandle builds a load of the buffer's handle.
-func (buffer cbuffer) loadHandle(b *ir.Builder) *ir.Value {
-	return ir.Named(buffer.handle.Name, b.Load(buffer.handle.ElemType, &buffer.handle.Value, 0))
+func (buffer CBuffer) loadHandle(b *ir.Builder) *ir.Value {
+	return ir.Named(buffer.Handle.Name, b.Load(buffer.Handle.ElemType, &buffer.Handle.Value, 0))
 }
 
 // getPointer builds the pointer to a member from its place, an offset or a field.
-func (buffer cbuffer) getPointer(b *ir.Builder, g *ir.Global, place int) *ir.Value {
-	overloads := []*ir.Type{g.Type, buffer.handle.ElemType}
+func (buffer CBuffer) getPointer(b *ir.Builder, g *ir.Global, place int) *ir.Value {
+	overloads := []*ir.Type{g.Type, buffer.Handle.ElemType}
 	return b.CallIntrinsic(intrinsic.GetPointer, overloads, g.Type, buffer.loadHandle(b), b.Module.I32(place))
 }
 
@@ -172,14 +190,14 @@ func lowerDirectXCBuffers(c *pass.Context) {
 	m := c.Module
 	var older rowLayouts
 	for _, buffer := range takeCBuffers(m, false) {
-		for _, at := range buffer.members {
+		for _, at := range buffer.Members {
 			switch {
-			case at.global == nil || at.global.IsErased():
-			case handle.IsLayout(buffer.layout):
+			case at.Global == nil || at.Global.IsErased():
+			case handle.IsLayout(buffer.Layout):
 				older.add(buffer, at)
 			default:
-				offset := m.Layout().Offset(buffer.layout, at.field)
-				replaceGlobal(at.global, func(b *ir.Builder) *ir.Value { return buffer.getPointer(b, at.global, offset) })
+				offset := m.Layout().Offset(buffer.Layout, at.Field)
+				replaceGlobal(at.Global, func(b *ir.Builder) *ir.Value { return buffer.getPointer(b, at.Global, offset) })
 			}
 		}
 	}
@@ -193,10 +211,10 @@ func lowerDirectXCBuffers(c *pass.Context) {
 //	    load float, ptr addrspace(12) %p
 func lowerVulkanCBuffers(c *pass.Context) {
 	for _, buffer := range takeCBuffers(c.Module, true) {
-		for _, at := range buffer.members {
-			if at.global != nil && !at.global.IsErased() {
-				replaceGlobal(at.global, func(b *ir.Builder) *ir.Value {
-					return buffer.getPointer(b, at.global, at.field)
+		for _, at := range buffer.Members {
+			if at.Global != nil && !at.Global.IsErased() {
+				replaceGlobal(at.Global, func(b *ir.Builder) *ir.Value {
+					return buffer.getPointer(b, at.Global, at.Field)
 				})
 			}
 		}

@@ -17,8 +17,8 @@ type describer struct {
 	texelLanes                  map[namedType]int
 	structured, directX, vulkan handle.Packing
 	// cbuffers has the nodes of !hlsl.cbs by handle type.
-	cbuffers map[*ir.Type][]cbuffer
-	named    map[namedType]cbuffer
+	cbuffers map[*ir.Type][]CBuffer
+	named    map[namedType]CBuffer
 }
 
 type namedType struct {
@@ -34,13 +34,10 @@ func newDescriber(m *ir.Module) *describer {
 }
 
 func (d *describer) readCBuffers() {
-	d.cbuffers, d.named = map[*ir.Type][]cbuffer{}, map[namedType]cbuffer{}
-	for _, node := range d.m.Named(cbufferList) {
-		buffer, _ := readCBuffer(node)
-		if buffer.layout != nil {
-			d.cbuffers[buffer.handle.ElemType] = append(d.cbuffers[buffer.handle.ElemType], buffer)
-			d.named[namedType{buffer.name(), buffer.handle.ElemType}] = buffer
-		}
+	d.cbuffers, d.named = map[*ir.Type][]CBuffer{}, map[namedType]CBuffer{}
+	for _, buffer := range CBuffers(d.m) {
+		d.cbuffers[buffer.Handle.ElemType] = append(d.cbuffers[buffer.Handle.ElemType], buffer)
+		d.named[namedType{buffer.Name(), buffer.Handle.ElemType}] = buffer
 	}
 }
 
@@ -98,8 +95,6 @@ func (d *describer) widenTexel(r *shader.Resource, declaration declared) {
 	}
 }
 
-func (buffer cbuffer) name() string { return strings.TrimSuffix(buffer.handle.Name, ".cb") }
-
 // nameMembers takes names from the cbuffer of that handle type. Of several, the resource's name picks one.
 func (d *describer) nameMembers(r *shader.Resource, t *ir.Type) {
 	buffer, found := d.named[namedType{r.Name, t}]
@@ -109,10 +104,10 @@ func (d *describer) nameMembers(r *shader.Resource, t *ir.Type) {
 	if !found {
 		return
 	}
-	r.Name = cmp.Or(r.Name, buffer.name())
-	for i, at := range buffer.members {
-		if at.global != nil && i < len(r.Members) {
-			r.Members[i].Name = demangle(at.global.Name)
+	r.Name = cmp.Or(r.Name, buffer.Name())
+	for i, at := range buffer.Members {
+		if at.Global != nil && i < len(r.Members) {
+			r.Members[i].Name = at.Name()
 		}
 	}
 }

@@ -30,7 +30,7 @@ func membersOf(m *ir.Module, packing *handle.Packing, layout *ir.Type) []shader.
 		} else {
 			member.Offset = packing.Offset(fields, i)
 		}
-		for array, length := arrayOf(field); array != nil; array, length = arrayOf(field) {
+		for array, length := handle.ArrayOf(field); array != nil; array, length = handle.ArrayOf(field) {
 			member.Dimensions, member.Stride = append(member.Dimensions, length), packing.Offset(array, 1)
 			field = array.Elem
 			if length > array.Len {
@@ -42,16 +42,6 @@ func membersOf(m *ir.Module, packing *handle.Packing, layout *ir.Type) []shader.
 		members = append(members, member)
 	}
 	return members
-}
-
-// arrayOf returns the array that t is or stands for, with its true length, or nil.
-func arrayOf(t *ir.Type) (array *ir.Type, length int) {
-	if peeled := handle.PeeledArray(t); peeled != nil && t.Name == "" {
-		return peeled, peeled.Len + 1
-	} else if t.Kind == ir.ArrayKind {
-		return t, t.Len
-	}
-	return nil, 0
 }
 
 // dataType describes a struct, or numbers that are no integers, whose sign the IR lacks.
@@ -69,7 +59,7 @@ func dataType(t *ir.Type) shader.DataType {
 
 // typeName spells a type as LLVM does, but a padded array as the array that it stands for.
 func typeName(t *ir.Type) string {
-	array, length := arrayOf(t)
+	array, length := handle.ArrayOf(t)
 	switch array {
 	case nil:
 		return fieldsOf(t).String()

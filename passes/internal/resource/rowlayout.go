@@ -19,16 +19,16 @@ type rowLayouts struct {
 }
 
 type rowMember struct {
-	buffer cbuffer
+	buffer CBuffer
 	offset int64
 }
 
-func (r *rowLayouts) add(buffer cbuffer, at member) {
+func (r *rowLayouts) add(buffer CBuffer, at Member) {
 	if r.members == nil {
 		r.members, r.plain = map[*ir.Value]rowMember{}, map[*ir.Type]*ir.Type{}
 	}
-	r.globals = append(r.globals, at.global)
-	r.members[&at.global.Value] = rowMember{buffer, int64(buffer.layout.Ints[1+at.field])}
+	r.globals = append(r.globals, at.Global)
+	r.members[&at.Global.Value] = rowMember{buffer, int64(buffer.Layout.Ints[1+at.Field])}
 }
 
 func (r *rowLayouts) lower(m *ir.Module) {
@@ -39,7 +39,7 @@ func (r *rowLayouts) lower(m *ir.Module) {
 		m.ExpandConstantUsers(&g.Value)
 		g.ElemType = r.withoutLayouts(m, g.ElemType)
 	}
-	isMember := func(root *ir.Value) bool { return r.members[root].buffer.handle != nil }
+	isMember := func(root *ir.Value) bool { return r.members[root].buffer.Handle != nil }
 	for _, f := range m.Definitions() {
 		for v := range f.Instructions() {
 			if v.Op == ir.OpGEP {
@@ -66,7 +66,7 @@ func (r *rowLayouts) lower(m *ir.Module) {
 				return nil
 			}
 			b := ir.Before(access)
-			kind, _ := handle.Describe(at.buffer.handle.ElemType)
+			kind, _ := handle.Describe(at.buffer.Handle.ElemType)
 			return &view{
 				contents: newContents(m, &packing, a.Root.ElemType), Builder: b, access: access,
 				kind: kind, handle: at.buffer.loadHandle(b), base: at.offset, start: a.Offset, terms: a.Terms,

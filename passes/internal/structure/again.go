@@ -10,7 +10,7 @@ import (
 // A value that no longer dominates its uses goes through a stack slot, and the merge blocks are marked again.
 func Restructure(c *pass.Context, f *ir.Function) {
 	cfg.DropMerges(c.Module)
-	r := repairer{f: f, tree: cfg.RemoveUnreachable(f).Dominators(), slots: make([]*ir.Value, 8*f.NumValues())}
+	r := repairer{f: f, tree: cfg.RemoveUnreachable(f).Dominators(), slots: make([]*ir.Value, f.NumValues())}
 	for v := range f.Instructions() {
 		r.repairOperands(v, 0)
 	}

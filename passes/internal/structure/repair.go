@@ -151,6 +151,10 @@ func (r *repairer) repairOperands(user *ir.Value, depth int) {
 			r.repairOperands(again, depth+1)
 			continue
 		}
+		// The operand of an address that is computed again may be a load that an earlier repair has added.
+		if missing := int(value.ID) + 1 - len(r.slots); missing > 0 {
+			r.slots = append(r.slots, make([]*ir.Value, missing)...)
+		}
 		if r.slots[value.ID] == nil {
 			r.slots[value.ID] = r.newSlot(value)
 			ir.After(value).Store(value, r.slots[value.ID], 0)

@@ -105,7 +105,7 @@ func TestErrors(t *testing.T) {
 	for message, s := range map[string]shader{
 		`only compute, vertex and pixel shaders can be written, not "mesh"`: {stage: "mesh"},
 		"built-in 28 has the type <3 x i32>, not i32":                       {body: "%x = load volatile i32, ptr addrspace(7) @g", globals: "@g = external addrspace(7) global i32, !spirv.Decorations !{!{i32 11, i32 28}}"},
-		"built-in 28 is not available in this stage":                        {stage: "vertex", body: "%x = call i32 @llvm.spv.thread.id.i32(i32 0)\nout i32 %x 0", globals: "declare i32 @llvm.spv.thread.id.i32(i32)"},
+		"only a compute shader can do this":                                 {stage: "vertex", body: "%x = call i32 @llvm.spv.thread.id.i32(i32 0)\nout i32 %x 0", globals: "declare i32 @llvm.spv.thread.id.i32(i32)"},
 		"@a and @b both take location 1": {stage: "vertex", body: "store i32 0, ptr addrspace(8) @a\nstore i32 0, ptr addrspace(8) @b", globals: `
 			@a = external addrspace(8) global [2 x i32], !spirv.Decorations !{!{i32 30, i32 0}}
 			@b = external addrspace(8) global i32, !spirv.Decorations !{!{i32 30, i32 1}}`},

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
-	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/report"
@@ -45,7 +44,7 @@ func checkBindable(h *ir.Value, r *shader.Resource, stage shader.Stage) {
 	case r.Slot == nil || !t.Vulkan:
 		ir.Failf(h, "cannot tell which resource this uses")
 	case r.Slot.Set >= groups || r.Slot.Binding >= bindingsPerGroup:
-		diag.Failf(diag.Pos{}, "%s would be at group %d, binding %d, but WebGPU has %d groups of %d bindings; move it with the option bindings",
+		ir.Failf(h, "%s would be at group %d, binding %d, but WebGPU has %d groups of %d bindings; move it with the option bindings",
 			r.Label(), r.Slot.Set, r.Slot.Binding, groups, bindingsPerGroup)
 	case t.ROV:
 		ir.Failf(h, "WebGPU lacks rasterizer-ordered views, which %s is", r.Label())

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
-	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
@@ -51,6 +50,9 @@ func splitResources(c *pass.Context) {
 func (s *splitter) placeElements() {
 	owned := shader.Of(s.m)
 	whole := owned.Resources
+	for _, r := range whole {
+		checkLength(s.m, r)
+	}
 	owned.Resources = nil
 	owners := map[report.Slot]*shader.Resource{}
 	for _, r := range slices.Backward(whole) {
@@ -59,7 +61,6 @@ func (s *splitter) placeElements() {
 		}
 	}
 	for _, r := range whole {
-		checkLength(r)
 		slot, count := report.Slot{Binding: logical.HeapBase}, r.Count
 		if r.Slot != nil {
 			slot = *r.Slot
@@ -84,12 +85,12 @@ func (s *splitter) placeElements() {
 	}
 }
 
-func checkLength(r *shader.Resource) {
+func checkLength(m *ir.Module, r *shader.Resource) {
 	switch {
 	case r.Count == shader.Unbounded:
-		diag.Failf(diag.Pos{}, "%s is an unbounded array or a descriptor heap, which WebGPU lacks", r.Label())
+		logical.FailAt(m, r, "%s is an unbounded array or a descriptor heap, which WebGPU lacks", r.Label())
 	case r.Count > longestArray:
-		diag.Failf(diag.Pos{}, "%s is an array of %d resources, and WebGPU needs a binding for each; the limit is %d",
+		logical.FailAt(m, r, "%s is an array of %d resources, and WebGPU needs a binding for each; the limit is %d",
 			r.Label(), r.Count, longestArray)
 	}
 }

@@ -1,4 +1,4 @@
-package resource
+package clang
 
 import (
 	"cmp"
@@ -84,7 +84,7 @@ func (l *cbufferLayouts) isOverAligned(t *ir.Type, i int) bool {
 
 // doubtWithin says why the inside of a member, and so its size, may differ from HLSL's, or "".
 func (l *cbufferLayouts) doubtWithin(t *ir.Type) string {
-	array, _ := arrayOf(t)
+	array, _ := handle.ArrayOf(t)
 	switch {
 	case array == t && isFlatMatrix(t):
 		return "clang 22 packs a matrix (" + t.String() + ") without starting a row for each column"

@@ -1,6 +1,7 @@
-package resource
+package clang
 
 import (
+	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
@@ -8,22 +9,30 @@ import (
 	"github.com/gpulower/gpulower/passes/internal/address"
 )
 
-const clang22Remedy = "compile the shader with clang 23 or DXC"
+const remedy = "compile the shader with clang 23 or DXC"
 
-// clang22Check finds where a shader depends on a layout that clang 22 gets wrong, and that its IR holds too little to repair.
-type clang22Check struct {
+// Passes is this package's part of the pass table.
+var Passes = []pass.Pass{{
+	Name: "repair-clang22", Description: "Mend the copies that clang 22 gets wrong, and refuse the layouts that its IR holds too little to mend",
+	AtInput: true, KeepsBlocks: true, Run: Repair,
+}}
+
+// repairer finds where a shader depends on something that clang 22 gets wrong. It does nothing to the IR of clang 23.
+// One fault is left for later: offsets count three lanes as four. They become paths only after inlining, and
+// handle.Packing then says where a buffer has the member.
+type repairer struct {
 	*pass.Context
 	// refuses makes each finding an error, and not a warning.
 	refuses bool
 }
 
-// RefuseClang22Faults is for a whole pipeline or a run, which promise Direct3D's results.
-func RefuseClang22Faults(c *pass.Context) { clang22Check{c, true}.run() }
+// Repair is for a whole pipeline or a run, which promise Direct3D's results.
+func Repair(c *pass.Context) { repairer{c, true}.run() }
 
-// WarnOfClang22Faults is for single passes, which promise only to keep what the IR says.
-func WarnOfClang22Faults(c *pass.Context) { clang22Check{c, false}.run() }
+// Warn is for single passes, which promise only to keep what the IR says.
+func Warn(c *pass.Context) { repairer{c, false}.run() }
 
-func (c clang22Check) run() {
+func (c repairer) run() {
 	m := c.Module
 	if m.Layout().VectorsByElement || m.Triple == shader.FinishedTriple {
 		return
@@ -34,15 +43,15 @@ func (c clang22Check) run() {
 	}
 }
 
-func (c clang22Check) report(subject *ir.Value, fault string) {
+func (c repairer) report(subject *ir.Value, fault string) {
 	if c.refuses {
-		ir.Failf(subject, "%s; %s", fault, clang22Remedy)
+		ir.Failf(subject, "%s; %s", fault, remedy)
 	}
-	c.Warnf(subject, "%s; %s", fault, clang22Remedy)
+	c.Warnf(subject, "%s; %s", fault, remedy)
 }
 
 // checkCopies looks at copies of arrays of three-lane vectors, whose length counts four lanes for each.
-func (c clang22Check) checkCopies() {
+func (c repairer) checkCopies() {
 	m := c.Module
 	for _, call := range m.CallsOf(intrinsic.MemCpy) {
 		to, length := call.Operand(0), call.Operand(2)
@@ -90,7 +99,7 @@ func hasThreeLanes(t *ir.Type) bool {
 // innermostElement takes off all arrays, and the padding that a cbuffer gives their elements.
 func innermostElement(t *ir.Type) *ir.Type {
 	for {
-		switch array, _ := arrayOf(t); array {
+		switch array, _ := handle.ArrayOf(t); array {
 		case nil:
 			return t
 		case t:

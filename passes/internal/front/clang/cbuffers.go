@@ -1,4 +1,4 @@
-package resource
+package clang
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/address"
+	"github.com/gpulower/gpulower/passes/internal/resource"
 )
 
 // suspect is a cbuffer member that the shader may read from the wrong bytes.
@@ -20,23 +21,22 @@ type suspect struct {
 }
 
 // checkCBuffers reports the first doubtful read of each cbuffer. A member that nothing reads harms only the reflection.
-func (c clang22Check) checkCBuffers() {
+func (c repairer) checkCBuffers() {
 	m := c.Module
 	vulkan := !shader.IsDirectX(m)
 	layouts, numbering := newCBufferLayouts(m, vulkan), newFieldNumbering(m, vulkan)
 	suspects := map[*ir.Value]suspect{}
-	var misplaced []cbuffer
+	var misplaced []resource.CBuffer
 	var reasons []string
-	for _, node := range m.Named(cbufferList) {
-		buffer, _ := readCBuffer(node)
-		if buffer.layout == nil || handle.IsLayout(buffer.layout) {
+	for _, buffer := range resource.CBuffers(m) {
+		if handle.IsLayout(buffer.Layout) {
 			continue
 		}
-		doubts := layouts.doubtsOf(buffer.layout)
-		for _, at := range buffer.members {
-			fieldsAreSafe := numbering.isSafe(buffer.layout.Fields[at.field])
-			if at.global != nil && (doubts[at.field] != "" || !fieldsAreSafe) {
-				suspects[&at.global.Value] = suspect{demangle(at.global.Name), buffer.label(), doubts[at.field], numbering}
+		doubts := layouts.doubtsOf(buffer.Layout)
+		for _, at := range buffer.Members {
+			fieldsAreSafe := numbering.isSafe(buffer.Layout.Fields[at.Field])
+			if at.Global != nil && (doubts[at.Field] != "" || !fieldsAreSafe) {
+				suspects[&at.Global.Value] = suspect{at.Name(), label(buffer), doubts[at.Field], numbering}
 			}
 		}
 		reason := cmp.Or(doubts...)
@@ -47,17 +47,17 @@ func (c clang22Check) checkCBuffers() {
 	c.suspectPointers(suspects, layouts)
 	reported := c.checkReads(suspects)
 	for i, buffer := range misplaced {
-		if !reported[buffer.label()] {
-			c.Warnf(&buffer.handle.Value, "in %s, %s; nothing reads those members, but for their true offsets, %s",
-				buffer.label(), reasons[i], clang22Remedy)
+		if !reported[label(buffer)] {
+			c.Warnf(&buffer.Handle.Value, "in %s, %s; nothing reads those members, but for their true offsets, %s",
+				label(buffer), reasons[i], remedy)
 		}
 	}
 }
 
-func (buffer cbuffer) label() string { return "the cbuffer " + buffer.name() }
+func label(buffer resource.CBuffer) string { return "the cbuffer " + buffer.Name() }
 
 // suspectPointers adds the members that an earlier call's cbuffer pass has turned from globals into pointers through the handle.
-func (c clang22Check) suspectPointers(suspects map[*ir.Value]suspect, layouts *cbufferLayouts) {
+func (c repairer) suspectPointers(suspects map[*ir.Value]suspect, layouts *cbufferLayouts) {
 	doubtsByLayout := map[*ir.Type][]string{}
 	for _, call := range c.Module.CallsOf(intrinsic.GetPointer) {
 		t, _ := handle.Describe(call.Operand(0).Type)
@@ -80,7 +80,7 @@ func (c clang22Check) suspectPointers(suspects map[*ir.Value]suspect, layouts *c
 }
 
 // checkReads returns the labels of the cbuffers that it has reported.
-func (c clang22Check) checkReads(suspects map[*ir.Value]suspect) map[string]bool {
+func (c repairer) checkReads(suspects map[*ir.Value]suspect) map[string]bool {
 	if len(suspects) == 0 {
 		return nil
 	}
