@@ -6,7 +6,6 @@ import (
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/exec/arith"
 	"github.com/gpulower/gpulower/internal/exec/job"
-	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
@@ -20,6 +19,9 @@ type textureCall struct {
 	gradients                  [2][]reg
 }
 
+// operand returns the field for a role, or nil. It is not inlined, to keep the wasm module small.
+//
+//go:noinline
 func (t *textureCall) operand(role intrinsic.Word) *[]reg {
 	return map[intrinsic.Word]*[]reg{
 		intrinsic.Image: &t.texture, intrinsic.Sampler: &t.sampler, intrinsic.Coordinate: &t.coordinates, intrinsic.Texel: &t.coordinates,
@@ -52,50 +54,6 @@ func textureIntrinsic(c *call) []reg {
 	}
 	sizes := c.dimensions(t.level)
 	return append(sizes[:min(c.returns.Lanes()-1, 3)], sizes[3])
-}
-
-// dxilSample runs an operation of dxil.SampleOps.
-func dxilSample(op *dxil.SampleOp) decodeFunc {
-	return func(c *call) []reg {
-		next := 0
-		take := func(n int) []reg {
-			next += n
-			return each(n, func(i int) reg { return c.scalar(next - n + i) })
-		}
-		t := textureCall{texture: take(1), sampler: take(1), coordinates: take(4), offset: take(op.Offsets)}
-		for _, role := range op.Rest {
-			if role == intrinsic.GradientX || role == intrinsic.GradientY {
-				*t.operand(role) = take(3)
-			} else {
-				*t.operand(role) = take(1)
-			}
-		}
-		if c.operand(next - 1).IsUndefined() {
-			t.lowest = nil
-		}
-		return append(c.filter(t, op.Plain, c.field(0)), c.literal(1))
-	}
-}
-
-func dxilCalculateLOD(c *call) []reg {
-	operands := each(5, c.scalar)
-	return c.calculateLOD(textureCall{texture: operands[:1], sampler: operands[1:2], coordinates: operands[2:]}, c.constant(5) != 0)
-}
-
-// dxilTextureLoad has one operand for the level or the sample, as the texture has one or the other.
-func dxilTextureLoad(c *call) []reg {
-	operands := each(8, c.scalar)
-	address := c.texelAddress(textureCall{level: operands[1:2], coordinates: operands[2:5], offset: operands[5:]})
-	return append(c.loadLanes(c.field(0), address, 4), c.literal(1))
-}
-
-func dxilTextureStore(c *call) []reg {
-	const firstValue, mask, sample = 4, 8, 9
-	t := textureCall{coordinates: each(firstValue, c.scalar)[1:]}
-	if len(c.args) > sample {
-		t.sample = []reg{c.scalar(sample)}
-	}
-	return c.storeMasked(c.texelAddress(t), firstValue, mask)
 }
 
 // textureIn returns the texture behind a view, and fails if the job gave a buffer.
@@ -143,17 +101,6 @@ func (m *machine) texelAddress(t *thread, view uint64, texture *job.Texture, cal
 		level, sample = 0, level+sample
 	}
 	return m.element(view, uint64(texelIndex(texture, texel, layer, level, sample)), 0)
-}
-
-// atomicAddress serves DXIL's atomics, whose three coordinates from argument i on may be those of a buffer or a texture.
-func (c *call) atomicAddress(i int) reg {
-	m, view, call := c.machine, c.scalar(0), textureCall{coordinates: each(3, func(axis int) reg { return c.scalar(i + axis) })}
-	return c.compute(func(t *thread) uint64 {
-		if b := m.region(t.regs[view]).buffer; b != nil && b.Texture != nil {
-			return m.texelAddress(t, t.regs[view], b.Texture, &call)
-		}
-		return m.element(t.regs[view], t.regs[call.coordinates[0]], t.regs[call.coordinates[1]])
-	})
 }
 
 // dimensions returns three sizes, and the count of levels or samples. A buffer has only the first.

@@ -192,9 +192,9 @@ func match(c *call) []reg {
 	return c.laneMask(func(own, other *thread) bool { return own.regs[value] == other.regs[value] })
 }
 
-// multiPrefix folds the first argument over the earlier lanes that the mask in the next four names.
-func (c *call) multiPrefix(f folder) []reg {
-	mask, meter := each(maxWaveSize/32, func(i int) reg { return c.scalar(i + 1) }), c.meter
+// multiPrefix folds the first argument over the earlier lanes that the words of a mask name.
+func (c *call) multiPrefix(f folder, mask []reg) []reg {
+	meter := c.meter
 	return c.exchange(c.meetWave, c.vector(0), func(lanes []*thread, in, out reg) {
 		meter.Step(len(lanes) * len(lanes))
 		for i, own := range lanes {

@@ -158,5 +158,8 @@ const (
 	StartInstanceLocation         Code = 257
 )
 
-// AtomicOps is indexed by the operand of AtomicBinOp that names its operation.
+// NumCodes is one more than the highest code.
+const NumCodes = StartInstanceLocation + 1
+
+// AtomicOps is indexed by the Mode of AtomicBinOp.
 var AtomicOps = [...]ir.RMW{ir.RMWAdd, ir.RMWAnd, ir.RMWOr, ir.RMWXor, ir.RMWMin, ir.RMWMax, ir.RMWUMin, ir.RMWUMax, ir.RMWXchg}

@@ -43,20 +43,25 @@ func NewElement(declaration string, shape Shape, side Side, model Model) (*Eleme
 		return nil, errors.New("it has no semantic")
 	}
 	e := &Element{Shape: shape, Row: -1, Column: -1}
-	if err := e.setSemantic(words[len(words)-1], side, model); err != nil {
+	err := e.setSemantic(words[len(words)-1], side, model)
+	if err != nil {
 		return nil, err
 	}
 	modes, signed := words[:len(words)-1], e.Semantic.needs != "uint1"
 	if last := len(modes) - 1; last >= 0 && !slices.Contains(modeWords[:], modes[last]) {
-		if err := e.setType(modes[last]); err != nil {
+		err := e.setType(modes[last])
+		if err != nil {
 			return nil, err
 		}
-		modes, signed = modes[:last], signed && strings.HasPrefix(modes[last], "int")
+		signed = signed && strings.HasPrefix(modes[last], "int")
+		modes = modes[:last]
 	}
-	if e.Component = ComponentOf(e.Scalar, signed); e.Component == NoComponent || e.Scalar.Bits > 32 {
+	e.Component = ComponentOf(e.Scalar, signed)
+	if e.Component == NoComponent || e.Scalar.Bits > 32 {
 		return nil, fmt.Errorf("a signature cannot hold %s", e.Scalar)
 	}
-	if err := e.setInterpolation(modes, side); err != nil {
+	err = e.setInterpolation(modes, side)
+	if err != nil {
 		return nil, err
 	}
 	return e, e.checkSystemValue()
@@ -77,7 +82,8 @@ func (e *Element) setSemantic(text string, side Side, model Model) error {
 	if strings.HasPrefix(strings.ToUpper(e.Name), "SV_") {
 		var names []string
 		for i := range semantics {
-			if names = append(names, semantics[i].Name); strings.EqualFold(semantics[i].Name, e.Name) {
+			names = append(names, semantics[i].Name)
+			if strings.EqualFold(semantics[i].Name, e.Name) {
 				e.Semantic = &semantics[i]
 			}
 		}
@@ -85,7 +91,8 @@ func (e *Element) setSemantic(text string, side Side, model Model) error {
 			return fmt.Errorf("%s is not a supported system value%s", e.Name, diag.Suggest(e.Name, names[1:]))
 		}
 	}
-	switch e.role = e.Semantic.roles[side]; {
+	e.role = e.Semantic.roles[side]
+	switch {
 	case e.role == forbidden:
 		return fmt.Errorf("%s cannot be a %s", e.Name, side)
 	case model < e.Semantic.model:
@@ -135,7 +142,7 @@ func (e *Element) setInterpolation(words []string, side Side) error {
 	}
 	has := func(word string) bool { return slices.Contains(words, word) }
 	switch {
-	case side == VertexIn || side == PixelOut:
+	case !side.IsInterpolated():
 		return nil
 	case has("nointerpolation") && (len(words) > 1 || e.Semantic.Kind == Position):
 		return errors.New("nointerpolation goes with no other mode, and not with SV_Position")
@@ -145,11 +152,11 @@ func (e *Element) setInterpolation(words []string, side Side) error {
 		e.Interpolation = constant
 		return nil
 	}
-	flat := has("noperspective") || e.Semantic.Kind == Position
+	inScreenSpace := has("noperspective") || e.Semantic.Kind == Position
 	switch {
 	case has("sample"):
-		e.Interpolation = perSample + Interpolation(bit(flat))
-	case flat:
+		e.Interpolation = perSample + Interpolation(bit(inScreenSpace))
+	case inScreenSpace:
 		e.Interpolation = noPerspective + Interpolation(bit(has("centroid")))
 	default:
 		e.Interpolation = linear + Interpolation(bit(has("centroid")))

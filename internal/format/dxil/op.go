@@ -3,10 +3,9 @@ package dxil
 import (
 	"fmt"
 	"math"
-	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/gpulower/gpulower/internal/format/dxil/operand"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/shader"
@@ -17,16 +16,25 @@ type Op struct {
 	Code Code
 	Name string
 	// Class is the middle of the function name dx.op.CLASS.OVERLOAD.
-	Class string
-	// Shape has a letter for the result, then one for each operand after the code. See typeOf.
-	Shape string
-	// Overloads has a letter for each type that o in Shape may stand for, or is empty.
-	Overloads string
+	Class     string
+	Overloads Overloads
 	Traits    Traits
+	// Stages are those that have the operation. With Library among them, a function that a library exports may use it.
+	Stages shader.Stages
 	// Model is the first shader model that has the operation.
-	Model Model
+	Model  Model
+	Result Type
+	// Operands follow the code, which is the first argument of a call.
+	Operands []Operand
 	// From lists the intrinsics that become this operation and nothing more.
 	From []Source
+}
+
+// Operand is an argument of an operation, or a run of Count arguments with one name and one type.
+type Operand struct {
+	Name  operand.Name
+	Type  Type
+	Count uint8
 }
 
 // Source is an intrinsic whose arguments are an operation's first operands.
@@ -36,7 +44,7 @@ type Source struct {
 	Constants []int
 }
 
-// Traits are an operation's effects, and the stages that have it.
+// Traits are an operation's effects.
 type Traits uint8
 
 // The traits. An operation without Pure or Reads may write memory.
@@ -45,19 +53,70 @@ const (
 	Reads
 	NoDuplicate
 	Wave
-	Quad
 	Derivative
-	PixelOnly
-	GroupsOnly
 )
 
-// byCode holds one more than the place of each operation in ops.
-var byCode = func() (places [StartInstanceLocation + 1]uint8) {
-	for i := range ops {
-		places[ops[i].Code] = uint8(i + 1)
+// MaxArgs is the most arguments that the call of an operation has, with its code.
+const MaxArgs = 18
+
+// layout says where the operands of an operation stand among the arguments of its calls.
+type layout struct {
+	// The first of an operand that the operation lacks is 0, where the code stands.
+	operands [operand.Count]struct{ first, count uint8 }
+	numArgs  uint8
+}
+
+var (
+	// byCode holds one more than the row of each operation in ops.
+	byCode [NumCodes]uint8
+	// layouts is indexed as byCode says.
+	layouts [len(ops) + 1]layout
+)
+
+func init() {
+	for row := range ops {
+		byCode[ops[row].Code] = uint8(row + 1)
+		l := &layouts[row+1]
+		l.numArgs = 1
+		for _, o := range ops[row].Operands {
+			l.operands[o.Name].first, l.operands[o.Name].count = l.numArgs, o.Count
+			l.numArgs += o.Count
+		}
 	}
-	return places
-}()
+}
+
+// layout is behind the methods below. They are not inlined, since their bounds checks would add to the wasm module at every call.
+func (op *Op) layout() *layout { return &layouts[byCode[op.Code]] }
+
+// NumArgs counts the arguments of a call, with its code.
+func (op *Op) NumArgs() int { return int(op.layout().numArgs) }
+
+// Count returns how many arguments have a name.
+//
+//go:noinline
+func (op *Op) Count(name operand.Name) int { return int(op.layout().operands[name].count) }
+
+// Has reports whether the operation has an operand.
+func (op *Op) Has(name operand.Name) bool { return op.Count(name) != 0 }
+
+// Index returns which argument of a call is the first with a name. The operation must have that operand.
+//
+//go:noinline
+func (op *Op) Index(name operand.Name) int {
+	first := op.layout().operands[name].first
+	if first == 0 {
+		panic("the DXIL operation has no such operand")
+	}
+	return int(first)
+}
+
+// Arg returns the first argument with a name in a call of the operation.
+//
+//go:noinline
+func (op *Op) Arg(call *ir.Value, name operand.Name) *ir.Value { return call.Operand(op.Index(name)) }
+
+// MakesHandle reports whether the result is a handle.
+func (op *Op) MakesHandle() bool { return op.Result == handleType }
 
 // Lookup returns the operation with that code, or nil.
 func Lookup(code Code) *Op {
@@ -91,24 +150,18 @@ func Called(v *ir.Value) *Op {
 }
 
 // Missing says why a shader cannot use the operation, or returns "".
+// For a library it checks only the model, as the stage that will call the function is not known.
 func (op *Op) Missing(model Model, stage shader.Stage) string {
-	stages, first := "", op.Model
-	switch {
-	case stage == shader.Library:
-	case op.Traits&PixelOnly != 0 && stage != shader.Pixel:
-		stages = "pixel"
-	case op.Traits&GroupsOnly != 0 && !stage.HasThreadGroups():
-		stages = "compute, mesh and amplification"
-	case op.Traits&Derivative != 0 && stage.HasThreadGroups():
-		first = 6
-	case op.Traits&(Derivative|Quad) != 0 && stage != shader.Pixel && !stage.HasThreadGroups():
-		stages = "pixel, compute, mesh and amplification"
+	const unavailable = "%s is not available in a %s shader of model %s; "
+	if stage != shader.Library && !op.Stages.Has(stage) {
+		return fmt.Sprintf(unavailable+"only %s shaders have it", op.Name, stage, model, op.Stages.Join("and"))
 	}
-	switch {
-	case stages != "":
-		return fmt.Sprintf("%s is not available in a %s shader of model %s; only %s shaders have it", op.Name, stage, model, stages)
-	case model < first:
-		return fmt.Sprintf("%s is not available in a %s shader of model %s; it needs shader model %s", op.Name, stage, model, first)
+	first := op.Model
+	if op.Traits&Derivative != 0 && stage.HasThreadGroups() {
+		first = derivativesInGroups
+	}
+	if model < first {
+		return fmt.Sprintf(unavailable+"it needs shader model %s", op.Name, stage, model, first)
 	}
 	return ""
 }
@@ -116,111 +169,8 @@ func (op *Op) Missing(model Model, stage shader.Stage) string {
 // SynchronizesGroup reports whether a call of Barrier does more than order accesses to the device's memory.
 func SynchronizesGroup(barrier *ir.Value) bool {
 	const deviceMemory = 2
-	return barrier.Operand(1).Bits != deviceMemory
+	return Lookup(Barrier).Arg(barrier, operand.Flags).Bits != deviceMemory
 }
 
-var scalars = [...]*ir.Type{nil, ir.I1, ir.I8, ir.I16, ir.I32, ir.I64, ir.Half, ir.Float, ir.Double}
-
-// scalarLetters gives the place in scalars of each letter of Shape and Overloads.
-var scalarLetters = [128]uint8{'1': 1, 'b': 2, 'w': 3, 'i': 4, 'l': 5, 'h': 6, 'f': 7, 'd': 8}
-
-func scalarOf(letter byte) *ir.Type { return scalars[scalarLetters[letter]] }
-
-// HasOverload reports whether the operation comes in a type.
-func (op *Op) HasOverload(t *ir.Type) bool {
-	for i := range len(op.Overloads) {
-		if scalarOf(op.Overloads[i]) == t {
-			return true
-		}
-	}
-	return false
-}
-
-// OverloadTypes returns the types that the operation comes in.
-func (op *Op) OverloadTypes() []*ir.Type {
-	types := make([]*ir.Type, len(op.Overloads))
-	for i := range types {
-		types[i] = scalarOf(op.Overloads[i])
-	}
-	return types
-}
-
-// OverloadFor returns the type that a call with this result and these operands asks for, or nil.
-func (op *Op) OverloadFor(result *ir.Type, operands []*ir.Value) *ir.Type {
-	if at := strings.IndexByte(op.Shape[1:], 'o'); at >= 0 && at < len(operands) {
-		return operands[at].Type
-	}
-	if op.Overloads == "" {
-		return nil
-	}
-	return result
-}
-
-// functionName returns the name of one overload, which is nil for an operation that has none.
-func (op *Op) functionName(overload *ir.Type) string {
-	if overload == nil {
-		return "dx.op." + op.Class
-	}
-	if overload.Kind == ir.StructKind {
-		return "dx.op." + op.Class + "." + overload.Name
-	}
-	return ir.Mangle("dx.op."+op.Class, overload)
-}
-
-// Declare returns the function for one overload.
-func (op *Op) Declare(m *ir.Module, overload *ir.Type) *ir.Function {
-	params := []*ir.Type{ir.I32}
-	for i := 1; i < len(op.Shape); i++ {
-		params = append(params, typeOf(m, op.Shape[i], overload))
-	}
-	keywords := []string{"nounwind"}
-	switch {
-	case op.Traits&Pure != 0:
-		keywords = append(keywords, "memory(none)")
-	case op.Traits&Reads != 0:
-		keywords = append(keywords, "memory(read)")
-	case op.Traits&NoDuplicate != 0:
-		keywords = []string{"noduplicate", "nounwind"}
-	}
-	return m.Declare(op.functionName(overload), m.FunctionOf(typeOf(m, op.Shape[0], overload), params, false), ir.FunctionAttrs(keywords...))
-}
-
-// typeOf reads a letter of Op.Shape.
-func typeOf(m *ir.Module, letter byte, o *ir.Type) *ir.Type {
-	named := func(name string, fields ...*ir.Type) *ir.Type { return m.DefineStruct("dx.types."+name, fields, false) }
-	switch letter {
-	case 'v':
-		return ir.Void
-	case 'o':
-		return o
-	case 'H':
-		return named("Handle", m.PointerTo(ir.I8, 0))
-	case 'R':
-		return named(ir.Mangle("ResRet", o), o, o, o, o, ir.I32)
-	case 'C':
-		name := ir.Mangle("CBufRet", o)
-		if o.Bits == 16 {
-			name += ".8"
-		}
-		return named(name, slices.Repeat([]*ir.Type{o}, 128/o.Bits)...)
-	case 'D':
-		return named("Dimensions", ir.I32, ir.I32, ir.I32, ir.I32)
-	case 'F':
-		return named("fouri32", ir.I32, ir.I32, ir.I32, ir.I32)
-	case 'S':
-		return named("splitdouble", ir.I32, ir.I32)
-	case 'T':
-		return named("twoi32", ir.I32, ir.I32)
-	case 'Q':
-		return named("SamplePos", ir.Float, ir.Float)
-	case 'V':
-		return named("fouri"+strconv.Itoa(o.Bits), o, o, o, o)
-	case 'K':
-		return named("i32c", ir.I32, ir.I1)
-	case 'B':
-		return named("ResBind", ir.I32, ir.I32, ir.I32, ir.I8)
-	case 'P':
-		return named("ResourceProperties", ir.I32, ir.I32)
-	}
-	return scalarOf(letter)
-}
+// BreakCondition names the constant of DXC's branches that are always taken.
+const BreakCondition = "dx.break.cond"

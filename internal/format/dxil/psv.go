@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/shader"
 )
 
@@ -43,16 +44,27 @@ func (e *Entry) Affected(input int) []uint32 {
 	return outputs[:(e.Outputs.Components()+31)/32]
 }
 
-func (s *Shader) runtimeInfo(entry *Entry) []byte {
-	info := make([]byte, 16)
-	switch s.Stage {
-	case shader.Vertex:
+// stageInfo has, for each stage that can be written, what fills the bytes of PSV0 whose meaning depends on the stage.
+var stageInfo = [shader.NumStages]func(entry *Entry, info []byte){
+	shader.Compute: func(*Entry, []byte) {},
+	shader.Vertex: func(entry *Entry, info []byte) {
 		info[0] = byte(bit(entry.Outputs.Has(Position)))
-	case shader.Pixel:
+	},
+	shader.Pixel: func(entry *Entry, info []byte) {
 		info[0] = byte(bit(slices.ContainsFunc(entry.Outputs, (*Element).IsDepth)))
 		info[1] = byte(bit(entry.Inputs.runsPerSample()))
+	},
+}
+
+func (s *Shader) runtimeInfo(entry *Entry) []byte {
+	fill := stageInfo[s.Stage]
+	if fill == nil {
+		ir.Failf(&entry.Function.Value, "the PSV0 part of a %s shader cannot be written", s.Stage)
 	}
-	if wave := entry.Wave; wave.Min == 0 {
+	info := make([]byte, 16)
+	fill(entry, info)
+	wave := entry.Wave
+	if wave.Min == 0 {
 		info = AppendWords(info, 0, -1)
 	} else {
 		info = AppendWords(info, wave.Min, max(wave.Min, wave.Max))
@@ -75,7 +87,8 @@ func (s *Shader) appendBindings(out []byte) []byte {
 	if s.Validator.Before(6) {
 		words = 4
 	}
-	if out = AppendWords(out, len(s.Resources)); len(s.Resources) > 0 {
+	out = AppendWords(out, len(s.Resources))
+	if len(s.Resources) > 0 {
 		out = AppendWords(out, 4*words)
 	}
 	for _, class := range ListingOrder {

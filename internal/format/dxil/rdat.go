@@ -11,7 +11,7 @@ import (
 // RuntimePart returns the contents of RDAT, which tells the runtime and the linker
 // what a finished library holds. flagsOf gives the flags of one function.
 func (s *Shader) RuntimePart(m *ir.Module, flagsOf func(*ir.Function) Flags) []byte {
-	t := runtimeTables{Shader: s, stringAt: map[string]int{}, listAt: map[string]int{}, places: map[*Resource]int{}}
+	t := runtimeTables{Shader: s, stringAt: map[string]int{}, listAt: map[string]int{}, resourceAt: map[*Resource]int{}}
 	t.text("")
 	for _, class := range ListingOrder {
 		for _, r := range s.Resources {
@@ -39,17 +39,18 @@ type runtimeTables struct {
 	*Shader
 	strings, resources, functions, lists []byte
 	stringAt, listAt                     map[string]int
-	places                               map[*Resource]int
+	resourceAt                           map[*Resource]int
 }
 
 func (t *runtimeTables) text(s string) int {
 	if _, known := t.stringAt[s]; !known {
-		t.stringAt[s], t.strings = len(t.strings), append(append(t.strings, s...), 0)
+		t.stringAt[s] = len(t.strings)
+		t.strings = append(append(t.strings, s...), 0)
 	}
 	return t.stringAt[s]
 }
 
-// list stores a set of numbers, and returns its place in words, or -1 if it is empty.
+// list stores a set of numbers, and returns its offset in words, or -1 if it is empty.
 func (t *runtimeTables) list(numbers []int) int {
 	if len(numbers) == 0 {
 		return -1
@@ -58,13 +59,14 @@ func (t *runtimeTables) list(numbers []int) int {
 	numbers = slices.Compact(numbers)
 	encoded := string(AppendWords(AppendWords(nil, len(numbers)), numbers...))
 	if _, known := t.listAt[encoded]; !known {
-		t.listAt[encoded], t.lists = len(t.lists)/4, append(t.lists, encoded...)
+		t.listAt[encoded] = len(t.lists) / 4
+		t.lists = append(t.lists, encoded...)
 	}
 	return t.listAt[encoded]
 }
 
 func (t *runtimeTables) addResource(r *Resource) {
-	t.places[r] = len(t.places)
+	t.resourceAt[r] = len(t.resourceAt)
 	t.resources = AppendWords(t.resources, int(r.Class), int(r.Type.Kind), r.ID, int(r.Space), int(r.First), int(r.Last()),
 		t.text(r.Name), bit(r.HasCounter)<<1|bit(r.Type.ROV)<<2|bit(r.Atomic64)<<4)
 }
@@ -82,31 +84,29 @@ func (t *runtimeTables) addFunction(f *ir.Function, flags Flags) {
 	name, wave := t.text(f.Name), entry.Wave
 	t.functions = AppendWords(t.functions, name, name, t.list(needs.resources), t.list(needs.callees), int(entry.Stage), 0, 0)
 	t.functions = AppendWords(binary.LittleEndian.AppendUint64(t.functions, features),
-		needs.stages, int(entry.Stage)<<16|6<<4|int(needs.firstModel(entry, flags)), wave.Min|max(wave.Min, wave.Max)<<8, none)
+		int(needs.stages), int(entry.Stage)<<16|6<<4|int(needs.firstModel(entry, flags)), wave.Min|max(wave.Min, wave.Max)<<8, none)
 }
 
 // demands is what the code of a function asks of the shaders that it is linked into.
 type demands struct {
-	// resources are places in the resource table, and callees in the strings.
+	// resources are indices into the resource table, and callees offsets into the strings.
 	resources, callees []int
-	// stages has a bit for each stage that can run it.
-	stages             int
+	// stages are those that can run it.
+	stages             shader.Stages
 	model              Model
 	derivatives, group bool
 }
 
-// The sets of stages that some operations are confined to. Stage 15 is that of work graphs.
-const (
-	allStages   = 1<<16 - 1
-	groupStages = 1<<shader.Compute | 1<<shader.Mesh | 1<<shader.Amplification | 1<<15
-)
+// nodeStage is the bit that RDAT has for work graphs, whose shaders have thread groups.
+const nodeStage shader.Stages = 1 << 15
 
 func (t *runtimeTables) demandsOf(f *ir.Function) demands {
-	d := demands{stages: allStages}
+	d := demands{stages: anyStage | nodeStage}
 	for v := range f.Instructions() {
 		if op := Called(v); op != nil {
-			if d.addOperation(op, v); op.Code == CreateHandleForLib {
-				d.resources = append(d.resources, t.places[t.ResourceOf(v)])
+			d.addOperation(op, v)
+			if op.Code == CreateHandleForLib {
+				d.resources = append(d.resources, t.resourceAt[t.ResourceOf(v)])
 			}
 		} else if callee := v.CalledFunction(); callee != nil {
 			d.callees = append(d.callees, t.text(callee.Name))
@@ -122,9 +122,11 @@ func (t *runtimeTables) demandsOf(f *ir.Function) demands {
 func (d *demands) addOperation(op *Op, call *ir.Value) {
 	switch {
 	case op.Traits&Derivative != 0:
-		d.stages, d.derivatives = d.stages&(groupStages|1<<shader.Pixel|1<<shader.Library), true
+		d.stages &= op.Stages | nodeStage
+		d.derivatives = true
 	case op.Code == Barrier && SynchronizesGroup(call):
-		d.stages, d.group = d.stages&(groupStages|1<<shader.Library), true
+		d.stages &= withGroups | nodeStage | 1<<shader.Library
+		d.group = true
 	}
 	switch op.Code {
 	case RawBufferLoad, RawBufferStore, CreateHandleForLib, AnnotateHandle:
@@ -143,8 +145,10 @@ func (d *demands) firstModel(entry *Entry, flags Flags) Model {
 	switch {
 	case entry.Wave.Max != 0:
 		return 8
-	case entry.Wave.Min != 0 || d.derivatives && entry.Stage == shader.Compute || flags&Atomic64OnGroupShared != 0:
+	case entry.Wave.Min != 0 || flags&Atomic64OnGroupShared != 0:
 		return max(d.model, 6)
+	case d.derivatives && entry.Stage.HasThreadGroups():
+		return max(d.model, derivativesInGroups)
 	case flags&ShadingRate != 0:
 		return max(d.model, 4)
 	case flags&native16 == native16:
@@ -164,7 +168,8 @@ func (t *runtimeTables) bytes() []byte {
 		if recordSize > 0 {
 			data = append(AppendWords(nil, len(data)/recordSize, recordSize), data...)
 		}
-		offsets, body = append(offsets, len(body)), append(AppendWords(body, kind, len(data)), data...)
+		offsets = append(offsets, len(body))
+		body = append(AppendWords(body, kind, len(data)), data...)
 	}
 	add(stringsKind, 0, padToWord(t.strings))
 	add(resourcesKind, resourceRecordSize, t.resources)

@@ -48,9 +48,11 @@ func Number(md *ir.Metadata) int {
 func ReadShader(m *ir.Module) *Shader {
 	model, validator := firstOf(m, "dx.shaderModel"), firstOf(m, "dx.valver")
 	s := &Shader{Model: ReadModel(m), Validator: Version{Number(validator.At(0)), Number(validator.At(1))}}
-	var known bool
-	if s.Stage, known = shader.ParseProfile(model.At(0).Str()); !known {
-		s.Stage = shader.Library
+	profile := model.At(0).Str()
+	stage, known := shader.ParseProfile(profile)
+	s.Stage = stage
+	if !known {
+		s.Stage, s.unknownProfile = shader.Library, profile
 	}
 	s.Resources = ReadResources(m)
 	for _, node := range m.Named("dx.entryPoints") {
@@ -79,7 +81,8 @@ func firstOf(m *ir.Module, name string) *ir.Metadata {
 func ReadResources(m *ir.Module) (resources []*Resource) {
 	classes := firstOf(m, "dx.resources")
 	for class := handle.SRV; class <= handle.Sampler; class++ {
-		for records, i := classes.At(int(class)), 0; i < records.Len(); i++ {
+		records := classes.At(int(class))
+		for i := range records.Len() {
 			resources = append(resources, readResource(m, class, records.At(i)))
 		}
 	}
@@ -141,13 +144,16 @@ func readResource(m *ir.Module, class handle.Class, record *ir.Metadata) *Resour
 	for r.Declared != nil && r.Declared.Kind == ir.ArrayKind {
 		r.Declared = r.Declared.Elem
 	}
-	switch tags := record.At(record.Len() - 1); {
+	tags := record.At(record.Len() - 1)
+	switch {
 	case class == handle.CBV:
 		r.Type.Kind, r.Size = handle.CBuffer, field(detail)
 	case class == handle.Sampler:
 		r.Type.Kind, r.Type.Comparison = handle.SamplerState, field(detail) == 1
 	case field(detail) < int(handle.NumKinds):
-		r.Type.Kind, r.Size, r.Atomic64 = handle.Kind(field(detail)), Number(Tagged(tags, TagStride)), Number(Tagged(tags, TagAtomic64)) != 0
+		r.Type.Kind = handle.Kind(field(detail))
+		r.Size = Number(Tagged(tags, TagStride))
+		r.Atomic64 = Number(Tagged(tags, TagAtomic64)) != 0
 		if class == handle.UAV {
 			r.Type.Coherent, r.HasCounter, r.Type.ROV = field(coherent) != 0, field(counter) != 0, field(isROV) != 0
 		}
@@ -158,12 +164,20 @@ func readResource(m *ir.Module, class handle.Class, record *ir.Metadata) *Resour
 	return r
 }
 
+// DeclaredElement returns the first field of Declared, which is the T of a Buffer<T>, or nil.
+func (r *Resource) DeclaredElement() *ir.Type {
+	if r.Declared == nil || r.Declared.Kind != ir.StructKind || len(r.Declared.Fields) == 0 {
+		return nil
+	}
+	return r.Declared.Fields[0]
+}
+
 // declaredLanes counts the channels of a typed resource, where a 64-bit number takes two.
 func (r *Resource) declaredLanes() int {
-	if r.Declared == nil || r.Declared.Kind != ir.StructKind || len(r.Declared.Fields) == 0 || r.Declared.Fields[0].Scalar().Bits == 0 {
+	texel := r.DeclaredElement()
+	if texel == nil || texel.Scalar().Bits == 0 {
 		return 4
 	}
-	texel := r.Declared.Fields[0]
 	return texel.Lanes() * max(texel.Scalar().Bits/32, 1)
 }
 
@@ -171,7 +185,8 @@ func (r *Resource) declaredLanes() int {
 func (r *Resource) SetTexel(m *ir.Module, component Component, lanes int) {
 	r.Component, r.Lanes, r.Type.Signed = component, min(max(lanes, 1), 4), component.IsSigned()
 	r.Type.Norm = component.Normalization()
-	if r.Type.Elem = cmp.Or(component.Scalar(), ir.I32); r.Lanes > 1 {
+	r.Type.Elem = cmp.Or(component.Scalar(), ir.I32)
+	if r.Lanes > 1 {
 		r.Type.Elem = m.VectorOf(r.Type.Elem, r.Lanes)
 	}
 	r.Size = r.Lanes * r.Type.Elem.Scalar().Bits / 8
@@ -181,7 +196,8 @@ func (r *Resource) SetTexel(m *ir.Module, component Component, lanes int) {
 func FromProperties(m *ir.Module, basic, detail uint32) *Resource {
 	has := func(bit int) bool { return basic>>bit&1 != 0 }
 	r := &Resource{Type: handle.Type{Kind: handle.Kind(basic), ROV: has(13), Coherent: has(14)}, Size: int(detail)}
-	switch kind := r.Type.Kind; {
+	kind := r.Type.Kind
+	switch {
 	case kind >= handle.NumKinds:
 		r.Type.Kind = handle.Invalid
 	case kind == handle.CBuffer:
@@ -191,39 +207,9 @@ func FromProperties(m *ir.Module, basic, detail uint32) *Resource {
 	case has(12):
 		r.Class, r.HasCounter = handle.UAV, has(15)
 	}
-	if r.Type.Class = r.Class; r.Type.Kind.IsTyped() {
+	r.Type.Class = r.Class
+	if r.Type.Kind.IsTyped() {
 		r.SetTexel(m, Component(detail), int(uint8(detail>>8)))
 	}
 	return r
-}
-
-// Accepts reports whether a function type fits the operation, and returns its overload, or nil.
-func (op *Op) Accepts(signature *ir.Type) (overload *ir.Type, ok bool) {
-	if len(signature.Fields) != len(op.Shape) || signature.Variadic {
-		return nil, false
-	}
-	for i := range len(op.Shape) {
-		t, letter := signature.Fields[i], op.Shape[i]
-		if i == 0 {
-			t = signature.Elem
-		}
-		switch {
-		case letter == 'o':
-			overload = cmp.Or(overload, t)
-			ok = t == overload && t.Bits > 0
-		case letter == 'v':
-			ok = t == ir.Void
-		case letter >= 'A' && letter <= 'Z':
-			ok = t.Kind == ir.StructKind && len(t.Fields) > 0
-			if ok && (letter == 'R' || letter == 'C' || letter == 'V') {
-				overload = t.Fields[0]
-			}
-		default:
-			ok = t == scalarOf(letter)
-		}
-		if !ok {
-			return nil, false
-		}
-	}
-	return overload, overload == nil || slices.Contains(scalars[1:], overload)
 }

@@ -8,91 +8,9 @@ import (
 	"strings"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/format/dxil/operand"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/shader"
 )
-
-// Component is a scalar type with its sign, numbered as in DXIL.
-type Component uint8
-
-// The component types.
-const (
-	NoComponent Component = iota
-	I1
-	I16
-	U16
-	I32
-	U32
-	I64
-	U64
-	F16
-	F32
-	F64
-	// The signed and unsigned normalized floats of 16, 32 and 64 bits follow.
-	lastNormalized = F64 + 6
-)
-
-// Scalar returns the type of a component, or nil. A bool takes a word.
-func (c Component) Scalar() *ir.Type {
-	if c > lastNormalized {
-		return nil
-	} else if c > F64 {
-		c = F16 + (c-F64-1)/2
-	}
-	return [...]*ir.Type{nil, ir.I32, ir.I16, ir.I16, ir.I32, ir.I32, ir.I64, ir.I64, ir.Half, ir.Float, ir.Double}[c]
-}
-
-// IsSigned reports whether c is an integer with a sign.
-func (c Component) IsSigned() bool { return c == I16 || c == I32 || c == I64 }
-
-// Normalization tells unorm and snorm floats from other components.
-func (c Component) Normalization() handle.Normalization {
-	switch {
-	case c <= F64 || c > lastNormalized:
-		return handle.NotNormalized
-	case (c-F64)%2 == 1:
-		return handle.SNorm
-	}
-	return handle.UNorm
-}
-
-// HLSL returns the scalar that a shader declares the component as.
-func (c Component) HLSL() shader.Scalar {
-	switch {
-	case c == I1:
-		return shader.Bool
-	case c.Scalar() == nil:
-		return shader.UnknownScalar
-	}
-	return shader.ScalarOf(c.Scalar(), c.IsSigned())
-}
-
-func (c Component) String() string {
-	return [...]string{"invalid", "i1", "i16", "u16", "i32", "u32", "i64", "u64", "f16", "f32", "f64"}[c]
-}
-
-// ComponentOf returns the component type of a scalar, or NoComponent.
-func ComponentOf(t *ir.Type, signed bool) Component {
-	var unsigned Component
-	if !signed {
-		unsigned = 1
-	}
-	switch t {
-	case ir.I16:
-		return I16 + unsigned
-	case ir.I32:
-		return I32 + unsigned
-	case ir.I64:
-		return I64 + unsigned
-	case ir.Half:
-		return F16
-	case ir.Float:
-		return F32
-	case ir.Double:
-		return F64
-	}
-	return NoComponent
-}
 
 // Unbounded is the Count of a range without an end.
 const Unbounded = math.MaxUint32
@@ -209,37 +127,49 @@ func RangeOf(call *ir.Value) (r Range, ok bool) {
 func (s *Shader) ResourceOf(h *ir.Value) *Resource {
 	op := Called(h)
 	if op != nil && op.Code == AnnotateHandle {
-		h = h.Operand(1)
+		h = op.Arg(h, operand.Handle)
 		op = Called(h)
 	}
-	var wanted Range
-	compare := func(r *Resource, _ *ir.Value) int { return r.Compare(wanted) }
-	switch {
-	case op == nil:
-		var ok bool
-		if wanted, ok = RangeOf(h); !ok {
+	if op == nil {
+		registers, ok := RangeOf(h)
+		if !ok {
 			return nil
 		}
-	case op.Code == CreateHandleForLib:
-		symbol := h.Operand(1).Pointer()
+		return s.resourceAt(registers)
+	}
+	switch op.Code {
+	case CreateHandleForLib:
+		symbol := op.Arg(h, operand.Symbol).Pointer()
 		if symbol.Op == ir.OpGEP {
 			symbol = symbol.Pointer()
 		}
 		return s.Symbols[symbol]
-	case op.Code == CreateHandle:
-		compare = func(r *Resource, h *ir.Value) int {
-			return cmp.Or(int(r.Class)-int(h.Operand(1).Bits), r.ID-int(h.Operand(2).Bits))
+	case CreateHandle:
+		class, id := int(op.Arg(h, operand.Class).Bits), int(op.Arg(h, operand.RangeID).Bits)
+		return s.search(func(r *Resource) int { return cmp.Or(int(r.Class)-class, r.ID-id) })
+	case CreateHandleFromBinding:
+		bound := op.Arg(h, operand.Binding)
+		if !bound.IsLiteral() || bound.Type.NumMembers() <= BindingClass {
+			return nil
 		}
-	case op.Code == CreateHandleFromBinding && h.Operand(1).IsLiteral():
-		field := func(i int) uint32 { return uint32(h.Parent().Module.Member(h.Operand(1), i).Bits) }
-		wanted = Range{Class: handle.Class(field(3)), Space: field(2), First: field(0)}
-	default:
-		return nil
-	}
-	if at, found := slices.BinarySearchFunc(s.Resources, h, compare); found {
-		return s.Resources[at]
+		field := func(i int) uint32 { return uint32(h.Parent().Module.Member(bound, i).Bits) }
+		return s.resourceAt(Range{Class: handle.Class(field(BindingClass)), Space: field(BindingSpace), First: field(BindingFirst)})
 	}
 	return nil
+}
+
+// resourceAt returns the resource that starts where a range does, or nil.
+func (s *Shader) resourceAt(registers Range) *Resource {
+	return s.search(func(r *Resource) int { return r.Compare(registers) })
+}
+
+// search returns the first resource for which order gives 0, or nil.
+func (s *Shader) search(order func(*Resource) int) *Resource {
+	at, found := slices.BinarySearchFunc(s.Resources, 0, func(r *Resource, _ int) int { return order(r) })
+	if !found {
+		return nil
+	}
+	return s.Resources[at]
 }
 
 func bit(set bool) int {

@@ -31,10 +31,12 @@ type Semantic struct {
 	partKind uint32
 	// needs is the HLSL type that it must have: "float" with any number of lanes, "float1", "float4", "uint1" or "".
 	needs string
-	// roles are for vertex inputs, vertex outputs, pixel inputs and pixel outputs.
-	roles [4]role
+	roles roles
 	model Model
 }
+
+// roles is indexed by Side. A semantic is forbidden at a side that its row leaves out.
+type roles [numSides]role
 
 // The kinds of semantic that code names.
 const (
@@ -60,39 +62,24 @@ const (
 )
 
 var semantics = [...]Semantic{
-	{"", Arbitrary, 0, "", [4]role{arbitrary, arbitrary, arbitrary, forbidden}, 0},
-	{"SV_VertexID", 1, 6, "uint1", [4]role{system}, 0},
-	{"SV_InstanceID", 2, 8, "uint1", [4]role{system, arbitrary, arbitrary}, 0},
-	{"SV_Position", Position, 1, "float4", [4]role{arbitrary, system, system}, 0},
-	{"SV_RenderTargetArrayIndex", RenderTargetArrayIndex, 4, "uint1", [4]role{arbitrary, system, system}, 0},
-	{"SV_ViewportArrayIndex", ViewportArrayIndex, 5, "uint1", [4]role{arbitrary, system, system}, 0},
-	{"SV_ClipDistance", 6, 2, "float", [4]role{arbitrary, clipCull, clipCull}, 0},
-	{"SV_CullDistance", 7, 3, "float", [4]role{arbitrary, clipCull, clipCull}, 0},
-	{"SV_PrimitiveID", 10, 7, "uint1", [4]role{2: generated}, 0},
-	{"SV_SampleIndex", SampleIndexKind, 10, "uint1", [4]role{2: unpacked}, 0},
-	{"SV_IsFrontFace", 13, 9, "uint1", [4]role{2: generated}, 0},
-	{"SV_Coverage", 14, 66, "uint1", [4]role{3: unpacked}, 0},
-	{"SV_Target", Target, 64, "", [4]role{3: target}, 0},
-	{"SV_Depth", Depth, 65, "float1", [4]role{3: unpacked}, 0},
-	{"SV_DepthLessEqual", DepthLessEqual, 68, "float1", [4]role{3: unpacked}, 0},
-	{"SV_DepthGreaterEqual", DepthGreaterEqual, 67, "float1", [4]role{3: unpacked}, 0},
-	{"SV_StencilRef", StencilRefKind, 69, "uint1", [4]role{3: unpacked}, 0},
-	{"SV_ShadingRate", ShadingRateKind, 24, "uint1", [4]role{1: system, 2: system}, 4},
-}
-
-// Side is the inputs or outputs of a stage that has signatures.
-type Side uint8
-
-// The sides.
-const (
-	VertexIn Side = iota
-	VertexOut
-	PixelIn
-	PixelOut
-)
-
-func (s Side) String() string {
-	return [...]string{"vertex input", "vertex output", "pixel input", "pixel output"}[s]
+	{"", Arbitrary, 0, "", roles{VertexIn: arbitrary, VertexOut: arbitrary, PixelIn: arbitrary}, 0},
+	{"SV_VertexID", VertexID, 6, "uint1", roles{VertexIn: system}, 0},
+	{"SV_InstanceID", InstanceID, 8, "uint1", roles{VertexIn: system, VertexOut: arbitrary, PixelIn: arbitrary}, 0},
+	{"SV_Position", Position, 1, "float4", roles{VertexIn: arbitrary, VertexOut: system, PixelIn: system}, 0},
+	{"SV_RenderTargetArrayIndex", RenderTargetArrayIndex, 4, "uint1", roles{VertexIn: arbitrary, VertexOut: system, PixelIn: system}, 0},
+	{"SV_ViewportArrayIndex", ViewportArrayIndex, 5, "uint1", roles{VertexIn: arbitrary, VertexOut: system, PixelIn: system}, 0},
+	{"SV_ClipDistance", ClipDistance, 2, "float", roles{VertexIn: arbitrary, VertexOut: clipCull, PixelIn: clipCull}, 0},
+	{"SV_CullDistance", CullDistance, 3, "float", roles{VertexIn: arbitrary, VertexOut: clipCull, PixelIn: clipCull}, 0},
+	{"SV_PrimitiveID", PrimitiveID, 7, "uint1", roles{PixelIn: generated}, 0},
+	{"SV_SampleIndex", SampleIndexKind, 10, "uint1", roles{PixelIn: unpacked}, 0},
+	{"SV_IsFrontFace", IsFrontFace, 9, "uint1", roles{PixelIn: generated}, 0},
+	{"SV_Coverage", CoverageKind, 66, "uint1", roles{PixelOut: unpacked}, 0},
+	{"SV_Target", Target, 64, "", roles{PixelOut: target}, 0},
+	{"SV_Depth", Depth, 65, "float1", roles{PixelOut: unpacked}, 0},
+	{"SV_DepthLessEqual", DepthLessEqual, 68, "float1", roles{PixelOut: unpacked}, 0},
+	{"SV_DepthGreaterEqual", DepthGreaterEqual, 67, "float1", roles{PixelOut: unpacked}, 0},
+	{"SV_StencilRef", StencilRefKind, 69, "uint1", roles{PixelOut: unpacked}, 0},
+	{"SV_ShadingRate", ShadingRateKind, 24, "uint1", roles{VertexOut: system, PixelIn: system}, 4},
 }
 
 // Interpolation is how a pixel's value comes from its vertices, numbered as in DXIL.

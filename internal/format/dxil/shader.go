@@ -40,6 +40,8 @@ type Shader struct {
 	// Entries has at most one member, except in a library.
 	Entries []*Entry
 	entryOf map[*ir.Function]*Entry
+	// unknownProfile is what !dx.shaderModel has in place of a stage that is known. Stage is then Library.
+	unknownProfile string
 }
 
 // EntryOf returns the entry point that f is, or nil.

@@ -46,7 +46,8 @@ func (s Signature) runsPerSample() bool {
 
 // HasPositionAtCenter reports whether a pixel shader with these inputs gets a position that may lie outside the primitive.
 func (s Signature) HasPositionAtCenter() bool {
-	return !s.runsPerSample() && slices.ContainsFunc(s, func(e *Element) bool { return e.Semantic.Kind == Position && e.Interpolation == noPerspective })
+	isAtCenter := func(e *Element) bool { return e.Semantic.Kind == Position && e.Interpolation == noPerspective }
+	return !s.runsPerSample() && slices.ContainsFunc(s, isAtCenter)
 }
 
 // Pack gives the elements their registers. Like DXC, it puts each at the first
@@ -63,7 +64,7 @@ func (s Signature) Pack(side Side) error {
 		case e.role == unpacked:
 		case e.role == target:
 			e.Row, e.Column = e.Index, 0
-		case side == VertexIn:
+		case side.HoldsAttributes():
 			e.Row, e.Column = s[:i].Rows(), 0
 			fits = e.Row+e.Rows <= MaxRows
 		case e.role == clipCull:
@@ -72,15 +73,19 @@ func (s Signature) Pack(side Side) error {
 			fits = registers.place(e, 0, MaxRows)
 		}
 		if !fits {
-			return fmt.Errorf("there is no room for the %s %s: a signature has %d registers, 2 of them for clip and cull distances", side, e, MaxRows)
+			return fmt.Errorf("there is no room for the %s %s: a signature has %d registers, 2 of them for clip and cull distances",
+				side, e, MaxRows)
 		}
 	}
 	return nil
 }
 
 func (e *Element) clashes(other *Element) bool {
-	return e.IsDepth() && other.IsDepth() ||
-		strings.EqualFold(e.Name, other.Name) && e.Index < other.Index+other.Rows && other.Index < e.Index+e.Rows
+	if e.IsDepth() && other.IsDepth() {
+		return true
+	}
+	sharesAnIndex := e.Index < other.Index+other.Rows && other.Index < e.Index+e.Rows
+	return sharesAnIndex && strings.EqualFold(e.Name, other.Name)
 }
 
 // grid holds the element in each column of each register.
@@ -108,16 +113,26 @@ func (g *grid) accepts(e *Element, row, column int) bool {
 		for at, other := range register {
 			switch {
 			case other == nil:
-			case at >= column && at < column+e.Columns,
-				other.Interpolation != e.Interpolation || other.Scalar.Bits != e.Scalar.Bits,
-				at < column && other.role > e.role, at > column && other.role < e.role,
-				// Arrays can be indexed at run time, and system values cannot.
-				other.Rows > 1 && e.role >= system, e.Rows > 1 && other.role >= system:
+			case at < column && other.canPrecede(e):
+			case at >= column+e.Columns && e.canPrecede(other):
+			default:
 				return false
 			}
 		}
 	}
 	return true
+}
+
+// canPrecede reports whether e may stand to the left of another element in one register.
+func (e *Element) canPrecede(right *Element) bool {
+	switch {
+	case e.Interpolation != right.Interpolation || e.Scalar.Bits != right.Scalar.Bits:
+		return false
+	case e.Rows > 1 && right.role >= system, right.Rows > 1 && e.role >= system:
+		// Arrays can be indexed at run time, and system values cannot.
+		return false
+	}
+	return e.role <= right.role
 }
 
 // distanceRows packs clip and cull distances, which get up to two whole registers to themselves.

@@ -1,44 +1,79 @@
 package dxil
 
-import "github.com/gpulower/gpulower/internal/intrinsic"
+import (
+	"github.com/gpulower/gpulower/internal/format/dxil/operand"
+	"github.com/gpulower/gpulower/internal/intrinsic"
+)
 
-// BreakCondition names the constant of DXC's branches that are always taken.
-const BreakCondition = "dx.break.cond"
-
-// SampleOp describes an operation that takes a texture, a sampler and four coordinates.
+// SampleOp pairs an operation that takes a texture, a sampler and four coordinates with its intrinsics.
 type SampleOp struct {
 	Code Code
-	// Offsets counts the operands for the offset, which follow the coordinates. Then come those of Rest.
-	Offsets int
-	Rest    []intrinsic.Word
 	// Plain is the intrinsic that it stands for, and Clamped the one with a lowest level.
 	Plain, Clamped intrinsic.ID
 }
 
-// SampleOps lists them all. A gradient takes three operands.
+// SampleOps lists them all.
 var SampleOps = [...]SampleOp{
-	{Sample, 3, []intrinsic.Word{intrinsic.MinLOD}, intrinsic.Sample, intrinsic.SampleClamp},
-	{SampleBias, 3, []intrinsic.Word{intrinsic.Bias, intrinsic.MinLOD}, intrinsic.SampleBias, intrinsic.SampleBiasClamp},
-	{SampleLevel, 3, []intrinsic.Word{intrinsic.LOD}, intrinsic.SampleLevel, intrinsic.SampleLevel},
-	{SampleGrad, 3, []intrinsic.Word{intrinsic.GradientX, intrinsic.GradientY, intrinsic.MinLOD}, intrinsic.SampleGrad, intrinsic.SampleGradClamp},
-	{SampleCmp, 3, []intrinsic.Word{intrinsic.Reference, intrinsic.MinLOD}, intrinsic.SampleCmp, intrinsic.SampleCmpClamp},
-	{SampleCmpLevelZero, 3, []intrinsic.Word{intrinsic.Reference}, intrinsic.SampleCmpLevelZero, intrinsic.SampleCmpLevelZero},
-	{SampleCmpLevel, 3, []intrinsic.Word{intrinsic.Reference, intrinsic.LOD}, intrinsic.SampleCmpLevel, intrinsic.SampleCmpLevel},
-	{SampleCmpBias, 3, []intrinsic.Word{intrinsic.Reference, intrinsic.Bias, intrinsic.MinLOD}, intrinsic.SampleCmpBias, intrinsic.SampleCmpBias},
-	{
-		SampleCmpGrad, 3, []intrinsic.Word{intrinsic.Reference, intrinsic.GradientX, intrinsic.GradientY, intrinsic.MinLOD},
-		intrinsic.SampleCmpGrad, intrinsic.SampleCmpGrad,
-	},
-	{TextureGather, 2, []intrinsic.Word{intrinsic.Component}, intrinsic.Gather, intrinsic.Gather},
-	{TextureGatherCmp, 2, []intrinsic.Word{intrinsic.Component, intrinsic.Reference}, intrinsic.GatherCmp, intrinsic.GatherCmp},
+	{Sample, intrinsic.Sample, intrinsic.SampleClamp},
+	{SampleBias, intrinsic.SampleBias, intrinsic.SampleBiasClamp},
+	{SampleLevel, intrinsic.SampleLevel, intrinsic.SampleLevel},
+	{SampleGrad, intrinsic.SampleGrad, intrinsic.SampleGradClamp},
+	{SampleCmp, intrinsic.SampleCmp, intrinsic.SampleCmpClamp},
+	{SampleCmpLevelZero, intrinsic.SampleCmpLevelZero, intrinsic.SampleCmpLevelZero},
+	{SampleCmpLevel, intrinsic.SampleCmpLevel, intrinsic.SampleCmpLevel},
+	{SampleCmpBias, intrinsic.SampleCmpBias, intrinsic.SampleCmpBias},
+	{SampleCmpGrad, intrinsic.SampleCmpGrad, intrinsic.SampleCmpGrad},
+	{TextureGather, intrinsic.Gather, intrinsic.Gather},
+	{TextureGatherCmp, intrinsic.GatherCmp, intrinsic.GatherCmp},
 }
 
 // SampleOpFor returns the row for an intrinsic, or nil.
 func SampleOpFor(id intrinsic.ID) *SampleOp {
 	for i := range SampleOps {
-		if op := &SampleOps[i]; op.Plain == id || op.Clamped == id {
-			return op
+		if SampleOps[i].Plain == id || SampleOps[i].Clamped == id {
+			return &SampleOps[i]
 		}
 	}
 	return nil
 }
+
+// AsSample returns the operation's row in SampleOps, or nil.
+func (op *Op) AsSample() *SampleOp {
+	if !op.Has(operand.Sampler) {
+		return nil
+	}
+	for i := range SampleOps {
+		if SampleOps[i].Code == op.Code {
+			return &SampleOps[i]
+		}
+	}
+	return nil
+}
+
+// IsGather reports whether the operation reads one channel of four texels.
+func (op *Op) IsGather() bool { return op.Has(operand.Channel) }
+
+var sampleRoles = [operand.Count]intrinsic.Word{
+	operand.Handle:      intrinsic.Image,
+	operand.Sampler:     intrinsic.Sampler,
+	operand.Coordinates: intrinsic.Coordinate,
+	operand.Offsets:     intrinsic.Offset,
+	operand.LOD:         intrinsic.LOD,
+	operand.MinLOD:      intrinsic.MinLOD,
+	operand.Bias:        intrinsic.Bias,
+	operand.GradientX:   intrinsic.GradientX,
+	operand.GradientY:   intrinsic.GradientY,
+	operand.Reference:   intrinsic.Reference,
+	operand.Channel:     intrinsic.Component,
+}
+
+// SampleRole returns the role that an operand of one of the SampleOps has in its intrinsics.
+func (o Operand) SampleRole() intrinsic.Word { return sampleRoles[o.Name] }
+
+// The fields that follow the values in a result.
+const (
+	// StatusField is that of a load or a sample, for CheckAccessFullyMapped.
+	StatusField = 4
+	// CountField is that of GetDimensions, with the count of levels or samples.
+	CountField = 3
+)

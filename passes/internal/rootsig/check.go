@@ -16,9 +16,9 @@ import (
 // visibilities is indexed by D3D12_SHADER_VISIBILITY.
 var visibilities = [...]string{"all", "vertex", "hull", "domain", "geometry", "pixel", "amplification", "mesh"}
 
-// visibilityOf returns a stage's own visibility. A compute shader has none but "all".
-func visibilityOf(stage shader.Stage) uint32 {
-	return uint32(max(0, slices.Index(visibilities[:], stage.String())))
+// visibilityOf has each stage's own visibility. Compute and ray-tracing shaders have none but "all".
+var visibilityOf = [shader.NumStages]uint32{
+	shader.Vertex: 1, shader.Hull: 2, shader.Domain: 3, shader.Geometry: 4, shader.Pixel: 5, shader.Amplification: 6, shader.Mesh: 7,
 }
 
 // denyFlags has, for each visibility, the root flag that shuts its stage out.
@@ -77,9 +77,15 @@ func (s *Signature) allowsFlags(t ParameterType, r Range) bool {
 	} else if t == Table {
 		known |= descriptorsVolatile | keepBoundsChecks
 	}
-	// Version 1.0 writes no flags.
-	return s.Version == Version10 || r.Flags&^known == 0 && bits.OnesCount32(r.Flags&dataFlags) <= 1 &&
-		(r.Flags&descriptorsVolatile == 0 || r.Flags&(dataStatic|keepBoundsChecks) == 0)
+	switch {
+	case s.Version == Version10:
+		return true // it writes no flags
+	case r.Flags&^known != 0 || bits.OnesCount32(r.Flags&dataFlags) > 1:
+		return false
+	case r.Flags&descriptorsVolatile != 0:
+		return r.Flags&(dataStatic|keepBoundsChecks) == 0
+	}
+	return true
 }
 
 func (s *Signature) checkTable(parameter int, ranges []Range) {
@@ -94,7 +100,8 @@ func (s *Signature) checkTable(parameter int, ranges []Range) {
 		if next > math.MaxUint32 || r.Count != dxil.Unbounded && next+uint64(r.Count) > 1<<32 {
 			s.failf("%s runs past the end of the table in parameter %d; a range after an unbounded one needs an offset", r.Range, parameter)
 		}
-		if next += uint64(r.Count); r.Count == dxil.Unbounded {
+		next += uint64(r.Count)
+		if r.Count == dxil.Unbounded {
 			next = 1 << 32
 		}
 	}
@@ -139,7 +146,8 @@ func (s *Signature) visible(visibility uint32) []slot {
 	}
 	for i, x := range s.Samplers {
 		if x[samplerVisibility] == 0 || x[samplerVisibility] == visibility {
-			slots = append(slots, slot{Range: single(handle.Sampler, x[samplerRegister], x[samplerSpace], 0)[0].Range, owner: "static sampler " + strconv.Itoa(i)})
+			register := dxil.Range{Class: handle.Sampler, Space: x[samplerSpace], First: x[samplerRegister], Count: 1}
+			slots = append(slots, slot{Range: register, owner: "static sampler " + strconv.Itoa(i)})
 		}
 	}
 	slices.SortStableFunc(slots, func(a, b slot) int { return a.Compare(b.Range) })
@@ -161,7 +169,7 @@ func (s *Signature) checkRegisters(slots []slot) {
 
 // CheckResources stops the job unless a checked signature provides each resource of a stage.
 func (s *Signature) CheckResources(stage shader.Stage, resources []*dxil.Resource) {
-	visibility := visibilityOf(stage)
+	visibility := visibilityOf[stage]
 	slots := s.visible(visibility)
 	for _, r := range resources {
 		needed := r.Range
@@ -175,7 +183,8 @@ func (s *Signature) CheckResources(stage shader.Stage, resources []*dxil.Resourc
 		case at < 0 || !slots[at].Overlaps(needed) || slots[at].Last() < needed.Last():
 			ir.Failf(r.Site, "no range of the root signature that the %s stage sees covers %s", stage, r)
 		case slots[at].isDescriptor && (r.IsTyped() || r.HasCounter):
-			ir.Failf(r.Site, "%s has a format or a counter, so it needs a descriptor table, but %s of the root signature is a root descriptor", r, slots[at].owner)
+			ir.Failf(r.Site, "%s has a format or a counter, so it needs a descriptor table, "+
+				"but %s of the root signature is a root descriptor", r, slots[at].owner)
 		}
 	}
 }

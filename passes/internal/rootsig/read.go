@@ -34,12 +34,14 @@ func Read(m *ir.Module) []*Signature {
 }
 
 func (s *Signature) readElement(node *ir.Metadata) {
-	switch name := node.At(0).Str(); name {
+	name := node.At(0).Str()
+	switch name {
 	case "RootFlags":
 		s.Flags = s.fields(node, "i")[0]
 	case "RootConstants":
 		f := s.fields(node, "iiii")
-		s.Parameters = append(s.Parameters, Parameter{Constants, f[0], single(handle.CBV, f[1], f[2], 0), f[3]})
+		register := single(handle.CBV, f[1], f[2], 0)
+		s.Parameters = append(s.Parameters, Parameter{Type: Constants, Visibility: f[0], Ranges: register, Words: f[3]})
 	case "RootCBV":
 		s.readDescriptor(node, RootCBV, handle.CBV)
 	case "RootSRV":
@@ -83,7 +85,8 @@ func (s *Signature) readTable(node *ir.Metadata) {
 			s.failf("%q is not a kind of descriptor range", part.At(0).Str())
 		}
 		f := s.fields(part, "iiiii")
-		table.Ranges = append(table.Ranges, Range{dxil.Range{Class: handle.Class(class), Count: f[0], First: f[1], Space: f[2]}, f[4], f[3]})
+		registers := dxil.Range{Class: handle.Class(class), Count: f[0], First: f[1], Space: f[2]}
+		table.Ranges = append(table.Ranges, Range{Range: registers, Offset: f[3], Flags: f[4]})
 	}
 	s.Parameters = append(s.Parameters, table)
 }

@@ -36,7 +36,7 @@ func ReadSamplers(part []byte) (samplers []StaticSampler, ok bool) {
 func DescribeSamplers(resources []*shader.Resource, samplers []StaticSampler, stage shader.Stage) {
 	byRegister := make(map[[2]int]*StaticSampler, len(samplers))
 	for i, s := range samplers {
-		if s[samplerVisibility] == 0 || s[samplerVisibility] == visibilityOf(stage) {
+		if s[samplerVisibility] == 0 || s[samplerVisibility] == visibilityOf[stage] {
 			byRegister[[2]int{int(s[samplerSpace]), int(s[samplerRegister])}] = &samplers[i]
 		}
 	}

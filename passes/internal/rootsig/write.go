@@ -35,7 +35,8 @@ func (s *Signature) Bytes() []byte {
 	}
 	pointHere(headerSize - 8)
 	for _, sampler := range s.Samplers {
-		if out = dxil.AppendWords(out, sampler[:samplerFlags]...); version == Version12 {
+		out = dxil.AppendWords(out, sampler[:samplerFlags]...)
+		if version == Version12 {
 			out = dxil.AppendWords(out, sampler[samplerFlags])
 		}
 	}
@@ -49,19 +50,23 @@ func (s *Signature) appendParameter(out []byte, p Parameter) []byte {
 	case Table:
 		out = dxil.AppendWords(out, len(p.Ranges), len(out)+8)
 		for _, r := range p.Ranges {
-			out = dxil.AppendWords(s.appendFlags(dxil.AppendWords(out, uint32(r.Class), r.Count, r.First, r.Space), r), r.Offset)
+			out = dxil.AppendWords(out, uint32(r.Class), r.Count, r.First, r.Space)
+			out = s.appendFlags(out, r)
+			out = dxil.AppendWords(out, r.Offset)
 		}
 		return out
 	}
 	return s.appendFlags(dxil.AppendWords(out, p.Ranges[0].First, p.Ranges[0].Space), p.Ranges[0])
 }
 
+var defaultFlags = [...]uint32{handle.SRV: dataStaticWhileSet, handle.UAV: dataVolatile, handle.CBV: dataStaticWhileSet, handle.Sampler: 0}
+
 // appendFlags writes the default flags, which clang spells out, as none, which means the same and is what DXC writes.
 func (s *Signature) appendFlags(out []byte, r Range) []byte {
 	switch {
 	case s.Version == Version10:
 		return out
-	case r.Flags == [...]uint32{handle.SRV: dataStaticWhileSet, handle.UAV: dataVolatile, handle.CBV: dataStaticWhileSet, handle.Sampler: 0}[r.Class]:
+	case r.Flags == defaultFlags[r.Class]:
 		return dxil.AppendWords(out, 0)
 	}
 	return dxil.AppendWords(out, r.Flags)
@@ -80,7 +85,8 @@ func (s *Signature) String() string {
 			fmt.Fprintf(&out, "  Num 32 Bit Values: %d\n", p.Words)
 		}
 		for _, r := range p.Ranges {
-			if fmt.Fprintf(&out, "  - %s %s, flags 0x%x", classNames[r.Class], r.Range, r.Flags); p.Type == Table && r.Offset != appended {
+			fmt.Fprintf(&out, "  - %s %s, flags 0x%x", classNames[r.Class], r.Range, r.Flags)
+			if p.Type == Table && r.Offset != appended {
 				fmt.Fprintf(&out, ", offset %d", r.Offset)
 			}
 			out.WriteByte('\n')

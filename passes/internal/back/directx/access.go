@@ -5,6 +5,7 @@ import (
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/dxil"
+	"github.com/gpulower/gpulower/internal/format/dxil/operand"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
@@ -79,10 +80,9 @@ func (l *lowerer) loadedLanes() (scalar *ir.Type, lanes int) {
 }
 
 func (l *lowerer) finishLoad(result *ir.Value, lanes int) {
-	const statusField = 4
 	l.replace(func(i int, _ *ir.Type) *ir.Value {
 		if i == lanes {
-			return l.emit(dxil.CheckAccessFullyMapped, ir.I32, l.field(result, statusField))
+			return l.emit(dxil.CheckAccessFullyMapped, ir.I32, arg(operand.Status, l.field(result, dxil.StatusField)))
 		}
 		return l.field(result, i)
 	})
@@ -105,53 +105,56 @@ func (l *lowerer) loadTyped() {
 		l.finishLoad(l.loadTexel(h, scalar, handle.TextureAccess{Coordinate: l.call.Operand(1)}), lanes)
 		return
 	}
-	l.finishLoad(l.emit(dxil.BufferLoad, scalar, h.value, l.call.Operand(1), l.m.Undef(ir.I32)), lanes)
+	l.finishLoad(l.emit(dxil.BufferLoad, scalar, h.arg(), arg(operand.Index, l.call.Operand(1))), lanes)
 }
 
 func (l *lowerer) loadRaw() {
 	h := l.handle(handle.Kind.HasElements)
 	scalar, lanes := l.loadedLanes()
 	index, offset := l.coordinates(h)
+	atIndex, atOffset := arg(operand.Index, index), arg(operand.Offset, offset)
 	if l.Model < 2 {
-		l.finishLoad(l.emit(dxil.BufferLoad, scalar, h.value, index, offset), lanes)
+		l.finishLoad(l.emit(dxil.BufferLoad, scalar, h.arg(), atIndex, atOffset), lanes)
 		return
 	}
-	l.finishLoad(l.emit(dxil.RawBufferLoad, scalar, h.value, index, offset, l.mask(lanes), l.alignment(h, scalar)), lanes)
+	mask, alignment := arg(operand.Mask, l.mask(lanes)), arg(operand.Alignment, l.alignment(h, scalar))
+	l.finishLoad(l.emit(dxil.RawBufferLoad, scalar, h.arg(), atIndex, atOffset, mask, alignment), lanes)
 }
 
 // storeTyped writes all four channels, as DXIL demands. Those that the format lacks repeat the first.
 func (l *lowerer) storeTyped() {
 	h, value := l.writableHandle(handle.Kind.IsTyped), l.call.Operand(2)
-	scalar, lanes := l.lanesOf(value.Type)
-	code, operands := dxil.BufferStore, []*ir.Value{h.value, l.call.Operand(1), l.m.Undef(ir.I32)}
-	if h.resource.Type.Kind.IsTexture() {
-		code, operands = dxil.TextureStore, l.padded(operands[:1], l.call.Operand(1), 3, ir.I32)
+	scalar, _ := l.lanesOf(value.Type)
+	kind := h.resource.Type.Kind
+	code, where := dxil.BufferStore, arg(operand.Index, l.call.Operand(1))
+	if kind.IsTexture() {
+		code, where = dxil.TextureStore, l.run(operand.Coordinates, l.call.Operand(1))
 	}
-	first := len(operands)
-	operands = l.scalars(value, operands)
-	for range 4 - lanes {
-		operands = append(operands, operands[first])
+	channels := l.scalars(value, make([]*ir.Value, 0, 4))
+	for len(channels) < 4 {
+		channels = append(channels, channels[0])
 	}
-	if operands = append(operands, l.mask(4)); h.resource.Type.Kind.IsMultisampled() {
-		code, operands = dxil.TextureStoreSample, append(operands, l.m.I32(0))
+	values, mask := arg(operand.Values, channels...), arg(operand.Mask, l.mask(4))
+	if kind.IsMultisampled() {
+		l.finish(l.emit(dxil.TextureStoreSample, scalar, h.arg(), where, values, mask, arg(operand.Sample, l.m.I32(0))))
+		return
 	}
-	l.finish(l.emit(code, scalar, operands...))
+	l.finish(l.emit(code, scalar, h.arg(), where, values, mask))
 }
 
 func (l *lowerer) storeRaw() {
 	h, value := l.writableHandle(handle.Kind.HasElements), l.call.Operand(3)
 	scalar, lanes := l.lanesOf(value.Type)
 	index, offset := l.coordinates(h)
-	var buffer [9]*ir.Value
-	operands := l.scalars(value, append(buffer[:0], h.value, index, offset))
-	for range 4 - lanes {
-		operands = append(operands, l.m.Undef(scalar))
-	}
-	if operands = append(operands, l.mask(lanes)); l.Model < 2 {
-		l.finish(l.emit(dxil.BufferStore, scalar, operands...))
+	atIndex, atOffset := arg(operand.Index, index), arg(operand.Offset, offset)
+	var buffer [4]*ir.Value
+	values, mask := arg(operand.Values, l.scalars(value, buffer[:0])...), arg(operand.Mask, l.mask(lanes))
+	if l.Model < 2 {
+		l.finish(l.emit(dxil.BufferStore, scalar, h.arg(), atIndex, atOffset, values, mask))
 		return
 	}
-	l.finish(l.emit(dxil.RawBufferStore, scalar, append(operands, l.alignment(h, scalar))...))
+	alignment := arg(operand.Alignment, l.alignment(h, scalar))
+	l.finish(l.emit(dxil.RawBufferStore, scalar, h.arg(), atIndex, atOffset, values, mask, alignment))
 }
 
 func (l *lowerer) loadRow() {
@@ -159,34 +162,34 @@ func (l *lowerer) loadRow() {
 	if l.call.Type.Kind != ir.StructKind || len(l.call.Type.Fields) == 0 {
 		ir.Failf(l.call, "%s gives a struct of scalars", l.call.Intrinsic())
 	}
-	row := l.emit(dxil.CBufferLoadLegacy, l.call.Type.Fields[0], h.value, l.call.Operand(1))
+	row := l.emit(dxil.CBufferLoadLegacy, l.call.Type.Fields[0], h.arg(), arg(operand.Row, l.call.Operand(1)))
 	l.replace(func(i int, _ *ir.Type) *ir.Value { return l.field(row, i) })
 }
 
-// appendAtomicPlace appends the three coordinates of an atomic operation.
-func (l *lowerer) appendAtomicPlace(operands []*ir.Value, h boundHandle) []*ir.Value {
+// atomicCoordinates are those of a texel, or the index and offset in a buffer.
+func (l *lowerer) atomicCoordinates(h boundHandle) argument {
 	if h.resource.Type.Kind.IsTexture() {
-		return l.padded(operands, l.call.Operand(1), 3, ir.I32)
+		return l.run(operand.Coordinates, l.call.Operand(1))
 	}
 	index, offset := l.coordinates(h)
-	return append(operands, index, offset, l.m.Undef(ir.I32))
+	return arg(operand.Coordinates, index, offset)
 }
 
 func (l *lowerer) atomicBinary() {
 	h := l.writableHandle(isView)
-	operands := l.appendAtomicPlace([]*ir.Value{h.value, l.call.Operand(3)}, h)
-	l.finish(l.emit(dxil.AtomicBinOp, l.call.Type, append(operands, l.call.Operand(4))...))
+	mode, value := arg(operand.Mode, l.call.Operand(3)), arg(operand.Value, l.call.Operand(4))
+	l.finish(l.emit(dxil.AtomicBinOp, l.call.Type, h.arg(), mode, l.atomicCoordinates(h), value))
 }
 
 func (l *lowerer) atomicExchange() {
 	h := l.writableHandle(isView)
-	operands := l.appendAtomicPlace([]*ir.Value{h.value}, h)
-	l.finish(l.emit(dxil.AtomicCompareExchange, l.call.Type, append(operands, l.call.Operand(3), l.call.Operand(4))...))
+	expected, value := arg(operand.Expected, l.call.Operand(3)), arg(operand.Value, l.call.Operand(4))
+	l.finish(l.emit(dxil.AtomicCompareExchange, l.call.Type, h.arg(), l.atomicCoordinates(h), expected, value))
 }
 
 func (l *lowerer) getSize() {
 	h := l.handle(isView)
-	sizes := l.emit(dxil.GetDimensions, nil, h.value, l.levelOperand(h, nil))
+	sizes := l.emit(dxil.GetDimensions, nil, h.arg(), arg(operand.Level, l.levelOperand(h, nil)))
 	l.replace(func(i int, _ *ir.Type) *ir.Value { return l.field(sizes, i) })
 }
 
@@ -195,7 +198,7 @@ func (l *lowerer) stepCounter() {
 	if step.Op != ir.OpInt || step.Signed() != 1 && step.Signed() != -1 {
 		ir.Failf(l.call, "the counter of %s can only step by a constant 1 or -1", h.resource)
 	}
-	l.finish(l.emit(dxil.BufferUpdateCounter, nil, h.value, step))
+	l.finish(l.emit(dxil.BufferUpdateCounter, nil, h.arg(), arg(operand.Step, step)))
 }
 
 // classifyFloat lowers the four tests of llvm.is.fpclass that DXIL has.
@@ -206,5 +209,6 @@ func (l *lowerer) classifyFloat() {
 	if classes.Op != ir.OpInt || at < 0 {
 		ir.Failf(l.call, "DXIL has no test for these classes; run dxil-intrinsic-expansion first")
 	}
-	l.finish(l.emit([...]dxil.Code{dxil.IsNaN, dxil.IsInf, dxil.IsFinite, dxil.IsNormal}[at], value.Type, value))
+	code := [...]dxil.Code{dxil.IsNaN, dxil.IsInf, dxil.IsFinite, dxil.IsNormal}[at]
+	l.finish(l.emit(code, value.Type, arg(operand.X, value)))
 }

@@ -51,7 +51,8 @@ func embed(c *pass.Context) {
 // addParts is dxil-globals.
 func addParts(c *pass.Context) {
 	m, s := c.Module, keep(c)
-	if setPart(m, "SFI0", s.FeaturePart()); s.Stage == shader.Library {
+	setPart(m, "SFI0", s.FeaturePart())
+	if s.Stage == shader.Library {
 		setPart(m, "RDAT", s.RuntimePart(m, s.functionFlags))
 	} else {
 		s.addPipelineParts(c)
@@ -77,7 +78,8 @@ func writeContainer(c *pass.Context) []byte {
 	s := keep(c)
 	var parts []container.Part
 	for _, name := range partOrder {
-		switch data := part(c.Module, name); {
+		data := part(c.Module, name)
+		switch {
 		case name == "DXIL":
 			parts = append(parts, container.Program{
 				Stage: int(s.Stage), ModelMajor: 6, ModelMinor: int(s.Model), DXILMajor: 1, DXILMinor: int(s.Model), Bitcode: data,

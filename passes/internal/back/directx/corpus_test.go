@@ -106,15 +106,16 @@ func TestCorpusComputesItsValues(t *testing.T) {
 		}
 		t.Run(caseName(path), func(t *testing.T) {
 			input := testkit.Read(t, path)
-			stage, why := "input", runCase(t, input, description.Run)
+			step, why := "input", runCase(t, input, description.Run)
 			if why == "" {
-				stage, why = "dxil", runCase(t, lower(t, string(input), passes.Options{Emit: "dxil"}).Binary, description.Run)
+				step, why = "dxil", runCase(t, lower(t, string(input), passes.Options{Emit: "dxil"}).Binary, description.Run)
 			}
 			if why == "" {
-				stage = ""
+				step = ""
 			}
-			if isListed := testkit.IsKnownToFail(t, path); stage == "dxil" || (stage == "input") != isListed {
-				t.Errorf("the values first go wrong in %q; listed in testdata/failing.txt: %v: %.300s", stage, isListed, why)
+			isListed := testkit.IsKnownToFail(t, path)
+			if step == "dxil" || (step == "input") != isListed {
+				t.Errorf("the values first go wrong in %q; listed in testdata/failing.txt: %v: %.300s", step, isListed, why)
 			}
 		})
 	}
@@ -148,7 +149,8 @@ func TestFinishedTextThatCannotGoOn(t *testing.T) {
 	const viewID, rawBuffers = 1 << 21, 1 << 4
 	toContainer := passes.Options{Emit: "dxil"}
 	text := lower(t, source{body: out + keep("%n")}.String(), passes.Options{}).IR
-	wantError(t, strings.Replace(text, fmt.Sprint("i64 ", rawBuffers), fmt.Sprint("i64 ", rawBuffers|viewID), 1), toContainer, "shader flags 0x200000")
+	withViewID := strings.Replace(text, fmt.Sprint("i64 ", rawBuffers), fmt.Sprint("i64 ", rawBuffers|viewID), 1)
+	wantError(t, withViewID, toContainer, "shader flags 0x200000")
 	wantError(t, text+"!dx.rootSignature = !{!{[2 x i8] c\"no\"}}\n", toContainer, "must hold the bytes of a root signature")
 
 	text = lower(t, library("6.3", source{body: out + keep("%n")}), passes.Options{}).IR

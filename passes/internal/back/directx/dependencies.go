@@ -3,6 +3,7 @@ package directx
 import (
 	"github.com/gpulower/gpulower/internal/analysis/cfg"
 	"github.com/gpulower/gpulower/internal/format/dxil"
+	"github.com/gpulower/gpulower/internal/format/dxil/operand"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
@@ -18,7 +19,8 @@ func traceInputs(entry *dxil.Entry) {
 		values: make([]dxil.ComponentSet, f.NumValues()), blocks: make([]dxil.ComponentSet, f.NumBlocks()),
 		memory: map[*ir.Value]*dxil.ComponentSet{},
 	}
-	for t.grew = true; t.grew; {
+	t.grew = true
+	for t.grew {
 		t.grew = false
 		f.Module.Meter.Step(f.NumValues())
 		for i, block := range t.tree.Order {
@@ -57,9 +59,9 @@ func (t *inputTracer) join(into, from *dxil.ComponentSet) {
 
 func (t *inputTracer) visit(v *ir.Value) {
 	set := &t.values[v.ID]
-	for i, operand := range v.Operands() {
-		if operand.IsInstruction() {
-			t.join(set, &t.values[operand.ID])
+	for i, used := range v.Operands() {
+		if used.IsInstruction() {
+			t.join(set, &t.values[used.ID])
 		}
 		if v.Op == ir.OpPhi {
 			t.join(set, &t.values[v.IncomingBlock(i).Terminator().ID])
@@ -68,17 +70,20 @@ func (t *inputTracer) visit(v *ir.Value) {
 	if v.Type == ir.Void {
 		t.join(set, &t.blocks[v.Block.ID])
 	}
-	switch op := dxil.Called(v); {
+	op := dxil.Called(v)
+	switch {
 	case v.Op == ir.OpLoad:
 		t.join(set, t.array(v.Pointer()))
 	case v.Op == ir.OpStore:
 		t.join(t.array(v.Pointer()), set)
 	case op != nil && op.Code == dxil.LoadInput:
-		if component, placed := useComponent(v, t.entry.Inputs); placed {
+		component, placed := useComponent(v, op, t.entry.Inputs)
+		if placed {
 			set.Add(component)
 		}
 	case op != nil && op.Code == dxil.StoreOutput:
-		if component, placed := useComponent(v, t.entry.Outputs); placed {
+		component, placed := useComponent(v, op, t.entry.Outputs)
+		if placed {
 			t.outputs[component].Join(set)
 		}
 	}
@@ -106,8 +111,9 @@ func (t *inputTracer) spreadControl(i int) {
 }
 
 // useComponent marks the column that a LoadInput or StoreOutput names as used, and returns its component.
-func useComponent(call *ir.Value, signature dxil.Signature) (component int, placed bool) {
-	e, column := signature[call.Operand(1).Bits], int(call.Operand(3).Bits)
+func useComponent(call *ir.Value, op *dxil.Op, signature dxil.Signature) (component int, placed bool) {
+	e := signature[op.Arg(call, operand.Element).Bits]
+	row, column := int(op.Arg(call, operand.Row).Bits), int(op.Arg(call, operand.Column).Bits)
 	e.Used |= 1 << column
-	return 4*(e.Row+int(call.Operand(2).Bits)) + e.Column + column, e.Row >= 0
+	return 4*(e.Row+row) + e.Column + column, e.Row >= 0
 }

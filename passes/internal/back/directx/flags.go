@@ -5,9 +5,9 @@ import (
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/dxil"
+	"github.com/gpulower/gpulower/internal/format/dxil/operand"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
-	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // updateFlags works out the shader flags, before or after lowering. The
@@ -31,17 +31,40 @@ func (s *description) functionFlags(f *ir.Function) (flags dxil.Flags) {
 		flags |= signatureFlags(entry)
 	}
 	for v := range f.Instructions() {
-		if v.Op != ir.OpCall {
+		if v.Op == ir.OpCall {
+			flags |= s.callFlags(v)
+		} else {
 			flags |= s.instructionFlags(v)
-		} else if op := dxil.Called(v); op != nil {
-			flags |= s.instructionFlags(v) | s.operationFlags(op, v, 1)
-		} else if callee := v.CalledFunction(); callee != nil && callee.Intrinsic != "" && !callee.IntrinsicID.Has(intrinsic.Hint|intrinsic.Debug) {
-			if flags |= s.instructionFlags(v); s.intended[callee.ID] != nil {
-				flags |= s.operationFlags(s.intended[callee.ID], v, 0)
-			}
 		}
 	}
 	return flags
+}
+
+// callFlags gives an intrinsic the flags of the operation that it will become.
+func (s *description) callFlags(call *ir.Value) dxil.Flags {
+	if op := dxil.Called(call); op != nil {
+		var resource *ir.Value
+		if op.Has(operand.Handle) {
+			resource = op.Arg(call, operand.Handle)
+		}
+		return s.instructionFlags(call) | s.operationFlags(op, call, resource) | s.textureFlags(op, call)
+	}
+	callee := call.CalledFunction()
+	if callee == nil || callee.Intrinsic == "" || callee.IntrinsicID.Has(intrinsic.Hint|intrinsic.Debug) {
+		return 0
+	}
+	flags, op := s.instructionFlags(call), s.intended[callee.ID]
+	if op == nil {
+		return flags
+	}
+	if isLoad(op) && slices.ContainsFunc(call.Users(), readsStatus) {
+		flags |= dxil.TiledResources
+	}
+	return flags | s.operationFlags(op, call, call.Operand(0))
+}
+
+func isLoad(op *dxil.Op) bool {
+	return op.Code == dxil.BufferLoad || op.Code == dxil.RawBufferLoad || op.Code == dxil.TextureLoad
 }
 
 func (s *description) resourceFlags() (flags dxil.Flags) {
@@ -63,8 +86,7 @@ func (s *description) resourceFlags() (flags dxil.Flags) {
 	if slots > baseSlots {
 		flags |= dxil.Max64UAVs
 	}
-	feedsRasterizer := s.Stage > shader.Pixel && s.Stage < shader.Compute
-	if slots > 0 && (feedsRasterizer || s.Validator.Before(8) && s.Stage > shader.Compute) {
+	if slots > 0 && s.NeedsUAVsAtEveryStage() {
 		flags |= dxil.UAVsAtEveryStage
 	}
 	if slots > 0 && s.Model >= 7 && !s.mayAlias {
@@ -123,54 +145,62 @@ func (s *description) instructionFlags(v *ir.Value) dxil.Flags {
 	return flags
 }
 
-// operationFlags returns the flags of a call whose handle, if it has one, is operand first.
-func (s *description) operationFlags(op *dxil.Op, call *ir.Value, first int) (flags dxil.Flags) {
-	switch op.Code {
-	case dxil.Fma:
-		flags = dxil.DoubleExtensions
-	case dxil.CheckAccessFullyMapped:
-		flags = dxil.TiledResources
-	case dxil.SampleCmpLevel, dxil.TextureStoreSample:
-		flags = dxil.AdvancedTextureOps
-	case dxil.BufferLoad, dxil.RawBufferLoad, dxil.TextureLoad:
-		r := s.ResourceOf(call.Operand(first))
-		if r != nil && r.Class == handle.UAV && (r.Lanes > 1 || op.Code != dxil.RawBufferLoad && s.Validator.Before(1)) {
-			flags = dxil.TypedUAVLoadFormats
-		}
-		if first == 0 && slices.ContainsFunc(call.Users(), readsStatus) {
-			flags |= dxil.TiledResources
-		}
-	case dxil.AtomicBinOp, dxil.AtomicCompareExchange:
-		if r := s.ResourceOf(call.Operand(first)); r != nil && call.Type == ir.I64 {
-			if r.Atomic64 = true; r.IsTyped() {
-				flags = dxil.Atomic64OnTyped
-			}
-		}
+// operationFlags returns the flags of a call. h is its handle, if the operation has one.
+func (s *description) operationFlags(op *dxil.Op, call, h *ir.Value) dxil.Flags {
+	switch {
+	case op.Traits&dxil.Wave != 0:
+		return dxil.WaveOps
+	case op.Code == dxil.Fma:
+		return dxil.DoubleExtensions
+	case op.Code == dxil.CheckAccessFullyMapped:
+		return dxil.TiledResources
+	case op.Code == dxil.SampleCmpLevel || op.Code == dxil.TextureStoreSample:
+		return dxil.AdvancedTextureOps
+	case isLoad(op):
+		return s.loadFlags(op, s.ResourceOf(h))
+	case op.Code == dxil.AtomicBinOp || op.Code == dxil.AtomicCompareExchange:
+		return noteAtomic(call, s.ResourceOf(h))
 	}
-	if first == 1 {
-		flags |= s.textureFlags(op, call)
+	return 0
+}
+
+func (s *description) loadFlags(op *dxil.Op, r *dxil.Resource) dxil.Flags {
+	if r == nil || r.Class != handle.UAV {
+		return 0
 	}
-	if op.Traits&dxil.Wave != 0 {
-		flags |= dxil.WaveOps
+	// Validator 1.0 wants the flag whatever the format.
+	if r.Lanes > 1 || op.Code != dxil.RawBufferLoad && s.Validator.Before(1) {
+		return dxil.TypedUAVLoadFormats
 	}
-	return flags
+	return 0
+}
+
+// noteAtomic marks a resource that has an atomic operation on 64 bits, and returns the flag for that.
+func noteAtomic(call *ir.Value, r *dxil.Resource) dxil.Flags {
+	if r == nil || call.Type != ir.I64 {
+		return 0
+	}
+	r.Atomic64 = true
+	if r.IsTyped() {
+		return dxil.Atomic64OnTyped
+	}
+	return 0
 }
 
 // textureFlags returns the flags that the operands of a sample or texel load call for.
 func (s *description) textureFlags(op *dxil.Op, call *ir.Value) (flags dxil.Flags) {
-	const sampleOffsets, loadOffsets = 7, 6
-	firstOffset := loadOffsets
-	if at := slices.IndexFunc(dxil.SampleOps[:], func(row dxil.SampleOp) bool { return row.Code == op.Code && row.Offsets == 3 }); at >= 0 {
-		firstOffset = sampleOffsets
-		lowest := call.Operand(call.NumArgs() - 1)
-		if slices.Contains(dxil.SampleOps[at].Rest, intrinsic.MinLOD) && !lowest.IsUndefined() && !lowest.IsZero() && !s.Validator.Before(8) {
-			flags |= dxil.TiledResources
-		}
-	} else if op.Code != dxil.TextureLoad {
+	isSample := op.AsSample() != nil && !op.IsGather()
+	if !isSample && op.Code != dxil.TextureLoad {
 		return 0
 	}
-	for i := range 3 {
-		if !call.Operand(firstOffset + i).IsConstant() {
+	if op.Has(operand.MinLOD) && !s.Validator.Before(8) {
+		lowest := op.Arg(call, operand.MinLOD)
+		if !lowest.IsUndefined() && !lowest.IsZero() {
+			flags |= dxil.TiledResources
+		}
+	}
+	for axis := range op.Count(operand.Offsets) {
+		if !call.Operand(op.Index(operand.Offsets) + axis).IsConstant() {
 			flags |= dxil.AdvancedTextureOps
 		}
 	}

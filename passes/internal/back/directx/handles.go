@@ -5,6 +5,7 @@ import (
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/dxil"
+	"github.com/gpulower/gpulower/internal/format/dxil/operand"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
@@ -13,6 +14,8 @@ type boundHandle struct {
 	value    *ir.Value
 	resource *dxil.Resource
 }
+
+func (h boundHandle) arg() argument { return arg(operand.Handle, h.value) }
 
 // removeHandleGlobals erases the globals that only receive handles.
 func removeHandleGlobals(m *ir.Module) {
@@ -25,7 +28,8 @@ func removeHandleGlobals(m *ir.Module) {
 			continue
 		}
 		users := g.Users()
-		if !slices.ContainsFunc(users, func(user *ir.Value) bool { return user.Op != ir.OpStore || user.Operand(0) == &g.Value }) {
+		mayRead := func(user *ir.Value) bool { return user.Op != ir.OpStore || user.Operand(0) == &g.Value }
+		if !slices.ContainsFunc(users, mayRead) {
 			for _, store := range users {
 				store.Erase()
 			}
@@ -61,18 +65,29 @@ func (l *lowerer) createHandle(r *dxil.Resource, index *ir.Value) *ir.Value {
 	if index.Op == ir.OpInt && index.Bits > uint64(r.Last()-r.First) {
 		ir.Failf(l.call, "%s has no element %d", r, index.Bits)
 	}
-	divergent := m.Bool(l.nonUniform != nil && index.IsInstruction() && l.nonUniform[index.ID])
-	register, class := l.b.Add(index, m.I32(int(r.First))), m.Int(ir.I8, int64(r.Class))
+	isDivergent := l.nonUniform != nil && index.IsInstruction() && l.nonUniform[index.ID]
+	nonUniform := arg(operand.NonUniform, m.Bool(isDivergent))
+	register := arg(operand.Register, l.b.Add(index, m.I32(int(r.First))))
+	class := m.Int(ir.I8, int64(r.Class))
 	if l.Model < 6 {
-		return l.emit(dxil.CreateHandle, nil, class, m.I32(r.ID), register, divergent)
+		return l.emit(dxil.CreateHandle, nil, arg(operand.Class, class), arg(operand.RangeID, m.I32(r.ID)), register, nonUniform)
 	}
-	constant := func(code dxil.Code, operand int, fields ...*ir.Value) *ir.Value {
-		return m.Aggregate(l.declare(dxil.Lookup(code), nil).ElemType.Fields[operand], fields)
-	}
-	binding := constant(dxil.CreateHandleFromBinding, 1, m.I32(int(r.First)), m.I32(int(r.Last())), m.I32(int(r.Space)), class)
-	bare := l.emit(dxil.CreateHandleFromBinding, nil, binding, register, divergent)
+	binding := l.constantStruct(dxil.CreateHandleFromBinding, operand.Binding, []*ir.Value{
+		dxil.BindingFirst: m.I32(int(r.First)),
+		dxil.BindingLast:  m.I32(int(r.Last())),
+		dxil.BindingSpace: m.I32(int(r.Space)),
+		dxil.BindingClass: class,
+	})
+	bare := l.emit(dxil.CreateHandleFromBinding, nil, arg(operand.Binding, binding), register, nonUniform)
 	basic, detail := r.Properties()
-	return l.emit(dxil.AnnotateHandle, nil, bare, constant(dxil.AnnotateHandle, 2, m.I32(basic), m.I32(detail)))
+	properties := l.constantStruct(dxil.AnnotateHandle, operand.Properties, []*ir.Value{m.I32(basic), m.I32(detail)})
+	return l.emit(dxil.AnnotateHandle, nil, arg(operand.Handle, bare), arg(operand.Properties, properties))
+}
+
+// constantStruct makes a constant of the type that an operand has.
+func (l *lowerer) constantStruct(code dxil.Code, name operand.Name, fields []*ir.Value) *ir.Value {
+	op := dxil.Lookup(code)
+	return l.m.Aggregate(l.declare(op, nil).ElemType.Fields[op.Index(name)], fields)
 }
 
 // handle returns what the first argument of the current call stands for, which must be of a kind that fits.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/gpulower/gpulower/internal/format/dxil"
+	"github.com/gpulower/gpulower/internal/format/dxil/operand"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
@@ -18,31 +19,40 @@ func (s *description) bindThroughSymbols(m *ir.Module) {
 	s.Symbols = map[*ir.Value]*dxil.Resource{}
 	for _, r := range s.Resources {
 		r.Symbol = m.NewGlobal(cmp.Or(r.Name, "resource"), symbolType(m, r), 0)
-		r.Symbol.ReadOnly, r.Name, s.Symbols[&r.Symbol.Value] = true, r.Symbol.Name, r
+		r.Symbol.ReadOnly = true
+		r.Name = r.Symbol.Name
+		s.Symbols[&r.Symbol.Value] = r
+	}
+	for _, f := range m.Definitions() {
+		for v := range f.Instructions() {
+			op := dxil.Called(v)
+			if op != nil && op.Has(operand.Register) {
+				loadSymbol(v, op, s.ResourceOf(v))
+			}
+		}
 	}
 	for _, name := range [...]string{"dx.op.createHandle", "dx.op.createHandleFromBinding"} {
-		if create := m.Function(name); create != nil {
-			for _, call := range create.Calls() {
-				loadSymbol(call, s.ResourceOf(call))
-			}
+		create := m.Function(name)
+		if create != nil {
 			create.Erase()
 		}
 	}
 }
 
-// loadSymbol replaces a call whose last arguments are a register and whether that is non-uniform.
-func loadSymbol(call *ir.Value, r *dxil.Resource) {
+// loadSymbol replaces a call of CreateHandle or CreateHandleFromBinding.
+func loadSymbol(call *ir.Value, op *dxil.Op, r *dxil.Resource) {
 	b := ir.Before(call)
 	m, pointer, array := b.Module, &r.Symbol.Value, r.Symbol.ElemType
 	if r.Count != 1 {
 		// A constant address is not checked against the length of an unbounded array, which is 0.
-		if index := b.Add(call.Operand(call.NumArgs()-2), m.I32(-int(r.First))); index.IsConstant() {
+		index := b.Add(op.Arg(call, operand.Register), m.I32(-int(r.First)))
+		if index.IsConstant() {
 			pointer = m.ConstantExpr(ir.OpGEP, m.PointerTo(array.Elem, 0), pointer, m.I32(0), index)
 			pointer.ElemType = array
 		} else {
 			pointer = b.GEP(array, pointer, m.I32(0), index)
 		}
-		if !call.Operand(call.NumArgs() - 1).IsZero() {
+		if !op.Arg(call, operand.NonUniform).IsZero() {
 			pointer.SetMetadata("dx.nonuniform", m.MDTuple(m.MDInt(1)))
 		}
 	}

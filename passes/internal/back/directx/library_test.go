@@ -50,7 +50,10 @@ func library(model string, s source) string {
 
 func TestLibraries(t *testing.T) {
 	for model, attributes := range map[string]string{
-		"6.3": "", "6.5": "", "6.6": `"hlsl.numthreads"="4,1,1" "hlsl.wavesize"="16,0,0"`, "6.8": `"hlsl.numthreads"="4,1,1" "hlsl.wavesize"="16,32,0"`,
+		"6.3": "",
+		"6.5": "",
+		"6.6": `"hlsl.numthreads"="4,1,1" "hlsl.wavesize"="16,0,0"`,
+		"6.8": `"hlsl.numthreads"="4,1,1" "hlsl.wavesize"="16,32,0"`,
 	} {
 		t.Run(model, func(t *testing.T) {
 			input := library(model, source{top: native16 + exports, attributes: attributes, body: everyAccess})

@@ -1,8 +1,6 @@
 package directx
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/gpulower/gpulower/internal/analysis/cfg"
@@ -22,7 +20,7 @@ import (
 //	%s = call float @dx.op.unary.f32(i32 13, float %x)
 func lowerOps(c *pass.Context) {
 	m := c.Module
-	if s := pass.Shared[description](c); s.isKept && s.isLowered || !s.isKept && hasOperations(m) {
+	if isLowered(c) {
 		return
 	}
 	removeHandleGlobals(m)
@@ -38,9 +36,19 @@ func lowerOps(c *pass.Context) {
 	for _, entry := range l.Entries {
 		traceInputs(entry)
 	}
-	if l.updateFlags(m); m.Named("dx.entryPoints") != nil {
+	l.updateFlags(m)
+	if m.Named("dx.entryPoints") != nil {
 		l.writeMetadata(m)
 	}
+}
+
+// isLowered reports whether dxil-op-lower has run, in this call or before the module was printed.
+func isLowered(c *pass.Context) bool {
+	s := pass.Shared[description](c)
+	if s.isKept {
+		return s.isLowered
+	}
+	return hasOperations(c.Module)
 }
 
 // lowerer is one run of lowerOps.
@@ -50,7 +58,7 @@ type lowerer struct {
 	// intrinsics is indexed by the ID of a function.
 	intrinsics []*lowering
 	// declared is indexed by code, and then searched for the overload.
-	declared       [dxil.StartInstanceLocation + 1][]overload
+	declared       [dxil.NumCodes][]overload
 	breakCondition *ir.Global
 
 	// stage, handles and nonUniform are of the current function, the last two by the ID of a value.
@@ -62,12 +70,7 @@ type lowerer struct {
 	b    *ir.Builder
 }
 
-type overload struct {
-	t        *ir.Type
-	function *ir.Function
-}
-
-// lowering says how to lower one: by a method, or else straight to op.
+// lowering says how to lower an intrinsic: by a method, or else straight to op.
 type lowering struct {
 	op        *dxil.Op
 	constants []int
@@ -77,7 +80,8 @@ type lowering struct {
 func findLowering(id intrinsic.ID) *lowering {
 	if id == intrinsic.None {
 		return nil
-	} else if id.Has(intrinsic.Texture) {
+	}
+	if id.Has(intrinsic.Texture) {
 		return textureLowering(id)
 	}
 	for i := range methods {
@@ -101,6 +105,8 @@ func intrinsicOp(id intrinsic.ID) *dxil.Op {
 
 func (l *lowerer) lowerFunction(f *ir.Function) {
 	cfg.RemoveUnreachable(f)
+	// From here on, IDs give the order of the instructions, which replacement.spread needs.
+	f.Renumber()
 	l.stage = l.Stage
 	if entry := l.EntryOf(f); entry != nil {
 		l.stage = entry.Stage
@@ -108,14 +114,16 @@ func (l *lowerer) lowerFunction(f *ir.Function) {
 	}
 	bindings := l.createHandles(f)
 	for v := range f.Instructions() {
-		if callee := v.CalledFunction(); callee != nil && strings.HasPrefix(callee.Intrinsic, "llvm.") && !handle.IsBindingFunction(callee) {
+		callee := v.CalledFunction()
+		if callee != nil && strings.HasPrefix(callee.Intrinsic, "llvm.") && !handle.IsBindingFunction(callee) {
 			l.start(v)
 			l.lowerCall(l.intrinsics[callee.ID])
 		}
 	}
 	for _, call := range bindings {
 		for use := range call.Uses() {
-			ir.Failf(use.User, "a handle must go straight from its binding to a resource operation; run the passes that forward handles first")
+			ir.Failf(use.User, "a handle must go straight from its binding to a resource operation; "+
+				"run the passes that forward handles first")
 		}
 		call.Erase()
 	}
@@ -125,11 +133,13 @@ func (l *lowerer) lowerFunction(f *ir.Function) {
 func (l *lowerer) start(call *ir.Value) { l.call, l.b = call, ir.Before(call) }
 
 func (l *lowerer) lowerCall(how *lowering) {
-	switch id := l.call.IntrinsicID(); {
+	id := l.call.IntrinsicID()
+	switch {
 	case id.Has(intrinsic.Hint | intrinsic.Debug):
 		l.call.Erase()
 	case id == intrinsic.LoadInput || id == intrinsic.StoreOutput:
-		ir.Failf(l.call, "only the entry point of a vertex or pixel shader can have inputs and outputs; this is a %s shader", l.stage)
+		ir.Failf(l.call, "only the entry point of a %s shader can have inputs and outputs; this is a %s shader",
+			dxil.SignatureStages().Join("or"), l.stage)
 	case id == intrinsic.None:
 		ir.Failf(l.call, "%s", intrinsic.Unknown(l.call.Intrinsic()))
 	case how == nil:
@@ -142,19 +152,17 @@ func (l *lowerer) lowerCall(how *lowering) {
 }
 
 func (l *lowerer) lowerDirectly(how *lowering) {
-	var buffer [8]*ir.Value
-	operands := buffer[:0]
+	var buffer [dxil.MaxArgs]*ir.Value
+	args := append(buffer[:0], l.m.I32(int(how.op.Code)))
 	for i := range l.call.NumArgs() {
-		operands = append(operands, l.call.Operand(i))
+		args = append(args, l.call.Operand(i))
 	}
-	for _, n := range how.constants {
-		t := ir.I32
-		if how.op.Shape[1+len(operands)] == 'b' {
-			t = ir.I8
-		}
-		operands = append(operands, l.m.Int(t, int64(n)))
+	constantOperands := how.op.Operands[len(how.op.Operands)-len(how.constants):]
+	for i, n := range how.constants {
+		args = append(args, l.m.Int(constantOperands[i].Type.In(l.m, nil), int64(n)))
 	}
-	result := l.emitOp(how.op, how.op.OverloadFor(l.call.Type, operands), operands)
+	overload := how.op.OverloadFor(l.call.Type, args[1:])
+	result := l.callOperation(how.op, l.declare(how.op, overload), args)
 	switch {
 	case result.Type.Kind == ir.StructKind:
 		l.replace(func(i int, _ *ir.Type) *ir.Value { return l.field(result, i) })
@@ -171,44 +179,6 @@ func (l *lowerer) finish(result *ir.Value) {
 		ir.Failf(l.call, "%s gives %s, not %s", l.call.Intrinsic(), result.Type, l.call.Type)
 	}
 	l.call.ReplaceWith(result)
-}
-
-// emit calls an operation. t is its overload, or nil.
-func (l *lowerer) emit(code dxil.Code, t *ir.Type, operands ...*ir.Value) *ir.Value {
-	return l.emitOp(dxil.Lookup(code), t, operands)
-}
-
-func (l *lowerer) emitOp(op *dxil.Op, t *ir.Type, operands []*ir.Value) *ir.Value {
-	if why := op.Missing(l.Model, l.stage); why != "" {
-		ir.Failf(l.call, "%s", why)
-	}
-	f := l.declare(op, t)
-	for i, operand := range operands {
-		if wanted := f.ElemType.Fields[1+i]; operand.Type != wanted {
-			ir.Failf(l.call, "the DXIL operation %s takes %s where this call has %s", op.Name, wanted, operand.Type)
-		}
-	}
-	var buffer [11]*ir.Value
-	call := l.b.Call(f, append(append(buffer[:0], l.m.I32(int(op.Code))), operands...)...)
-	// An operation has no fast-math flags: it is fast unless it is marked.
-	if op.Traits&dxil.Pure != 0 && call.Type.IsFloat() && l.call.Type.IsFloat() && op.Shape[1] == 'o' && l.call.Flags&ir.Fast == 0 {
-		call.SetMetadata("dx.precise", l.m.MDTuple(l.m.MDInt(1)))
-	}
-	return call
-}
-
-func (l *lowerer) declare(op *dxil.Op, t *ir.Type) *ir.Function {
-	for _, known := range l.declared[op.Code] {
-		if known.t == t {
-			return known.function
-		}
-	}
-	if types := op.OverloadTypes(); t != nil && !slices.Contains(types, t) {
-		ir.Failf(l.call, "the DXIL operation %s has no form for %s, only for %s", op.Name, t, strings.Trim(fmt.Sprint(types), "[]"))
-	}
-	f := op.Declare(l.m, t)
-	l.declared[op.Code] = append(l.declared[op.Code], overload{t, f})
-	return f
 }
 
 // removeLeftovers erases the declarations of intrinsics and operations, and the variables, that nothing uses now.

@@ -9,7 +9,9 @@ import (
 
 	"github.com/llir/llvm/asm"
 	"github.com/gpulower/gpulower/internal/format/dxil"
+	"github.com/gpulower/gpulower/internal/format/dxil/operand"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes"
 )
 
@@ -33,21 +35,33 @@ func convert(name, from, value, to string) string {
 }
 
 // exercise calls an intrinsic that becomes op, and stores a scalar of its result.
-func exercise(op *dxil.Op, from dxil.Source, overload string) string {
-	types := map[byte]string{
-		'o': overload, 'v': "void", '1': "i1", 'i': "i32", 'h': "half", 'f': "float", 'K': "{ i32, i1 }", 'S': "{ i32, i32 }", 'F': "<4 x i32>",
-	}
-	body, result, name := out, types[op.Shape[0]], from.Intrinsic.Name(true)
-	var arguments []string
-	for i, letter := range []byte(op.Shape[1 : len(op.Shape)-len(from.Constants)]) {
-		argument := "%x" + strconv.Itoa(i)
-		if body += convert(argument, "i32", "%n", types[letter]); op.Traits&dxil.GroupsOnly != 0 {
-			argument = "1"
+func exercise(op *dxil.Op, from dxil.Source, overload *ir.Type) string {
+	m := ir.NewModule(nil)
+	defer m.Release()
+	spell := func(t dxil.Type) string {
+		typ := t.In(m, overload)
+		switch {
+		case typ.Kind != ir.StructKind:
+			return typ.String()
+		case op.Code == dxil.WaveActiveBallot:
+			return "<4 x i32>"
 		}
-		arguments = append(arguments, types[letter]+" "+argument)
+		return m.StructOf(typ.Fields...).String()
+	}
+	body, result, name := out, spell(op.Result), from.Intrinsic.Name(true)
+	var arguments []string
+	for _, o := range op.Operands[:len(op.Operands)-len(from.Constants)] {
+		for range o.Count {
+			argument := "%x" + strconv.Itoa(len(arguments))
+			body += convert(argument, "i32", "%n", spell(o.Type))
+			if o.Name == operand.Axis {
+				argument = "1"
+			}
+			arguments = append(arguments, spell(o.Type)+" "+argument)
+		}
 	}
 	if op.Code == dxil.Countbits {
-		result = overload
+		result = overload.String()
 	}
 	call := fmt.Sprintf("call %s @%s(%s)\n", result, name, strings.Join(arguments, ", "))
 	switch result[0] {
@@ -76,8 +90,8 @@ func TestEveryOperationInEveryOverload(t *testing.T) {
 		for _, from := range op.From {
 			for _, overload := range overloads {
 				t.Run(from.Intrinsic.Name(true)+"."+overload.String(), func(t *testing.T) {
-					s := source{target: "6.6-compute", top: native16, body: exercise(op, from, overload.String())}
-					if op.Traits&dxil.PixelOnly != 0 {
+					s := source{target: "6.6-compute", top: native16, body: exercise(op, from, overload)}
+					if !op.Stages.Has(shader.Compute) {
 						s.target = "6.6-pixel"
 					}
 					wantContains(t, lower(t, s.String(), backEnd).IR, "@dx.op."+op.Class, fmt.Sprintf("(i32 %d", code))
@@ -114,7 +128,8 @@ func TestBuffersInEveryModel(t *testing.T) {
 	for model := range 9 {
 		input := source{target: fmt.Sprintf("6.%d-compute", model), body: everyAccess}.String()
 		result := lower(t, input, passes.Options{})
-		wantContains(t, result.IR, "i32 %was, i32 %was, i32 %was, i32 %was, i8 15)", "i32 8, i32 undef, i32 %z, i32 0, i32 undef, i32 undef, i8 3",
+		wantContains(t, result.IR, "i32 %was, i32 %was, i32 %was, i32 %was, i8 15)",
+			"i32 8, i32 undef, i32 %z, i32 0, i32 undef, i32 undef, i8 3",
 			"add i32 %next, 5", "i1 true)", "@dx.op.checkAccessFullyMapped.i32", "r/w+cnt", "t5,space2 unbounded")
 		if strings.Count(result.IR, "i1 true)") != 1 {
 			t.Errorf("6.%d: only one index is non-uniform", model)
@@ -125,7 +140,8 @@ func TestBuffersInEveryModel(t *testing.T) {
 		if _, err := asm.ParseString("", result.IR); err != nil {
 			t.Errorf("llir/llvm: %v", err)
 		}
-		if features := compile(t, input, nil).Features; !slices.Equal(features, []string{"TiledResources"}) {
+		features := compile(t, input, nil).Features
+		if !slices.Equal(features, []string{"TiledResources"}) {
 			t.Errorf("6.%d needs %v", model, features)
 		}
 	}
@@ -165,7 +181,8 @@ func TestFeaturesAgreeWithDXC(t *testing.T) {
   %y = fdiv double 3.0, %x
   store double %y, ptr %p`},
 			`RWStructuredBuffer<double> A[9]; [numthreads(4,1,1)] void main() { A[2][0] = 3.0 / A[2][0]; }`},
-		"wave range": {source{target: "6.8-compute", attributes: `"hlsl.numthreads"="4,1,1" "hlsl.wavesize"="8,64,32"`, body: out + keep("%n")},
+		"wave range": {source{target: "6.8-compute", attributes: `"hlsl.numthreads"="4,1,1" "hlsl.wavesize"="8,64,32"`,
+			body: out + keep("%n")},
 			`RWStructuredBuffer<uint> A; [WaveSize(8,64,32)] [numthreads(4,1,1)] void main() { A[1] = A[0]; }`},
 		"one wave size": {source{target: "6.8-compute", attributes: `"hlsl.numthreads"="4,1,1" "hlsl.wavesize"="8,0,0"`},
 			`[WaveSize(8)] [numthreads(4,1,1)] void main() {}`},
@@ -217,10 +234,11 @@ func TestPrinters(t *testing.T) {
 	input := source{target: "6.6-compute", attributes: `"hlsl.numthreads"="8,2,1" "hlsl.wavesize"="32,0,0"`, body: out + `
   %sum = call i32 @llvm.dx.wave.reduce.sum.i32(i32 %n)` + keep("%sum")}.String()
 	for pass, want := range map[string]string{
-		"print<dxil-metadata>":  "; Shader Model Version : 6.6\n; DXIL Version : 1.6\n; Target Shader Stage : compute\n",
-		"print-dx-shader-flags": "; Shader Flags Value: 0x00080010\n;\n; Note: shader requires additional functionality:\n;       Wave level operations\n",
-		"dxil-pretty-printer":   "; A                                     UAV  struct         r/w      U0             u0         1\n",
-		"dxil-globals":          `@dx.sfi0 = private constant [8 x i8] c"\00@\00\00\00\00\00\00", section "SFI0"`,
+		"print<dxil-metadata>": "; Shader Model Version : 6.6\n; DXIL Version : 1.6\n; Target Shader Stage : compute\n",
+		"print-dx-shader-flags": "; Shader Flags Value: 0x00080010\n;\n" +
+			"; Note: shader requires additional functionality:\n;       Wave level operations\n",
+		"dxil-pretty-printer": "; A                                     UAV  struct         r/w      U0             u0         1\n",
+		"dxil-globals":        `@dx.sfi0 = private constant [8 x i8] c"\00@\00\00\00\00\00\00", section "SFI0"`,
 	} {
 		wantContains(t, lower(t, input, passes.Options{Passes: []string{pass}}).IR, want)
 	}

@@ -21,7 +21,11 @@ func translateMetadata(c *pass.Context) {
 	m := c.Module
 	s := keep(c)
 	m.NamedMetadata = slices.DeleteFunc(slices.Clone(m.NamedMetadata), func(named *ir.NamedMetadata) bool {
-		return named.Name != "llvm.ident" && named.Name != "llvm.module.flags" && named.Name != "dx.rootsignatures" && !strings.HasPrefix(named.Name, "llvm.dbg.")
+		switch named.Name {
+		case "llvm.ident", "llvm.module.flags", "dx.rootsignatures":
+			return false
+		}
+		return !strings.HasPrefix(named.Name, "llvm.dbg.")
 	})
 	s.writeMetadata(m)
 	for _, f := range m.Definitions() {
@@ -92,7 +96,8 @@ func (w metadataWriter) entry(entry *dxil.Entry, resources *ir.Metadata, propert
 	if entry.Stage.HasThreadGroups() {
 		properties = append(properties, m.MDInt(dxil.TagThreads), w.numbers(entry.Threads[:]...))
 	}
-	switch wave := entry.Wave; {
+	wave := entry.Wave
+	switch {
 	case wave == shader.WaveSize{}:
 	case w.Model < 6:
 		ir.Failf(&f.Value, "a wave size needs shader model 6.6, not %s", w.Model)
@@ -145,7 +150,11 @@ func (w metadataWriter) resources() *ir.Metadata {
 	for _, r := range w.Resources {
 		classes[r.Class] = append(classes[r.Class], w.resource(r))
 	}
-	return w.m.MDTuple(w.list(classes[handle.SRV]), w.list(classes[handle.UAV]), w.list(classes[handle.CBV]), w.list(classes[handle.Sampler]))
+	var lists []*ir.Metadata
+	for _, class := range classes {
+		lists = append(lists, w.list(class))
+	}
+	return w.m.MDTuple(lists...)
 }
 
 func (w metadataWriter) resource(r *dxil.Resource) *ir.Metadata {
@@ -158,7 +167,8 @@ func (w metadataWriter) resource(r *dxil.Resource) *ir.Metadata {
 		m.MDInt(r.ID), m.MDValue(symbol), m.MDString(r.Name),
 		m.MDInt(int(r.Space)), m.MDInt(int(r.First)), m.MDInt(int(r.Count)),
 	}
-	switch kind := m.MDInt(int(r.Type.Kind)); r.Class {
+	kind := m.MDInt(int(r.Type.Kind))
+	switch r.Class {
 	case handle.SRV:
 		const samples = 0
 		fields = append(fields, kind, m.MDInt(samples))

@@ -10,7 +10,6 @@ import (
 )
 
 const (
-
 	// Without native 16-bit types, every narrow type takes a word.
 	nativeLayout           = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64"
 	minimumPrecisionLayout = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"
@@ -38,7 +37,8 @@ func prepareModule(c *pass.Context) {
 	if isLibrary {
 		removeIdleConstructors(m)
 	}
-	if droppedDebugInfo := prepare.Module(m); droppedDebugInfo {
+	droppedDebugInfo := prepare.Module(m)
+	if droppedDebugInfo {
 		c.Notef(nil, "debug info is dropped")
 	}
 	if !s.isLowered || m.Named("dx.entryPoints") == nil {
@@ -56,7 +56,8 @@ func prepareModule(c *pass.Context) {
 	s.writeMetadata(m)
 	m.SetNamed("llvm.module.flags")
 	s.serializeRootSignature(c)
-	if m.Triple, m.DataLayout = shader.FinishedTriple, minimumPrecisionLayout; s.Native16 {
+	m.Triple, m.DataLayout = shader.FinishedTriple, minimumPrecisionLayout
+	if s.Native16 {
 		m.DataLayout = nativeLayout
 	}
 }
@@ -77,7 +78,8 @@ func define(v *ir.Value) {
 			if !operand.IsUndefined() || !operand.Type.IsInt() && !operand.Type.IsFloat() {
 				continue
 			}
-			if isDivisor := i == 1 && v.Op >= ir.OpUDiv && v.Op <= ir.OpSRem; isDivisor {
+			isDivisor := i == 1 && v.Op >= ir.OpUDiv && v.Op <= ir.OpSRem
+			if isDivisor {
 				v.SetOperand(i, f.Module.Int(operand.Type, 1))
 			} else {
 				v.SetOperand(i, f.Module.Zero(operand.Type))

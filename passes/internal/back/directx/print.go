@@ -26,7 +26,8 @@ func (c *comments) add(format string, args ...any) {
 func printMetadata(c *pass.Context) {
 	s := describe(c)
 	var out comments
-	out.add("Shader Model Version : %s\nDXIL Version : 1.%d\nTarget Shader Stage : %s\nValidator Version : %s", s.Model, int(s.Model), s.Stage, s.Validator)
+	out.add("Shader Model Version : %s\nDXIL Version : 1.%d", s.Model, int(s.Model))
+	out.add("Target Shader Stage : %s\nValidator Version : %s", s.Stage, s.Validator)
 	for _, entry := range s.Entries {
 		out.add(" %s\n  Function Shader Stage : %s", entry.Function.Name, entry.Stage)
 		out.add("  NumThreads: %d,%d,%d", entry.Threads[0], entry.Threads[1], entry.Threads[2])
@@ -141,7 +142,8 @@ func (c *comments) signature(side string, signature dxil.Signature) {
 		if e.Row < 0 {
 			register = "N/A"
 		}
-		c.add(row, e.Name, e.Index, columnLetters(e.Mask()), register, e.Rows, e.Component, columnLetters(e.Used<<max(e.Column, 0)), e.Interpolation)
+		used := columnLetters(e.Used << max(e.Column, 0))
+		c.add(row, e.Name, e.Index, columnLetters(e.Mask()), register, e.Rows, e.Component, used, e.Interpolation)
 	}
 	c.add("")
 }
@@ -158,12 +160,14 @@ func columnLetters(mask uint8) string {
 
 func resourceRow(r *dxil.Resource) []any {
 	format, dimension := "NA", "NA"
-	switch kind := r.Type.Kind; {
+	kind := r.Type.Kind
+	switch {
 	case r.IsTyped():
 		format = r.Component.String()
 		dimension = [...]string{1: "1d", "2d", "2dMS", "3d", "cube", "1darray", "2darray", "2darrayMS", "cubearray", "buf"}[kind]
 	case kind == handle.RawBuffer || kind == handle.StructuredBuffer:
-		if format, dimension = "struct", "r/o"; kind == handle.RawBuffer {
+		format, dimension = "struct", "r/o"
+		if kind == handle.RawBuffer {
 			format = "byte"
 		}
 		if r.HasCounter {

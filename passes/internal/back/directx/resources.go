@@ -84,7 +84,8 @@ func validateBindings(c *pass.Context) {
 	s.checkOverlaps()
 	s.checkCounters(c.Module)
 	for _, entry := range s.Entries {
-		if signature := s.rootSignature(entry); signature != nil && s.Stage != shader.Library {
+		signature := s.rootSignature(entry)
+		if signature != nil && s.Stage != shader.Library {
 			signature.CheckResources(entry.Stage, s.Resources)
 			rootsig.DescribeSamplers(shader.Of(c.Module).Resources, signature.Samplers, entry.Stage)
 		}

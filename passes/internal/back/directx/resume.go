@@ -1,11 +1,13 @@
 package directx
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/format/dxil"
+	"github.com/gpulower/gpulower/internal/format/dxil/operand"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
@@ -22,6 +24,7 @@ func hasOperations(m *ir.Module) bool {
 func resume(m *ir.Module) description {
 	s := description{Shader: *dxil.ReadShader(m), rootSignatures: rootsig.Read(m), isKept: true, isLowered: true}
 	s.requested, s.mayAlias = s.Flags&(dxil.AllResourcesBound|dxil.DisableOptimizations), moduleFlag(m, "dx.resmayalias")
+	s.CheckStage()
 	s.checkEntries(m)
 	s.Check()
 	s.readTexelTypes(m)
@@ -29,13 +32,7 @@ func resume(m *ir.Module) description {
 	if s.Stage == shader.Library && m.Triple == shader.FinishedTriple {
 		s.readSymbols()
 	}
-	// Errors about a resource need a place, and its binding call is gone.
-	site := new(ir.Value)
-	if defined := m.Definitions(); defined != nil {
-		site = &defined[0].Value
-	}
 	for _, r := range s.Resources {
-		r.Site = site
 		if s.Symbols == nil {
 			r.Symbol = nil
 		}
@@ -48,6 +45,7 @@ func resume(m *ir.Module) description {
 			}
 		}
 	}
+	s.findSites(m)
 	s.intended = make([]*dxil.Op, m.NumConstants())
 	for _, entry := range s.Entries {
 		traceInputs(entry)
@@ -55,11 +53,36 @@ func resume(m *ir.Module) description {
 	return s
 }
 
+// findSites gives each resource a place for errors: the first call that makes its handle, or else the first function.
+func (s *description) findSites(m *ir.Module) {
+	fallback := new(ir.Value)
+	defined := m.Definitions()
+	if len(defined) > 0 {
+		fallback = &defined[0].Value
+	}
+	for _, f := range defined {
+		for v := range f.Instructions() {
+			op := dxil.Called(v)
+			if op == nil || !op.MakesHandle() {
+				continue
+			}
+			r := s.ResourceOf(v)
+			if r != nil && r.Site == nil {
+				r.Site = v
+			}
+		}
+	}
+	for _, r := range s.Resources {
+		r.Site = cmp.Or(r.Site, fallback)
+	}
+}
+
 func (s *description) checkEntries(m *ir.Module) {
 	isLibrary := s.Stage == shader.Library
 	switch {
 	case m.Named("dx.entryPoints") == nil || len(s.Entries) == 0 && !isLibrary:
-		diag.Failf(diag.Pos{}, "the module has DXIL operations but no !dx.entryPoints, so its bindings are gone; run dxil-translate-metadata before dxil-op-lower")
+		diag.Failf(diag.Pos{}, "the module has DXIL operations but no !dx.entryPoints, so its bindings are gone; "+
+			"run dxil-translate-metadata before dxil-op-lower")
 	case s.Model > dxil.NewestModel:
 		diag.Failf(diag.Pos{}, "shader model %s is not supported; the models are 6.0 to %s", s.Model, dxil.NewestModel)
 	case s.Flags.Unknown() != 0:
@@ -86,7 +109,8 @@ func (s *description) readSymbols() {
 	}
 }
 
-// checkOperation refuses the calls that the pipeline would not have made, since later passes trust them. entry is nil in a library's other functions.
+// checkOperation refuses the calls that the pipeline would not have made, since later passes trust them.
+// entry is nil in a library's other functions.
 func (s *description) checkOperation(call *ir.Value, entry *dxil.Entry) {
 	op := dxil.Called(call)
 	if op == nil {
@@ -94,13 +118,14 @@ func (s *description) checkOperation(call *ir.Value, entry *dxil.Entry) {
 	}
 	_, fits := op.Accepts(call.CalledFunction().ElemType)
 	if op.Code == dxil.CreateHandleForLib {
-		fits = call.NumArgs() == 2 && call.Operand(1).Op == ir.OpLoad
+		fits = call.NumArgs() == op.NumArgs() && op.Arg(call, operand.Symbol).Op == ir.OpLoad
 	}
-	if !fits || call.NumArgs() != len(op.Shape) {
+	if !fits || call.NumArgs() != op.NumArgs() {
 		ir.Failf(call, "this call does not have the type of the DXIL operation %s", op.Name)
 	}
-	isCreation := op.Code == dxil.CreateHandle || op.Code == dxil.CreateHandleFromBinding
-	switch name := call.CalledFunction().Name; {
+	isCreation := op.Has(operand.Register)
+	name := call.CalledFunction().Name
+	switch {
 	case op.Code == dxil.CreateHandleForLib || isCreation && s.Stage == shader.Library:
 		if s.ResourceOf(call) == nil {
 			ir.Failf(call, "this handle names no resource of !dx.resources")
@@ -118,43 +143,14 @@ func (s *description) checkOperation(call *ir.Value, entry *dxil.Entry) {
 }
 
 func checkElement(call *ir.Value, op *dxil.Op, signature dxil.Signature) {
-	isBelow := func(i, end int) bool { return call.Operand(i).Op == ir.OpInt && call.Operand(i).Bits < uint64(end) }
-	if !isBelow(1, len(signature)) || !isBelow(2, signature[call.Operand(1).Bits].Rows) || !isBelow(3, signature[call.Operand(1).Bits].Columns) {
+	id := op.Arg(call, operand.Element)
+	exists := isBelow(id, len(signature))
+	if exists {
+		e := signature[id.Bits]
+		exists = isBelow(op.Arg(call, operand.Row), e.Rows) && isBelow(op.Arg(call, operand.Column), e.Columns)
+	}
+	if !exists {
 		ir.Failf(call, "%s needs a constant element, row and column that the signature has", op.Name)
-	}
-}
-
-// serializedRootSignature names the metadata in which DXC, too, keeps the RTS0 part of a module that has no container yet.
-const serializedRootSignature = "dx.rootSignature"
-
-// serializeRootSignature replaces clang's description of root signatures, which DXIL may not hold.
-func (s *description) serializeRootSignature(c *pass.Context) {
-	m := c.Module
-	m.SetNamed("dx.rootsignatures")
-	if s.Stage == shader.Library {
-		return
-	}
-	entry := s.soleEntry()
-	if signature := s.rootSignature(entry); signature != nil {
-		if signature.WrittenVersion() == rootsig.Version12 {
-			c.Warnf(&entry.Function.Value, "the flags of a static sampler need root signature 1.2, which Microsoft's validator does not read")
-		}
-		s.rootSignaturePart = signature.Bytes()
-		m.SetNamed(serializedRootSignature, m.MDTuple(m.MDValue(m.ConstString(string(s.rootSignaturePart)))))
-	}
-}
-
-func (s *description) readRootSignature(m *ir.Module) {
-	if fromContainer := shader.Of(m).RootSignature; fromContainer != "" {
-		s.rootSignaturePart = []byte(fromContainer)
-	}
-	for _, node := range m.Named(serializedRootSignature) {
-		if bytes := node.At(0).Value(); bytes != nil && bytes.Op == ir.OpString {
-			s.rootSignaturePart = []byte(bytes.Bytes())
-		}
-		if _, ok := rootsig.ReadSamplers(s.rootSignaturePart); !ok {
-			diag.Failf(diag.Pos{}, "!%s must hold the bytes of a root signature", serializedRootSignature)
-		}
 	}
 }
 
@@ -191,8 +187,8 @@ func (s *description) readTexelTypes(m *ir.Module) {
 		texel := r.Type.Elem
 		if len(nodes) > 0 && nodes[0].At(0).Value() != nil {
 			texel, nodes = nodes[0].At(0).Value().Type, nodes[1:]
-		} else if r.Declared != nil && r.Declared.Kind == ir.StructKind && len(r.Declared.Fields) > 0 {
-			texel = r.Declared.Fields[0]
+		} else if r.DeclaredElement() != nil {
+			texel = r.DeclaredElement()
 		}
 		if texel.Scalar().Bits > 0 && texel.Lanes() <= 4 {
 			r.Type.Elem, r.Lanes = texel, texel.Lanes()

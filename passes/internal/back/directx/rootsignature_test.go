@@ -28,10 +28,12 @@ func table(visibility int, ranges ...string) string {
 	return element("DescriptorTable", visibility) + ", !{" + strings.Join(ranges, "}, !{") + "}"
 }
 
-const staticSampler = `!"StaticSampler", i32 85, i32 1, i32 3, i32 1, float 0.5, i32 8, i32 4, i32 2, float 0.0, float 3.0, i32 1, i32 2, i32 5, i32 0`
+const staticSampler = `!"StaticSampler", i32 85, i32 1, i32 3, i32 1, float 0.5, i32 8, i32 4, i32 2, ` +
+	`float 0.0, float 3.0, i32 1, i32 2, i32 5, i32 0`
 
 func TestRootSignatureAgreesWithDXC(t *testing.T) {
-	for version, flags := range []string{rootsig.Version10: "", rootsig.Version11: ", flags=DATA_STATIC", rootsig.Version12: ", flags=DATA_STATIC"} {
+	flagsOf := []string{rootsig.Version10: "", rootsig.Version11: ", flags=DATA_STATIC", rootsig.Version12: ", flags=DATA_STATIC"}
+	for version, flags := range flagsOf {
 		if version == 0 {
 			continue
 		}

@@ -1,6 +1,8 @@
 package directx
 
 import (
+	"slices"
+
 	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
 )
@@ -84,9 +86,12 @@ type replacement struct {
 
 // spread replaces v, whose scalars start at first, and the extractions from it.
 func (r *replacement) spread(v *ir.Value, first int) {
-	for _, user := range v.Users() {
+	// Scalars are built in the order of their users in the function. That of the use list does not survive printing.
+	users := v.Users()
+	slices.SortFunc(users, func(a, b *ir.Value) int { return int(a.ID - b.ID) })
+	for _, user := range users {
 		switch {
-		case user.Op == ir.OpExtractElement && user.Operand(1).Op == ir.OpInt && user.Operand(1).Bits < uint64(user.Operand(0).Type.Len):
+		case user.Op == ir.OpExtractElement && isBelow(user.Operand(1), user.Operand(0).Type.Len):
 			r.spread(user, first+int(user.Operand(1).Bits))
 		case user.Op == ir.OpExtractValue:
 			at, t := first, v.Type
@@ -101,6 +106,9 @@ func (r *replacement) spread(v *ir.Value, first int) {
 	}
 	v.Erase()
 }
+
+// isBelow reports whether v is a constant from 0 to end-1.
+func isBelow(v *ir.Value, end int) bool { return v.Op == ir.OpInt && v.Bits < uint64(end) }
 
 func (r *replacement) scalarsBefore(t *ir.Type, member int) (count int) {
 	for i := range member {

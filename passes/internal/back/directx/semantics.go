@@ -24,13 +24,14 @@ func inferSemantics(c *pass.Context, entry *ir.Function, elements []transfer, si
 		ir.Failf(&entry.Value, "the IR does not hold %s; declare the %ss in the signature option, "+
 			"or accept the guess %s with -signature=guess (in the API, signature.guess)", doubt, side, guess)
 	}
-	c.Warnf(&entry.Value, "the IR does not hold %s, so the %ss are taken to be %s; give them in the signature option", doubt, side, guess)
+	c.Warnf(&entry.Value, "the IR does not hold %s, so the %ss are taken to be %s; give them in the signature option",
+		doubt, side, guess)
 	return semantics
 }
 
 // semanticsFromNames returns nil unless each value is named as clang names an input: after its semantic and index.
 func semanticsFromNames(elements []transfer, side dxil.Side) []string {
-	if side != dxil.VertexIn && side != dxil.PixelIn {
+	if side.IsOutput() {
 		return nil
 	}
 	names := make([]string, len(elements))
@@ -65,10 +66,10 @@ func doubtOfTypes(elements []transfer, semantics []string) string {
 // guessSemantics gives the most common semantics. Even a lone float4 may be SV_Target1, or a POSITION for a hull shader.
 func guessSemantics(elements []transfer, side dxil.Side) []string {
 	names := make([]string, len(elements))
-	needsPosition, next := side == dxil.VertexOut || side == dxil.PixelIn, 0
+	needsPosition, next := side.IsInterpolated(), 0
 	for i, x := range elements {
 		switch {
-		case side == dxil.PixelOut:
+		case side.HoldsTargets():
 			names[i] = "SV_Target" + strconv.Itoa(i)
 		case needsPosition && x.shape == dxil.Shape{Scalar: ir.Float, Rows: 1, Columns: 4}:
 			names[i], needsPosition = "SV_Position", false

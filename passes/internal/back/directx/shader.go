@@ -80,7 +80,8 @@ func readTarget(m *ir.Module) dxil.Shader {
 	}
 	s := dxil.Shader{Stage: stage, Validator: defaultValidator}
 	for s.Model.String() != version && version != "6" {
-		if s.Model++; s.Model > dxil.NewestModel {
+		s.Model++
+		if s.Model > dxil.NewestModel {
 			diag.Failf(diag.Pos{}, "shader model %s is not supported; the models are 6.0 to %s", version, dxil.NewestModel)
 		}
 	}
@@ -115,7 +116,8 @@ func (s *description) soleEntry() *dxil.Entry {
 	case len(s.Entries) == 0:
 		diag.Failf(diag.Pos{}, "a %s shader needs an entry point: a function with the attribute \"hlsl.shader\"=\"%[1]s\"", s.Stage)
 	case len(s.Entries) > 1:
-		ir.Failf(&s.Entries[1].Function.Value, "only a library may have several entry points, and @%s is one already", s.Entries[0].Function.Name)
+		ir.Failf(&s.Entries[1].Function.Value, "only a library may have several entry points, and @%s is one already",
+			s.Entries[0].Function.Name)
 	case s.Entries[0].Stage != s.Stage:
 		ir.Failf(&s.Entries[0].Function.Value, "the entry point is a %s shader, but the triple says %s", s.Entries[0].Stage, s.Stage)
 	}

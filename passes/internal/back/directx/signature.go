@@ -5,11 +5,11 @@ import (
 
 	"github.com/gpulower/gpulower/internal/analysis/cfg"
 	"github.com/gpulower/gpulower/internal/format/dxil"
+	"github.com/gpulower/gpulower/internal/format/dxil/operand"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/report"
-	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // The operands of load.input and store.output.
@@ -74,14 +74,20 @@ func readTransfer(call *ir.Value) transfer {
 	if call.IntrinsicID() == intrinsic.StoreOutput {
 		t = call.Operand(outputValueOperand).Type
 	}
-	number := func(operand, limit int) int {
-		v := call.Operand(operand)
-		if v.Op != ir.OpInt || v.Bits >= uint64(limit) {
-			ir.Failf(call, "argument %d of %s must be a constant below %d", operand+1, call.Intrinsic(), limit)
+	number := func(i, limit int) int {
+		v := call.Operand(i)
+		if !isBelow(v, limit) {
+			ir.Failf(call, "argument %d of %s must be a constant below %d", i+1, call.Intrinsic(), limit)
 		}
 		return int(v.Bits)
 	}
-	x := transfer{call, dxil.Shape{Rows: 1}, number(elementOperand, 4*dxil.MaxRows), number(rowOperand, dxil.MaxRows), number(columnOperand, 4)}
+	x := transfer{
+		call:    call,
+		shape:   dxil.Shape{Rows: 1},
+		element: number(elementOperand, 4*dxil.MaxRows),
+		row:     number(rowOperand, dxil.MaxRows),
+		column:  number(columnOperand, 4),
+	}
 	for ; t.Kind == ir.ArrayKind && x.shape.Rows*min(t.Len, 1<<16) <= 4*dxil.MaxRows; t = t.Elem {
 		x.shape.Rows *= t.Len
 	}
@@ -100,25 +106,29 @@ func readTransfer(call *ir.Value) transfer {
 
 // readSignatures builds the signatures of an entry from its transfers and the caller's semantics.
 func (s *description) readSignatures(c *pass.Context, entry *dxil.Entry) {
-	if entry.Stage != shader.Vertex && entry.Stage != shader.Pixel {
+	in, hasInputs := dxil.SideOf(entry.Stage, false)
+	out, hasOutputs := dxil.SideOf(entry.Stage, true)
+	if !hasInputs && !hasOutputs {
 		return
 	}
 	var given report.Signature
 	if c.Signature != nil {
 		given = *c.Signature
 	}
-	in, out := dxil.VertexIn, dxil.VertexOut
-	if entry.Stage == shader.Pixel {
-		in, out = dxil.PixelIn, dxil.PixelOut
+	if hasInputs {
+		entry.Inputs = s.readSignature(c, entry.Function, intrinsic.LoadInput, in, given.Inputs)
 	}
-	entry.Inputs = s.readSignature(c, entry.Function, intrinsic.LoadInput, in, given.Inputs)
-	entry.Outputs = s.readSignature(c, entry.Function, intrinsic.StoreOutput, out, given.Outputs)
+	if hasOutputs {
+		entry.Outputs = s.readSignature(c, entry.Function, intrinsic.StoreOutput, out, given.Outputs)
+	}
 	if len(entry.Inputs)+len(entry.Outputs) > 0 {
 		s.raiseValidator(c, 7, "the first whose signature parts are aligned")
 	}
 }
 
-func (s *description) readSignature(c *pass.Context, f *ir.Function, id intrinsic.ID, side dxil.Side, declarations []string) dxil.Signature {
+func (s *description) readSignature(
+	c *pass.Context, f *ir.Function, id intrinsic.ID, side dxil.Side, declarations []string,
+) dxil.Signature {
 	elements := mergeTransfers(transfers(f, id))
 	if len(declarations) == 0 && len(elements) > 0 {
 		declarations = inferSemantics(c, f, elements, side)
@@ -129,11 +139,13 @@ func (s *description) readSignature(c *pass.Context, f *ir.Function, id intrinsi
 	signature := make(dxil.Signature, len(elements))
 	for i, x := range elements {
 		var err error
-		if signature[i], err = dxil.NewElement(declarations[i], x.shape, side, s.Model); err != nil {
+		signature[i], err = dxil.NewElement(declarations[i], x.shape, side, s.Model)
+		if err != nil {
 			ir.Failf(x.call, "%s %q: %v", side, declarations[i], err)
 		}
 	}
-	if err := signature.Pack(side); err != nil {
+	err := signature.Pack(side)
+	if err != nil {
 		ir.Failf(&f.Value, "%v", err)
 	}
 	return signature
@@ -146,7 +158,8 @@ func mergeTransfers(all []transfer) []transfer {
 	for _, x := range all {
 		if x.element > len(elements) {
 			ir.Failf(x.call, "nothing uses element %d, which comes before this one, so its type is unknown", len(elements))
-		} else if x.element == len(elements) {
+		}
+		if x.element == len(elements) {
 			elements = append(elements, x)
 		}
 		whole := &elements[x.element].shape
@@ -171,7 +184,7 @@ func (l *lowerer) lowerTransfers(entry *dxil.Entry) {
 			if e.Semantic.Kind == dxil.SampleIndexKind {
 				value = l.emit(dxil.SampleIndex, ir.I32)
 			} else {
-				value = l.emit(dxil.LoadInput, e.Scalar, append(l.locate(x, e, i), l.m.Undef(ir.I32))...)
+				value = l.emitTransfer(dxil.LoadInput, x, e, i, arg(operand.Vertex))
 			}
 			if t == ir.I1 {
 				return l.b.Compare(ir.NE, value, l.m.I32(0))
@@ -183,17 +196,20 @@ func (l *lowerer) lowerTransfers(entry *dxil.Entry) {
 		l.start(x.call)
 		e := entry.Outputs[x.element]
 		for i, value := range l.scalars(x.call.Operand(outputValueOperand), nil) {
-			l.emit(dxil.StoreOutput, e.Scalar, append(l.locate(x, e, i), l.b.Resize(value, e.Scalar, false))...)
+			l.emitTransfer(dxil.StoreOutput, x, e, i, arg(operand.Value, l.b.Resize(value, e.Scalar, false)))
 		}
 		x.call.Erase()
 	}
 }
 
-// locate returns the element, row and column operands for scalar i of a transfer.
-func (l *lowerer) locate(x transfer, e *dxil.Element, i int) []*ir.Value {
+// emitTransfer loads or stores scalar i of a transfer. last is the operand that follows its element, row and column.
+func (l *lowerer) emitTransfer(code dxil.Code, x transfer, e *dxil.Element, i int, last argument) *ir.Value {
 	columns := x.shape.Columns
 	if x.shape.Rows*columns == e.Rows*e.Columns {
 		columns = e.Columns // a matrix has other rows than its IR type
 	}
-	return []*ir.Value{l.m.I32(x.element), l.m.I32(x.row + i/columns), l.m.Int(ir.I8, int64(x.column+i%columns))}
+	element := arg(operand.Element, l.m.I32(x.element))
+	row := arg(operand.Row, l.m.I32(x.row+i/columns))
+	column := arg(operand.Column, l.m.Int(ir.I8, int64(x.column+i%columns)))
+	return l.emit(code, e.Scalar, element, row, column, last)
 }

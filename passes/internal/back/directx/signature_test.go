@@ -72,7 +72,8 @@ func randomFields(r *rand.Rand, count int, system ...field) (fields []field) {
 		if f.base == "float" {
 			f.mode = []string{"", "", "", "nointerpolation", "centroid", "noperspective", "noperspective centroid", "sample"}[r.IntN(8)]
 		}
-		if shape := r.IntN(6); shape == 0 {
+		shape := r.IntN(6)
+		if shape == 0 {
 			f.rows = 1 + r.IntN(3)
 		} else if shape == 1 && f.base == "float" {
 			f.columns = 1 + r.IntN(3)
@@ -98,9 +99,10 @@ func randomSignature(r *rand.Rand, stage string) (inputs, outputs []field) {
 	if stage == "vertex" {
 		return randomFields(r, r.IntN(5), number("SV_VertexID"), number("SV_InstanceID")), randomFields(r, 1+r.IntN(6), between...)
 	}
-	return randomFields(r, 1+r.IntN(6), append(between, number("SV_PrimitiveID"), number("SV_IsFrontFace"), number("SV_SampleIndex"))...),
-		append(randomFields(r, 0, floats("SV_Target3", 2), floats([]string{"SV_Depth", "SV_DepthLessEqual", "SV_DepthGreaterEqual"}[r.IntN(3)], 1),
-			number("SV_Coverage"), number("SV_StencilRef"), number("SV_Target1")), floats("SV_Target", 4))
+	in := randomFields(r, 1+r.IntN(6), append(between, number("SV_PrimitiveID"), number("SV_IsFrontFace"), number("SV_SampleIndex"))...)
+	depth := floats([]string{"SV_Depth", "SV_DepthLessEqual", "SV_DepthGreaterEqual"}[r.IntN(3)], 1)
+	out := randomFields(r, 0, floats("SV_Target3", 2), depth, number("SV_Coverage"), number("SV_StencilRef"), number("SV_Target1"))
+	return in, append(out, floats("SV_Target", 4))
 }
 
 func TestRandomSignaturesAgreeWithDXC(t *testing.T) {
@@ -129,7 +131,8 @@ func TestRandomSignaturesAgreeWithDXC(t *testing.T) {
 			continue
 		}
 		t.Run(strconv.FormatUint(seed, 10), func(t *testing.T) {
-			ours := compile(t, source{target: "6.5-" + stage, top: native16, body: transfers(inTypes, outTypes)}.String(), &signature).Binary
+			input := source{target: "6.5-" + stage, top: native16, body: transfers(inTypes, outTypes)}
+			ours := compile(t, input.String(), &signature).Binary
 			hlsl := fmt.Sprintf("struct I { %s}; struct O { %s}; O main(I i) { O o = (O)0; %sreturn o; }", in, out, copies)
 			for what, how := range differences(ours, compileHLSL(t, hlsl, "-T", stage[:1]+"s_6_5", "-enable-16bit-types")) {
 				t.Error(hlsl, what, how)

@@ -21,16 +21,19 @@ var Passes = []pass.Pass{
 		After: afterBinding, Run: translateMetadata,
 	},
 	{
-		Name: "dxil-post-optimization-validation", Description: "Report overlapping bindings, misused counters and root-signature mismatches",
-		After: afterBinding, Run: validateBindings,
+		Name:        "dxil-post-optimization-validation",
+		Description: "Report overlapping bindings, misused counters and root-signature mismatches",
+		After:       afterBinding, Run: validateBindings,
 	},
 	{
 		Name: "dxil-op-lower", Description: "Turn intrinsics into DXIL operations",
-		After: append([]pass.Rule{{Pass: "dxil-resource-access", Why: "DXIL has no pointers into resources"}}, afterBinding...), Run: lowerOps,
+		After: append([]pass.Rule{{Pass: "dxil-resource-access", Why: "DXIL has no pointers into resources"}}, afterBinding...),
+		Run:   lowerOps,
 	},
 	{
 		Name: "dxil-prepare", Description: "Leave only what LLVM 3.7 and DXIL have, with typed pointers",
-		After: []pass.Rule{afterLowering, {Pass: "dxil-translate-metadata", Why: "it drops the attributes that mark entry points"}}, Run: prepareModule,
+		After: []pass.Rule{afterLowering, {Pass: "dxil-translate-metadata", Why: "it drops the attributes that mark entry points"}},
+		Run:   prepareModule,
 	},
 	{
 		Name: "dxil-check", Description: "Report what Microsoft's validator would refuse",

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/dxil"
+	"github.com/gpulower/gpulower/internal/format/dxil/operand"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
@@ -25,59 +26,66 @@ func textureLowering(id intrinsic.ID) *lowering {
 	return &lowering{op: dxil.Lookup(dxil.GetDimensions), lower: (*lowerer).getSizeAndLevels}
 }
 
-// padded appends the lanes of v, which may be nil, and then undefined values up to n.
-func (l *lowerer) padded(operands []*ir.Value, v *ir.Value, n int, scalar *ir.Type) []*ir.Value {
-	end := len(operands) + n
-	if v != nil {
-		operands = l.scalars(v, operands)
+// run passes the lanes of v as the first of a run of operands. If v is nil, they all stay undefined.
+func (l *lowerer) run(name operand.Name, v *ir.Value) argument {
+	if v == nil {
+		return arg(name)
 	}
-	for len(operands) < end {
-		operands = append(operands, l.m.Undef(scalar))
-	}
-	return operands
+	return arg(name, l.scalars(v, make([]*ir.Value, 0, 4))...)
 }
 
-// appendOffset appends n operands. The validator wants zeros for the axes that a texture has.
-func (l *lowerer) appendOffset(operands []*ir.Value, h boundHandle, offset *ir.Value, n int) []*ir.Value {
-	kind, first := h.resource.Type.Kind, len(operands)
+// offsets passes the offset of a texel, which may be nil. The validator wants zeros for the axes that a texture has.
+func (l *lowerer) offsets(op *dxil.Op, h boundHandle, offset *ir.Value) argument {
+	kind := h.resource.Type.Kind
 	if offset == nil && !kind.IsCube() {
 		offset = l.m.Zero(l.m.VectorOf(ir.I32, kind.Axes()))
 	}
-	operands = l.padded(operands, offset, n, ir.I32)
-	// Only a gather, which has two, takes any offset.
-	for _, lane := range operands[first:] {
-		if n == 2 || lane.IsUndefined() {
-			continue
-		} else if lane.Op == ir.OpInt && (lane.Signed() < -8 || lane.Signed() > 7) {
+	offsets := l.run(operand.Offsets, offset)
+	if op.IsGather() {
+		return offsets // only a gather takes any offset
+	}
+	for _, lane := range offsets.values {
+		switch {
+		case lane.Op != ir.OpInt:
+			l.needModel(7, "an offset that is not constant")
+		case lane.Signed() < -8 || lane.Signed() > 7:
 			ir.Failf(l.call, "the offset of a texel must be from -8 to 7, not %d", lane.Signed())
-		} else if lane.Op != ir.OpInt && l.Model < 7 {
-			ir.Failf(l.call, "an offset that is not constant is not available in a %s shader of model %s; it needs shader model 6.7", l.stage, l.Model)
 		}
 	}
-	return operands
+	return offsets
+}
+
+func (l *lowerer) needModel(first dxil.Model, what string) {
+	if l.Model < first {
+		ir.Failf(l.call, "%s is not available in a %s shader of model %s; it needs shader model %s", what, l.stage, l.Model, first)
+	}
 }
 
 func (l *lowerer) sample() {
 	a, _ := handle.CheckedTextureAccess(l.call)
-	op, h, scalar := dxil.SampleOpFor(l.call.IntrinsicID()), l.bound(a.Texture), l.call.Type.Scalar()
-	if scalar.IsInt() && op.Offsets == 3 && l.Model < 7 {
-		ir.Failf(l.call, "sampling integers is not available in a %s shader of model %s; it needs shader model 6.7", l.stage, l.Model)
+	op := dxil.Lookup(dxil.SampleOpFor(l.call.IntrinsicID()).Code)
+	h, scalar := l.bound(a.Texture), l.call.Type.Scalar()
+	if scalar.IsInt() && !op.IsGather() {
+		l.needModel(7, "sampling integers")
 	}
-	operands := l.padded([]*ir.Value{h.value, l.bound(a.Sampler).value}, a.Coordinate, 4, ir.Float)
-	operands = l.appendOffset(operands, h, a.Offset, op.Offsets)
-	for _, role := range op.Rest {
-		switch v := *a.Operand(role); role {
-		case intrinsic.GradientX, intrinsic.GradientY:
-			operands = l.padded(operands, v, 3, ir.Float)
-		case intrinsic.Component:
-			operands = append(operands, cmp.Or(v, l.m.I32(0)))
+	var args []argument
+	for _, o := range op.Operands {
+		v := *a.Operand(o.SampleRole())
+		switch o.Name {
+		case operand.Handle, operand.Sampler:
+			args = append(args, arg(o.Name, l.bound(v).value))
+		case operand.Offsets:
+			args = append(args, l.offsets(op, h, v))
+		case operand.Channel:
+			args = append(args, arg(o.Name, cmp.Or(v, l.m.I32(0))))
 		default:
-			operands = l.padded(operands, v, 1, ir.Float)
+			args = append(args, l.run(o.Name, v))
 		}
 	}
-	texel := l.emit(op.Code, scalar, operands...)
+	texel := l.emit(op.Code, scalar, args...)
+	givesOneValue := a.Reference != nil && !op.IsGather()
 	l.replace(func(i int, _ *ir.Type) *ir.Value {
-		if a.Reference != nil && op.Code != dxil.TextureGatherCmp {
+		if givesOneValue {
 			i = 0
 		}
 		return l.field(texel, i)
@@ -86,8 +94,9 @@ func (l *lowerer) sample() {
 
 func (l *lowerer) calculateLOD() {
 	a, _ := handle.CheckedTextureAccess(l.call)
-	operands := l.padded([]*ir.Value{l.bound(a.Texture).value, l.bound(a.Sampler).value}, a.Coordinate, 3, ir.Float)
-	l.finish(l.emit(dxil.CalculateLOD, ir.Float, append(operands, l.m.Bool(l.call.IntrinsicID() == intrinsic.CalculateLOD))...))
+	texture, sampler := l.bound(a.Texture).arg(), arg(operand.Sampler, l.bound(a.Sampler).value)
+	clamped := arg(operand.Clamped, l.m.Bool(l.call.IntrinsicID() == intrinsic.CalculateLOD))
+	l.finish(l.emit(dxil.CalculateLOD, ir.Float, texture, sampler, l.run(operand.Coordinates, a.Coordinate), clamped))
 }
 
 // levelOperand is undefined for a resource without levels, and otherwise 0 by default.
@@ -103,13 +112,11 @@ func (l *lowerer) loadTexel(h boundHandle, scalar *ir.Type, a handle.TextureAcce
 	if h.resource.Type.Kind.IsMultisampled() {
 		which = cmp.Or(a.Sample, a.Level, l.m.I32(0))
 	}
-	operands := l.padded([]*ir.Value{h.value, which}, a.Coordinate, 3, ir.I32)
-	if a.Offset == nil {
-		operands = l.padded(operands, nil, 3, ir.I32)
-	} else {
-		operands = l.appendOffset(operands, h, a.Offset, 3)
+	coordinates, offsets := l.run(operand.Coordinates, a.Coordinate), arg(operand.Offsets)
+	if a.Offset != nil {
+		offsets = l.offsets(dxil.Lookup(dxil.TextureLoad), h, a.Offset)
 	}
-	return l.emit(dxil.TextureLoad, scalar, operands...)
+	return l.emit(dxil.TextureLoad, scalar, h.arg(), arg(operand.Level, which), coordinates, offsets)
 }
 
 func (l *lowerer) loadTexture() {
@@ -120,13 +127,12 @@ func (l *lowerer) loadTexture() {
 
 // getSizeAndLevels ends with the count of levels or samples, which DXIL always has in its last field.
 func (l *lowerer) getSizeAndLevels() {
-	const countField = 3
 	a, _ := handle.CheckedTextureAccess(l.call)
 	h := l.bound(a.Texture)
-	sizes := l.emit(dxil.GetDimensions, nil, h.value, l.levelOperand(h, a.Level))
+	sizes := l.emit(dxil.GetDimensions, nil, h.arg(), arg(operand.Level, l.levelOperand(h, a.Level)))
 	l.replace(func(i int, _ *ir.Type) *ir.Value {
 		if i == l.call.Type.Lanes()-1 {
-			i = countField
+			i = dxil.CountField
 		}
 		return l.field(sizes, i)
 	})

@@ -58,7 +58,8 @@ func (a annotations) describeTexel(r *shader.Resource, declared *dxil.Resource) 
 	r.Type.Norm = declared.Type.Norm
 	minimum := a.minimumPrecision(declared.Component)
 	if minimum != shader.UnknownScalar {
-		r.Type.IR, r.Type.Scalar, r.Size = a.m.WithScalar(texel, shader.WordFor(texel)).String(), minimum, 4*declared.Lanes
+		r.Type.IR = a.m.WithScalar(texel, shader.WordFor(texel)).String()
+		r.Type.Scalar, r.Size = minimum, 4*declared.Lanes
 	}
 }
 
@@ -79,7 +80,8 @@ func (a annotations) minimumPrecision(c dxil.Component) shader.Scalar {
 // The tags of a field's annotation.
 const matrixTag, offsetTag, nameTag, componentTag = 2, 3, 6, 7
 
-// members lays a struct out. The annotations have the offsets for a cbuffer. In a structured buffer each field is aligned as its scalars are.
+// members lays a struct out. The annotations have the offsets for a cbuffer.
+// In a structured buffer each field is aligned as its scalars are.
 func (a annotations) members(t *ir.Type, inRows bool) (members []shader.Member, size, align int) {
 	align = 1
 	a.m.Meter.Expand(len(t.Fields))
@@ -92,7 +94,8 @@ func (a annotations) members(t *ir.Type, inRows bool) (members []shader.Member, 
 		if inRows {
 			member.Offset = dxil.Number(dxil.Tagged(note, offsetTag))
 		}
-		members, size, align = append(members, member), max(size, member.Offset+member.Size), max(align, fieldAlign)
+		members = append(members, member)
+		size, align = max(size, member.Offset+member.Size), max(align, fieldAlign)
 	}
 	if !inRows {
 		size = ir.AlignUp(size, align)

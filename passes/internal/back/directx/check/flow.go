@@ -21,11 +21,16 @@ func (c *checker) flow(f *ir.Function) {
 			if int(from) < header {
 				continue
 			}
-			if latches = append(latches, from); !tree.DominatesIndex(header, int(from)) {
+			latches = append(latches, from)
+			if !tree.DominatesIndex(header, int(from)) {
 				ir.Failf(tree.Order[from].Terminator(), "this loop has more than one entry, and DXIL demands reducible control flow")
 			}
 		}
-		if latches != nil && !inLoop[header] && !markLoop(tree.Graph, int32(header), latches, inLoop) {
+		if latches == nil || inLoop[header] {
+			continue
+		}
+		hasExit := markLoop(tree.Graph, int32(header), latches, inLoop)
+		if !hasExit {
 			ir.Failf(block.Terminator(), "this loop has no exit, which DXIL does not allow")
 		}
 	}
@@ -34,10 +39,14 @@ func (c *checker) flow(f *ir.Function) {
 // markLoop marks the blocks of a loop, and reports whether an edge leaves it.
 func markLoop(graph *cfg.Graph, header int32, work []int32, inLoop []bool) bool {
 	body := []int32{header}
-	for inLoop[header] = true; len(work) > 0; {
+	inLoop[header] = true
+	for len(work) > 0 {
 		at := work[len(work)-1]
-		if work = work[:len(work)-1]; !inLoop[at] {
-			inLoop[at], body, work = true, append(body, at), append(work, graph.Preds(int(at))...)
+		work = work[:len(work)-1]
+		if !inLoop[at] {
+			inLoop[at] = true
+			body = append(body, at)
+			work = append(work, graph.Preds(int(at))...)
 		}
 	}
 	return slices.ContainsFunc(body, func(at int32) bool {

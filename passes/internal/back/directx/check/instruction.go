@@ -1,9 +1,6 @@
 package check
 
 import (
-	"math"
-
-	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/shader"
@@ -31,37 +28,51 @@ func (c *checker) types(v *ir.Value) {
 	allows := func(t *ir.Type) bool {
 		return isScalar(t) || isLibrary && (isScalar(t.Scalar()) || t.Kind == ir.StructKind && v.Op == ir.OpLoad)
 	}
-	switch t := v.Type; {
-	case t.IsPointer() && t.Elem != nil && !isStorable(t.Elem) && (!isLibrary || t.Elem.IsInt() || t.Elem.Kind == ir.ArrayKind):
-		if isLibrary && v.Op != ir.OpAlloca && v.Operand(0).Op == ir.OpParam {
-			ir.Failf(v, "a function that a library exports cannot take or return a struct")
-		}
-		ir.Failf(v, "memory in DXIL is scalars and flat arrays, not %s", t.Elem)
-	case t.IsPointer() && (v.Op == ir.OpPhi || v.Op == ir.OpSelect) && t.AddrSpace == ir.GroupSharedSpace, t.IsPointer() && v.Op == ir.OpLoad:
-		ir.Failf(v, "this pointer must come straight from one variable")
-	case !t.IsPointer() && !allows(t) && t != ir.Void && v.Op != ir.OpCmpXchg:
-		ir.Failf(v, "DXIL has no values of type %s", t)
+	switch {
+	case v.Type.IsPointer():
+		c.pointer(v)
+	case !allows(v.Type) && v.Type != ir.Void && v.Op != ir.OpCmpXchg:
+		ir.Failf(v, "DXIL has no values of type %s", v.Type)
 	}
 	for i := range v.NumOperands() {
-		switch operand := v.Operand(i); {
-		case operand.IsUndefined() && v.Op != ir.OpPhi && (v.Op != ir.OpInsertElement || i > 0):
+		used := v.Operand(i)
+		mayBeUndefined := v.Op == ir.OpPhi || v.Op == ir.OpInsertElement && i == 0
+		switch {
+		case used.IsUndefined() && !mayBeUndefined:
 			ir.Failf(v, "DXIL does not allow an undefined operand here")
-		case operand.IsConstantExpr() && (operand.Op == ir.OpGEP || operand.Op == ir.OpBitCast):
-			c.address(v, operand)
-		case operand.IsConstantExpr():
-			ir.Failf(v, "DXIL has no constant %s", operand.Op)
-		case operand.Op == ir.OpNull:
+		case used.IsConstantExpr() && (used.Op == ir.OpGEP || used.Op == ir.OpBitCast):
+			c.address(v, used)
+		case used.IsConstantExpr():
+			ir.Failf(v, "DXIL has no constant %s", used.Op)
+		case used.Op == ir.OpNull:
 			ir.Failf(v, "DXIL has no null pointer")
-		case operand.IsLiteral() && !allows(operand.Type):
-			ir.Failf(v, "DXIL has no values of type %s", operand.Type)
+		case used.IsLiteral() && !allows(used.Type):
+			ir.Failf(v, "DXIL has no values of type %s", used.Type)
 		}
+	}
+}
+
+// pointer checks an instruction that gives one.
+func (c *checker) pointer(v *ir.Value) {
+	isLibrary, pointee := c.Stage == shader.Library, v.Type.Elem
+	switch {
+	case pointee == nil || isStorable(pointee):
+	case isLibrary && !pointee.IsInt() && pointee.Kind != ir.ArrayKind:
+	case isLibrary && v.Op != ir.OpAlloca && v.Operand(0).Op == ir.OpParam:
+		ir.Failf(v, "a function that a library exports cannot take or return a struct")
+	default:
+		ir.Failf(v, "memory in DXIL is scalars and flat arrays, not %s", pointee)
+	}
+	isChoice := v.Op == ir.OpPhi || v.Op == ir.OpSelect
+	if v.Op == ir.OpLoad || isChoice && v.Type.AddrSpace == ir.GroupSharedSpace {
+		ir.Failf(v, "this pointer must come straight from one variable")
 	}
 }
 
 func (c *checker) instruction(v *ir.Value) {
 	switch v.Op {
-	case ir.OpUnreachable, ir.OpPtrToInt, ir.OpPtrToAddr, ir.OpIntToPtr, ir.OpAddrSpaceCast, ir.OpFNeg, ir.OpFreeze, ir.OpVAArg, ir.OpFence,
-		ir.OpShuffleVector, ir.OpInsertValue:
+	case ir.OpUnreachable, ir.OpPtrToInt, ir.OpPtrToAddr, ir.OpIntToPtr, ir.OpAddrSpaceCast, ir.OpFNeg, ir.OpFreeze,
+		ir.OpVAArg, ir.OpFence, ir.OpShuffleVector, ir.OpInsertValue:
 		ir.Failf(v, "DXIL has no %s instruction", v.Op)
 	case ir.OpExtractElement, ir.OpInsertElement:
 		if c.Stage != shader.Library {
@@ -78,7 +89,8 @@ func (c *checker) instruction(v *ir.Value) {
 	case ir.OpGEP:
 		c.address(v, v)
 	case ir.OpBitCast:
-		if c.address(v, v); v.Type.Bits == 16 && !c.Native16 {
+		c.address(v, v)
+		if v.Type.Bits == 16 && !c.Native16 {
 			ir.Failf(v, "a bitcast to %s %s", v.Type, needsNative16)
 		}
 	case ir.OpAtomicRMW, ir.OpCmpXchg:
@@ -111,85 +123,10 @@ func (c *checker) address(v, pointer *ir.Value) {
 
 func (c *checker) atomicWidth(v *ir.Value, t *ir.Type) {
 	if t == ir.I64 && c.Model < 6 {
-		ir.Failf(v, "a 64-bit atomic operation is not available in a %s shader of model %s; it needs shader model 6.6", c.entry.Stage, c.Model)
+		c.needsModel(v, "a 64-bit atomic operation", 6)
 	}
 }
 
-func (c *checker) operation(v *ir.Value) {
-	op := dxil.Called(v)
-	if op == nil {
-		if v.CalledFunction() == nil {
-			ir.Failf(v, "DXIL has no indirect calls")
-		}
-		return
-	}
-	if why := op.Missing(c.Model, c.entry.Stage); why != "" {
-		ir.Failf(v, "%s", why)
-	}
-	if op.Traits&(dxil.PixelOnly|dxil.GroupsOnly) != 0 && c.entry.Stage == shader.Library {
-		ir.Failf(v, "%s is not available in a function that a library of model %s exports, only in an entry point", op.Name, c.Model)
-	}
-	if op.Traits&dxil.Derivative != 0 {
-		c.derivative(v, op)
-	}
-	if op.Traits&dxil.GroupsOnly != 0 && v.NumArgs() > 1 && (v.Operand(1).Op != ir.OpInt || v.Operand(1).Bits > 2) {
-		ir.Failf(v, "the axis of %s must be a constant 0, 1 or 2", op.Name)
-	}
-	switch op.Code {
-	case dxil.Asin, dxil.Acos, dxil.Log:
-		finiteOperand(v, op)
-	case dxil.AtomicBinOp, dxil.AtomicCompareExchange:
-		c.atomicWidth(v, v.Type)
-		if r := c.ResourceOf(v.Operand(1)); r != nil && r.IsTyped() && (r.Lanes > 1 || !r.Type.Elem.IsInt()) {
-			ir.Failf(v, "an atomic operation on %s needs elements that are one integer", r)
-		}
-	case dxil.Barrier:
-		if dxil.SynchronizesGroup(v) && !c.mayHaveGroups() {
-			ir.Failf(v, "a barrier for the group is not available in a %s shader of model %s", c.entry.Stage, c.Model)
-		}
-	case dxil.CBufferLoadLegacy, dxil.BufferLoad, dxil.RawBufferLoad:
-		c.access(v, op, v.Type.Member(0))
-	case dxil.BufferStore, dxil.RawBufferStore:
-		c.access(v, op, v.Operand(4).Type)
-	}
-}
-
-func finiteOperand(v *ir.Value, op *dxil.Op) {
-	if x := v.Operand(1); x.Op == ir.OpFloat && math.IsInf(x.Float64(), 0) {
-		ir.Failf(v, "DXIL does not allow %s of an infinite constant", op.Name)
-	}
-}
-
-func (c *checker) derivative(v *ir.Value, op *dxil.Op) {
-	finiteOperand(v, op)
-	x, y, z := c.entry.Threads[0], c.entry.Threads[1], c.entry.Threads[2]
-	if formsQuads := x%2 == 0 && y%2 == 0 || x%4 == 0 && y*z == 1; c.entry.Stage.HasThreadGroups() && !formsQuads {
-		ir.Failf(v, "%s needs a group that divides into quads: a row of a multiple of four threads, or even sizes along x and y", op.Name)
-	}
-}
-
-func (c *checker) access(v *ir.Value, op *dxil.Op, scalar *ir.Type) {
-	r := c.ResourceOf(v.Operand(1))
-	switch row := v.Operand(2); {
-	case r == nil:
-		ir.Failf(v, "the handle must come straight from a binding")
-	case scalar.Bits == 16 && !c.Native16 && !r.IsTyped():
-		ir.Failf(v, "16-bit data in %s %s", r, needsNative16)
-	case scalar.Bits == 64 && c.Model < 3 && op.Code != dxil.CBufferLoadLegacy:
-		ir.Failf(v, "%s of 64-bit data is not available in a %s shader of model %s; it needs shader model 6.3", op.Name, c.entry.Stage, c.Model)
-	case op.Code == dxil.CBufferLoadLegacy && row.Op == ir.OpInt && r.Size > 0 && row.Bits*handle.RowBytes >= uint64(r.Size):
-		ir.Failf(v, "row %d lies outside %s, which has %d bytes", row.Bits, r, r.Size)
-	}
-}
-
-// outputs demands every column of each system value but a render target, and a position that a depth bound can hold for.
-func (c *checker) outputs(f *ir.Function) {
-	for _, e := range c.entry.Outputs {
-		if kind := e.Semantic.Kind; kind != dxil.Arbitrary && kind != dxil.Target && e.Used != 1<<e.Columns-1 {
-			ir.Failf(&f.Value, "the shader does not write all of the output %s", e)
-		}
-		if e.IsDepth() && e.Semantic.Kind != dxil.Depth && c.entry.Inputs.HasPositionAtCenter() {
-			ir.Failf(&f.Value, "a shader that writes %s must read \"centroid SV_Position\", or run for each sample", e.Name)
-		}
-	}
+func (c *checker) needsModel(v *ir.Value, what string, first dxil.Model) {
+	ir.Failf(v, "%s is not available in a %s shader of model %s; it needs shader model %s", what, c.entry.Stage, c.Model, first)
 }

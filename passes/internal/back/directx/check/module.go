@@ -37,8 +37,10 @@ func Module(m *ir.Module, s *dxil.Shader) {
 	c.resources()
 	c.globals()
 	for _, f := range m.Functions() {
+		isLinked := s.Stage == shader.Library && !f.IsInternal()
 		switch {
-		case s.EntryOf(f) != nil || s.Stage == shader.Library && !f.IsInternal() && (f.IsDeclaration() || !f.HasUses()):
+		case s.EntryOf(f) != nil:
+		case isLinked && (f.IsDeclaration() || !f.HasUses()):
 		case !f.HasUses():
 			ir.Failf(&f.Value, "@%s is unused, and only a library may export functions", f.Name)
 		case !f.IsDeclaration():
@@ -48,7 +50,8 @@ func Module(m *ir.Module, s *dxil.Shader) {
 		}
 	}
 	for _, f := range m.Definitions() {
-		if c.entry = s.EntryOf(f); c.entry != nil {
+		c.entry = s.EntryOf(f)
+		if c.entry != nil {
 			c.entryPoint()
 		} else {
 			c.entry = &dxil.Entry{Entry: shader.Entry{Function: f, Stage: shader.Library}}
@@ -77,25 +80,29 @@ func (c *checker) versions() {
 
 func (c *checker) entryPoint() {
 	f, threads := &c.entry.Function.Value, c.entry.Threads
-	if mode := f.Attrs.Function().Find("fp32-denorm-mode"); mode != nil && !slices.Contains([]string{"any", "ftz", "preserve"}, mode.Value) {
+	mode := f.Attrs.Function().Find("fp32-denorm-mode")
+	if mode != nil && !slices.Contains([]string{"any", "ftz", "preserve"}, mode.Value) {
 		ir.Failf(f, "fp32-denorm-mode must be any, ftz or preserve, not %q", mode.Value)
 	}
 	switch {
 	case !shader.Supported.Has(c.entry.Stage):
-		ir.Failf(f, "the IR does not hold what DXIL needs to know of a %s shader; compute, vertex and pixel shaders are supported", c.entry.Stage)
+		ir.Failf(f, "the IR does not hold what DXIL needs to know of a %s shader; %s shaders are supported",
+			c.entry.Stage, shader.Supported.Join("and"))
 	case c.entry.Function.Result() != ir.Void || len(c.entry.Function.Params) > 0:
 		ir.Failf(f, "an entry point takes no parameters and returns void")
-	case c.entry.Stage != shader.Compute && c.entry.Wave != shader.WaveSize{}:
+	case !dxil.WaveSizeStages.Has(c.entry.Stage) && c.entry.Wave != shader.WaveSize{}:
 		ir.Failf(f, "a %s shader cannot have a wave size", c.entry.Stage)
-	case c.entry.Stage != shader.Compute:
+	case !c.entry.Stage.HasThreadGroups():
 		return
 	case slices.Min(threads[:]) == 0:
-		ir.Failf(f, "a compute shader needs hlsl.numthreads, with three numbers above 0")
+		ir.Failf(f, "a %s shader needs hlsl.numthreads, with three numbers above 0", c.entry.Stage)
 	case slices.Max(threads[:]) > maxThreads || threads[2] > maxThreadsZ || threads[0]*threads[1]*threads[2] > maxThreads:
-		ir.Failf(f, "a group has at most %d threads, and %d along z; this one has %d x %d x %d", maxThreads, maxThreadsZ, threads[0], threads[1], threads[2])
+		ir.Failf(f, "a group has at most %d threads, and %d along z; this one has %d x %d x %d",
+			maxThreads, maxThreadsZ, threads[0], threads[1], threads[2])
 	}
 	if wave := c.entry.Wave; !isWaveSize(wave) {
-		ir.Failf(f, "hlsl.wavesize is %d,%d,%d, but must be powers of two from 4 to 128: a size, or a least and a greater one and perhaps one between", wave.Min, wave.Max, wave.Preferred)
+		ir.Failf(f, "hlsl.wavesize is %d,%d,%d, but must be powers of two from 4 to 128: "+
+			"a size, or a least and a greater one and perhaps one between", wave.Min, wave.Max, wave.Preferred)
 	}
 }
 
@@ -110,15 +117,17 @@ func isWaveSize(w shader.WaveSize) bool {
 
 func (c *checker) resources() {
 	for _, r := range c.Resources {
-		switch isStructured := r.Type.Kind == handle.StructuredBuffer; {
+		isStructured := r.Type.Kind == handle.StructuredBuffer
+		switch {
 		case r.Class == handle.CBV && r.Size > maxCBufferBytes:
 			ir.Failf(r.Site, "%s has %d bytes, but a cbuffer holds at most %d", r, r.Size, maxCBufferBytes)
 		case isStructured && r.Size > maxStride:
 			ir.Failf(r.Site, "an element of %s has %d bytes, but the limit is %d", r, r.Size, maxStride)
 		case isStructured && r.Size%4 != 0 && !c.Native16:
 			ir.Failf(r.Site, "an element of %s has %d bytes, which %s", r, r.Size, needsNative16)
-		case r.Type.ROV && c.Stage != shader.Pixel && c.Stage != shader.Library:
-			ir.Failf(r.Site, "%s is rasterizer-ordered, which only a pixel shader can use, not a %s shader", r, c.Stage)
+		case r.Type.ROV && !dxil.ROVStages.Has(c.Stage):
+			ir.Failf(r.Site, "%s is rasterizer-ordered, which only a %s shader can use, not a %s shader",
+				r, dxil.ROVStages.Join("or"), c.Stage)
 		}
 	}
 }
@@ -157,10 +166,12 @@ func (c *checker) sharedMemory(f *ir.Function) {
 		if g.Op != ir.OpGlobal || g.Type.AddrSpace != ir.GroupSharedSpace || counted[g] {
 			continue
 		}
-		counted[g], total = true, total+c.m.Layout().Size(g.ElemType)
+		counted[g] = true
+		total += c.m.Layout().Size(g.ElemType)
 		if !c.mayHaveGroups() {
 			ir.Failf(v, "a %s shader has no groupshared memory", c.entry.Stage)
-		} else if total > maxSharedBytes {
+		}
+		if total > maxSharedBytes {
 			ir.Failf(g, "with @%s the shader has %d bytes of groupshared memory, but the limit is %d", g.Name, total, maxSharedBytes)
 		}
 	}

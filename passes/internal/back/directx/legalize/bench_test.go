@@ -9,7 +9,8 @@ import (
 )
 
 func BenchmarkPipeline(b *testing.B) {
-	for name, pattern := range map[string]string{"large": "large/stages-1000/dx.ll", "optimised": "hlsl/*/dx.ll", "debug": "hlsl-debug/*/dx.ll"} {
+	patterns := map[string]string{"large": "large/stages-1000/dx.ll", "optimised": "hlsl/*/dx.ll", "debug": "hlsl-debug/*/dx.ll"}
+	for name, pattern := range patterns {
 		var inputs [][]byte
 		for _, path := range testkit.Corpus(b, pattern) {
 			inputs = append(inputs, testkit.Read(b, path))

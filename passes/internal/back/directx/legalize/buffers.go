@@ -20,7 +20,9 @@ func splitWideBufferData(m *ir.Module) {
 		id := f.IntrinsicID
 		raw := id == intrinsic.LoadRawBuffer || id == intrinsic.StoreRawBuffer
 		loads := id == intrinsic.LoadRawBuffer || id == intrinsic.LoadTypedBuffer
-		if id != intrinsic.LoadTypedBuffer && id != intrinsic.StoreTypedBuffer && (!raw || hasWideRawAccess(m)) {
+		typed := id == intrinsic.LoadTypedBuffer || id == intrinsic.StoreTypedBuffer
+		mustSplit := typed || raw && !hasWideRawAccess(m)
+		if !mustSplit {
 			continue
 		}
 		for _, v := range f.Calls() {
@@ -71,8 +73,8 @@ func (a bufferAccess) isWide(t *ir.Type) bool {
 	return true
 }
 
-// place returns the coordinates of a lane. A byte buffer has its offset in the index.
-func (a bufferAccess) place(lane int) []*ir.Value {
+// coordinatesOf returns the coordinates of a lane. A byte buffer has its offset in the index.
+func (a bufferAccess) coordinatesOf(lane int) []*ir.Value {
 	args, moved := a.call.Args()[:a.coordinates], a.coordinates-1
 	if resource, _ := handle.Describe(args[0].Type); resource.Kind == handle.RawBuffer {
 		moved = 1
@@ -88,12 +90,13 @@ func (a bufferAccess) load() {
 	for first := 0; first < t.Lanes(); first += 2 {
 		words := a.Module.VectorOf(ir.I32, 2*min(2, t.Lanes()-first))
 		overloads := []*ir.Type{words, a.call.Operand(0).Type}
-		load := a.Intrinsic(a.call.Intrinsic(), overloads, ir.ReadingAttrs, a.Module.StructOf(words, ir.I1), a.place(first)...)
+		load := a.Intrinsic(a.call.Intrinsic(), overloads, ir.ReadingAttrs, a.Module.StructOf(words, ir.I1), a.coordinatesOf(first)...)
 		data := a.Extract(load, 0)
 		for i := 0; i < words.Len; i += 2 {
 			lanes = append(lanes, join(a.Builder, []*ir.Value{a.Extract(data, i), a.Extract(data, i+1)}, t.Scalar()))
 		}
-		if status := a.Extract(load, 1); mapped == nil {
+		status := a.Extract(load, 1)
+		if mapped == nil {
 			mapped = status
 		} else {
 			mapped = a.Binary(ir.OpAnd, mapped, status)
@@ -119,7 +122,8 @@ func (a bufferAccess) store() {
 			words = append(words, cut(a.Builder, lane, ir.I32)...)
 		}
 		vector := a.Compose(a.Module.VectorOf(ir.I32, len(words)), words)
-		a.Intrinsic(a.call.Intrinsic(), []*ir.Type{a.call.Operand(0).Type, vector.Type}, ir.WritingAttrs, ir.Void, append(a.place(first), vector)...)
+		overloads := []*ir.Type{a.call.Operand(0).Type, vector.Type}
+		a.Intrinsic(a.call.Intrinsic(), overloads, ir.WritingAttrs, ir.Void, append(a.coordinatesOf(first), vector)...)
 	}
 	a.call.Erase()
 }

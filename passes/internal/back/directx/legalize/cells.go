@@ -13,7 +13,8 @@ import (
 func (x *variable) rewrite(a access) {
 	b, t := ir.Before(a.Value), a.AccessType()
 	index, byteInCell := x.locate(b, a)
-	switch size := x.m.Layout().StoreSize(t); {
+	size := x.m.Layout().StoreSize(t)
+	switch {
 	case a.isAtomic():
 		a.SetOperand(0, cmp.Or(x.pointer(b, index), x.pointer(b, x.m.I32(0))))
 		return
@@ -38,7 +39,8 @@ func (x *variable) locate(b *ir.Builder, a access) (index, byteInCell *ir.Value)
 	at, unit := address.Of(x.m, a.Pointer()), int64(x.unit)
 	if at.Step()%unit != 0 {
 		offset := at.Index(b, ir.I32, 1)
-		if byteInCell = x.m.I32(0); a.granule < x.unit {
+		byteInCell = x.m.I32(0)
+		if a.granule < x.unit {
 			byteInCell = b.Binary(ir.OpAnd, offset, x.m.I32(x.unit-1))
 		}
 		return b.Binary(ir.OpLShr, offset, x.m.I32(bits.TrailingZeros(uint(unit)))), byteInCell

@@ -21,7 +21,8 @@ func scalarizeData(c *pass.Context) {
 			continue
 		}
 		if initial := g.Initializer(); initial != nil {
-			if initial = generic.ConstantAt(m, initial, 0, t); initial == nil {
+			initial = generic.ConstantAt(m, initial, 0, t)
+			if initial == nil {
 				continue
 			}
 			g.SetInitializer(initial)
@@ -49,7 +50,8 @@ func suffixed(name, suffix string) string {
 }
 
 func withoutVectors(m *ir.Module, t *ir.Type) *ir.Type {
-	switch layout := m.Layout(); {
+	layout := m.Layout()
+	switch {
 	case t.Kind == ir.ArrayKind:
 		return m.ArrayOf(withoutVectors(m, t.Elem), t.Len)
 	case t.IsVector() && t.Elem.Bits == 8*layout.Size(t.Elem):

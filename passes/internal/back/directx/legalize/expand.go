@@ -73,7 +73,8 @@ func countZeros(firstBit intrinsic.ID) func(call) *ir.Value {
 }
 
 func isTrue(c call) *ir.Value {
-	switch lane := c.T.Scalar(); {
+	lane := c.T.Scalar()
+	switch {
 	case lane == ir.I1:
 		return c.X
 	case lane.IsFloat():

@@ -87,13 +87,15 @@ func TestExpansionsComputeTheRightValues(t *testing.T) {
 			args := strings.Split(c.args, "; ")
 			params := make([]string, len(args))
 			for i, arg := range args {
-				if params[i], _, _ = strings.Cut(arg, " "); arg[0] == '<' {
+				params[i], _, _ = strings.Cut(arg, " ")
+				if arg[0] == '<' {
 					params[i] = arg[:strings.IndexByte(arg, '>')+1]
 				}
 			}
 			head := c.result + " @llvm." + c.name
 			lowered := lower(t, fmt.Appendf(nil, storingShader,
-				"%v = call "+head+"("+strings.Join(args, ", ")+")\n  %r = "+toFloat[c.result], "declare "+head+"("+strings.Join(params, ", ")+")"))
+				"%v = call "+head+"("+strings.Join(args, ", ")+")\n  %r = "+toFloat[c.result],
+				"declare "+head+"("+strings.Join(params, ", ")+")"))
 			if strings.Contains(lowered, head+"(") {
 				t.Fatal("the call is still there")
 			}

@@ -98,7 +98,8 @@ func (fl *flattener) note(v *ir.Value) {
 		root, table := address.Root(operand), fl.locals
 		if !isVariable(root) {
 			continue
-		} else if root.Op == ir.OpGlobal {
+		}
+		if root.Op == ir.OpGlobal {
 			table = fl.globals
 		}
 		if table[root.ID] == nil {
@@ -145,7 +146,8 @@ func (x *variable) chooseCells(narrowest int) {
 	unit, smallest, atomic := math.MaxInt, math.MaxInt, 0
 	for _, a := range x.accesses {
 		size, granule := layout.StoreSize(a.AccessType()), a.granule
-		if smallest = min(smallest, granule); size >= narrowest || granule < size {
+		smallest = min(smallest, granule)
+		if size >= narrowest || granule < size {
 			unit = min(unit, granule)
 		}
 		if a.isAtomic() {
@@ -158,7 +160,8 @@ func (x *variable) chooseCells(narrowest int) {
 	x.unit = max(unit, atomic)
 	for _, a := range x.accesses {
 		t, size := a.AccessType(), layout.StoreSize(a.AccessType())
-		if a.granule < min(size, x.unit) || a.isAtomic() && (size != x.unit || size < 4 || !t.IsInt()) {
+		isWholeCell := size == x.unit && size >= 4 && t.IsInt()
+		if a.granule < min(size, x.unit) || a.isAtomic() && !isWholeCell {
 			ir.Failf(a.Value, "DXIL needs atomics to be on aligned 32-bit or 64-bit integers, of one size within a variable")
 		}
 		if t.Bits == 8*x.unit && (x.cell == nil || t.IsInt()) {
@@ -168,7 +171,8 @@ func (x *variable) chooseCells(narrowest int) {
 		}
 	}
 	x.cell = cmp.Or(x.cell, x.m.IntType(8*x.unit))
-	if x.element = x.cell; x.unit < narrowest && x.cell.IsInt() {
+	x.element = x.cell
+	if x.unit < narrowest && x.cell.IsInt() {
 		x.element = ir.I32
 	}
 }
@@ -223,7 +227,8 @@ func (x *variable) newGlobal(old *ir.Global, name string, t *ir.Type) *ir.Value 
 			}
 			elements[i] = generic.FromBits(m, x.element, cell.Bits)
 		}
-		if g.SetInitializer(elements[0]); t.IsAggregate() {
+		g.SetInitializer(elements[0])
+		if t.IsAggregate() {
 			g.SetInitializer(m.Aggregate(t, elements))
 		}
 	}

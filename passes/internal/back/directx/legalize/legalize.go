@@ -65,10 +65,8 @@ func legalizeInstruction(m *ir.Module, v *ir.Value) {
 	case ir.OpGEP:
 		v.Flags &^= ir.NUW
 		// The validator refuses a constant index past the end, even on a path that is never taken.
-		if t := v.ElemType; t.Kind == ir.ArrayKind && v.NumOperands() == 3 && isVariable(v.Pointer()) && v.Pointer().ElemType == t {
-			if index := v.Operand(2); index.Op == ir.OpInt && index.Bits >= uint64(t.Len) && !slices.ContainsFunc(v.Users(), func(user *ir.Value) bool { return !isAccess(user) }) {
-				v.SetOperand(2, m.I32(0))
-			}
+		if isPastTheEnd(v) && !slices.ContainsFunc(v.Users(), func(user *ir.Value) bool { return !isAccess(user) }) {
+			v.SetOperand(2, m.I32(0))
 		}
 	case ir.OpTrunc:
 		v.Flags &^= ir.NUW | ir.NSW
@@ -89,4 +87,14 @@ func legalizeInstruction(m *ir.Module, v *ir.Value) {
 			v.Op, v.Flags = ir.OpAnd, 0
 		}
 	}
+}
+
+// isPastTheEnd reports whether a GEP picks, by a constant, an element that its flat array lacks.
+func isPastTheEnd(gep *ir.Value) bool {
+	array, base := gep.ElemType, gep.Pointer()
+	if array.Kind != ir.ArrayKind || gep.NumOperands() != 3 || !isVariable(base) || base.ElemType != array {
+		return false
+	}
+	index := gep.Operand(2)
+	return index.Op == ir.OpInt && index.Bits >= uint64(array.Len)
 }

@@ -34,7 +34,8 @@ func keepsContract(v *ir.Value) bool {
 	case ir.OpAlloca:
 		return isVariable(v)
 	case ir.OpGEP:
-		return isVariable(v.Pointer()) && v.ElemType == v.Pointer().ElemType && v.NumOperands() == 3 && v.Operand(1).IsZero() && v.Operand(2).Type == ir.I32
+		return isVariable(v.Pointer()) && v.ElemType == v.Pointer().ElemType &&
+			v.NumOperands() == 3 && v.Operand(1).IsZero() && v.Operand(2).Type == ir.I32
 	case ir.OpLoad, ir.OpStore, ir.OpAtomicRMW, ir.OpCmpXchg:
 		if pointer := v.Pointer(); pointer.Op == ir.OpGEP {
 			return pointer.IsInstruction() && pointer.ElemType.Elem == v.AccessType()
@@ -42,7 +43,8 @@ func keepsContract(v *ir.Value) bool {
 		return isVariable(v.Pointer()) && v.Pointer().ElemType == v.AccessType()
 	case ir.OpCall:
 		name := v.Intrinsic()
-		glued := strings.HasPrefix(name, "llvm.dx.resource.") || slices.Contains([]string{"llvm.dx.load.input", "llvm.dx.wave.ballot", "llvm.dx.splitdouble"}, name)
+		glued := strings.HasPrefix(name, "llvm.dx.resource.") ||
+			slices.Contains([]string{"llvm.dx.load.input", "llvm.dx.wave.ballot", "llvm.dx.splitdouble"}, name)
 		return name != "" && name != "llvm.dx.resource.getpointer" && (glued || v.Type == ir.Void || isScalar(v.Type))
 	case ir.OpExtractElement, ir.OpExtractValue:
 		from := v.Operand(0).Op

@@ -39,7 +39,8 @@ func (f *attrFilter) filter(attrs *ir.Attributes) *ir.Attributes {
 
 func (f *attrFilter) filterSet(set ir.AttrSet) (old ir.AttrSet) {
 	for _, attr := range set {
-		switch key := attr.Key; {
+		key := attr.Key
+		switch {
 		case attr.Quoted:
 			if key == "fp32-denorm-mode" || key == "waveops-include-helper-lanes" || f.experimental && strings.HasPrefix(key, "exp-") {
 				old = append(old, attr)

@@ -68,7 +68,11 @@ func (t *retyper) wanted(v *ir.Value, i int) *ir.Type {
 	}
 	switch v.Op {
 	case ir.OpLoad, ir.OpStore, ir.OpAtomicRMW, ir.OpCmpXchg:
-		if isAddress := (i == 0) != (v.Op == ir.OpStore); !isAddress {
+		addressOperand := 0
+		if v.Op == ir.OpStore {
+			addressOperand = 1
+		}
+		if i != addressOperand {
 			return pointingTo(ir.I8)
 		}
 		held := v.AccessType()
@@ -154,7 +158,8 @@ func (t *retyper) coerce(v *ir.Value, want *ir.Type, before *ir.Value) *ir.Value
 			operands = append(operands, t.m.I32(0))
 		}
 		v = emit(ir.OpGEP, t.m.GEPType(whole, operands), operands...)
-		if v.ElemType, v.Flags = whole, ir.InBounds; v.Type == want {
+		v.ElemType, v.Flags = whole, ir.InBounds
+		if v.Type == want {
 			return v
 		}
 	}

@@ -45,7 +45,8 @@ func stripAttachments(v *ir.Value) {
 func (t *retyper) retypeMetadata(root *ir.Metadata) {
 	for work := []*ir.Metadata{root}; len(work) > 0; {
 		node := work[len(work)-1]
-		if work = work[:len(work)-1]; t.visited[node.ID] {
+		work = work[:len(work)-1]
+		if t.visited[node.ID] {
 			continue
 		}
 		t.visited[node.ID] = true

@@ -3,7 +3,6 @@ package prepare
 import (
 	"slices"
 
-	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
@@ -66,7 +65,7 @@ func (t *retyper) convert(old *ir.Type, user *ir.Value) *ir.Type {
 		return known
 	}
 	t.depth++
-	t.m.Meter.CheckNesting(t.depth, diag.Pos{})
+	t.m.Meter.CheckNesting(t.depth, user.Pos)
 	t.types[old.ID] = t.rebuild(old, user)
 	t.depth--
 	return t.types[old.ID]
@@ -77,7 +76,8 @@ func (t *retyper) rebuild(old *ir.Type, user *ir.Value) *ir.Type {
 	for i, field := range fields {
 		fields[i] = t.convert(field, user)
 	}
-	switch m := t.m; {
+	m := t.m
+	switch {
 	case old.IsPadding():
 		return m.ArrayOf(ir.I8, old.Ints[0])
 	case old.Kind == ir.TargetKind || old == ir.Token || old == ir.BFloat:
@@ -192,7 +192,8 @@ func (t *retyper) rebuildConstant(c *ir.Value) *ir.Value {
 		}
 		return t.m.Aggregate(typ, members)
 	case c.IsConstantExpr():
-		if downgradeFlags(c); t.inference != nil {
+		downgradeFlags(c)
+		if t.inference != nil {
 			if c.Op.IsCast() {
 				t.flow(c.Operand(0), t.class(c))
 			}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/dxil"
+	"github.com/gpulower/gpulower/internal/format/dxil/operand"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
@@ -15,34 +16,39 @@ import (
 
 // raiseResourceCall handles the operations on a handle, and reports whether the call is one.
 func (r *raiser) raiseResourceCall() bool {
-	switch code := r.op.Code; code {
+	switch r.op.Code {
 	case dxil.CBufferLoadLegacy:
 		r.loadRow()
 	case dxil.CBufferLoad:
-		r.finish(r.convert(r.Load(r.storedType(), r.GEP(ir.I8, r.cbufferStart(), r.arg(1)), 0), r.overload, false))
+		value := r.Load(r.storedType(), r.GEP(ir.I8, r.cbufferStart(), r.arg(operand.Offset)), 0)
+		r.finish(r.convert(value, r.overload, false))
 	case dxil.BufferLoad, dxil.RawBufferLoad:
-		if h := r.handleOf(isBuffer); h.Type.Kind.HasElements() {
+		h := r.handleOf(isBuffer)
+		if h.Type.Kind.HasElements() {
 			r.loadElements(h)
 		} else {
-			r.loadTexel(h, r.arg(1))
+			r.loadTexel(h, r.arg(operand.Index))
 		}
 	case dxil.BufferStore, dxil.RawBufferStore:
-		if h := r.handleOf(isBuffer); h.Type.Kind.HasElements() {
+		h := r.handleOf(isBuffer)
+		if h.Type.Kind.HasElements() {
 			r.storeElements(h)
 		} else {
-			r.storeTexel(h, r.arg(1), 3)
+			r.storeTexel(h, r.arg(operand.Index))
 		}
 	case dxil.AtomicBinOp:
-		r.finish(r.Atomic(dxil.AtomicOps[r.constant(1, len(dxil.AtomicOps))], r.atomicPointer(2), r.arg(5)))
+		rmw := dxil.AtomicOps[r.constant(operand.Mode, len(dxil.AtomicOps))]
+		r.finish(r.Atomic(rmw, r.atomicPointer(), r.arg(operand.Value)))
 	case dxil.AtomicCompareExchange:
-		exchange := r.Emit(ir.OpCmpXchg, r.m.StructOf(r.overload, ir.I1), r.atomicPointer(1), r.arg(4), r.arg(5))
+		exchange := r.Emit(ir.OpCmpXchg, r.m.StructOf(r.overload, ir.I1), r.atomicPointer(), r.arg(operand.Expected), r.arg(operand.Value))
 		exchange.Ordering, exchange.FailureOrdering, exchange.Align = ir.Monotonic, ir.Monotonic, r.overload.Bits/8
 		r.finish(r.Extract(exchange, 0))
 	case dxil.BufferUpdateCounter:
 		counter := r.counter(r.handleOf(handle.Kind.HasElements))
-		r.finish(r.intrinsic(intrinsic.UpdateCounter, ir.I32, counter, r.arg(1)))
+		r.finish(r.intrinsic(intrinsic.UpdateCounter, ir.I32, counter, r.arg(operand.Step)))
 	case dxil.CheckAccessFullyMapped:
-		r.finish(r.Compare(ir.NE, r.arg(0), r.m.Zero(r.arg(0).Type)))
+		status := r.arg(operand.Status)
+		r.finish(r.Compare(ir.NE, status, r.m.Zero(status.Type)))
 	case dxil.GetDimensions:
 		r.dimensions()
 	default:
@@ -58,7 +64,7 @@ func isBuffer(kind handle.Kind) bool {
 // storedType is the type in which a buffer holds the overload. A value of minimum precision takes a word.
 func (r *raiser) storedType() *ir.Type {
 	if r.overload.Bits < 16 {
-		ir.Failf(r.call, "the DXIL operation %s has no form for %s", r.op.Name, r.overload)
+		r.refuseOverload()
 	}
 	if r.overload == ir.I16 && !r.shader.Native16 {
 		return ir.I32
@@ -85,7 +91,7 @@ func (r *raiser) rowType(h boundHandle) *ir.Type {
 func (r *raiser) loadRow() {
 	start, t := r.cbufferStart(), r.storedType()
 	block := start.Operand(0).Type.Fields[0]
-	row := r.Load(r.rowType(r.handle(0)), r.GEP(block, start, r.m.I32(0), r.m.I32(0), r.arg(1)), 0)
+	row := r.Load(r.rowType(r.handle(operand.Handle)), r.GEP(block, start, r.m.I32(0), r.m.I32(0), r.arg(operand.Row)), 0)
 	if t.Bits == 32 {
 		row = r.Cast(ir.OpBitCast, row, r.m.VectorOf(t, 4))
 	}
@@ -102,16 +108,15 @@ func (r *raiser) loadRow() {
 	})
 }
 
-// cellIndex counts cells of the given size from the start of a buffer, to the index and offset in two operands.
-func (r *raiser) cellIndex(h boundHandle, operand, size int) *ir.Value {
-	index, offset := r.arg(operand), r.arg(operand+1)
+// cellIndex counts cells of the given size from the start of a buffer, to an offset in an element.
+func (r *raiser) cellIndex(h boundHandle, index, offset *ir.Value, size int) *ir.Value {
 	if index.IsUndefined() {
 		index = r.m.I32(0)
 	}
-	switch {
-	case h.Type.Kind == handle.RawBuffer:
+	if h.Type.Kind == handle.RawBuffer {
 		return r.inCells(index, size)
-	case offset.IsUndefined():
+	}
+	if offset.IsUndefined() {
 		offset = r.m.I32(0)
 	}
 	index = logical.ClampIndex(r.Builder, index, h.Size)
@@ -128,13 +133,15 @@ func (r *raiser) inCells(bytes *ir.Value, size int) *ir.Value {
 // cells returns a function that addresses the cells of an access in turn. 16-bit data
 // has a view of its own, and 64-bit data goes as words, as it need not be aligned.
 func (r *raiser) cells(h boundHandle, laneMask int) (cell *ir.Type, pointer func(i int) *ir.Value) {
-	if cell = ir.I32; r.storedType().Bits == 16 {
+	cell = ir.I32
+	if r.storedType().Bits == 16 {
 		cell = r.storedType()
 	}
+	index := r.arg(operand.Index)
 	if h.Type.Kind == handle.RawBuffer && (laneMask > 1 || r.storedType().Bits == 64) {
-		r.call.SetOperand(2, logical.ClampOffset(r.Builder, r.arg(1)))
+		index = logical.ClampOffset(r.Builder, index)
 	}
-	view, first := r.view(h, cell), r.cellIndex(h, 1, cell.Bits/8)
+	view, first := r.view(h, cell), r.cellIndex(h, index, r.arg(operand.Offset), cell.Bits/8)
 	return cell, func(i int) *ir.Value { return logical.GetPointer(r.Builder, view, r.offsetIndex(first, i)) }
 }
 
@@ -146,9 +153,6 @@ func (r *raiser) offsetIndex(index *ir.Value, n int) *ir.Value {
 	return r.Add(index, r.m.I32(n))
 }
 
-// statusField follows the four values of a load.
-const statusField = 4
-
 // bufferStatus says that the memory is mapped, since Vulkan cannot ask that of a storage buffer.
 func (r *raiser) bufferStatus(h boundHandle) *ir.Value {
 	if !r.Accepts(pass.Residency) {
@@ -159,10 +163,10 @@ func (r *raiser) bufferStatus(h boundHandle) *ir.Value {
 
 func (r *raiser) loadElements(h boundHandle) {
 	t := r.storedType()
-	cell, pointer := r.cells(h, int(r.usedFields())&(1<<statusField-1))
+	cell, pointer := r.cells(h, int(r.usedFields())&(1<<dxil.StatusField-1))
 	r.finishFields(func(i int) *ir.Value {
 		switch {
-		case i >= statusField:
+		case i >= dxil.StatusField:
 			return r.bufferStatus(h)
 		case t.Bits == 64:
 			return r.Cast(ir.OpBitCast, r.compose(r.Load(cell, pointer(2*i), 0), r.Load(cell, pointer(2*i+1), 0)), t)
@@ -172,15 +176,14 @@ func (r *raiser) loadElements(h boundHandle) {
 }
 
 func (r *raiser) storeElements(h boundHandle) {
-	const firstValue, maskOperand = 3, 7
-	t, mask := r.storedType(), r.constant(maskOperand, 16)
+	t, mask := r.storedType(), r.constant(operand.Mask, 16)
 	cell, pointer := r.cells(h, mask)
 	for i := range 4 {
 		if mask>>i&1 == 0 {
 			continue
 		}
-		value := r.arg(firstValue + i)
-		signed := value.Type == ir.I16 && t == ir.I32 && r.storesSigned(h, r.arg(2), value)
+		value := r.argAt(operand.Values, i)
+		signed := value.Type == ir.I16 && t == ir.I32 && r.storesSigned(h, r.arg(operand.Offset), value)
 		value = r.convert(value, t, signed)
 		if t.Bits == 64 {
 			words := r.Cast(ir.OpBitCast, value, r.m.VectorOf(ir.I32, 2))
@@ -193,16 +196,17 @@ func (r *raiser) storeElements(h boundHandle) {
 	r.call.Erase()
 }
 
-// atomicPointer addresses the integer whose coordinates start at an operand.
-func (r *raiser) atomicPointer(first int) *ir.Value {
+// atomicPointer addresses the integer that an atomic operation changes. In a buffer, its coordinates are an index and an offset.
+func (r *raiser) atomicPointer() *ir.Value {
 	h := r.handleOf(func(kind handle.Kind) bool { return kind.HasElements() || kind.IsTyped() && !kind.IsCube() })
 	if r.overload != ir.I32 && r.overload != ir.I64 {
-		ir.Failf(r.call, "the DXIL operation %s has no form for %s", r.op.Name, r.overload)
+		r.refuseOverload()
 	}
 	if h.Type.Kind.HasElements() {
-		return logical.GetPointer(r.Builder, r.view(h, r.overload), r.cellIndex(h, first, r.overload.Bits/8))
+		index, offset := r.argAt(operand.Coordinates, 0), r.argAt(operand.Coordinates, 1)
+		return logical.GetPointer(r.Builder, r.view(h, r.overload), r.cellIndex(h, index, offset, r.overload.Bits/8))
 	}
-	return logical.GetPointer(r.Builder, r.typedView(h), r.vector(first, h.Type.Kind.Coordinates()))
+	return logical.GetPointer(r.Builder, r.typedView(h), r.coordinates(h))
 }
 
 func (r *raiser) dimensions() {
@@ -213,7 +217,8 @@ func (r *raiser) dimensions() {
 	}
 	cell, unit := ir.I32, 1
 	if h.Type.Kind == handle.StructuredBuffer {
-		if unit = max(h.Size, 1); unit%4 != 0 {
+		unit = max(h.Size, 1)
+		if unit%4 != 0 {
 			cell = ir.I16
 		}
 	}

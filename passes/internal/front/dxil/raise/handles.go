@@ -8,6 +8,7 @@ import (
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/dxil"
+	"github.com/gpulower/gpulower/internal/format/dxil/operand"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/shader"
@@ -55,8 +56,6 @@ type fixedKey struct {
 	register *ir.Value
 }
 
-func isHandle(op *dxil.Op) bool { return op.Shape[0] == 'H' }
-
 // surveyResources follows each handle to its resource, and notes the uses that decide a resource's type.
 func (r *raiser) surveyResources(operations []operation) {
 	r.resourceTable = resourceTable{
@@ -72,23 +71,25 @@ func (r *raiser) surveyResources(operations []operation) {
 		r.byID[resourceID{res.Class, uint64(res.ID)}], r.byRange[start] = res, res
 	}
 	for _, o := range operations {
-		r.call, r.op = o.call, o.op
-		switch code := o.op.Code; {
-		case isHandle(o.op):
+		r.operation = o
+		code := o.op.Code
+		switch {
+		case o.op.MakesHandle():
 			r.bound[o.call.ID] = r.readHandle()
 		case code == dxil.AtomicBinOp || code == dxil.AtomicCompareExchange:
-			r.handle(0).atomicBits = o.overload.Bits
+			r.handle(operand.Handle).atomicBits = o.overload.Bits
 		case code == dxil.CBufferLoadLegacy || code == dxil.CBufferLoad:
-			r.handle(0).holdsIntegers = r.handle(0).holdsIntegers || r.widen(o.overload) != ir.Float
+			h := r.handle(operand.Handle)
+			h.holdsIntegers = h.holdsIntegers || r.widen(o.overload) != ir.Float
 		}
 	}
 }
 
 // field returns a number in an operand that is a constant struct.
-func (r *raiser) field(operand, i int) uint32 {
-	member := r.m.Member(r.arg(operand), i)
+func (r *raiser) field(name operand.Name, i int) uint32 {
+	member := r.m.Member(r.arg(name), i)
 	if member == nil {
-		ir.Failf(r.call, "operand %d of %s must be a constant", operand+1, r.op.Name)
+		ir.Failf(r.call, "operand %d of %s must be a constant", r.op.Index(name), r.op.Name)
 	}
 	return uint32(member.Bits)
 }
@@ -96,19 +97,21 @@ func (r *raiser) field(operand, i int) uint32 {
 func (r *raiser) readHandle() (h boundHandle) {
 	switch r.op.Code {
 	case dxil.CreateHandle:
-		h = boundHandle{r.byID[resourceID{handle.Class(r.constant(0, 4)), r.arg(1).Bits}], r.arg(2), !r.arg(3).IsZero()}
+		id := resourceID{handle.Class(r.constant(operand.Class, 4)), r.arg(operand.RangeID).Bits}
+		h = r.elementOf(r.byID[id], operand.Register)
 	case dxil.CreateHandleFromBinding:
-		start := dxil.Range{Class: handle.Class(r.field(0, 3)), Space: r.field(0, 2), First: r.field(0, 0)}
-		h = boundHandle{r.byRange[start], r.arg(1), !r.arg(2).IsZero()}
+		start := dxil.Range{
+			Class: handle.Class(r.field(operand.Binding, dxil.BindingClass)),
+			Space: r.field(operand.Binding, dxil.BindingSpace),
+			First: r.field(operand.Binding, dxil.BindingFirst),
+		}
+		h = r.elementOf(r.byRange[start], operand.Register)
 	case dxil.CreateHandleFromHeap:
-		return boundHandle{&resource{inHeap: true}, r.arg(0), !r.arg(2).IsZero()}
+		h = r.elementOf(&resource{inHeap: true}, operand.Index)
 	case dxil.AnnotateHandle:
-		if h = r.handle(0); h.inHeap {
-			key := [2]uint64{uint64(r.field(1, 0)), uint64(r.field(1, 1))}
-			if r.byHeap[key] == nil {
-				r.byHeap[key] = &resource{Resource: *dxil.FromProperties(r.m, r.field(1, 0), r.field(1, 1)), inHeap: true}
-			}
-			h.resource = r.byHeap[key]
+		h = r.handle(operand.Handle)
+		if h.inHeap {
+			h.resource = r.heapResource()
 		}
 	}
 	if h.resource == nil {
@@ -117,18 +120,33 @@ func (r *raiser) readHandle() (h boundHandle) {
 	return h
 }
 
+// elementOf returns the handle that the current call makes for the element of a resource that an operand picks.
+func (r *raiser) elementOf(res *resource, register operand.Name) boundHandle {
+	return boundHandle{res, r.arg(register), !r.arg(operand.NonUniform).IsZero()}
+}
+
+// heapResource returns the kind of descriptor that the current AnnotateHandle describes.
+func (r *raiser) heapResource() *resource {
+	basic, detail := r.field(operand.Properties, dxil.BasicProperties), r.field(operand.Properties, dxil.DetailProperties)
+	key := [2]uint64{uint64(basic), uint64(detail)}
+	if r.byHeap[key] == nil {
+		r.byHeap[key] = &resource{Resource: *dxil.FromProperties(r.m, basic, detail), inHeap: true}
+	}
+	return r.byHeap[key]
+}
+
 // handle returns what an operand stands for.
-func (r *raiser) handle(operand int) boundHandle {
-	v := r.arg(operand)
+func (r *raiser) handle(name operand.Name) boundHandle {
+	v := r.arg(name)
 	if !v.IsInstruction() || int(v.ID) >= len(r.bound) || r.bound[v.ID].resource == nil {
 		ir.Failf(r.call, "a handle must go straight from its binding to a resource operation")
 	}
 	return r.bound[v.ID]
 }
 
-// handleOf is handle for the first operand, whose kind must fit.
+// handleOf is handle for the operand Handle, whose kind must fit.
 func (r *raiser) handleOf(fits func(handle.Kind) bool) boundHandle {
-	h := r.handle(0)
+	h := r.handle(operand.Handle)
 	if !fits(h.Type.Kind) {
 		ir.Failf(r.call, "the DXIL operation %s cannot be converted for a %s", r.op.Name, h.Type.Name())
 	}
@@ -156,7 +174,8 @@ func (r *raiser) counter(h boundHandle) *ir.Value {
 	t := handle.Type{Kind: handle.StructuredBuffer, Class: handle.UAV, Elem: ir.I32, Counter: true}
 	if h.counter == nil {
 		h.counter = shader.Of(r.m).AddResource(shader.NewResource(h.Name, t))
-		h.counter.Register, h.counter.Count, h.counter.Buffer, h.counter.Size = h.record.Register, h.record.Count, h.record.ID, 4
+		h.counter.Register, h.counter.Count = h.record.Register, h.record.Count
+		h.counter.Buffer, h.counter.Size = h.record.ID, 4
 	}
 	return r.handleTo(h, h.counter, t)
 }
@@ -174,10 +193,14 @@ func (r *raiser) handleTo(h boundHandle, record *shader.Resource, t handle.Type)
 	if key.register.Op != ir.OpInt {
 		return r.bind(r.Builder, h, key)
 	}
-	if r.fixed[key] == nil {
-		r.fixed[key] = r.bind(ir.AtStart(r.entry.Function.Entry()), h, key)
+	hoisted := r.fixed[key]
+	if hoisted == nil {
+		hoisted = r.bind(ir.AtStart(r.entry.Function.Entry()), h, key)
+		r.fixed[key] = hoisted
 	}
-	return r.fixed[key]
+	// Calls are raised from last to first, so the handle ends up with the source line of its first access.
+	hoisted.Pos = r.call.Pos
+	return hoisted
 }
 
 func (r *raiser) bind(b *ir.Builder, h boundHandle, key fixedKey) *ir.Value {

@@ -8,11 +8,9 @@ import (
 	"github.com/gpulower/gpulower/internal/analysis/cfg"
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/format/dxil"
-	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
-	"github.com/gpulower/gpulower/passes/internal/logical"
 )
 
 const (
@@ -28,17 +26,16 @@ type raiser struct {
 	entry  *dxil.Entry
 	stageVariables
 	resourceTable
-	// call is being raised, and the Builder stands in front of it. overload is its type after widening, or nil.
+	// operation is being raised, with its overload widened, and the Builder stands in front of it.
+	operation
 	*ir.Builder
-	call     *ir.Value
-	op       *dxil.Op
-	overload *ir.Type
 }
 
 // operation is a call of a dx.op function whose signature has been checked.
 type operation struct {
-	call     *ir.Value
-	op       *dxil.Op
+	call *ir.Value
+	op   *dxil.Op
+	// overload is nil if the operation has none.
 	overload *ir.Type
 }
 
@@ -56,12 +53,13 @@ func raiseModule(c *pass.Context) {
 	c.Preamble = ""
 	r.takeInterface()
 	r.retype(f)
-	r.declareStageVariables()
+	r.declareStageVariables(operations)
 	r.surveyResources(operations)
 	r.Builder = new(ir.Builder)
 	// Going backwards splits each block from its end, and leaves the handles for last.
 	for _, o := range slices.Backward(operations) {
-		r.call, r.op, r.overload, *r.Builder = o.call, o.op, o.overload, *ir.Before(o.call)
+		r.operation = o
+		*r.Builder = *ir.Before(o.call)
 		if r.overload != nil {
 			r.overload = r.widen(r.overload)
 		}
@@ -71,7 +69,7 @@ func raiseModule(c *pass.Context) {
 		r.raiseCall()
 	}
 	for _, o := range operations {
-		if isHandle(o.op) {
+		if o.op.MakesHandle() {
 			o.call.Erase()
 		}
 	}
@@ -92,6 +90,7 @@ func (r *raiser) findEntry() {
 		diag.Failf(diag.Pos{}, "this is a %s; only %s shaders of models 6.0 to 6.8 can be converted", what, shader.Supported.Join("and"))
 	}
 	s := r.shader
+	s.CheckStage()
 	switch {
 	case s.Stage == shader.Library:
 		refuse("DXIL library")
@@ -103,44 +102,64 @@ func (r *raiser) findEntry() {
 	r.entry = s.Entries[0]
 	r.entry.CheckConvertible()
 	for _, f := range r.m.Definitions() {
-		if f != r.entry.Function && f.HasUses() {
-			ir.Failf(&f.Value, "the shader calls @%s, which was not inlined; compile it without [noinline]", f.Name)
-		} else if f != r.entry.Function {
+		switch {
+		case f == r.entry.Function:
+		case f.HasUses():
+			ir.Failf(f.Users()[0], "the shader calls @%s, which was not inlined; compile it without [noinline]", f.Name)
+		default:
 			f.Erase()
 		}
 	}
 }
 
+// operationsOf checks the calls of f, and lists them so that each follows those that give its operands.
 func (r *raiser) operationsOf(f *ir.Function) []operation {
 	operations := make([]operation, 0, f.NumValues()/2)
+	// checked has the last call of each function, by its ID. Most calls are of the same operation as that one.
+	checked := make([]operation, r.m.NumConstants())
 	for _, block := range cfg.RemoveUnreachable(f).Order {
 		for v := range block.Instructions() {
 			if v.Op != ir.OpCall {
 				continue
 			}
 			op := dxil.Called(v)
-			if op == nil && dxil.IsCall(v) && v.NumArgs() > 0 {
-				ir.Failf(v, "the DXIL operation %d (%s) cannot be converted", v.Operand(0).Bits, v.Intrinsic())
-			} else if op == nil {
-				ir.Failf(v, "DXIL may call only its own operations")
+			if op == nil {
+				refuseCall(v)
 			}
-			overload, ok := op.Accepts(v.ElemType)
-			if !ok {
-				ir.Failf(v, "the DXIL operation %s cannot have the type %.120s", op.Name, v.ElemType)
+			last := &checked[v.Callee().ID]
+			if last.op != op {
+				last.op, last.overload = op, r.checkCall(v, op)
 			}
-			if why := op.Missing(dxil.NewestModel, r.entry.Stage); why != "" {
-				ir.Failf(v, "%s", op.Missing(r.shader.Model, r.entry.Stage))
-			}
-			operations = append(operations, operation{v, op, overload})
+			operations = append(operations, operation{v, op, last.overload})
 		}
 	}
 	return operations
 }
 
+func refuseCall(call *ir.Value) {
+	if dxil.IsCall(call) && call.NumArgs() > 0 {
+		ir.Failf(call, "the DXIL operation %d (%s) cannot be converted", call.Operand(0).Bits, call.Intrinsic())
+	}
+	ir.Failf(call, "DXIL may call only its own operations")
+}
+
+// checkCall returns the overload of a call whose type and stage fit its operation.
+func (r *raiser) checkCall(call *ir.Value, op *dxil.Op) *ir.Type {
+	overload, ok := op.Accepts(call.ElemType)
+	if !ok {
+		ir.Failf(call, "the DXIL operation %s cannot have the type %.120s", op.Name, call.ElemType)
+	}
+	// Only the stage matters to the targets, not the shader model.
+	if op.Missing(dxil.NewestModel, r.entry.Stage) != "" {
+		ir.Failf(call, "%s", op.Missing(r.shader.Model, r.entry.Stage))
+	}
+	return overload
+}
+
 func (r *raiser) removeLeftovers(entry *ir.Function) {
 	for v := range entry.Instructions() {
-		for _, operand := range v.Operands() {
-			if operand.IsErased() {
+		for _, used := range v.Operands() {
+			if used.IsErased() {
 				ir.Failf(v, "a handle must go straight from its binding to a resource operation")
 			}
 		}
@@ -157,145 +176,37 @@ func (r *raiser) removeLeftovers(entry *ir.Function) {
 	}
 }
 
-// arg returns an operand of the current operation, counting from after its code.
-func (r *raiser) arg(i int) *ir.Value { return r.call.Operand(i + 1) }
-
-// constant returns an operand that must be a number below end.
-func (r *raiser) constant(i, end int) int {
-	if v := r.arg(i); v.Op != ir.OpInt || v.Bits >= uint64(end) {
-		ir.Failf(r.call, "operand %d of %s must be a constant below %d", i+1, r.op.Name, end)
-	}
-	return int(r.arg(i).Bits)
-}
-
-// vector puts n operands together. One stays a scalar.
-func (r *raiser) vector(first, n int) *ir.Value {
-	lanes := make([]*ir.Value, n)
-	for i := range lanes {
-		lanes[i] = r.arg(first + i)
-	}
-	return r.compose(lanes...)
-}
-
-func (r *raiser) compose(lanes ...*ir.Value) *ir.Value {
-	for i, lane := range lanes {
-		if lane.IsUndefined() {
-			lanes[i] = r.m.Zero(lane.Type)
-		}
-	}
-	if len(lanes) == 1 {
-		return lanes[0]
-	}
-	return r.Compose(r.m.VectorOf(lanes[0].Type, len(lanes)), lanes)
-}
-
-func (r *raiser) lanesOf(scalar *ir.Type, n int) *ir.Type {
-	if n == 1 {
-		return scalar
-	}
-	return r.m.VectorOf(scalar, n)
-}
-
-func (r *raiser) lane(v *ir.Value, i int) *ir.Value {
-	if v.Type.IsVector() {
-		return r.Extract(v, i)
-	}
-	return v
-}
-
-// intrinsic makes a call whose name is mangled with all its types, which keeps overloads apart.
-func (r *raiser) intrinsic(id intrinsic.ID, result *ir.Type, args ...*ir.Value) *ir.Value {
-	return logical.Call(r.Builder, id, result, args...)
-}
-
-// finish replaces the current call.
-func (r *raiser) finish(result *ir.Value) {
-	if result.Type != r.call.Type {
-		ir.Failf(r.call, "the DXIL operation %s gives %s, not %s", r.op.Name, result.Type, r.call.Type)
-	}
-	r.call.ReplaceWith(result)
-}
-
-// usedFields has a bit for each field of the current call's result that is read.
-func (r *raiser) usedFields() (used uint) {
-	for use := range r.call.Uses() {
-		if use.User.Op != ir.OpExtractValue || len(use.User.Indices()) != 1 || use.User.Indices()[0] >= 8 {
-			ir.Failf(use.User, "the result of %s can only be taken apart", r.op.Name)
-		}
-		used |= 1 << use.User.Indices()[0]
-	}
-	return used
-}
-
-// finishFields replaces a call that gives a struct. field is asked once for each one in use, and may give nil.
-func (r *raiser) finishFields(field func(i int) *ir.Value) {
-	var built [8]*ir.Value
-	used := r.usedFields()
-	for i := range built {
-		if used>>i&1 != 0 {
-			built[i] = field(i)
-		}
-	}
-	for use := range r.call.Uses() {
-		value := built[use.User.Indices()[0]]
-		if value == nil || value.Type != use.User.Type {
-			ir.Failf(use.User, "the DXIL operation %s has no such result", r.op.Name)
-		}
-		use.User.ReplaceWith(value)
-	}
-	r.call.Erase()
-}
-
-// finishWith is finishFields for values that are at hand.
-func (r *raiser) finishWith(fields ...*ir.Value) {
-	r.finishFields(func(i int) *ir.Value {
-		if i < len(fields) {
-			return fields[i]
-		}
-		return nil
-	})
-}
-
-// convert changes the width of a number.
-func (r *raiser) convert(v *ir.Value, to *ir.Type, signed bool) *ir.Value {
-	from := v.Type.Scalar()
-	switch {
-	case from.IsFloat() != to.Scalar().IsFloat():
-		ir.Failf(r.call, "the DXIL operation %s moves %s where its resource or signature has %s", r.op.Name, v.Type, to)
-	case from.IsInt():
-		return r.Resize(v, to, signed)
-	case from.Bits < to.Scalar().Bits:
-		return r.Cast(ir.OpFPExt, v, to)
-	}
-	return r.Cast(ir.OpFPTrunc, v, to)
-}
-
+// raiseCall leaves the calls that make handles in place: each access builds the handle that it needs.
 func (r *raiser) raiseCall() {
-	switch code := r.op.Code; {
-	case isHandle(r.op):
-	case r.raiseResourceCall() || r.raiseStageCall() || r.raiseWaveCall() || r.raiseArithmetic():
-	case len(r.op.From) > 0:
-		r.raiseDirectly()
-	default:
-		ir.Failf(r.call, "the DXIL operation %d (%s) cannot be converted", code, r.op.Name)
+	if r.op.MakesHandle() {
+		return
 	}
+	raised := r.raiseResourceCall() || r.raiseStageCall() || r.raiseWaveCall() || r.raiseArithmetic()
+	if raised {
+		return
+	}
+	if len(r.op.From) == 0 {
+		ir.Failf(r.call, "the DXIL operation %d (%s) cannot be converted", r.op.Code, r.op.Name)
+	}
+	r.raiseDirectly()
 }
 
 // raiseDirectly reads the table of operations backwards.
 func (r *raiser) raiseDirectly() {
+	var buffer [dxil.MaxArgs]*ir.Value
+	operands := r.call.AppendOperands(buffer[:0])[1:r.op.NumArgs()]
 	for _, source := range r.op.From {
-		n, matches := r.call.NumArgs()-1-len(source.Constants), true
-		for i, wanted := range source.Constants {
-			matches = matches && r.arg(n+i).Op == ir.OpInt && r.arg(n+i).Bits == uint64(wanted)
-		}
-		if !matches {
+		n := len(operands) - len(source.Constants)
+		if !slices.EqualFunc(operands[n:], source.Constants, isInt) {
 			continue
 		}
 		if r.overload != nil && !r.op.HasOverload(r.overload) {
-			ir.Failf(r.call, "the DXIL operation %s has no form for %s", r.op.Name, r.overload)
+			r.refuseOverload()
 		}
-		r.finish(r.intrinsic(source.Intrinsic, r.call.Type, r.call.AppendOperands(make([]*ir.Value, 0, 12))[1:1+n]...))
+		r.finish(r.intrinsic(source.Intrinsic, r.call.Type, operands[:n]...))
 		return
 	}
 	ir.Failf(r.call, "the DXIL operation %s has no such mode", r.op.Name)
 }
+
+func isInt(v *ir.Value, n int) bool { return v.Op == ir.OpInt && v.Bits == uint64(n) }

@@ -8,7 +8,8 @@ import (
 	"github.com/gpulower/gpulower/passes/internal/generic"
 )
 
-// widen makes pointers opaque. It also gives min16float all 32 bits, as Direct3D allows, so that no device needs 16-bit floats for it.
+// widen makes pointers opaque. It also gives min16float all 32 bits, as Direct3D allows,
+// so that no device needs 16-bit floats for it.
 func (r *raiser) widen(t *ir.Type) *ir.Type {
 	switch {
 	case t.IsPointer():
@@ -26,24 +27,36 @@ func (r *raiser) retype(f *ir.Function) {
 		other.Type = ir.Ptr
 	}
 	for v := range f.Instructions() {
-		// A named struct keeps its fields, so only those that are raised with their call can be widened.
-		if v.Op == ir.OpInsertValue && r.widen(v.Operand(1).Type) != v.Operand(1).Type || v.Op == ir.OpExtractValue && r.widen(v.Type) != v.Type && !dxil.IsCall(v.Operand(0)) {
+		if r.needsWiderStruct(v) {
 			ir.Failf(v, "DXIL has structs only as the results of operations")
 		}
 	}
 	generic.Retype(f, r.widen)
 	for v := range f.Instructions() {
-		if v.Op == ir.OpAtomicRMW || v.Op == ir.OpCmpXchg {
+		switch {
+		case v.Op == ir.OpAtomicRMW || v.Op == ir.OpCmpXchg:
 			// DXC writes seq_cst, but Interlocked orders nothing.
 			v.Ordering, v.FailureOrdering = ir.Monotonic, min(v.FailureOrdering, ir.Monotonic)
-		} else if (v.Op == ir.OpLoad || v.Op == ir.OpStore) && v.AccessType().Scalar() == ir.I16 {
+		case (v.Op == ir.OpLoad || v.Op == ir.OpStore) && v.AccessType().Scalar() == ir.I16:
 			// DXIL's layout aligns a min16int to a word, and Vulkan's does not.
 			v.Align = min(v.Align, 2)
-		} else if v.Op.IsTerminator() {
+		case v.Op.IsTerminator():
 			translateBranchHint(v)
 		}
 	}
 	r.keepBreaks()
+}
+
+// needsWiderStruct reports whether v moves a field whose type widen changes. A named struct keeps its fields,
+// so only those that are raised with their call can be widened.
+func (r *raiser) needsWiderStruct(v *ir.Value) bool {
+	switch v.Op {
+	case ir.OpInsertValue:
+		return r.widen(v.Operand(1).Type) != v.Operand(1).Type
+	case ir.OpExtractValue:
+		return r.widen(v.Type) != v.Type && !dxil.IsCall(v.Operand(0))
+	}
+	return false
 }
 
 // translateBranchHint spells [branch] and [flatten] as clang does.

@@ -3,10 +3,10 @@ package raise
 import (
 	"cmp"
 	"math/bits"
-	"slices"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/dxil"
+	"github.com/gpulower/gpulower/internal/format/dxil/operand"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
@@ -22,28 +22,35 @@ func (r *raiser) raiseTextureCall() bool {
 		r.loadTexture(r.handleOf(hasTexels))
 	case dxil.TextureStore:
 		h := r.handleOf(hasTexels)
-		r.storeTexel(h, r.vector(1, h.Type.Kind.Coordinates()), 4)
+		r.storeTexel(h, r.coordinates(h))
 	case dxil.TextureStoreSample:
 		h := r.handleOf(handle.Kind.IsMultisampled)
-		r.intrinsic(intrinsic.StoreSample, ir.Void, r.typedView(h), r.vector(1, h.Type.Kind.Coordinates()), r.arg(9), r.texel(h, 4))
+		r.intrinsic(intrinsic.StoreSample, ir.Void, r.typedView(h), r.coordinates(h), r.arg(operand.Sample), r.texel(h))
 		r.call.Erase()
 	case dxil.CalculateLOD:
 		h, id := r.handleOf(handle.Kind.IsTexture), intrinsic.CalculateLOD
-		if r.constant(5, 2) == 0 {
+		if r.constant(operand.Clamped, 2) == 0 {
 			id = intrinsic.CalculateLODUnclamped
 		}
-		r.finish(r.intrinsic(id, ir.Float, r.typedView(h), r.sampler(), r.convertLanes(r.vector(2, h.Type.Kind.Axes()), ir.Float)))
+		texture, sampler := r.typedView(h), r.sampler()
+		coordinates := r.convertLanes(r.vector(operand.Coordinates, h.Type.Kind.Axes()), ir.Float)
+		r.finish(r.intrinsic(id, ir.Float, texture, sampler, coordinates))
 	case dxil.Texture2DMSGetSamplePosition:
 		sizes := r.sizesAndCount(r.handleOf(handle.Kind.IsMultisampled), nil)
-		r.samplePosition(r.Extract(sizes, sizes.Type.Len-1), r.arg(1))
+		r.samplePosition(r.Extract(sizes, sizes.Type.Len-1), r.arg(operand.Sample))
 	default:
-		at := slices.IndexFunc(dxil.SampleOps[:], func(op dxil.SampleOp) bool { return op.Code == r.op.Code })
-		if at < 0 {
+		forms := r.op.AsSample()
+		if forms == nil {
 			return false
 		}
-		r.sample(&dxil.SampleOps[at])
+		r.sample(forms)
 	}
 	return true
+}
+
+// coordinates puts together as many coordinates as a resource has.
+func (r *raiser) coordinates(h boundHandle) *ir.Value {
+	return r.vector(operand.Coordinates, h.Type.Kind.Coordinates())
 }
 
 func (r *raiser) convertLanes(v *ir.Value, scalar *ir.Type) *ir.Value {
@@ -61,7 +68,8 @@ func (r *raiser) channel(h boundHandle) *ir.Type {
 	return shader.WordFor(h.Type.Elem.Scalar())
 }
 
-// typedView returns the handle of a texture or typed buffer. One with 64-bit atomics holds such integers, which other accesses see as pairs.
+// typedView returns the handle of a texture or typed buffer.
+// One with 64-bit atomics holds such integers, which other accesses see as pairs.
 func (r *raiser) typedView(h boundHandle) *ir.Value {
 	if h.atomicBits == 64 {
 		return r.view(h, ir.I64)
@@ -70,7 +78,7 @@ func (r *raiser) typedView(h boundHandle) *ir.Value {
 }
 
 func (r *raiser) sampler() *ir.Value {
-	h := r.handle(1)
+	h := r.handle(operand.Sampler)
 	if h.Type.Kind != handle.SamplerState {
 		ir.Failf(r.call, "the DXIL operation %s needs a sampler, not a %s", r.op.Name, h.Type.Name())
 	}
@@ -84,9 +92,10 @@ func (r *raiser) readType(h boundHandle) *ir.Type {
 
 func (r *raiser) finishTexel(h boundHandle, texel *ir.Value) {
 	r.finishFields(func(i int) *ir.Value {
-		if i >= statusField && r.Accepts(pass.Residency) {
-			return r.m.I32(1)
-		} else if i >= statusField {
+		if i >= dxil.StatusField {
+			if r.Accepts(pass.Residency) {
+				return r.m.I32(1)
+			}
 			return r.Cast(ir.OpZExt, r.intrinsic(intrinsic.IsResident, ir.I1, texel), ir.I32)
 		}
 		value := r.lane(texel, i)
@@ -102,12 +111,12 @@ func (r *raiser) loadTexel(h boundHandle, coordinates *ir.Value) {
 }
 
 // texel puts together all four channels, since the view may have more than the resource declares.
-func (r *raiser) texel(h boundHandle, first int) *ir.Value {
+func (r *raiser) texel(h boundHandle) *ir.Value {
 	lanes := 4
 	if h.atomicBits == 64 {
 		lanes = h.Lanes
 	}
-	texel := r.vector(first, lanes)
+	texel := r.vector(operand.Values, lanes)
 	t := r.m.WithScalar(texel.Type, r.channel(h))
 	if t.Scalar().Bits == texel.Type.Scalar().Bits {
 		return r.Cast(ir.OpBitCast, texel, t)
@@ -115,8 +124,8 @@ func (r *raiser) texel(h boundHandle, first int) *ir.Value {
 	return r.convert(texel, t, h.Type.Signed)
 }
 
-func (r *raiser) storeTexel(h boundHandle, coordinates *ir.Value, first int) {
-	r.Store(r.texel(h, first), logical.GetPointer(r.Builder, r.typedView(h), coordinates), 0)
+func (r *raiser) storeTexel(h boundHandle, coordinates *ir.Value) {
+	r.Store(r.texel(h), logical.GetPointer(r.Builder, r.typedView(h), coordinates), 0)
 	r.call.Erase()
 }
 
@@ -125,39 +134,47 @@ func (r *raiser) loadTexture(h boundHandle) {
 	if kind.IsMultisampled() {
 		id = intrinsic.LoadSample
 	} else if h.Class == handle.UAV {
-		r.loadTexel(h, r.vector(2, kind.Coordinates()))
+		r.loadTexel(h, r.coordinates(h))
 		return
 	}
-	r.finishTexel(h, r.intrinsic(id, r.readType(h), r.typedView(h), r.vector(2, kind.Coordinates()), r.vector(1, 1), r.vector(5, kind.Axes())))
+	t, texture := r.readType(h), r.typedView(h)
+	coordinates, level, offsets := r.coordinates(h), r.whole(operand.Level), r.vector(operand.Offsets, kind.Axes())
+	r.finishTexel(h, r.intrinsic(id, t, texture, coordinates, level, offsets))
 }
 
-func (r *raiser) sample(op *dxil.SampleOp) {
-	const firstCoordinate, firstOffset = 2, 6
+func (r *raiser) sample(forms *dxil.SampleOp) {
 	h := r.handleOf(handle.Kind.IsTexture)
-	kind := h.Type.Kind
-	a := handle.TextureAccess{
-		Texture: r.typedView(h), Sampler: r.sampler(),
-		Coordinate: r.vector(firstCoordinate, kind.Coordinates()), Offset: r.vector(firstOffset, min(kind.Axes(), op.Offsets)),
+	var a handle.TextureAccess
+	for _, o := range r.op.Operands {
+		*a.Operand(o.SampleRole()) = r.sampleOperand(h, o)
 	}
-	next := firstOffset + op.Offsets
-	for _, role := range op.Rest {
-		switch {
-		case role == intrinsic.GradientX || role == intrinsic.GradientY:
-			*a.Operand(role) = r.vector(next, kind.Axes())
-			next += 2
-		case role != intrinsic.MinLOD || !r.arg(next).IsUndefined():
-			*a.Operand(role) = r.vector(next, 1)
-		}
-		next++
-	}
-	id, t := op.Plain, r.readType(h)
+	id, t := forms.Plain, r.readType(h)
 	if a.MinLOD != nil {
-		id = op.Clamped
+		id = forms.Clamped
 	}
 	if a.Component != nil {
 		t = r.m.VectorOf(t.Scalar(), 4)
 	}
 	r.finishTexel(h, r.intrinsic(id, t, a.Arguments(id)...))
+}
+
+// sampleOperand returns an operand as the intrinsic takes it, or nil if the sample goes without.
+func (r *raiser) sampleOperand(h boundHandle, o dxil.Operand) *ir.Value {
+	switch o.Name {
+	case operand.Handle:
+		return r.typedView(h)
+	case operand.Sampler:
+		return r.sampler()
+	case operand.Coordinates:
+		return r.coordinates(h)
+	case operand.Offsets, operand.GradientX, operand.GradientY:
+		return r.vector(o.Name, min(h.Type.Kind.Axes(), int(o.Count)))
+	case operand.MinLOD:
+		if r.arg(o.Name).IsUndefined() {
+			return nil
+		}
+	}
+	return r.whole(o.Name)
 }
 
 // sizesAndCount calls the GetDimensions that ends with the count of levels or samples.
@@ -172,16 +189,16 @@ func (r *raiser) sizesAndCount(h boundHandle, level *ir.Value) *ir.Value {
 }
 
 func (r *raiser) textureDimensions(h boundHandle) {
-	const countField = 3
 	zero := r.m.I32(0)
 	if !h.Type.Kind.IsTexture() {
 		r.finishWith(r.intrinsic(intrinsic.Dimensions, ir.I32, r.typedView(h)), zero, zero, zero)
 		return
 	}
-	sizes := r.sizesAndCount(h, r.vector(1, 1))
+	sizes := r.sizesAndCount(h, r.whole(operand.Level))
 	r.finishFields(func(i int) *ir.Value {
-		switch last := sizes.Type.Len - 1; {
-		case i == countField:
+		last := sizes.Type.Len - 1
+		switch {
+		case i == dxil.CountField:
 			return r.Extract(sizes, last)
 		case i < last:
 			return r.Extract(sizes, i)

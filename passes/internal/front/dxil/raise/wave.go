@@ -2,6 +2,7 @@ package raise
 
 import (
 	"github.com/gpulower/gpulower/internal/format/dxil"
+	"github.com/gpulower/gpulower/internal/format/dxil/operand"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
@@ -11,48 +12,54 @@ func (r *raiser) raiseWaveCall() bool {
 	switch r.op.Code {
 	case dxil.Barrier:
 		const sync, device, group = 1, 2 | 4, 8
-		flags := r.constant(0, 16)
+		flags := r.constant(operand.Flags, 16)
 		r.barrier(flags&sync != 0, flags&device != 0, flags&group != 0)
 	case dxil.BarrierByMemoryType:
 		const sync, device, group = 1, 1, 2
-		r.barrier(r.constant(1, 16)&sync != 0, r.constant(0, 16)&device != 0, r.constant(0, 16)&group != 0)
+		flags, memory := r.constant(operand.Flags, 16), r.constant(operand.MemoryTypes, 16)
+		r.barrier(flags&sync != 0, memory&device != 0, memory&group != 0)
 	case dxil.BarrierByMemoryHandle:
-		r.barrier(r.constant(1, 16)&1 != 0, true, false)
+		const sync = 1
+		r.barrier(r.constant(operand.Flags, 16)&sync != 0, true, false)
 	case dxil.WaveActiveBallot:
-		r.finishLanes(r.ballot(r.arg(0)))
+		r.finishMask(r.ballot(r.arg(operand.Condition)))
 	case dxil.QuadVote:
-		combine, vote := [...]ir.Op{ir.OpOr, ir.OpAnd}[r.constant(1, 2)], r.arg(0)
+		combine := [...]ir.Op{ir.OpOr, ir.OpAnd}[r.constant(operand.Mode, 2)]
+		vote := r.arg(operand.Condition)
 		for _, across := range [...]intrinsic.ID{intrinsic.QuadReadX, intrinsic.QuadReadY} {
 			vote = r.Binary(combine, vote, r.intrinsic(across, r.call.Type, vote))
 		}
 		r.finish(vote)
 	case dxil.WaveMatch:
-		r.finishLanes(r.match())
+		r.finishMask(r.match())
 	case dxil.WaveMultiPrefixOp:
-		r.finish(r.multiPrefix(r.arg(0), r.constant(5, 5)))
+		r.finish(r.multiPrefix(r.arg(operand.Value), prefixModes[r.constant(operand.Mode, len(prefixModes))]))
 	case dxil.WaveMultiPrefixBitCount:
-		r.finish(r.multiPrefix(r.Cast(ir.OpZExt, r.arg(0), ir.I32), 0))
+		r.finish(r.multiPrefix(r.Cast(ir.OpZExt, r.arg(operand.Condition), ir.I32), prefixMode{op: ir.OpAdd}))
 	default:
 		return false
 	}
 	return true
 }
 
-func (r *raiser) finishLanes(v *ir.Value) {
+func (r *raiser) finishMask(v *ir.Value) {
 	r.finishFields(func(i int) *ir.Value { return r.Extract(v, i%v.Type.Len) })
 }
 
 func (r *raiser) barrier(sync, device, group bool) {
-	ids := [2]intrinsic.ID{intrinsic.GroupBarrier, intrinsic.GroupBarrierSync}
-	if group = group && r.entry.Stage.HasThreadGroups(); device && group {
-		ids = [2]intrinsic.ID{intrinsic.AllBarrier, intrinsic.AllBarrierSync}
-	} else if device {
-		ids = [2]intrinsic.ID{intrinsic.DeviceBarrier, intrinsic.DeviceBarrierSync}
+	group = group && r.entry.Stage.HasThreadGroups()
+	fence, fenceAndSync := intrinsic.GroupBarrier, intrinsic.GroupBarrierSync
+	switch {
+	case device && group:
+		fence, fenceAndSync = intrinsic.AllBarrier, intrinsic.AllBarrierSync
+	case device:
+		fence, fenceAndSync = intrinsic.DeviceBarrier, intrinsic.DeviceBarrierSync
 	}
-	if sync {
-		r.intrinsic(ids[1], ir.Void)
-	} else if device || group {
-		r.intrinsic(ids[0], ir.Void)
+	switch {
+	case sync:
+		r.intrinsic(fenceAndSync, ir.Void)
+	case device || group:
+		r.intrinsic(fence, ir.Void)
 	}
 	r.call.Erase()
 }
@@ -68,12 +75,15 @@ func (r *raiser) overLanes(value, start *ir.Value, step func(running, lane, othe
 	head := r.call.Block
 	rest := head.SplitBefore(r.call, "lanes.end")
 	loop := head.Func.NewBlockAfter(head, "lanes")
-	ir.AtEnd(head).Br(loop)
+	loop.Pos = r.call.Pos
+	ir.AtEnd(head).Br(loop).Pos = r.call.Pos
 	r.Builder = ir.AtEnd(loop)
 	r.StandFor(r.call)
 	r.FastMath = ir.Fast
 	lane, running := r.Phi(ir.I32), r.Phi(start.Type)
-	result := r.Select(r.hasLane(active, lane), step(running, lane, r.intrinsic(intrinsic.WaveReadLane, value.Type, value, lane)), running)
+	isActive := r.hasLane(active, lane)
+	other := r.intrinsic(intrinsic.WaveReadLane, value.Type, value, lane)
+	result := r.Select(isActive, step(running, lane, other), running)
 	next := r.Add(lane, r.m.I32(1))
 	r.CondBr(r.Compare(ir.ULT, next, count), loop, rest)
 	lane.AddIncoming(r.m.I32(0), head)
@@ -96,7 +106,8 @@ func (r *raiser) hasLane(mask, lane *ir.Value) *ir.Value {
 }
 
 func (r *raiser) match() *ir.Value {
-	own := r.Cast(ir.OpBitCast, r.arg(0), r.m.IntType(r.arg(0).Type.Bits))
+	value := r.arg(operand.Value)
+	own := r.Cast(ir.OpBitCast, value, r.m.IntType(value.Type.Bits))
 	none := r.m.Zero(r.m.VectorOf(ir.I32, 4))
 	return r.overLanes(own, none, func(mask, lane, other *ir.Value) *ir.Value {
 		bit := r.Select(r.Compare(ir.EQ, own, other), r.bitOf(lane), r.m.I32(0))
@@ -104,13 +115,22 @@ func (r *raiser) match() *ir.Value {
 	})
 }
 
-// multiPrefix folds the earlier lanes that the mask in operands 1 to 4 names. The kinds are sum, and, or, xor and product.
-func (r *raiser) multiPrefix(value *ir.Value, kind int) *ir.Value {
-	op, empty := [...]ir.Op{ir.OpAdd, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpMul}[kind], [...]int64{0, -1, 0, 0, 1}[kind]
+// prefixMode is how WaveMultiPrefixOp combines integers, and what it gives for no lanes.
+type prefixMode struct {
+	op    ir.Op
+	empty int64
+}
+
+// prefixModes is indexed by the operand Mode.
+var prefixModes = [...]prefixMode{{ir.OpAdd, 0}, {ir.OpAnd, -1}, {ir.OpOr, 0}, {ir.OpXor, 0}, {ir.OpMul, 1}}
+
+// multiPrefix folds the earlier lanes that the operand LaneMask names.
+func (r *raiser) multiPrefix(value *ir.Value, mode prefixMode) *ir.Value {
+	op := mode.op
 	var start *ir.Value
 	switch {
 	case value.Type.IsInt():
-		start = r.m.Int(value.Type, empty)
+		start = r.m.Int(value.Type, mode.empty)
 	case op == ir.OpAdd:
 		op, start = ir.OpFAdd, r.m.Zero(value.Type)
 	case op == ir.OpMul:
@@ -118,7 +138,7 @@ func (r *raiser) multiPrefix(value *ir.Value, kind int) *ir.Value {
 	default:
 		ir.Failf(r.call, "the DXIL operation %s has no such mode for floats", r.op.Name)
 	}
-	mask, own := r.vector(1, 4), r.intrinsic(intrinsic.WaveLaneIndex, ir.I32)
+	mask, own := r.whole(operand.LaneMask), r.intrinsic(intrinsic.WaveLaneIndex, ir.I32)
 	return r.overLanes(value, start, func(running, lane, other *ir.Value) *ir.Value {
 		counts := r.Binary(ir.OpAnd, r.Compare(ir.ULT, lane, own), r.hasLane(mask, lane))
 		return r.Select(counts, r.Binary(op, running, other), running)
