@@ -24,6 +24,10 @@ func (c *call) startCheck(text string) (recheck func()) {
 			err.Message = "the shader no longer runs after " + c.Running.Name + ": " + err.Message
 			panic(err)
 		}
+		if after.Incomparable != "" {
+			c.Unrunnable = after.Incomparable
+			return
+		}
 		if change := j.Change(before, after); change != "" {
 			diag.Raisef(diag.BadInput, "%s changed a result: %s", c.Running.Name, change)
 		}

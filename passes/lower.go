@@ -93,11 +93,12 @@ func (l *lowering) runSteps(steps []step, inPipeline bool) {
 			continue
 		}
 		l.verifyOwnWork()
+		if l.Unrunnable == "" {
+			recheck()
+		}
 		if l.Unrunnable != "" {
 			l.Notef(nil, "the job is not checked from here on, since %s", l.Unrunnable)
 			recheck = nil
-		} else {
-			recheck()
 		}
 	}
 	l.Running = nil

@@ -44,6 +44,7 @@ type machine struct {
 	// hasSets says that the source's bindings are Vulkan's, which those of IR raised from DXIL are not.
 	hasSets       bool
 	warnings      []string
+	incomparable  string
 	subnormalBits uint64
 	groupSize     [3]uint32
 	waveSize      int
@@ -192,7 +193,7 @@ func constructors(module *ir.Module, entry *ir.Function) []*ir.Function {
 }
 
 func (m *machine) outcome() *job.Outcome {
-	out := &job.Outcome{Output: string(m.output), Warnings: m.warnings}
+	out := &job.Outcome{Output: string(m.output), Warnings: m.warnings, Incomparable: m.incomparable}
 	for _, list := range m.buffers {
 		buffers, counters := make([][]byte, len(list)), make([]uint32, len(list))
 		counted := list[0].HasCounter

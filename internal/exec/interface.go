@@ -2,7 +2,9 @@ package exec
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/exec/job"
 	"github.com/gpulower/gpulower/internal/shader"
 )
@@ -31,8 +33,24 @@ func handleFromID(c *call) []reg {
 			c.failf("the module's interface does not say whose counter this is")
 		}
 	}
-	b.name, b.declaration = r.Name, declarationOf(r)
+	b.name, b.declaration, b.view.inWords = r.Name, declarationOf(r), r.Layout != nil
+	if r.Kind == handle.TypedBuffer && b.view.kind == plain {
+		c.compareFormat(r, b)
+	}
 	return c.handle(b, index)
+}
+
+// compareFormat is for a typed buffer whose texels the shader now converts itself, from a format that need not be the job's.
+func (m *machine) compareFormat(r *shader.Resource, b binding) {
+	found, _ := m.find(b)
+	if found < 0 {
+		return
+	}
+	given := &m.buffers[found][0]
+	isFloat := given.Format.Float != nil
+	if given.texelSize() != b.view.stride || isFloat != strings.HasSuffix(r.Format, "float") || strings.HasSuffix(r.Format, "norm") {
+		m.incomparable = r.Label() + " now holds " + r.Format + ", which is not its format in the job"
+	}
 }
 
 func declarationOf(r *shader.Resource) declaration {

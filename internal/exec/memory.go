@@ -57,6 +57,8 @@ type view struct {
 	// lane is the size of a texel's lanes as the shader declares them, or 0 where each access moves one.
 	lane  int
 	shape *layout.Shape
+	// inWords says that the size counts as a whole number of words, as that of a WebGPU binding is.
+	inWords bool
 }
 
 type memory struct {

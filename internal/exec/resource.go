@@ -184,6 +184,9 @@ func (r *region) elementCount() uint64 {
 	if r.kind == texels {
 		size = r.buffer.texelSize()
 	}
+	if r.inWords {
+		return uint64(ir.AlignUp(len(r.data), 4) / max(size, 1))
+	}
 	return uint64(len(r.data) / max(size, 1))
 }
 

@@ -18,6 +18,8 @@ type Outcome struct {
 	Output string
 	// Warnings tell what the run had to guess.
 	Warnings []string
+	// Incomparable says why the outcome may differ from that of the shader before it was lowered, or is "".
+	Incomparable string
 }
 
 // Measure is a way to tell how far apart two floats are.

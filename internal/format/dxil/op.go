@@ -158,7 +158,7 @@ func (op *Op) Missing(model Model, stage shader.Stage) string {
 	}
 	first := op.Model
 	if op.Traits&Derivative != 0 && stage.HasThreadGroups() {
-		first = derivativesInGroups
+		first = max(first, derivativesInGroups)
 	}
 	if model < first {
 		return fmt.Sprintf(unavailable+"it needs shader model %s", op.Name, stage, model, first)

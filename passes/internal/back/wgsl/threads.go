@@ -30,6 +30,7 @@ func arrangeThreads(c *pass.Context) {
 	if !inSquares && !entry.FlatGroup {
 		return
 	}
+	entry.QuadsInRows = entry.QuadsInRows || inSquares
 	calls := m.CallsOf(intrinsic.ThreadID, intrinsic.ThreadIDInGroup, intrinsic.FlatThreadIDInGroup)
 	calls = slices.DeleteFunc(calls, func(call *ir.Value) bool { return call.Type != ir.I32 })
 	b := ir.AtStart(entry.Function.Entry())
