@@ -128,15 +128,16 @@ func (l *lowering) plan(named []step, format string) ([]step, *pass.Target) {
 	}
 	switch {
 	case target != nil:
-		l.progress.Pipeline, l.Features, l.Arguments = target.Name, l.progress.Features, l.progress.Arguments
+		l.Features, l.Arguments = l.progress.Features, l.progress.Arguments
 	case format == "" && l.Module.Triple == shader.FinishedTriple:
 		// Finished DXIL has nothing left to lower, so it is only disassembled.
 		return nil, nil
 	default:
 		target = targetFor(l.Module, format)
-		l.progress = &progress{Pipeline: target.Name}
+		l.progress = new(progress)
 	}
-	steps := pipelineNamed(target.Name)
+	l.progress.follow(target.Name)
+	steps := l.progress.steps
 	if format == "" {
 		steps = steps[:max(len(target.Passes), l.progress.Done)]
 	}

@@ -21,12 +21,15 @@ type progress struct {
 	// Features and Arguments are what those passes have found for the result.
 	Features  []string
 	Arguments []Argument
+
+	steps []step
 }
+
+func (p *progress) follow(pipeline string) { p.Pipeline, p.steps = pipeline, pipelineNamed(pipeline) }
 
 // advance counts a pass that has run, if it is the pipeline's next, and reports whether it is.
 func (p *progress) advance(ran *pass.Pass) bool {
-	pipeline := pipelineNamed(p.Pipeline)
-	if p.Done < 0 || p.Done >= len(pipeline) || pipeline[p.Done].Pass != ran {
+	if p.Done < 0 || p.Done >= len(p.steps) || p.steps[p.Done].Pass != ran {
 		return false
 	}
 	p.Done, p.Last = p.Done+1, ran.Name
@@ -35,11 +38,10 @@ func (p *progress) advance(ran *pass.Pass) bool {
 
 // passesDone returns the passes that have run, or nil if this version's pipeline has others.
 func (p *progress) passesDone() []step {
-	pipeline := pipelineNamed(p.Pipeline)
-	if p.Done < 1 || p.Done > len(pipeline) || pipeline[p.Done-1].Name != p.Last {
+	if p.Done < 1 || p.Done > len(p.steps) || p.steps[p.Done-1].Name != p.Last {
 		return nil
 	}
-	return pipeline[:p.Done]
+	return p.steps[:p.Done]
 }
 
 // resumedTarget returns the pipeline for a format that starts with the passes that have run, or nil.

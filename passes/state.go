@@ -48,6 +48,9 @@ func (c *call) restoreState(node *ir.Metadata) {
 		shader.Restore(c.Module, printed.Interface)
 	}
 	c.printsState, c.progress = true, printed.Progress
+	if c.progress != nil {
+		c.progress.follow(c.progress.Pipeline)
+	}
 	restoreNames(c.Module)
 }
 

@@ -30,7 +30,7 @@ func findEntry(module *ir.Module, name string) *ir.Function {
 	if f := module.Function(name); f != nil && !f.IsDeclaration() {
 		return f
 	}
-	candidates := module.Definitions()
+	candidates := slices.Clone(module.Definitions())
 	if slices.ContainsFunc(candidates, isEntry) {
 		candidates = slices.DeleteFunc(candidates, func(f *ir.Function) bool { return !isEntry(f) })
 	}

@@ -38,6 +38,7 @@ type Module struct {
 	Meter     *limit.Meter
 
 	functions    []*Function
+	definitions  []*Function
 	globals      []*Global
 	erasures     bool
 	symbols      map[string]*Value
@@ -241,14 +242,20 @@ func (m *Module) Functions() []*Function {
 	return m.functions
 }
 
-// Definitions returns the functions that have a body.
-func (m *Module) Definitions() (defined []*Function) {
+// Definitions returns the functions that have a body. As with Functions, the slice must not be changed.
+func (m *Module) Definitions() []*Function {
+	// Every pass asks, and the answer seldom changes.
+	count, isSame := 0, true
 	for _, f := range m.Functions() {
 		if !f.IsDeclaration() {
-			defined = append(defined, f)
+			isSame = isSame && count < len(m.definitions) && m.definitions[count] == f
+			count++
 		}
 	}
-	return defined
+	if !isSame || count != len(m.definitions) {
+		m.definitions = slices.Clip(slices.DeleteFunc(slices.Clone(m.functions), (*Function).IsDeclaration))
+	}
+	return m.definitions
 }
 
 // Globals returns the variables and aliases in order, as Functions does.

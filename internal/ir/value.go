@@ -223,7 +223,11 @@ func (v *Value) Uses() iter.Seq[*Use] {
 
 // Users returns a snapshot of the users, oldest first, once for each use.
 func (v *Value) Users() []*Value {
-	var users []*Value
+	count := 0
+	for u := v.uses; u != nil; u = u.next {
+		count++
+	}
+	users := slices.Grow([]*Value(nil), count)
 	for u := range v.Uses() {
 		users = append(users, u.User)
 	}

@@ -42,6 +42,7 @@ func Address(m *ir.Module) {
 		}
 	}
 	reshapeVariables(m, accesses)
+	accesses = slices.DeleteFunc(accesses, isPath)
 	// Going backwards keeps the splitting of blocks cheap. Old instructions are
 	// replaced only at the end, because addresses may have them as indices.
 	l := lowering{Builder: new(ir.Builder), layout: m.Layout()}
@@ -59,6 +60,43 @@ func Address(m *ir.Module) {
 		a.Erase()
 		pointer.EraseIfDead()
 	}
+}
+
+// isPath reports whether an access has the form that Address would give it, as most that come from DXIL do.
+func isPath(a access) bool {
+	pointer, root, t := a.Pointer(), a.at.Root, a.AccessType()
+	var holds *ir.Type
+	switch {
+	case t.IsAggregate() || t.Scalar().Bits == 0 || t.IsVector() && !IsNativeVector(t):
+		return false
+	case root.Op == ir.OpAlloca || root.Op == ir.OpGlobal:
+		holds = root.ElemType
+	case root.Op != ir.OpCall || root.NumArgs() == 0 || root.Operand(0).Type.Name != "spirv.VulkanBuffer":
+		return false
+	case handle.IsBasePointer(root):
+		holds = root.Operand(0).Type.Fields[0]
+	case handle.IsGetPointer(root) && root.Operand(0).Type.Fields[0].Kind == ir.ArrayKind && !IsByteArray(root.Operand(0).Type.Fields[0]):
+		holds = root.Operand(0).Type.Fields[0].Elem
+	default:
+		return false
+	}
+	if pointer == root {
+		return holds == t
+	}
+	if !pointer.IsInstruction() || pointer.Op != ir.OpGEP || pointer.Operand(0) != root || pointer.ElemType != holds {
+		return false
+	}
+	if pointer.NumOperands() < 3 || !pointer.Operand(1).IsZero() {
+		return false
+	}
+	for i := 2; i < pointer.NumOperands(); i++ {
+		index := pointer.Operand(i)
+		if index.Op != ir.OpInt || index.Type != ir.I32 || index.Bits >= uint64(holds.NumMembers()) {
+			return false
+		}
+		holds = holds.Member(int(index.Bits))
+	}
+	return holds == t
 }
 
 // access is a load, store or atomic, with its address.
@@ -178,7 +216,8 @@ func (l *lowering) atomic(at offset) *ir.Value {
 	case ir.OpAtomicRMW:
 		v.SetOperand(1, l.Cast(ir.OpBitCast, v.Operand(1), p.t))
 	}
-	if v.SetOperand(0, l.pointerTo(p)); v.Op != ir.OpCmpXchg {
+	v.SetOperand(0, l.pointerTo(p))
+	if v.Op != ir.OpCmpXchg {
 		v.Type = p.t
 	}
 	return l.Cast(ir.OpBitCast, l.Insert(v), l.old.Type)

@@ -8,6 +8,7 @@ import (
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/resource"
 )
 
@@ -74,7 +75,7 @@ func assignBindings(c *pass.Context) {
 		bind(at.call, at.set, bindings[i])
 	}
 	if len(implicit) > 0 {
-		resource.Resurvey(m)
+		resource.Sort(shader.Of(m).Resources)
 	}
 }
 

@@ -17,10 +17,15 @@ func identifyResources(m *ir.Module) {
 	if len(counters)+len(bindings) == 0 {
 		return
 	}
-	resource.Survey(m)
-	listed := resource.NewIndex(m)
+	listed, isSurveyed := resource.NewIndex(m), false
 	find := func(call *ir.Value) *shader.Resource {
 		r := FindResource(listed, call)
+		if r == nil && !isSurveyed {
+			// Passes that ran alone may have made a binding known.
+			resource.Survey(m)
+			listed, isSurveyed = resource.NewIndex(m), true
+			r = FindResource(listed, call)
+		}
 		if r == nil || r.Register.Index == shader.Unassigned {
 			ir.Failf(call, "the set, binding and count of a resource must be constants")
 		}

@@ -28,7 +28,9 @@ func LayOut(m *ir.Module) {
 		roots: map[*ir.Value]*ir.Value{},
 	}
 	accesses := blockAccesses(m)
-	m.DataLayout = ExactLayout
+	if !m.Layout().VectorsByElement {
+		m.DataLayout = ExactLayout
+	}
 	for _, access := range accesses {
 		l.moveAccess(access.Value, access.path)
 	}

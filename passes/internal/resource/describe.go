@@ -10,15 +10,15 @@ import (
 	"github.com/gpulower/gpulower/internal/shader"
 )
 
-// describer makes the records of the resources in clang's IR.
+// describer makes the records of the resources in clang's IR. Its tables are read on first use.
 type describer struct {
 	m *ir.Module
 	// texelLanes counts the channels of each Vulkan handle type and name.
-	texelLanes                  map[namedType]int
-	structured, directX, vulkan handle.Packing
+	texelLanes map[namedType]int
 	// cbuffers has the nodes of !hlsl.cbs by handle type.
-	cbuffers map[*ir.Type][]CBuffer
-	named    map[namedType]CBuffer
+	cbuffers      map[*ir.Type][]CBuffer
+	named         map[namedType]CBuffer
+	buffers, rows *handle.Packing
 }
 
 type namedType struct {
@@ -26,11 +26,19 @@ type namedType struct {
 	t    *ir.Type
 }
 
-func newDescriber(m *ir.Module) *describer {
-	d := &describer{m: m, structured: handle.BufferPacking(m), directX: handle.CBufferPacking(m, false), vulkan: handle.CBufferPacking(m, true)}
-	d.readCBuffers()
-	d.readTexelLanes()
-	return d
+func (d *describer) bufferPacking() *handle.Packing {
+	if d.buffers == nil {
+		d.buffers = new(handle.BufferPacking(d.m))
+	}
+	return d.buffers
+}
+
+func (d *describer) cbufferPacking(vulkan bool) *handle.Packing {
+	packing := handle.CBufferPacking(d.m, vulkan)
+	if d.rows == nil || d.rows.Rule != packing.Rule {
+		d.rows = &packing
+	}
+	return d.rows
 }
 
 func (d *describer) readCBuffers() {
@@ -54,23 +62,14 @@ func (d *describer) readTexelLanes() {
 	}
 }
 
-// resource returns a record with only what the binding call says.
-func (d declared) resource() *shader.Resource {
-	t, _ := handle.Describe(d.typ)
-	r := shader.NewResource(d.Name, t)
-	r.Register.Space, r.Register.Index, r.Register.Order, r.Count = d.Space, d.Register, d.Order, d.Count
-	return r
-}
-
 func (d *describer) resource(declaration declared) *shader.Resource {
-	r := declaration.resource()
 	t, _ := handle.Describe(declaration.typ)
+	r := shader.NewResource(declaration.Name, t)
+	r.Register.Space, r.Register.Index, r.Register.Order = declaration.Space, declaration.Register, declaration.Order
+	r.Count = declaration.Count
 	switch {
 	case t.Kind == handle.CBuffer:
-		packing := &d.directX
-		if t.Vulkan {
-			packing = &d.vulkan
-		}
+		packing := d.cbufferPacking(t.Vulkan)
 		r.Size, r.Members = packing.Size(t.Elem), membersOf(d.m, packing, t.Elem)
 		d.nameMembers(r, declaration.typ)
 	case t.Elem != nil && t.Kind != handle.RawBuffer:
@@ -80,7 +79,7 @@ func (d *describer) resource(declaration declared) *shader.Resource {
 }
 
 func (d *describer) describeElement(r *shader.Resource, element *ir.Type, signed bool) {
-	r.Type, r.Size, r.Members = dataType(element), d.structured.Size(element), membersOf(d.m, &d.structured, element)
+	r.Type, r.Size, r.Members = dataType(element), d.bufferPacking().Size(element), membersOf(d.m, d.bufferPacking(), element)
 	if r.Kind.IsTyped() {
 		r.Type = shader.NumberType(element, signed)
 	}
@@ -88,6 +87,12 @@ func (d *describer) describeElement(r *shader.Resource, element *ir.Type, signed
 
 // widenTexel gives a texel the channels that its accesses show. Unoptimised code shows them only after inlining.
 func (d *describer) widenTexel(r *shader.Resource, declaration declared) {
+	if !r.Kind.IsTyped() || r.Register.Direct3D {
+		return
+	}
+	if d.texelLanes == nil {
+		d.readTexelLanes()
+	}
 	lanes := d.texelLanes[namedType{declaration.Name, declaration.typ}]
 	t, _ := handle.Describe(declaration.typ)
 	if lanes > max(r.Type.Lanes, 1) && t.Elem.Scalar() == t.Elem {
@@ -97,6 +102,9 @@ func (d *describer) widenTexel(r *shader.Resource, declaration declared) {
 
 // nameMembers takes names from the cbuffer of that handle type. Of several, the resource's name picks one.
 func (d *describer) nameMembers(r *shader.Resource, t *ir.Type) {
+	if d.named == nil {
+		d.readCBuffers()
+	}
 	buffer, found := d.named[namedType{r.Name, t}]
 	if len(d.cbuffers[t]) == 1 {
 		buffer, found = d.cbuffers[t][0], true
@@ -119,7 +127,7 @@ func (d *describer) pushConstants(block *ir.Global) *shader.Resource {
 	}
 	r := shader.NewResource(demangle(block.Name), handle.Type{Kind: handle.CBuffer, Class: handle.CBV, Vulkan: true})
 	r.Role, r.Block = shader.PushConstants, block
-	r.Size, r.Members = d.structured.Size(t), membersOf(d.m, &d.structured, t)
+	r.Size, r.Members = d.bufferPacking().Size(t), membersOf(d.m, d.bufferPacking(), t)
 	return r
 }
 

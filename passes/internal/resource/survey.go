@@ -23,15 +23,16 @@ func Resurvey(m *ir.Module) {
 	}
 	isDeclared := survey(m)
 	owned.Resources = slices.DeleteFunc(owned.Resources, func(r *shader.Resource) bool { return !isDeclared[r] && r.Slot == nil })
-	sortResources(owned.Resources)
+	Sort(owned.Resources)
 }
 
 func survey(m *ir.Module) (isDeclared map[*shader.Resource]bool) {
-	owned, index, described := shader.Of(m), NewIndex(m), newDescriber(m)
+	owned, index, described := shader.Of(m), NewIndex(m), describer{m: m}
 	known := len(owned.Resources)
 	isDeclared = map[*shader.Resource]bool{}
 	for _, d := range declarations(m) {
-		r := index.claim(d, isDeclared)
+		// Declarations that differ only in their element each have a record of their own.
+		r := index.find(d, isDeclared)
 		if r == nil {
 			r = owned.AddResource(described.resource(d))
 		}
@@ -48,12 +49,12 @@ func survey(m *ir.Module) (isDeclared map[*shader.Resource]bool) {
 		}
 		isDeclared[r] = true
 	}
-	sortResources(owned.Resources[known:])
+	Sort(owned.Resources[known:])
 	return isDeclared
 }
 
-// sortResources gives the order of DXC's table. Vulkan has no classes, and its push constants come last.
-func sortResources(resources []*shader.Resource) {
+// Sort gives the order of DXC's table. Vulkan has no classes, and its push constants come last.
+func Sort(resources []*shader.Resource) {
 	rank := func(r *shader.Resource) int {
 		switch {
 		case r.Role == shader.PushConstants:
@@ -64,10 +65,7 @@ func sortResources(resources []*shader.Resource) {
 		return 0
 	}
 	slices.SortStableFunc(resources, func(x, y *shader.Resource) int {
-		a, b := x.Register, y.Register
-		// As unsigned numbers, those not known yet come last.
-		return cmp.Or(cmp.Compare(rank(x), rank(y)), cmp.Compare(uint(a.Space), uint(b.Space)), cmp.Compare(uint(a.Index), uint(b.Index)),
-			cmp.Compare(a.Order, b.Order))
+		return cmp.Or(cmp.Compare(rank(x), rank(y)), compareRegisters(x.Register, y.Register))
 	})
 }
 
@@ -75,64 +73,64 @@ func isUnassigned(r *shader.Resource) bool {
 	return r.Register.Index == shader.Unassigned && r.Role != shader.PushConstants
 }
 
-// Index finds the resource that one of upstream's binding calls declares. Such a call has no room for an ID.
-type Index map[declarationKey][]*shader.Resource
+// compareRegisters takes the numbers as unsigned, so those not known yet come last.
+func compareRegisters(a, b shader.Register) int {
+	return cmp.Or(cmp.Compare(uint(a.Space), uint(b.Space)), cmp.Compare(uint(a.Index), uint(b.Index)), cmp.Compare(a.Order, b.Order))
+}
 
-// declarationKey is what a binding call says of its resource. A call without a name finds a resource of any.
-type declarationKey struct {
+// Index finds the resource that one of upstream's binding calls declares. Such a call has no room for an ID.
+// It goes by the registers that the resources had when it was made.
+type Index struct {
+	m *ir.Module
+	// entries are sorted by register and name.
+	entries []indexEntry
+}
+
+type indexEntry struct {
 	register shader.Register
-	kind     handle.Kind
-	role     shader.Role
-	count    int
-	name     string
+	*shader.Resource
 }
 
 // NewIndex serves the resources that a module has now.
 func NewIndex(m *ir.Module) Index {
-	index := Index{}
-	for _, r := range shader.Of(m).Resources {
-		key := keyOf(r, "")
-		index[key] = append(index[key], r)
-		if r.Name != "" {
-			key.name = r.Name
-			index[key] = append(index[key], r)
+	resources := shader.Of(m).Resources
+	entries := make([]indexEntry, len(resources))
+	for i, r := range resources {
+		entries[i] = indexEntry{r.Register, r}
+	}
+	slices.SortStableFunc(entries, func(a, b indexEntry) int {
+		return cmp.Or(compareRegisters(a.register, b.register), cmp.Compare(a.Name, b.Name))
+	})
+	return Index{m, entries}
+}
+
+// Find returns the resource of a binding with a handle type, or nil. A call without a name finds a resource of any.
+func (x Index) Find(t *ir.Type, b handle.Binding) *shader.Resource {
+	return x.find(declared{b, t}, nil)
+}
+
+func (x Index) find(d declared, isTaken map[*shader.Resource]bool) *shader.Resource {
+	t, _ := handle.Describe(d.typ)
+	wanted := shader.Register{Direct3D: !t.Vulkan, Class: t.Class, Space: d.Space, Index: d.Register, Order: d.Order}
+	first, _ := slices.BinarySearchFunc(x.entries, wanted, func(e indexEntry, wanted shader.Register) int {
+		return cmp.Or(compareRegisters(e.register, wanted), cmp.Compare(e.Name, d.Name))
+	})
+	for _, e := range x.entries[first:] {
+		x.m.Meter.Search(1)
+		if compareRegisters(e.register, wanted) != 0 || d.Name != "" && e.Name != d.Name {
+			break
+		}
+		hasRole := e.Role == shader.Counter && t.Counter || e.Role == shader.Declared && !t.Counter
+		if e.register == wanted && e.Kind == t.Kind && e.Count == d.Count && hasRole && !isTaken[e.Resource] {
+			return e.Resource
 		}
 	}
-	return index
-}
-
-func keyOf(r *shader.Resource, name string) declarationKey {
-	return declarationKey{r.Register, r.Kind, r.Role, r.Count, name}
-}
-
-// Find returns the resource of a binding with a handle type, or nil.
-func (x Index) Find(t *ir.Type, b handle.Binding) *shader.Resource {
-	found := x[keyOf(declared{b, t}.resource(), b.Name)]
-	if len(found) == 0 {
-		return nil
-	}
-	return found[0]
+	return nil
 }
 
 // Assign gives the resource of an implicit binding its register.
 func (x Index) Assign(t *ir.Type, b handle.Binding, register int) {
-	for _, r := range x[keyOf(declared{b, t}.resource(), b.Name)] {
+	if r := x.Find(t, b); r != nil {
 		r.Register.Index, r.Register.Order = register, 0
 	}
-}
-
-// claim is Find for declarations that differ only in their element, each of which has a record of its own.
-func (x Index) claim(d declared, isClaimed map[*shader.Resource]bool) *shader.Resource {
-	if len(x) == 0 {
-		return nil
-	}
-	key := keyOf(d.resource(), d.Name)
-	for len(x[key]) > 0 {
-		r := x[key][0]
-		x[key] = x[key][1:]
-		if !isClaimed[r] {
-			return r
-		}
-	}
-	return nil
 }

@@ -4,6 +4,7 @@ package statement
 
 import (
 	"cmp"
+	"iter"
 
 	"github.com/gpulower/gpulower/internal/analysis/cfg"
 	"github.com/gpulower/gpulower/internal/intrinsic"
@@ -13,8 +14,10 @@ import (
 // Statement is a node of the tree that the structurizer's marks describe.
 type Statement struct {
 	Kind Kind
-	// Value is the instruction, the condition, the selector, or the result of a return, which may be nil.
+	// Value is the first of some Instructions, the condition, the selector, or the result of a return, which may be nil.
 	Value *ir.Value
+	// last is the last of the Instructions.
+	last *ir.Value
 	// Copies are those of one edge into phis. They happen all at once.
 	Copies []Copy
 	// Arms are the two of an if, the body of a loop, or the cases of a switch, the default first.
@@ -27,9 +30,9 @@ type Statement struct {
 // Kind tells statements apart.
 type Kind uint8
 
-// The kinds. The jumps come last.
+// The kinds. Instructions follow one another in a block, but a barrier stands alone. The jumps come last.
 const (
-	Instruction Kind = iota
+	Instructions Kind = iota
 	Copies
 	If
 	Switch
@@ -38,6 +41,19 @@ const (
 	Continue
 	Return
 )
+
+// Instructions yields those of a statement of that kind. The loop may move the one that it was given.
+func (s *Statement) Instructions() iter.Seq[*ir.Value] {
+	return func(yield func(*ir.Value) bool) {
+		for v := s.Value; ; {
+			next := v.Next()
+			if !yield(v) || v == s.last {
+				return
+			}
+			v = next
+		}
+	}
+}
 
 // Copy gives a phi its value for one edge.
 type Copy struct{ Phi, Source *ir.Value }
@@ -63,7 +79,7 @@ func Build(f *ir.Function) Tree { return build(f, false) }
 func BuildWithLatchArms(f *ir.Function) Tree { return build(f, true) }
 
 func build(f *ir.Function, latchIsArm bool) Tree {
-	t := treeBuilder{m: f.Module, latches: make([]bool, f.NumBlocks()), latchIsArm: latchIsArm, unmade: f.NumValues()}
+	t := treeBuilder{m: f.Module, latches: make([]bool, f.NumBlocks()), latchIsArm: latchIsArm}
 	body := t.sequence(nil, f.Entry(), nil)
 	if f.Result() == ir.Void {
 		body = withoutLast(body, Return)
@@ -79,20 +95,20 @@ type treeBuilder struct {
 	// latches marks, by ID, the blocks that are written at each continue.
 	latches    []bool
 	latchIsArm bool
-	// spare holds statements for instructions, which are made many at a time. unmade is about how many more there will be.
-	spare  []Statement
-	unmade int
 }
 
-func (t *treeBuilder) instruction(v *ir.Value) *Statement {
-	t.m.Meter.Expand(1)
-	if len(t.spare) == 0 {
-		t.spare = make([]Statement, min(max(t.unmade, 4), 32))
-		t.unmade -= len(t.spare)
+func (t *treeBuilder) instructions(list []*Statement, block *ir.Block) []*Statement {
+	var run *Statement
+	for v := block.FirstNonPhi(); !v.Op.IsTerminator(); v = v.Next() {
+		t.m.Meter.Expand(1)
+		isBarrier := IsBarrier(v)
+		if run == nil || run.HasBarrier || isBarrier {
+			run = &Statement{Value: v, HasBarrier: isBarrier}
+			list = append(list, run)
+		}
+		run.last = v
 	}
-	s := &t.spare[0]
-	s.Value, s.HasBarrier, t.spare = v, IsBarrier(v), t.spare[1:]
-	return s
+	return list
 }
 
 // sequence appends the statements from block up to end.
@@ -123,9 +139,7 @@ func (t *treeBuilder) loop(header, latch, exit *ir.Block) *Statement {
 
 // block appends one block with the selection that it heads, and returns where the sequence goes on, or nil.
 func (t *treeBuilder) block(list []*Statement, block, merge, end *ir.Block) ([]*Statement, *ir.Block) {
-	for v := block.FirstNonPhi(); !v.Op.IsTerminator(); v = v.Next() {
-		list = append(list, t.instruction(v))
-	}
+	list = t.instructions(list, block)
 	last := block.Last()
 	switch {
 	case last.Op == ir.OpRet && last.NumOperands() > 0:

@@ -141,7 +141,8 @@ func (p *predicator) predicate(list []*statement.Statement) {
 }
 
 func (p *predicator) whileRunning(list []*statement.Statement) {
-	isEmpty := !slices.ContainsFunc(list, func(s *statement.Statement) bool { return s.Kind != statement.Instruction || !isMergeMark(s.Value) })
+	// A merge mark ends its block.
+	isEmpty := len(list) == 1 && list[0].Kind == statement.Instructions && isMergeMark(list[0].Value)
 	if p.allAreRunning || isEmpty {
 		p.copyPlain(list)
 		return
@@ -156,7 +157,7 @@ func (p *predicator) whileRunning(list []*statement.Statement) {
 
 // spine serves a statement that has a barrier, or a jump out of itself.
 func (p *predicator) spine(s *statement.Statement) {
-	if s.Kind == statement.Instruction {
+	if s.Kind == statement.Instructions {
 		p.move(s.Value)
 		return
 	}
@@ -248,8 +249,10 @@ func (p *predicator) move(v *ir.Value) {
 func (p *predicator) copyPlain(list []*statement.Statement) {
 	for _, s := range list {
 		switch s.Kind {
-		case statement.Instruction:
-			p.move(s.Value)
+		case statement.Instructions:
+			for v := range s.Instructions() {
+				p.move(v)
+			}
 		case statement.If, statement.Switch:
 			p.copyBranch(s)
 		case statement.Loop:

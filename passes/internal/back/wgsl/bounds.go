@@ -46,7 +46,7 @@ func checkBounds(c *pass.Context) {
 	if c.WGSL.UncheckedBounds {
 		return
 	}
-	checker := boundsChecker{accessors: map[accessorKey]*ir.Function{}}
+	checker := boundsChecker{accessors: map[accessorKey]*ir.Function{}, room: make([]logical.Step, 0, 2)}
 	var texelStores []*ir.Value
 	for v := range soleEntry(c.Module).Function.Instructions() {
 		id := v.IntrinsicID()
@@ -104,7 +104,10 @@ func isInsideTexture(b *ir.Builder, texture, coordinates, level *ir.Value) *ir.V
 	return logical.Call(b, intrinsic.All, ir.I1, isBelow)
 }
 
-type boundsChecker struct{ accessors map[accessorKey]*ir.Function }
+type boundsChecker struct {
+	accessors map[accessorKey]*ir.Function
+	room      []logical.Step
+}
 
 type accessorKey struct {
 	resource *shader.Resource
@@ -115,8 +118,7 @@ type accessorKey struct {
 
 // checkBufferAccess takes an access as wgsl-buffers and spirv-logical-addressing leave it: of a whole element, or of a lane of one.
 func (c boundsChecker) checkBufferAccess(v *ir.Value) {
-	var room [2]logical.Step
-	path := logical.PathOf(v, v.Pointer(), v.AccessType(), room[:])
+	path := logical.PathOf(v, v.Pointer(), v.AccessType(), c.room)
 	r := shader.ResourceOf(v, path.Root)
 	if !describe(path.Root).Kind.HasElements() {
 		return

@@ -1,8 +1,6 @@
 package wgsl
 
 import (
-	"slices"
-
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/shader"
@@ -34,6 +32,15 @@ func hasDivergentBarrier(f *ir.Function, tree []*statement.Statement) bool {
 
 func (d *divergence) isVarying(v *ir.Value) bool { return v.IsInstruction() && d.varies[v.ID] }
 
+func (d *divergence) hasVaryingOperand(v *ir.Value) bool {
+	for _, operand := range v.Operands() {
+		if d.isVarying(operand) {
+			return true
+		}
+	}
+	return false
+}
+
 func (d *divergence) mark(v *ir.Value, varies bool) {
 	if varies && !d.varies[v.ID] {
 		d.varies[v.ID], d.grew = true, true
@@ -44,9 +51,13 @@ func (d *divergence) mark(v *ir.Value, varies bool) {
 func (d *divergence) walk(list []*statement.Statement, divergent bool, loops map[*statement.Statement]bool) (parted uint8) {
 	for _, s := range list {
 		switch s.Kind {
-		case statement.Instruction:
+		case statement.Instructions:
 			d.barrier = d.barrier || s.HasBarrier && divergent
-			d.mark(s.Value, divergent || startsVarying(s.Value) || slices.ContainsFunc(s.Value.AppendOperands(nil), d.isVarying))
+			for v := range s.Instructions() {
+				if !d.varies[v.ID] {
+					d.mark(v, divergent || d.hasVaryingOperand(v) || startsVarying(v))
+				}
+			}
 		case statement.Copies:
 			for _, c := range s.Copies {
 				d.mark(c.Phi, divergent || d.isVarying(c.Source))

@@ -76,8 +76,10 @@ func (w *writer) statements(list []*statement.Statement) {
 
 func (w *writer) statement(s *statement.Statement) {
 	switch s.Kind {
-	case statement.Instruction:
-		w.instruction(s.Value)
+	case statement.Instructions:
+		for v := range s.Instructions() {
+			w.instruction(v)
+		}
 	case statement.Copies:
 		w.copyToPhis(s.Copies)
 	case statement.If:
@@ -133,7 +135,7 @@ func (w *writer) instruction(v *ir.Value) {
 		w.put("_ = " + e.text + ";")
 	default:
 		name, state := w.nameOf(v), &w.values[v.ID]
-		state.line, state.scope = len(w.lines), w.scope
+		state.line, state.scope = int32(len(w.lines)), int32(w.scope)
 		w.lines = append(w.lines, line{w.depth, name, !state.isVariable, e.text + ";"})
 	}
 }

@@ -38,10 +38,12 @@ type valueState struct {
 	name string
 	// isVariable says that the value is declared at the top of the function.
 	isVariable  bool
-	line, scope int
+	line, scope int32
 }
 
 func (w *writer) startBody(f *ir.Function) (statements []*statement.Statement) {
+	// The passes have left many IDs unused, and each would take room in the tables.
+	f.Renumber()
 	tree := statement.Build(f)
 	w.body = body{
 		Expressions: statement.ChooseExpressions(f, language{}), function: f,

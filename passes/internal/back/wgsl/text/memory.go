@@ -103,8 +103,11 @@ func (w *writer) contentsType(x *variable) string {
 
 // reference spells the path by which user reaches a t.
 func (w *writer) reference(user, pointer *ir.Value, t *ir.Type) (x *variable, text string) {
-	var room [4]logical.Step
-	path := logical.PathOf(user, pointer, t, room[:])
+	// An index may hold a reference of its own, whose steps go behind these.
+	outer := len(w.steps)
+	path := logical.PathOf(user, pointer, t, w.steps[outer:])
+	w.steps = append(w.steps, path.Steps...)
+	defer func() { w.steps = w.steps[:outer] }()
 	if path.Root.Op == ir.OpCall {
 		x = w.binding(path.Root)
 	} else {

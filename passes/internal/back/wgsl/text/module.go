@@ -37,6 +37,8 @@ type writer struct {
 	overrides map[uint64]expression
 	// readsAndWritesTextures says that a barrier for the device must cover textures.
 	readsAndWritesTextures bool
+	// steps is room for the paths of references.
+	steps []logical.Step
 	interfaceOfEntry
 	body
 }

@@ -75,6 +75,8 @@ func raiseModule(c *pass.Context) {
 	}
 	r.listCounters()
 	r.removeLeftovers(f)
+	// Half of the IDs were those of DXIL's calls, and would take room in the tables of every later pass.
+	f.Renumber()
 }
 
 // takeInterface leaves the entry as DXIL describes it, and without the signatures, for which it gets variables.
