@@ -18,7 +18,7 @@ func (o *Options) checkKeys() {
 	for _, key := range o.WGSL.DepthTextures {
 		checkResourceKey("wgsl.depthTextures", key)
 	}
-	for _, key := range slices.Sorted(maps.Keys(o.WGSL.LODRanges)) {
+	for _, key := range sortedKeys(o.WGSL.LODRanges) {
 		checkResourceKey("wgsl.lodRanges", key)
 		levels := o.WGSL.LODRanges[key]
 		if len(levels) != 2 || !(levels[0] <= levels[1]) {
@@ -31,7 +31,7 @@ func (o *Options) checkKeys() {
 var classLetters = map[string]string{"b": "b", "t": "t", "u": "u", "s": "s", "cbv": "b", "srv": "t", "uav": "u", "sampler": "s"}
 
 func checkShiftKeys(shifts map[string]int) {
-	for _, class := range slices.Sorted(maps.Keys(shifts)) {
+	for _, class := range sortedKeys(shifts) {
 		letter, isKnown := classLetters[class]
 		lowerCase := strings.ToLower(class)
 		byLetter, hasLetter := shifts[letter]
@@ -51,7 +51,7 @@ func checkShiftKeys(shifts map[string]int) {
 
 func checkResourceKeys[T comparable](option string, values map[string]T) {
 	spellings := map[report.RegisterKey]string{}
-	for _, text := range slices.Sorted(maps.Keys(values)) {
+	for _, text := range sortedKeys(values) {
 		checkResourceKey(option, text)
 		key, isRegister := report.ParseRegisterKey(text)
 		if !isRegister {
@@ -70,4 +70,11 @@ func checkResourceKey(option, text string) {
 	if !isRegister && strings.ContainsAny(text, ",( ") {
 		diag.Raisef(diag.BadUsage, `%s has %q, which is neither a name nor a register such as "t0" or "t0,space1"`, option, text)
 	}
+}
+
+func sortedKeys[T any](values map[string]T) []string {
+	if len(values) == 0 {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(values))
 }

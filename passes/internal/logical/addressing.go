@@ -65,19 +65,18 @@ func Address(m *ir.Module) {
 // isPath reports whether an access has the form that Address would give it, as most that come from DXIL do.
 func isPath(a access) bool {
 	pointer, root, t := a.Pointer(), a.at.Root, a.AccessType()
-	var holds *ir.Type
+	holds := blockContents(root)
 	switch {
 	case t.IsAggregate() || t.Scalar().Bits == 0 || t.IsVector() && !IsNativeVector(t):
 		return false
 	case root.Op == ir.OpAlloca || root.Op == ir.OpGlobal:
 		holds = root.ElemType
-	case root.Op != ir.OpCall || root.NumArgs() == 0 || root.Operand(0).Type.Name != "spirv.VulkanBuffer":
+	case holds == nil || IsByteArray(holds):
 		return false
-	case handle.IsBasePointer(root):
-		holds = root.Operand(0).Type.Fields[0]
-	case handle.IsGetPointer(root) && root.Operand(0).Type.Fields[0].Kind == ir.ArrayKind && !IsByteArray(root.Operand(0).Type.Fields[0]):
-		holds = root.Operand(0).Type.Fields[0].Elem
-	default:
+	case root.IntrinsicID() == intrinsic.GetPointer:
+		holds = ir.IndexedType(holds, root.Operand(1))
+	}
+	if holds == nil {
 		return false
 	}
 	if pointer == root {

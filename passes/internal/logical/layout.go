@@ -27,12 +27,15 @@ func LayOut(m *ir.Module) {
 		m: m, buffers: newRetyper(m, handle.BufferPacking(m)), cbuffers: newRetyper(m, handle.CBufferPacking(m, true)),
 		roots: map[*ir.Value]*ir.Value{},
 	}
-	accesses := blockAccesses(m)
 	if !m.Layout().VectorsByElement {
 		m.DataLayout = ExactLayout
 	}
-	for _, access := range accesses {
-		l.moveAccess(access.Value, access.path)
+	for _, f := range m.Definitions() {
+		for v := range f.Instructions() {
+			if IsAccess(v) {
+				l.moveAccess(v)
+			}
+		}
 	}
 	for _, query := range m.CallsOf(intrinsic.Dimensions) {
 		l.moveQuery(query)
@@ -46,27 +49,6 @@ func LayOut(m *ir.Module) {
 			g.ElemType = m.TargetType(g.ElemType.Name, []*ir.Type{contents}, nil)
 		}
 	}
-}
-
-type blockAccess struct {
-	*ir.Value
-	path Path
-}
-
-// blockAccesses lists the accesses to buffers and push constants.
-func blockAccesses(m *ir.Module) (accesses []blockAccess) {
-	for _, f := range m.Definitions() {
-		for v := range f.Instructions() {
-			if !IsAccess(v) {
-				continue
-			}
-			root := address.Root(v.Pointer())
-			if root.Op == ir.OpCall && !IsTexel(root) {
-				accesses = append(accesses, blockAccess{v, PathOf(v, v.Pointer(), v.AccessType(), nil)})
-			}
-		}
-	}
-	return accesses
 }
 
 // relayout is one run of LayOut.
@@ -108,12 +90,17 @@ func (l *relayout) handleFor(user, old *ir.Value, contents *ir.Type) *ir.Value {
 	return l.roots[old]
 }
 
-func (l *relayout) moveAccess(access *ir.Value, path Path) {
-	contents, types := l.contents(path.Root, path.Holds)
-	if contents == path.Holds {
+func (l *relayout) moveAccess(access *ir.Value) {
+	old := address.Root(access.Pointer())
+	holds := blockContents(old)
+	if holds == nil {
 		return
 	}
-	b, old := ir.Before(access), address.Root(access.Pointer())
+	contents, types := l.contents(old.Operand(0), holds)
+	if contents == holds {
+		return
+	}
+	b, path := ir.Before(access), PathOf(access, access.Pointer(), access.AccessType(), nil)
 	pointer, t, steps := old, contents, path.Steps
 	switch {
 	case handle.IsBasePointer(old):

@@ -2,6 +2,7 @@ package logical
 
 import (
 	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
@@ -27,7 +28,7 @@ type Step struct {
 
 // IsTexel reports whether a pointer is that of a texel of a texture or typed buffer, which has no Path.
 func IsTexel(pointer *ir.Value) bool {
-	return handle.IsGetPointer(pointer) && pointer.Operand(0).Type.Name != "spirv.VulkanBuffer"
+	return pointer.IntrinsicID() == intrinsic.GetPointer && blockContents(pointer) == nil && handle.IsGetPointer(pointer)
 }
 
 // PathOf follows the pointer through which user reaches a t. The steps are appended to room.
@@ -59,23 +60,37 @@ func (f *pathFinder) check(follows bool) {
 }
 
 func (f *pathFinder) startAt(pointer *ir.Value) {
-	switch {
-	case pointer.Op == ir.OpAlloca || pointer.Op == ir.OpGlobal:
+	if pointer.Op == ir.OpAlloca || pointer.Op == ir.OpGlobal {
 		f.Root, f.Holds = pointer, pointer.ElemType
-	case IsPushConstantPointer(pointer):
-		f.Root, f.Holds, f.isBlock = pointer.Operand(0), pointer.Operand(0).ElemType.Fields[0], true
-	default:
-		f.check((handle.IsGetPointer(pointer) || handle.IsBasePointer(pointer)) && pointer.Operand(0).Type.Name == "spirv.VulkanBuffer")
-		f.Root, f.Holds, f.isBlock = pointer.Operand(0), pointer.Operand(0).Type.Fields[0], true
+	} else {
+		f.Holds, f.isBlock = blockContents(pointer), true
+		f.check(f.Holds != nil)
+		f.Root = pointer.Operand(0)
 	}
 	f.Type = f.Holds
 	// A counter holds one number, and takes no index.
-	if f.Holds.IsAggregate() && handle.IsGetPointer(pointer) {
+	if f.Holds.IsAggregate() && pointer.IntrinsicID() == intrinsic.GetPointer {
 		f.step(pointer.Operand(1))
 	}
 	if IsByteArray(f.Holds) {
 		f.Type = ir.I32
 	}
+}
+
+// blockContents returns what the buffer or the push constants hold whose address a call gives, and nil for any other pointer.
+func blockContents(pointer *ir.Value) *ir.Type {
+	switch pointer.IntrinsicID() {
+	case intrinsic.PushConstantPointer:
+		if IsPushConstantPointer(pointer) {
+			return pointer.Operand(0).ElemType.Fields[0]
+		}
+	case intrinsic.GetPointer, intrinsic.GetBasePointer:
+		t := pointer.Operand(0).Type
+		if t.IsTarget("spirv.VulkanBuffer") && len(t.Fields) > 0 {
+			return t.Fields[0]
+		}
+	}
+	return nil
 }
 
 // IsByteArray reports whether t is what clang gives a ByteAddressBuffer. Its index counts bytes, but picks a word.

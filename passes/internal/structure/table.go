@@ -56,15 +56,21 @@ func run(c *pass.Context) {
 	var nests []*nester
 	var pinned []*ir.Value
 	for _, f := range m.Definitions() {
-		if f.Entry() != f.LastBlock() {
-			separateTokens(f)
-			pinned = append(pinned, demoteWidePhis(f)...)
-			blocks := f.NumBlocks()
-			tree := makeReducible(f)
-			wasReducible := f.NumBlocks() == blocks
-			n := nest(f, tree)
-			n.wasReducible, nests = wasReducible, append(nests, n)
+		if f.Entry() == f.LastBlock() {
+			continue
 		}
+		if isEarlyReturn(f) {
+			n := nester{f: f, constructs: []construct{{header: f.Entry(), merge: f.LastBlock()}}}
+			n.declareMerges()
+			continue
+		}
+		separateTokens(f)
+		pinned = append(pinned, demoteWidePhis(f)...)
+		blocks := f.NumBlocks()
+		tree := makeReducible(f)
+		wasReducible := f.NumBlocks() == blocks
+		n := nest(f, tree)
+		n.wasReducible, nests = wasReducible, append(nests, n)
 	}
 	// Tokens have said where the loops end, and cannot pass through a phi.
 	generic.StripConvergence(m)
@@ -77,6 +83,15 @@ func run(c *pass.Context) {
 	for _, load := range pinned {
 		load.Flags &^= ir.Volatile
 	}
+}
+
+// isEarlyReturn reports whether a function only tests whether to return at once, as each that checks a buffer's bounds does.
+func isEarlyReturn(f *ir.Function) bool {
+	branch, early, rest := f.Entry().Last(), f.Entry().NextBlock(), f.LastBlock()
+	if !f.IsInternal() || branch.Op != ir.OpBr || branch.NumSuccessors() != 2 || early.NextBlock() != rest {
+		return false
+	}
+	return branch.Successor(0) == early && branch.Successor(1) == rest && early.Last().Op == ir.OpRet && rest.Last().Op == ir.OpRet
 }
 
 // construct is a header with its merge block, and a loop's continue target.

@@ -43,7 +43,9 @@ func flattenMemory(c *pass.Context) {
 			fl.rewriteQueries(b)
 		}
 	}
-	generic.RemoveDeadCode(f)
+	if slices.ContainsFunc(fl.order, func(b *buffer) bool { return b.flat != nil }) {
+		generic.RemoveDeadCode(f)
+	}
 }
 
 type flattener struct {

@@ -15,6 +15,9 @@ import (
 func narrowNumbers(c *pass.Context) {
 	m, f := c.Module, soleEntry(c.Module).Function
 	generic.Expand(m, expansions)
+	if !hasOtherNumbers(f) {
+		return
+	}
 	generic.Scalarize(f, needsScalars)
 	var wide wideFunctions
 	for v := range f.Instructions() {
@@ -34,6 +37,22 @@ func narrowNumbers(c *pass.Context) {
 	if c.WGSL.HalfAsFloat {
 		widenHalves(f)
 	}
+}
+
+// hasOtherNumbers is false for most shaders, which compute only with booleans, words and floats.
+func hasOtherNumbers(f *ir.Function) bool {
+	isOther := func(t *ir.Type) bool {
+		if logical.IsNativeVector(t) {
+			t = t.Elem
+		}
+		return t != ir.I32 && t != ir.Float && t != ir.I1 && (t.Bits > 0 || t.IsComposite())
+	}
+	for v := range f.Instructions() {
+		if anyType(v, isOther) {
+			return true
+		}
+	}
+	return false
 }
 
 // needsScalars reports whether an operation works on a composite that WGSL lacks, or cannot reinterpret.

@@ -25,6 +25,8 @@ type splitter struct {
 	// elements has the resources into which each array was split.
 	elements map[*shader.Resource][]*shader.Resource
 	taken    map[report.Slot]bool
+	// hasChoices says that some handle is now chosen at run time.
+	hasChoices bool
 }
 
 // splitResources is wgsl-resources. WGSL has no arrays of resources, so an index chooses among bindings:
@@ -38,8 +40,10 @@ func splitResources(c *pass.Context) {
 	for _, h := range shader.Handles(m) {
 		s.chooseElement(h)
 	}
-	prepareArraySamples(f)
-	address.SplitMerges(f, nil)
+	if s.hasChoices {
+		prepareArraySamples(f)
+		address.SplitMerges(f, nil)
+	}
 	generic.RemoveDeadCode(f)
 	s.chooseFormats()
 	chooseBufferFormats(m)
@@ -109,12 +113,15 @@ func (s *splitter) chooseElement(h *ir.Value) {
 		return
 	case elements == nil:
 		ir.Failf(h, "this resource is an array without elements")
+	case len(elements) == 1 && index.IsZero():
+		return
 	case index.IntrinsicID() == intrinsic.NonUniformIndex:
 		index = index.Operand(0)
 	}
 	if index.Op == ir.OpInt {
 		elements = elements[min(int(index.Bits), len(elements)-1):][:1]
 	}
+	s.hasChoices = s.hasChoices || len(elements) > 1
 	chosen := bind(b, h.Type, elements[0])
 	for i, element := range elements[1:] {
 		chosen = b.Select(b.Compare(ir.EQ, index, s.m.I32(i+1)), bind(b, h.Type, element), chosen)

@@ -80,6 +80,7 @@ func packStageVariables(c *pass.Context) {
 	if len(packed) == 0 {
 		return
 	}
+	hasSlots := false
 	for len(packed) > 0 {
 		first := packed[0]
 		var together, others []*shader.Variable
@@ -92,61 +93,86 @@ func packStageVariables(c *pass.Context) {
 		}
 		c.Module.Meter.Search(len(packed))
 		if first.Output || slices.ContainsFunc(together, func(v *shader.Variable) bool { return v.Global.HasUses() }) {
-			carry(entry, together)
+			hasSlots = carry(entry, together) || hasSlots
 		}
 		packed = others
 	}
-	logical.PromoteSlots(entry.Function)
+	if hasSlots {
+		logical.PromoteSlots(entry.Function)
+	}
 }
 
-// carry moves the variables of one location through a new one.
-func carry(entry *shader.Entry, variables []*shader.Variable) {
-	m, carrier := entry.Function.Module, new(*variables[0])
-	isTarget := carrier.Output && entry.Stage.WritesTargets()
-	lane := ir.Float
+// carry moves the variables of one location through a new one. It reports whether any needed a stack slot.
+func carry(entry *shader.Entry, variables []*shader.Variable) (hasSlots bool) {
+	m, first := entry.Function.Module, variables[0]
+	isTarget := first.Output && entry.Stage.WritesTargets()
+	shared, lane, names := *first, ir.Float, make([]string, len(variables))
 	if isTarget {
-		lane = carrier.Global.ElemType.Scalar()
-	} else if isFlat(carrier) {
-		lane, carrier.Signed = ir.I32, false
+		lane = first.Global.ElemType.Scalar()
+	} else if isFlat(first) {
+		lane, shared.Signed = ir.I32, false
 	}
-	names, slots := make([]string, len(variables)), make([]*ir.Value, len(variables))
-	for i := range variables {
-		if variables[i].Component+variables[i].Global.ElemType.Lanes() > 4 || variables[i].Global.ElemType.Scalar().Bits > 32 {
-			ir.Failf(&variables[i].Global.Value, "%s does not fit in its location", variables[i].Semantic)
+	for i, v := range variables {
+		if v.Component+v.Global.ElemType.Lanes() > 4 || v.Global.ElemType.Scalar().Bits > 32 {
+			ir.Failf(&v.Global.Value, "%s does not fit in its location", v.Semantic)
 		}
-		names[i], slots[i] = variables[i].Semantic, logical.MoveUsesToSlot(variables[i].Global)
+		names[i] = v.Semantic
 	}
-	carrier.Semantic, carrier.Component, carrier.Packing = strings.Join(names, "_"), 0, shader.Carrier
-	carrier = logical.NewVariable(m, *carrier, m.VectorOf(lane, 4), variables[0].Global.Type.AddrSpace)
-	if carrier.Output {
-		logical.EachReturn(entry.Function, func(b *ir.Builder) { packLanes(b, carrier, variables, slots, isTarget) })
+	shared.Semantic, shared.Component, shared.Packing = strings.Join(names, "_"), 0, shader.Carrier
+	carrier := logical.NewVariable(m, shared, m.VectorOf(lane, 4), first.Global.Type.AddrSpace).Global
+	if isTarget && lane.IsFloat() {
+		// WGSL starts an output as zeros, and a target that gets no alpha is opaque.
+		b := ir.AtStart(entry.Function.Entry())
+		b.Store(m.Float(lane, 1), laneOf(b, carrier, 3), 0)
+	}
+	for _, v := range variables {
+		if v.Global.ElemType.Scalar().Bits == lane.Bits {
+			moveIntoCarrier(entry, v, carrier)
+		} else {
+			convertThroughSlot(entry, v, carrier)
+			hasSlots = true
+		}
+	}
+	return hasSlots
+}
+
+func laneOf(b *ir.Builder, carrier *ir.Global, lane int) *ir.Value {
+	return b.GEP(carrier.ElemType, &carrier.Value, b.Module.I32(0), b.Module.I32(lane))
+}
+
+// moveIntoCarrier gives a variable's accesses the address of its first lane. Logical addressing then adds the casts.
+func moveIntoCarrier(entry *shader.Entry, v *shader.Variable, carrier *ir.Global) {
+	start := &carrier.Value
+	if v.Component != 0 {
+		start = laneOf(ir.AtStart(entry.Function.Entry()), carrier, v.Component)
+	}
+	carrier.Module.ExpandConstantUsers(&v.Global.Value)
+	for _, user := range v.Global.Users() {
+		for i, operand := range user.Operands() {
+			if operand == &v.Global.Value {
+				user.SetOperand(i, start)
+			}
+		}
+	}
+}
+
+// convertThroughSlot serves a variable whose lanes are narrower than the carrier's.
+func convertThroughSlot(entry *shader.Entry, v *shader.Variable, carrier *ir.Global) {
+	t, lane := v.Global.ElemType, carrier.ElemType.Elem
+	slot := logical.MoveUsesToSlot(v.Global)
+	if v.Output {
+		logical.EachReturn(entry.Function, func(b *ir.Builder) {
+			for i, value := range logical.Split(b, b.Load(t, slot, 0)) {
+				word := logical.Resize(b, value, shader.WordFor(t), v.Signed)
+				b.Store(b.Cast(ir.OpBitCast, word, lane), laneOf(b, carrier, v.Component+i), 0)
+			}
+		})
 		return
 	}
-	for i, v := range variables {
-		b, t := ir.After(slots[i].Next()), v.Global.ElemType
-		lanes := make([]*ir.Value, t.Lanes())
-		for j := range lanes {
-			pointer := b.GEP(carrier.Global.ElemType, &carrier.Global.Value, m.I32(0), m.I32(v.Component+j))
-			lanes[j] = logical.Resize(b, b.Cast(ir.OpBitCast, b.Load(lane, pointer, 0), shader.WordFor(t)), t.Scalar(), v.Signed)
-		}
-		b.Store(logical.Join(b, lanes), slots[i], 0)
+	b, lanes := ir.After(slot.Next()), make([]*ir.Value, t.Lanes())
+	for i := range lanes {
+		word := b.Cast(ir.OpBitCast, b.Load(lane, laneOf(b, carrier, v.Component+i), 0), shader.WordFor(t))
+		lanes[i] = logical.Resize(b, word, t.Scalar(), v.Signed)
 	}
-}
-
-func packLanes(b *ir.Builder, carrier *shader.Variable, variables []*shader.Variable, slots []*ir.Value, isTarget bool) {
-	m, lane := b.Module, carrier.Global.ElemType.Elem
-	lanes := slices.Repeat([]*ir.Value{m.Zero(lane)}, 4)
-	if isTarget && lane.IsFloat() {
-		lanes[3] = m.Float(lane, 1)
-	}
-	for i, v := range variables {
-		t := v.Global.ElemType
-		for j, value := range logical.Split(b, b.Load(t, slots[i], 0)) {
-			if value.Type != lane {
-				value = b.Cast(ir.OpBitCast, logical.Resize(b, value, shader.WordFor(t), v.Signed), lane)
-			}
-			lanes[v.Component+j] = value
-		}
-	}
-	b.Store(logical.Join(b, lanes), &carrier.Global.Value, 0)
+	b.Store(logical.Join(b, lanes), slot, 0)
 }

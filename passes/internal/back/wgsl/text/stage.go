@@ -183,7 +183,10 @@ func (w *writer) declareOutputs() {
 		if !v.Output || v.Packing == shader.Packed || isIdle {
 			continue
 		}
-		w.current = cmp.Or(append(v.Global.Users(), &v.Global.Value)...)
+		w.current = &v.Global.Value
+		for use := range v.Global.Uses() {
+			w.current = use.User
+		}
 		member := w.Identifier(v.Semantic)
 		x := stageVariable(v, w.outputName+"."+member)
 		if w.variables[&v.Global.Value] = x; v.BuiltIn == spirv.BuiltInPointSize {
