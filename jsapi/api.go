@@ -8,7 +8,6 @@ import (
 	"strings"
 	"syscall/js"
 
-	"github.com/norunners/vert"
 	"github.com/gpulower/gpulower/internal/door/guest"
 	"github.com/gpulower/gpulower/internal/door/wire"
 	"github.com/gpulower/gpulower/passes"
@@ -81,10 +80,18 @@ func failureOf(err error) failure {
 	return failure{Message: known.Error(), Rendered: strings.Join(rendered, "\n"), Diagnostics: known.Diagnostics}
 }
 
+var (
+	jsObject     = js.Global().Get("Object")
+	jsUint8Array = js.Global().Get("Uint8Array")
+
+	readOptions    = optionsReader[passes.Options]()
+	readRunOptions = optionsReader[passes.RunOptions]()
+)
+
 // lower takes the options and the input.
 func lower(args []js.Value) (reply, error) {
-	var options passes.Options
-	if err := vert.ValueOf(args[0]).AssignTo(&options); err != nil {
+	options, err := readOptions(args[0])
+	if err != nil {
 		return reply{}, err
 	}
 	if err := wire.Admit(args[1].Length(), options.Filename, options.Limits); err != nil {
@@ -101,8 +108,8 @@ func lower(args []js.Value) (reply, error) {
 
 // run takes the options, the shader and the job.
 func run(args []js.Value) (reply, error) {
-	var options passes.RunOptions
-	if err := vert.ValueOf(args[0]).AssignTo(&options); err != nil {
+	options, err := readRunOptions(args[0])
+	if err != nil {
 		return reply{}, err
 	}
 	if err := wire.Admit(args[1].Length(), options.Filename, options.Limits); err != nil {
@@ -122,7 +129,7 @@ func bytesOf(array js.Value) []byte {
 }
 
 func uint8Array(data []byte) js.Value {
-	array := js.Global().Get("Uint8Array").New(len(data))
+	array := jsUint8Array.New(len(data))
 	js.CopyBytesToJS(array, data)
 	return array
 }

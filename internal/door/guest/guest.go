@@ -35,6 +35,8 @@ const (
 	// lookInterval is far shorter than it takes to fill the headroom.
 	lookInterval = 10 * time.Millisecond
 	firstLook    = 200 * time.Millisecond
+	// pollsPerLook spares a small shader, which polls after each pass, most calls to the host's clock.
+	pollsPerLook = 4
 	// runtimeFloor is the live heap that Go assumes when the real one is smaller.
 	runtimeFloor = 4 << 20
 )
@@ -42,13 +44,15 @@ const (
 var (
 	dueAt    uint64
 	lastLook time.Time
+	polls    uint
 )
 
 // collectIfDue runs each collection in one piece. With a single thread, Go's concurrent
 // marking gains nothing: it keeps write barriers on for longer, and all that is
 // allocated meanwhile survives, in a memory that never shrinks.
 func collectIfDue() {
-	if time.Since(lastLook) < lookInterval {
+	polls++
+	if polls%pollsPerLook != 0 || time.Since(lastLook) < lookInterval {
 		return
 	}
 	if dueAt == 0 {

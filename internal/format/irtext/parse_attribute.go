@@ -39,17 +39,24 @@ func (d *attrDraft) equal(other *attrDraft) bool {
 
 func (d *attrDraft) build() *ir.Attributes {
 	attrs := &ir.Attributes{CallingConv: d.convention}
-	for _, attr := range d.list {
+	// The attributes of one place follow each other, so each place takes a part of one array.
+	all, start := make([]ir.Attr, len(d.list)), 0
+	for i, attr := range d.list {
+		if attr.place != d.list[start].place {
+			start = i
+		}
+		all[i] = attr.Attr
+		run := all[start : i+1 : i+1]
 		switch attr.place {
 		case onFunction:
-			attrs.Fn = append(attrs.Fn, attr.Attr)
+			attrs.Fn = run
 		case onResult:
-			attrs.Ret = append(attrs.Ret, attr.Attr)
+			attrs.Ret = run
 		default:
 			for len(attrs.Params) <= attr.place {
 				attrs.Params = append(attrs.Params, nil)
 			}
-			attrs.Params[attr.place] = append(attrs.Params[attr.place], attr.Attr)
+			attrs.Params[attr.place] = run
 		}
 	}
 	return attrs

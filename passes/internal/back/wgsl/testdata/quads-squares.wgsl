@@ -3,9 +3,11 @@ diagnostic(off, subgroup_uniformity);
 
 @group(0) @binding(256) var<storage, read_write> Out: array<u32>;
 
-fn store_Out(at_index: u32, operand: u32) {
-    if at_index >= arrayLength(&Out) { return; }
-    Out[at_index] = operand;
+fn store_Out(index: u32, value: u32) {
+    if index >= arrayLength(&Out) {
+        return;
+    }
+    Out[index] = value;
 }
 
 @compute @workgroup_size(4, 4, 1)
@@ -22,5 +24,5 @@ fn main(
     let v7 = v5 + (((((v3 / 2u) * 2u) + (v4 / 2u)) + ((v1 / 16u) * 4u)) * 4u);
     let v8 = quadSwapX((v6 * 4u) + v5);
     let v9 = quadSwapY(v7);
-    store_Out((v6 << 4u) + v7, (v8 * 100u) + v9);
+    store_Out(((v6 << 4u) + v7), (v8 * 100u) + v9);
 }
