@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/gpulower/gpulower/internal/testkit"
+	"github.com/gpulower/gpulower/internal/testkit/vulkan"
 	"github.com/gpulower/gpulower/passes"
 )
 
@@ -195,6 +196,24 @@ func TestClang22sLayoutsAreRefusedAfterASinglePass(t *testing.T) {
 		}
 		target.wantWord(t, afterPass(0), 0)
 		target.wantRefused(t, afterPass(1), "at offset 8, where HLSL has it at 4")
+	}
+}
+
+func TestClang22sCBufferKeepsItsPackingAsPushConstants(t *testing.T) {
+	// uint3 a; uint2 b; uint c[2];
+	fields := []string{"<3 x i32>", "P(4)", "<2 x i32>", "P(8)", "<{ [1 x <{ i32, P(12) }>], i32 }>"}
+	for _, read := range []struct{ member, offset, word int }{{0, 8, 2}, {1, 4, 5}, {2, 16, 12}} {
+		input := clang22Vulkan.shader("", fields, readMember(read.member, read.offset))
+		result := mustLower(t, input, passes.Options{Emit: "spirv", PushConstants: "C"})
+		vulkan.Validate(t, result.Binary, "vulkan1.3", result.Features)
+		out := make([]byte, 4)
+		err := vulkan.Run(t, result.Binary, vulkan.Job{
+			PushConstants: vulkan.Words(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12),
+			Bindings:      []vulkan.Binding{{Binding: 1, Type: vulkan.Storage, Data: [][]byte{out}}},
+		})
+		if err != nil || int(out[0]) != read.word {
+			t.Errorf("got %v, %v, want %d", out, err, read.word)
+		}
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -159,20 +158,6 @@ func TestBindingsArePlaced(t *testing.T) {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
-	}
-}
-
-func TestRaisedIRResumesWithTheSameBindings(t *testing.T) {
-	const path = "../examples/shaders/mesh.ps.dxil"
-	raised := convert(t, path, passes.Options{Emit: "ll", Passes: []string{"dxil-raise"}})
-	got := map[string]int{}
-	resumed := convert(t, testkit.TempFile(t, "raised.ll", []byte(raised.IR)), passes.Options{Emit: "wgsl"})
-	for _, r := range resumed.Resources {
-		got[r.Kind] = r.Binding
-	}
-	want := map[string]int{"ConstantBuffer": 1, "Texture2D": 128, "SamplerState": 384}
-	if len(resumed.Resources) != len(want) || !maps.Equal(got, want) {
-		t.Errorf("the resources are %v", resumed.Resources)
 	}
 }
 

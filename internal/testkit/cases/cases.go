@@ -8,7 +8,7 @@
 //	...
 //	/* [{"job": {"resources": [...], "expect": [...]}}] */
 //
-// A job runs in the executor, as SPIR-V on lavapipe and as WGSL on Dawn. A draw runs on Dawn alone.
+// A job runs in the executor after each pass, as SPIR-V on lavapipe and as WGSL on Dawn. A draw runs on Dawn alone.
 // With -update, the snapshots NAME.wgsl are written again, and so is the compilers' output where DXC names
 // Microsoft's compiler and HLSL_HEADERS the folder of clang's hlsl.h.
 package cases
@@ -48,6 +48,10 @@ type check struct {
 }
 
 func (c check) wants(target string) bool { return c.Only == nil || slices.Contains(c.Only, target) }
+
+func (c check) isDispatch() bool { return c.Job != nil && !bytes.Contains(c.Job, []byte(`"draw"`)) }
+
+func (c check) runsInExecutor() bool { return c.wants("executor") && c.isDispatch() }
 
 // Run checks each case in the testdata of the calling package.
 func Run(t *testing.T) {
@@ -109,14 +113,13 @@ func compile(t *testing.T, source, output string, flags []string) {
 }
 
 func (c check) run(t *testing.T, input, vertex string) {
-	isDraw := bytes.Contains(c.Job, []byte(`"draw"`))
-	if c.wants("executor") && c.Job != nil && !isDraw {
+	if c.runsInExecutor() {
 		result, err := passes.Run(t.Context(), testkit.Read(t, input), c.Job, passes.RunOptions{})
 		if err != nil || result.Mismatches != nil {
 			t.Errorf("the executor gives %v, %v", result, err)
 		}
 	}
-	if stages := c.lower(t, "spirv", input, vertex); stages != nil && c.Job != nil && !isDraw {
+	if stages := c.lower(t, "spirv", input, vertex); stages != nil && c.isDispatch() {
 		OnLavapipe(t, stages[0], c.Job)
 	}
 	stages := c.lower(t, "wgsl", input, vertex)
@@ -139,6 +142,9 @@ func (c check) lower(t *testing.T, target, input, vertex string) (stages []*pass
 	}
 	options, text := c.Options, ""
 	options.Emit, options.VerifyEach = target, true
+	if c.runsInExecutor() {
+		options.Check = string(c.Job)
+	}
 	for _, path := range slices.DeleteFunc([]string{input, vertex}, func(path string) bool { return path == "" }) {
 		result, err := passes.Lower(t.Context(), testkit.Read(t, path), options)
 		if err != nil && c.Refused[target] != "" && strings.Contains(err.Error(), c.Refused[target]) {

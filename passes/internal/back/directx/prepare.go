@@ -57,6 +57,8 @@ func prepareModule(c *pass.Context) {
 	m.SetNamed("llvm.module.flags")
 	s.serializeRootSignature(c)
 	m.Triple, m.DataLayout = shader.FinishedTriple, minimumPrecisionLayout
+	// LLVM 3.7 does not know this line.
+	m.SourceFilename = ""
 	if s.Native16 {
 		m.DataLayout = nativeLayout
 	}
