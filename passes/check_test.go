@@ -52,7 +52,8 @@ func TestCheckNamesThePassThatStopsTheShader(t *testing.T) {
 }
 
 func TestCheckPointsIntoTheJob(t *testing.T) {
-	_, err := Lower(t.Context(), []byte("define void @f() {\n  ret void\n}\n"), Options{Passes: []string{"verify"}, Check: "\uFEFF{\r\n \"group\": [1]\r\n}"})
+	_, err := Lower(t.Context(), []byte("define void @f() {\n  ret void\n}\n"),
+		Options{Passes: []string{"verify"}, Check: "\uFEFF{\r\n \"group\": [1]\r\n}"})
 	var failure *Error
 	if !errors.As(err, &failure) || !strings.HasPrefix(err.Error(), "<job>:2:2: ") || failure.Diagnostics[0].Source != ` "group": [1]` {
 		t.Errorf("got %#v", err)

@@ -21,7 +21,8 @@ import (
 func convertAll(t *testing.T, input []byte) (spirv *passes.Result) {
 	for _, emit := range []string{"dxil", "wgsl", "spirv"} {
 		var err error
-		if spirv, err = passes.Lower(t.Context(), input, passes.Options{Emit: emit, VerifyEach: true, Limits: smallLimits}); errors.Is(err, passes.ErrInternal) {
+		spirv, err = passes.Lower(t.Context(), input, passes.Options{Emit: emit, VerifyEach: true, Limits: smallLimits})
+		if errors.Is(err, passes.ErrInternal) {
 			t.Fatalf("to %s: %v", emit, err)
 		}
 	}
@@ -41,7 +42,8 @@ func convertMutant(t *testing.T, file []byte, seed uint64) *passes.Result {
 		if seed%3 != 0 {
 			u.mutate()
 		}
-		if text = irtext.Print(u.m, "", 0); seed%3 != 1 {
+		text = irtext.Print(u.m, "", 0)
+		if seed%3 != 1 {
 			text = reword(u.Rand, text)
 		}
 	}) != nil {

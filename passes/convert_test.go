@@ -51,7 +51,8 @@ func dispatchByName(t *testing.T, result *passes.Result, byName map[string]vulka
 	var job vulkan.Job
 	for _, r := range result.Resources {
 		b := byName[r.Name]
-		if b.Set, b.Binding = r.Space, r.Binding; r.Kind == "PushConstant" {
+		b.Set, b.Binding = r.Space, r.Binding
+		if r.Kind == "PushConstant" {
 			job.PushConstants = b.Data[0]
 		} else {
 			job.Bindings = append(job.Bindings, b)
@@ -80,8 +81,14 @@ func TestTexturesOfEachShapeOnLavapipe(t *testing.T) {
 		"Volume": texture(vulkan.Shape{View: view3D, Width: 2, Height: 2, Depth: 2}, countingTo(8)),
 		"Cube":   texture(vulkan.Shape{View: cube, Layers: 6}, countingTo(6)),
 		"Cubes":  texture(vulkan.Shape{View: cubeArray, Layers: 12}, countingTo(12)),
-		"Signed": {Type: vulkan.SampledImage, Format: r32Sint, Shape: vulkan.Shape{View: view2D, Width: 2}, Data: [][]byte{vulkan.Words(4, 1<<32-5)}},
-		"Stored": {Type: vulkan.StorageImage, Format: r32Uint, Shape: vulkan.Shape{View: view3D, Width: 2, Depth: 2}, Data: [][]byte{make([]byte, 16)}},
+		"Signed": {
+			Type: vulkan.SampledImage, Format: r32Sint, Shape: vulkan.Shape{View: view2D, Width: 2},
+			Data: [][]byte{vulkan.Words(4, 1<<32-5)},
+		},
+		"Stored": {
+			Type: vulkan.StorageImage, Format: r32Uint, Shape: vulkan.Shape{View: view3D, Width: 2, Depth: 2},
+			Data: [][]byte{make([]byte, 16)},
+		},
 		"Linear": linearSampler, "Out": storage(out),
 	})
 	if want := floatBytes(2, 9, 3, 6, 6.5, 3, 4, 11, -5, 223); !bytes.Equal(out, want) {
@@ -103,7 +110,8 @@ func TestHeapsUnboundedArraysAndSamples(t *testing.T) {
 	const job = `{"resources": [
 {"name": "a", "kind": "Texture2D", "heap": 0, "format": "Float32", "channels": 1, "size": [2, 1], "data": [[1, 3], [5, 7]]},
 {"name": "s", "kind": "SamplerState", "heap": 0, "sampler": {"minFilter": "linear", "magFilter": "linear"}},
-{"name": "m", "kind": "Texture2DMS", "dx": {"register": 0}, "format": "Float32", "channels": 1, "size": [1, 1], "samples": 4, "data": [7, 0, 0, 9]},
+{"name": "m", "kind": "Texture2DMS", "dx": {"register": 0}, "format": "Float32", "channels": 1, "size": [1, 1],
+ "samples": 4, "data": [7, 0, 0, 9]},
 {"name": "u", "kind": "StructuredBuffer", "dx": {"register": 1}, "format": "Float32", "data": [[10], [20]]},
 {"name": "Out", "kind": "RWStructuredBuffer", "dx": {"register": 0}, "format": "Float32", "count": 6}],
 "expect": [{"name": "Out", "data": [6, 2, 10, 20, 11, 13]}]}`
@@ -136,16 +144,20 @@ func describeMembers(members []passes.Member) (text string) {
 func TestMembersFollowHLSLsPacking(t *testing.T) {
 	scene := convert(t, "testdata/dxil/defined.dxil", passes.Options{}).Resources[0]
 	const want = "uint a@0 uint2 b@4 float2x3 m@16 Light lights[2]@48+16{float3 at@0 int kind@12} "
-	if got := describeMembers(scene.Members); got != want || *scene.Members[2].Matrix != (passes.Matrix{Rows: 2, Columns: 3, RowMajor: true, Stride: 16}) {
+	got := describeMembers(scene.Members)
+	if got != want || *scene.Members[2].Matrix != (passes.Matrix{Rows: 2, Columns: 3, RowMajor: true, Stride: 16}) {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 }
 
 func TestBindingsArePlaced(t *testing.T) {
 	for want, bindings := range map[string]passes.Bindings{
-		"Light 0:1 Filter 0:384 Albedo 0:128 ":      {},
-		"Light 0:1 Filter 0:20 Albedo 0:10 ":        {Shift: map[string]int{"t": 10, "sampler": 20}},
-		"Light 2:5 Filter 1:0 Albedo 0:10 ":         {Shift: map[string]int{"t": 10, "s": 20}, Map: map[string]passes.Slot{"Light": {Set: 2, Binding: 5}, "s0": {Set: 1}, "Other": {}}},
+		"Light 0:1 Filter 0:384 Albedo 0:128 ": {},
+		"Light 0:1 Filter 0:20 Albedo 0:10 ":   {Shift: map[string]int{"t": 10, "sampler": 20}},
+		"Light 2:5 Filter 1:0 Albedo 0:10 ": {
+			Shift: map[string]int{"t": 10, "s": 20},
+			Map:   map[string]passes.Slot{"Light": {Set: 2, Binding: 5}, "s0": {Set: 1}, "Other": {}},
+		},
 		"Light 0:1 Filter 0:384 Albedo 0:1 warning": {Shift: map[string]int{"t": 1}},
 	} {
 		result, got := convert(t, "../examples/shaders/mesh.ps.dxil", passes.Options{Bindings: bindings}), ""
@@ -164,12 +176,14 @@ func TestBindingsArePlaced(t *testing.T) {
 func TestEntriesDescribeTheirVariables(t *testing.T) {
 	entry, got := convert(t, "../examples/shaders/mesh.vs.dxil", passes.Options{}).Entries[0], ""
 	for _, v := range slices.Concat(entry.Inputs, entry.Outputs) {
-		if got += v.HLSLType + " " + v.Semantic + " " + v.BuiltIn; v.Location != nil {
+		got += v.HLSLType + " " + v.Semantic + " " + v.BuiltIn
+		if v.Location != nil {
 			got += strconv.Itoa(*v.Location)
 		}
 		got += ", "
 	}
-	const want = "float3 POSITION0 0, float3 NORMAL0 1, float2 TEXCOORD0 2, float4 SV_Position0 Position, float3 NORMAL0 1, float2 TEXCOORD0 2, "
+	const want = "float3 POSITION0 0, float3 NORMAL0 1, float2 TEXCOORD0 2, " +
+		"float4 SV_Position0 Position, float3 NORMAL0 1, float2 TEXCOORD0 2, "
 	if got != want || entry.Name != "vertex" || entry.Stage != "vertex" {
 		t.Errorf("%s, a %s shader, has %s", entry.Name, entry.Stage, got)
 	}

@@ -52,7 +52,8 @@ func lowerMutant(t *testing.T, source string, seed uint64) (text string, binary 
 	alone := passes.Options{Passes: []string{all[seed/4%uint64(len(all))].Name}, Limits: smallLimits}
 	for _, options := range []passes.Options{alone, whole} {
 		var err error
-		if binary, err = passes.Lower(t.Context(), []byte(text), options); errors.Is(err, passes.ErrInternal) {
+		binary, err = passes.Lower(t.Context(), []byte(text), options)
+		if errors.Is(err, passes.ErrInternal) {
 			t.Fatalf("%v\nwith %v %s, on\n%s", err, options.Passes, options.Emit, text)
 		}
 	}
@@ -105,7 +106,8 @@ func TestCorpusMutants(t *testing.T) {
 						t.Log("the mutant was\n" + text)
 					}
 				}()
-				if tried++; result == nil || result.Binary == nil {
+				tried++
+				if result == nil || result.Binary == nil {
 					return
 				}
 				written++
@@ -120,7 +122,8 @@ func TestCorpusMutants(t *testing.T) {
 			})
 		}
 	}
-	if t.Logf("%d of %d mutants were written", written, tried); written < tried/4 {
+	t.Logf("%d of %d mutants were written", written, tried)
+	if written < tried/4 {
 		t.Error("too few mutants get through to test anything")
 	}
 }

@@ -63,7 +63,9 @@ func callsOf(name string, words []intrinsic.Word) (sources []string) {
 }
 
 func spell(word intrinsic.Word, lane, shape string) string {
-	lanesOf := map[intrinsic.Word]string{intrinsic.BoolLanes: "i1", intrinsic.IntLanes: "i32", intrinsic.WordLanes: "i32", intrinsic.FloatLanes: "float"}
+	lanesOf := map[intrinsic.Word]string{
+		intrinsic.BoolLanes: "i1", intrinsic.IntLanes: "i32", intrinsic.WordLanes: "i32", intrinsic.FloatLanes: "float",
+	}
 	switch {
 	case overloadLanes[word] != nil:
 		return fmt.Sprintf(shape, lane)

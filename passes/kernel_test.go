@@ -39,7 +39,8 @@ func TestAKernelsOddCallsKeepTheirValuesAndItsCopiesLoop(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if testkit.Run(t, result.Binary, "spirv-val", "-"); len(result.Binary) > 4000 {
+	testkit.Run(t, result.Binary, "spirv-val", "-")
+	if len(result.Binary) > 4000 {
 		t.Errorf("the module has %d bytes", len(result.Binary))
 	}
 }

@@ -55,7 +55,8 @@ func (l *lowering) run(input []byte) {
 	m := l.read(input)
 	steps, target := l.plan(named, format)
 	l.Signature, l.Bindings, l.PushConstants = l.options.Signature, l.options.Bindings, l.options.PushConstants
-	l.StorageFormats, l.NextStage, l.DualSource, l.WGSL = l.options.StorageFormats, l.options.NextStage, l.options.DualSource, l.options.WGSL
+	l.StorageFormats, l.NextStage, l.DualSource = l.options.StorageFormats, l.options.NextStage, l.options.DualSource
+	l.WGSL = l.options.WGSL
 	l.Accept(l.options.Accept)
 	if container.Is(input) {
 		if format == "dxil" {

@@ -61,9 +61,11 @@ func TestUsageErrors(t *testing.T) {
 		`scalarizer has no option "load-stor"; did you mean "load-store"?`:       {Passes: []string{"scalarizer<load-stor>"}},
 		`takes one of false, true, not "2"`:                                      {Passes: []string{"scalarizer<load-store=2>"}},
 		`lack their closing >`:                                                   {Passes: []string{"scalarizer<load-store"}},
-		`dxil-resource-access must run after dxil-cbuffer-access, because`:       {Passes: []string{"dxil-resource-access", "dxil-cbuffer-access"}},
-		`emit must be ll, dxil, spirv, wgsl or json, not "spv"`:                  {Emit: "spv"},
-		`a limit cannot be negative`:                                             {Limits: Limits{Steps: -1}},
+		`dxil-resource-access must run after dxil-cbuffer-access, because`: {
+			Passes: []string{"dxil-resource-access", "dxil-cbuffer-access"},
+		},
+		`emit must be ll, dxil, spirv, wgsl or json, not "spv"`: {Emit: "spv"},
+		`a limit cannot be negative`:                            {Limits: Limits{Steps: -1}},
 	} {
 		if _, err := Lower(t.Context(), []byte(withDeadCode), options); !errors.Is(err, ErrUsage) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v\nwant %s", err, want)
@@ -96,11 +98,13 @@ func TestTrace(t *testing.T) {
 	}
 	var texts []string
 	for _, step := range result.Trace {
-		if texts = append(texts, step.Pass+":"+step.IR); step.Changed != (step.IR != "") {
+		texts = append(texts, step.Pass+":"+step.IR)
+		if step.Changed != (step.IR != "") {
 			t.Errorf("%s has Changed = %v", step.Pass, step.Changed)
 		}
 	}
-	if want := []string{"input:" + withDeadCode, "verify:", "dce:" + result.IR, "dce:"}; !slices.Equal(texts, want) || strings.Contains(result.IR, "dead") {
+	want := []string{"input:" + withDeadCode, "verify:", "dce:" + result.IR, "dce:"}
+	if !slices.Equal(texts, want) || strings.Contains(result.IR, "dead") {
 		t.Errorf("got %q", texts)
 	}
 }
@@ -142,7 +146,8 @@ func TestCancellingStopsBetweenPasses(t *testing.T) {
 
 func TestNamedPassesJoinABinaryPipeline(t *testing.T) {
 	var got []string
-	for _, s := range merge(parseSteps([]string{"mem2reg", "scalarizer<load-store>"}), parseSteps([]string{"inline", "scalarizer", "dce"})) {
+	for _, s := range merge(parseSteps([]string{"mem2reg", "scalarizer<load-store>"}),
+		parseSteps([]string{"inline", "scalarizer", "dce"})) {
 		got = append(got, s.Name+s.settings["load-store"])
 	}
 	if want := []string{"mem2reg", "inline", "scalarizertrue", "dce"}; !slices.Equal(got, want) {

@@ -46,11 +46,12 @@ func TestWrongFilesAreNamed(t *testing.T) {
 		"#if 0\n#endif\nfloat4 main() : SV_Target { return 1; }":                           "looks like shader source",
 		"Microsoft C/C++ MSF 7.00\r\n\x1aDS\x00\x00\x00":                                   "a PDB of debug info, as dxc's -Fd",
 		containerOf("SFI0", "STAT"):                                                        "only reflection, as dxc's -Fre",
-		"STAT\x20\x00\x00\x00\x60\x00\x05\x00":                                             "only the reflection of a shader, as dxc's -Fre",
+		"STAT\x20\x00\x00\x00\x60\x00\x05\x00":                                             "only the reflection of a shader",
 		containerOf("RTS0"):                                                                "only a root signature, as dxc's -Frs",
 		containerOf("RDEF", "SHEX", "STAT"):                                                "a shader model before 6",
 	} {
-		if _, err := passes.Lower(t.Context(), []byte(input), passes.Options{}); !errors.Is(err, passes.ErrInput) || !strings.Contains(err.Error(), want) {
+		_, err := passes.Lower(t.Context(), []byte(input), passes.Options{})
+		if !errors.Is(err, passes.ErrInput) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v", input, err)
 		}
 	}
@@ -61,7 +62,8 @@ func TestErrorsNameTheSourceLine(t *testing.T) {
 @g = addrspace(3) global float undef
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" !dbg !2 {
 %x = load float, ptr addrspace(3) @g
-%d = call float @llvm.dx.ddx.coarse.f32(float %x), !dbg !DILocation(line: 900, scope: !3, inlinedAt: !DILocation(line: 7, column: 3, scope: !2))
+%d = call float @llvm.dx.ddx.coarse.f32(float %x),
+    !dbg !DILocation(line: 900, scope: !3, inlinedAt: !DILocation(line: 7, column: 3, scope: !2))
 store float %d, ptr addrspace(3) @g
 ret void
 }
@@ -70,7 +72,8 @@ ret void
 !1 = !DIFile(filename: "blur.hlsl", directory: "")
 !2 = distinct !DISubprogram(name: "main", file: !1, unit: !0)
 !3 = distinct !DISubprogram(name: "ddx", file: !DIFile(filename: "hlsl.h", directory: ""), unit: !0)`
-	if _, err := passes.Lower(t.Context(), []byte(input), passes.Options{}); err == nil || !strings.Contains(err.Error(), "from blur.hlsl:7:3") {
+	_, err := passes.Lower(t.Context(), []byte(input), passes.Options{})
+	if err == nil || !strings.Contains(err.Error(), "from blur.hlsl:7:3") {
 		t.Errorf("got %v", err)
 	}
 }

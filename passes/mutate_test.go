@@ -48,7 +48,8 @@ func (u mutator) mutate() {
 
 func (u mutator) anyType() *ir.Type {
 	t := pick(u.Rand, ir.I1, ir.I8, ir.I16, ir.I32, ir.I64, ir.Half, ir.Float, ir.Double, u.m.IntType(24))
-	return pick(u.Rand, t, t, u.m.VectorOf(t, 1+u.IntN(6)), u.m.ArrayOf(t, u.IntN(4)), u.m.StructOf(t, ir.I32), pick(u.Rand, u.m.Types()...))
+	return pick(u.Rand, t, t, u.m.VectorOf(t, 1+u.IntN(6)), u.m.ArrayOf(t, u.IntN(4)), u.m.StructOf(t, ir.I32),
+		pick(u.Rand, u.m.Types()...))
 }
 
 // valueBefore finds a value of type t earlier in the block, or else makes a constant.
@@ -103,7 +104,10 @@ func (u mutator) redirect(from *ir.Block) {
 
 var (
 	numbers = []string{"0", "1", "2", "3", "4", "7", "12", "33", "65536", "2147483647", "4294967295"}
-	types   = []string{"i1", "i8", "i16", "i32", "i64", "i128", "half", "bfloat", "float", "double", "ptr", "{}", "[0 x i32]", "[2 x float]", "<1 x i32>", "<3 x i1>", "<5 x half>", "{ i8, double }"}
+	types   = []string{
+		"i1", "i8", "i16", "i32", "i64", "i128", "half", "bfloat", "float", "double", "ptr", "{}", "[0 x i32]", "[2 x float]", "<1 x i32>",
+		"<3 x i1>", "<5 x half>", "{ i8, double }",
+	}
 )
 
 // rewordings change what a builder cannot reach. Each replaces the group in a match of its pattern.
@@ -114,27 +118,51 @@ var rewordings = []struct {
 	choices    []string
 }{
 	// metadata
-	{regexp.MustCompile(`(?m)^!.*?[{ ](!\d+|null|!"[^"]*"|\w+ -?\d+|ptr[^,}]*@[^,}]*)[,}]`), false, []string{"null", "!0", "!{}", `!"x"`, "i32 0", "i32 -1", "i64 4294967296", "float 1.0", "ptr null", "ptr @main"}},
-	{regexp.MustCompile(`[{ ](!\d+|null|!"[^"]*"|i\d+ -?\d+)[,}]`), false, []string{"null", "!0", "!{}", `!"x"`, "i32 1", "i1 true", "i32 1000", "!{!{}}"}},
+	{
+		regexp.MustCompile(`(?m)^!.*?[{ ](!\d+|null|!"[^"]*"|\w+ -?\d+|ptr[^,}]*@[^,}]*)[,}]`), false,
+		[]string{"null", "!0", "!{}", `!"x"`, "i32 0", "i32 -1", "i64 4294967296", "float 1.0", "ptr null", "ptr @main"},
+	},
+	{
+		regexp.MustCompile(`[{ ](!\d+|null|!"[^"]*"|i\d+ -?\d+)[,}]`), false,
+		[]string{"null", "!0", "!{}", `!"x"`, "i32 1", "i1 true", "i32 1000", "!{!{}}"},
+	},
 	{regexp.MustCompile(`\{i32 \d+, i32 (\d+)|\{i32 (\d+)`), false, numbers},
 	{regexp.MustCompile(`![a-z][\w.]* (!\d+)`), false, []string{"!0", "!1", "!{}", "!{null}", "!{!{i32 1}}"}},
 	// attributes
 	{regexp.MustCompile(`"hlsl.shader"="(\w+)"`), true, []string{"compute", "vertex", "pixel", "library", "mesh", ""}},
 	{regexp.MustCompile(`"hlsl.\w+"="([\d,]+)"`), true, []string{"", "0,0,0", "1,1", "32,0,0", "1024,1,1", "99999,99999,99999"}},
-	{regexp.MustCompile(` (nounwind|convergent|alwaysinline|mustprogress) `), true, []string{"memory(none)", "noreturn", "noinline", `"hlsl.shader"="compute"`, `"fp32-denorm-mode"="x"`, "naked"}},
-	{regexp.MustCompile(`ptr[^,%@]* (noundef|nonnull) `), false, []string{"byval(i32)", "sret({ i32, i8 })", "byval({})", "align 4096", "zeroext"}},
+	{
+		regexp.MustCompile(` (nounwind|convergent|alwaysinline|mustprogress) `), true,
+		[]string{"memory(none)", "noreturn", "noinline", `"hlsl.shader"="compute"`, `"fp32-denorm-mode"="x"`, "naked"},
+	},
+	{
+		regexp.MustCompile(`ptr[^,%@]* (noundef|nonnull) `), false,
+		[]string{"byval(i32)", "sret({ i32, i8 })", "byval({})", "align 4096", "zeroext"},
+	},
 	{regexp.MustCompile(`align (\d+)`), false, []string{"1", "2", "4096", "4294967296"}},
 	{regexp.MustCompile(`\b(spir_func|spir_kernel)\b`), true, []string{"spir_func", "spir_kernel", "fastcc"}},
 	// triples and data layouts
 	{regexp.MustCompile(`shadermodel(6\.\d)`), false, []string{"6.0", "6.1", "6.2", "6.3", "6.6", "6.8", "6.9"}},
 	{regexp.MustCompile(`triple = ".*-(compute|vertex|pixel|library)"`), false, []string{"compute", "vertex", "pixel", "library", "hull"}},
-	{regexp.MustCompile(`triple = "(.*)"`), false, []string{"dxil-pc-shadermodel6.6-compute", "spirv1.3-unknown-vulkan1.1-compute", "spirv-unknown-vulkan", "spir", "spirv64"}},
-	{regexp.MustCompile(`datalayout = "(.*)"`), false, []string{"", "E", "e-p:16:16", "e-p:128:128", "e-i8:32-i16:32-i32:64", "e-i32:8-f32:8-i64:8-v128:8", "e-a:128", "e-A5", "e-p:64:64:64:8"}},
+	{
+		regexp.MustCompile(`triple = "(.*)"`), false,
+		[]string{"dxil-pc-shadermodel6.6-compute", "spirv1.3-unknown-vulkan1.1-compute", "spirv-unknown-vulkan", "spir", "spirv64"},
+	},
+	{
+		regexp.MustCompile(`datalayout = "(.*)"`), false, []string{
+			"", "E", "e-p:16:16", "e-p:128:128", "e-i8:32-i16:32-i32:64", "e-i32:8-f32:8-i64:8-v128:8", "e-a:128", "e-A5", "e-p:64:64:64:8",
+		},
+	},
 	// handles and other types
 	{regexp.MustCompile(`target\("[\w.]+", (?:\[0 x )?([%\w.:"]+|<\d+ x \w+>)[^()]*\)`), true, types},
 	{regexp.MustCompile(`target\("[^()]*?, (\d+)[^()]*\)`), true, numbers},
 	{regexp.MustCompile(`target\("[^()]*, (\d+)\)`), true, numbers},
-	{regexp.MustCompile(`target\("([\w.]+)"`), true, []string{"dx.RawBuffer", "dx.TypedBuffer", "dx.CBuffer", "dx.Layout", "dx.Padding", "spirv.Image", "spirv.VulkanBuffer", "spirv.Padding", "spirv.Event"}},
+	{
+		regexp.MustCompile(`target\("([\w.]+)"`), true, []string{
+			"dx.RawBuffer", "dx.TypedBuffer", "dx.CBuffer", "dx.Layout", "dx.Padding", "spirv.Image", "spirv.VulkanBuffer", "spirv.Padding",
+			"spirv.Event",
+		},
+	},
 	{regexp.MustCompile(`= type <?\{ (?:.*, )??(\w+|<\d+ x \w+>)[, ]`), false, types},
 	{regexp.MustCompile(`\b(float|half|double|i16|i64|i8)\b`), true, types[:10]},
 	{regexp.MustCompile(`\[(\d+) x `), true, numbers},
@@ -142,7 +170,10 @@ var rewordings = []struct {
 	{regexp.MustCompile(`addrspace\((\d+)\)`), true, []string{"0", "1", "2", "3", "4", "7", "8", "10", "11", "13"}},
 	// globals
 	{regexp.MustCompile(`(?m)^@.* (global|constant) `), false, []string{"global", "constant", "externally_initialized global"}},
-	{regexp.MustCompile(`(?m)^(?:@\S+ =|define) (internal|private|hidden|linkonce_odr) `), false, []string{"", "weak", "internal", "available_externally", "appending"}},
+	{
+		regexp.MustCompile(`(?m)^(?:@\S+ =|define) (internal|private|hidden|linkonce_odr) `), false,
+		[]string{"", "weak", "internal", "available_externally", "appending"},
+	},
 	{regexp.MustCompile(`(?m)^@.* (zeroinitializer|poison|undef)`), false, []string{"zeroinitializer", "undef", "poison"}},
 	{regexp.MustCompile(`(?m)^(?:@.* (?:global|constant)|.*= alloca) (\w+|%\S+|<\d+ x \w+>|\[\d+ x \w+\]),`), false, types},
 	// memory accesses

@@ -90,7 +90,8 @@ func refuseOtherFiles(input []byte) {
 		diag.Failf(diag.Pos{}, "this is only the reflection of a shader, as dxc's -Fre writes; %s", giveTheShader)
 	case startsWith("#if 0", "const ") && isByteArray(text):
 		diag.Failf(diag.Pos{}, "this is a C header with the shader's bytes, as dxc's -Fh writes; %s", giveTheShader)
-	case startsWith("//", "#", "[", "cbuffer", "struct", "static ", "RW", "Texture", "Sampler", "Buffer<", "StructuredBuffer", "ByteAddress",
+	case startsWith("//", "#", "[", "cbuffer", "struct", "static ", "RW", "Texture", "Sampler", "Buffer<", "StructuredBuffer",
+		"ByteAddress",
 		"ConstantBuffer", "groupshared", "float", "uint", "void ", "kernel ", "__kernel "):
 		diag.Failf(diag.Pos{}, "this looks like shader source; compile it first with dxc, or with clang and -emit-llvm, since %s", takes)
 	}

@@ -57,7 +57,8 @@ func TestReflectionAgreesWithDXC(t *testing.T) {
 				want = append(want, field[1]+"@"+field[2])
 			}
 			got, size := leavesOf(r.Members, 0), listedSize.FindStringSubmatch(block[0])
-			if fields += len(want); !slices.Equal(got, want) || size != nil && size[1] != strconv.Itoa(r.Size) {
+			fields += len(want)
+			if !slices.Equal(got, want) || size != nil && size[1] != strconv.Itoa(r.Size) {
 				t.Errorf("%s: %s has %v in %d bytes, and DXC says %v, %v", path, block[1], got, r.Size, want, size)
 			}
 		}
@@ -89,7 +90,8 @@ func TestReflectionAgreesWithOurSPIRV(t *testing.T) {
 			}
 		}
 		for _, slot := range slots {
-			at := slices.IndexFunc(result.Resources, func(r passes.Resource) bool { return r.Space == slot.Set && r.Binding == slot.Binding })
+			at := slices.IndexFunc(result.Resources,
+				func(r passes.Resource) bool { return r.Space == slot.Set && r.Binding == slot.Binding })
 			if at < 0 {
 				t.Errorf("%s: no resource is at %v", path, slot)
 				continue

@@ -60,7 +60,8 @@ func (p *progress) resumedTarget(format, options string) *pass.Target {
 	case target == nil || reader < 0 || options == "" || options == p.Options:
 		return target
 	case !target.Repeats:
-		diag.Raisef(diag.BadUsage, "this IR was printed after %s ran with other options; give the same ones, or start from the shader itself",
+		diag.Raisef(diag.BadUsage,
+			"this IR was printed after %s ran with other options; give the same ones, or start from the shader itself",
 			done[reader].Name)
 	}
 	return nil

@@ -33,8 +33,10 @@ const (
 
 var (
 	directXWords = []string{"TARGET", "dx", "HANDLE", `target("dx.RawBuffer", i32, 1, 0)`, "POINTER", "ptr", "CONSTANT", "0"}
-	vulkanWords  = []string{"TARGET", "spv", "HANDLE", `target("spirv.VulkanBuffer", [0 x i32], 12, 1)`, "POINTER", "ptr addrspace(11)", "CONSTANT", "10"}
-	kernelWords  = []string{"POINTER", "ptr addrspace(1)", "CONSTANT", "2"}
+	vulkanWords  = []string{
+		"TARGET", "spv", "HANDLE", `target("spirv.VulkanBuffer", [0 x i32], 12, 1)`, "POINTER", "ptr addrspace(11)", "CONSTANT", "10",
+	}
+	kernelWords = []string{"POINTER", "ptr addrspace(1)", "CONSTANT", "2"}
 
 	pipelines = []pipeline{
 		{"directx", "dxil", `target triple = "dxil-pc-shadermodel6.5-compute"`, shaderEntry, shaderPrologue, directXWords},
@@ -46,7 +48,8 @@ var (
 	}
 )
 
-const shapeJob = `{"resources": [{"name": "O", "kind": "RWStructuredBuffer", "format": "UInt32", "dx": {"register": 0}, "vk": {"binding": 0}, "data": [1, 1, 1, 1]}]}`
+const shapeJob = `{"resources": [{"name": "O", "kind": "RWStructuredBuffer", "format": "UInt32",
+"dx": {"register": 0}, "vk": {"binding": 0}, "data": [1, 1, 1, 1]}]}`
 
 // shape is one entry of a file in testdata, in one pipeline.
 type shape struct {
@@ -75,14 +78,16 @@ func (s shape) source(n int) []byte {
 	text := s.header + "\n@name = private constant [2 x i8] c\"O\\00\"\n" + s.top +
 		"\ndefine " + strings.Replace(s.entry, "NAME", "main", 1) + " {\nentry:\n" + s.prologue +
 		"\n%v0 = load i32, POINTER %p\n%c = icmp eq i32 %v0, 3\n" + s.body + "\nret void\n}\n"
-	words := strings.NewReplacer(append([]string{"$n", strconv.Itoa(n), "ENTRY", strings.Replace(s.entry, "NAME", "entry$i", 1)}, s.words...)...)
+	words := strings.NewReplacer(append([]string{"$n", strconv.Itoa(n), "ENTRY", strings.Replace(s.entry, "NAME", "entry$i", 1)},
+		s.words...)...)
 	var out []byte
 	run := ""
 	for line := range strings.Lines(text) {
 		if lead, value, isStore := strings.Cut(line, "OUT "); isStore {
 			line = lead + "store i32 " + strings.TrimSpace(value) + ", POINTER %p\n"
 		}
-		if line = words.Replace(line); line[0] == '*' {
+		line = words.Replace(line)
+		if line[0] == '*' {
 			run += line[1:]
 			continue
 		}
@@ -135,7 +140,8 @@ func TestShortcutsKeepTheResult(t *testing.T) {
 	checked := 0
 	for _, s := range readShapes(t, "shapes.txt") {
 		name, target, _ := strings.Cut(s.name, "/")
-		if target != "directx" && target != "vulkan" || !strings.HasSuffix(name, "pointer-steps") && !strings.HasSuffix(name, "-value") && name != "calls-in-cases" {
+		if target != "directx" && target != "vulkan" ||
+			!strings.HasSuffix(name, "pointer-steps") && !strings.HasSuffix(name, "-value") && name != "calls-in-cases" {
 			continue
 		}
 		checked++

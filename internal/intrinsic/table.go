@@ -261,8 +261,14 @@ var table = [Count]row{
 	SpecConstant:          {"gpulower.spec.constant", "N i32 N", Pure},
 
 	// Handles.
-	HandleFromBinding:         {"*.resource.handlefrombinding", "handle i32 i32 i32 i32 ptr | handle i32 i32 i32 i32 i1 | handle i32 i32 i32 i32 i1 ptr", Pure},
-	HandleFromImplicitBinding: {"*.resource.handlefromimplicitbinding", "handle i32 i32 i32 i32 ptr | handle i32 i32 i32 i32 i1 | handle i32 i32 i32 i32 i1 ptr", Pure},
+	HandleFromBinding: {
+		"*.resource.handlefrombinding",
+		"handle i32 i32 i32 i32 ptr | handle i32 i32 i32 i32 i1 | handle i32 i32 i32 i32 i1 ptr", Pure,
+	},
+	HandleFromImplicitBinding: {
+		"*.resource.handlefromimplicitbinding",
+		"handle i32 i32 i32 i32 ptr | handle i32 i32 i32 i32 i1 | handle i32 i32 i32 i32 i1 ptr", Pure,
+	},
 	// HandleFromID takes the ID of a resource in the module's interface, and an index into its array.
 	HandleFromID:               {"gpulower.resource.handle", "handle i32 i32", Pure},
 	HandleFromHeap:             {"gpulower.resource.handlefromheap", "handle i32", Pure},
@@ -296,21 +302,30 @@ var table = [Count]row{
 	DimensionsSamples3: {"*.resource.getdimensions.ms.xyz", "ivec texture", fetches},
 
 	// Textures. Indexing, stores and atomics go through GetPointer.
-	Sample:                {"*.resource.sample", "N texture sampler coord offset", derives},
-	SampleClamp:           {"*.resource.sample.clamp", "N texture sampler coord offset clamp", derives},
-	SampleBias:            {"*.resource.samplebias", "N texture sampler coord bias offset", derives},
-	SampleBiasClamp:       {"*.resource.samplebias.clamp", "N texture sampler coord bias offset clamp", derives},
-	SampleGrad:            {"*.resource.samplegrad", "N texture sampler coord ddx ddy offset", fetches},
-	SampleGradClamp:       {"*.resource.samplegrad.clamp", "N texture sampler coord ddx ddy offset clamp", fetches},
-	SampleLevel:           {"*.resource.samplelevel", "N texture sampler coord lod offset", fetches},
-	SampleCmp:             {"*.resource.samplecmp", "N texture sampler coord reference offset", derives},
-	SampleCmpClamp:        {"*.resource.samplecmp.clamp", "N texture sampler coord reference offset clamp", derives},
-	SampleCmpLevelZero:    {"*.resource.samplecmplevelzero", "N texture sampler coord reference offset", fetches},
-	SampleCmpLevel:        {"gpulower.resource.samplecmplevel", "N texture sampler coord reference lod offset", fetches},
-	SampleCmpBias:         {"gpulower.resource.samplecmpbias", "N texture sampler coord reference bias offset | N texture sampler coord reference bias offset clamp", derives},
-	SampleCmpGrad:         {"gpulower.resource.samplecmpgrad", "N texture sampler coord reference ddx ddy offset | N texture sampler coord reference ddx ddy offset clamp", fetches},
-	Gather:                {"*.resource.gather", "N texture sampler coord component offset", fetches},
-	GatherCmp:             {"*.resource.gather.cmp", "N texture sampler coord reference offset | N texture sampler coord reference component offset", fetches},
+	Sample:             {"*.resource.sample", "N texture sampler coord offset", derives},
+	SampleClamp:        {"*.resource.sample.clamp", "N texture sampler coord offset clamp", derives},
+	SampleBias:         {"*.resource.samplebias", "N texture sampler coord bias offset", derives},
+	SampleBiasClamp:    {"*.resource.samplebias.clamp", "N texture sampler coord bias offset clamp", derives},
+	SampleGrad:         {"*.resource.samplegrad", "N texture sampler coord ddx ddy offset", fetches},
+	SampleGradClamp:    {"*.resource.samplegrad.clamp", "N texture sampler coord ddx ddy offset clamp", fetches},
+	SampleLevel:        {"*.resource.samplelevel", "N texture sampler coord lod offset", fetches},
+	SampleCmp:          {"*.resource.samplecmp", "N texture sampler coord reference offset", derives},
+	SampleCmpClamp:     {"*.resource.samplecmp.clamp", "N texture sampler coord reference offset clamp", derives},
+	SampleCmpLevelZero: {"*.resource.samplecmplevelzero", "N texture sampler coord reference offset", fetches},
+	SampleCmpLevel:     {"gpulower.resource.samplecmplevel", "N texture sampler coord reference lod offset", fetches},
+	SampleCmpBias: {
+		"gpulower.resource.samplecmpbias",
+		"N texture sampler coord reference bias offset | N texture sampler coord reference bias offset clamp", derives,
+	},
+	SampleCmpGrad: {
+		"gpulower.resource.samplecmpgrad",
+		"N texture sampler coord reference ddx ddy offset | N texture sampler coord reference ddx ddy offset clamp", fetches,
+	},
+	Gather: {"*.resource.gather", "N texture sampler coord component offset", fetches},
+	GatherCmp: {
+		"*.resource.gather.cmp",
+		"N texture sampler coord reference offset | N texture sampler coord reference component offset", fetches,
+	},
 	CalculateLOD:          {"*.resource.calculate.lod", "F texture sampler coord", derives},
 	CalculateLODUnclamped: {"*.resource.calculate.lod.unclamped", "F texture sampler coord", derives},
 	LoadLevel:             {"*.resource.load.level", "N texture texel level offset", fetches},

@@ -30,7 +30,8 @@ const (
 )
 
 var scalarNames = []string{
-	"", "bool", "int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t", "half", "float", "double", "min16int", "min16uint", "min16float",
+	"", "bool", "int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t", "half", "float", "double",
+	"min16int", "min16uint", "min16float",
 }
 
 // Names spells the scalars as HLSL does.

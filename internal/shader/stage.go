@@ -156,7 +156,8 @@ func (set Stages) Where(test func(Stage) bool) (passing Stages) {
 func (set Stages) Join(conjunction string) string {
 	var names []string
 	for _, s := range [...]Stage{
-		Compute, Vertex, Hull, Domain, Geometry, Amplification, Mesh, Pixel, RayGeneration, Intersection, AnyHit, ClosestHit, Miss, Callable,
+		Compute, Vertex, Hull, Domain, Geometry, Amplification, Mesh, Pixel,
+		RayGeneration, Intersection, AnyHit, ClosestHit, Miss, Callable,
 	} {
 		if set.Has(s) {
 			names = append(names, s.String())

@@ -32,7 +32,8 @@ type Variable struct {
 	BlendSource int
 	Packing     Packing
 
-	// The rest stands for Global and BuiltIn in DXIL. Owner is the entry whose signature has the variable, and Row the type of each of its Rows.
+	// The rest stands for Global and BuiltIn in DXIL. Owner is the entry whose signature has the variable,
+	// and Row the type of each of its Rows.
 	Owner       *ir.Function
 	Row         *ir.Type
 	Rows        int

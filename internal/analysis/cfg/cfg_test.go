@@ -33,7 +33,8 @@ func reaches(from, avoided *ir.Block, wanted func(*ir.Block) bool) bool {
 	seen := map[*ir.Block]bool{avoided: true}
 	for work := []*ir.Block{from}; len(work) > 0; work = work[1:] {
 		if b := work[0]; !seen[b] {
-			if seen[b] = true; wanted(b) {
+			seen[b] = true
+			if wanted(b) {
 				return true
 			}
 			work = slices.AppendSeq(work, b.Successors())

@@ -32,7 +32,8 @@ func (g *Graph) PostDominators() *Tree {
 	exit := int32(len(g.Order))
 	forward := adjacency{start: make([]int32, 1, exit+2)}
 	for i := range exit {
-		if forward.edges = append(forward.edges, g.succs.of(i)...); len(g.succs.of(i)) == 0 {
+		forward.edges = append(forward.edges, g.succs.of(i)...)
+		if len(g.succs.of(i)) == 0 {
 			forward.edges = append(forward.edges, exit)
 		}
 		forward.start = append(forward.start, int32(len(forward.edges)))
@@ -74,7 +75,8 @@ func (g *Graph) tree(root int32, succs, preds adjacency) *Tree {
 		above := spanning[w]
 		nextInBucket[w], bucket[semi[w]], ancestor[w] = bucket[semi[w]], w, above
 		for v := bucket[above]; v >= 0; v = nextInBucket[v] {
-			if idom[v] = eval(v); semi[idom[v]] >= semi[v] {
+			idom[v] = eval(v)
+			if semi[idom[v]] >= semi[v] {
 				idom[v] = above
 			}
 		}
@@ -98,7 +100,8 @@ func depthFirst(root int32, succs adjacency) (node, number, parent []int32) {
 	type visit struct{ node, from int32 }
 	for stack := []visit{{root, -1}}; len(stack) > 0; {
 		top := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; number[top.node] >= 0 {
+		stack = stack[:len(stack)-1]
+		if number[top.node] >= 0 {
 			continue
 		}
 		number[top.node] = int32(len(node))
@@ -113,7 +116,8 @@ func depthFirst(root int32, succs adjacency) (node, number, parent []int32) {
 // number lays out the subtrees, given an order that has parents before children.
 func (t *Tree) number(order []int32) {
 	for _, v := range slices.Backward(order) {
-		if t.size[v]++; t.parent[v] >= 0 {
+		t.size[v]++
+		if t.parent[v] >= 0 {
 			t.size[t.parent[v]] += t.size[v]
 		}
 	}

@@ -104,12 +104,14 @@ func ReadBinding(f *ir.Function, args []*ir.Value) (b Binding, known bool) {
 		}
 		return int(v.Bits)
 	}
-	if b.Implicit = f.IntrinsicID == intrinsic.HandleFromImplicitBinding || f.IntrinsicID == intrinsic.CounterFromImplicitBinding; b.Implicit {
+	b.Implicit = f.IntrinsicID == intrinsic.HandleFromImplicitBinding || f.IntrinsicID == intrinsic.CounterFromImplicitBinding
+	if b.Implicit {
 		b.Order, b.Space, b.Register = number(args[0]), number(args[1]), -1
 	} else {
 		b.Space, b.Register = number(args[0]), number(args[1])
 	}
-	if b.Count = number(args[2]); int32(b.Count) <= 0 {
+	b.Count = number(args[2])
+	if int32(b.Count) <= 0 {
 		b.Count = -1
 	}
 	// Older IR has no name, or a flag before it.
@@ -129,7 +131,8 @@ func NonUniformValues(f *ir.Function) []bool {
 	marked := make([]bool, f.NumValues())
 	for len(work) > 0 {
 		v := work[len(work)-1]
-		if work = work[:len(work)-1]; !v.IsInstruction() || marked[v.ID] || Is(v.Type) {
+		work = work[:len(work)-1]
+		if !v.IsInstruction() || marked[v.ID] || Is(v.Type) {
 			continue
 		}
 		marked[v.ID] = true
@@ -144,4 +147,5 @@ func NonUniformValues(f *ir.Function) []bool {
 }
 
 // Unbound is the error for an access through an undefined handle.
-const Unbound = "this uses a resource that has no binding: a variable that was never set, or a copy of a whole global array, which clang 22 leaves empty"
+const Unbound = "this uses a resource that has no binding: " +
+	"a variable that was never set, or a copy of a whole global array, which clang 22 leaves empty"

@@ -160,7 +160,8 @@ func (p *Packing) recountStruct(t *ir.Type) shape {
 	for i, field := range t.Fields {
 		inner, offset := p.shapeOf(field), s.size
 		total += inner.size + inner.excess
-		if counted += inner.size; field.IsAggregate() {
+		counted += inner.size
+		if field.IsAggregate() {
 			counted += inner.excess
 		}
 		switch {
@@ -216,7 +217,8 @@ func PeeledArray(t *ir.Type) *ir.Type {
 	if t.Kind != ir.StructKind || len(t.Fields) != 2 || t.Fields[0].Kind != ir.ArrayKind {
 		return nil
 	}
-	if padded := t.Fields[0].Elem; padded.Kind == ir.StructKind && len(padded.Fields) == 2 && padded.Fields[0] == t.Fields[1] && padded.Fields[1].IsPadding() {
+	padded := t.Fields[0].Elem
+	if padded.Kind == ir.StructKind && len(padded.Fields) == 2 && padded.Fields[0] == t.Fields[1] && padded.Fields[1].IsPadding() {
 		return t.Fields[0]
 	}
 	return nil

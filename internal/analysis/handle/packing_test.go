@@ -25,14 +25,18 @@ func TestPacking(t *testing.T) {
 		{"bit fields behind three lanes stay", Structured, []*ir.Type{float3, m.ArrayOf(ir.I8, 3), ir.Half}, []int{0, 12, 16, 20}},
 		{"as spelled", Explicit, []*ir.Type{ir.Double, ir.Half, padding, float3}, []int{0, 8, 10, 16, 28}},
 		{"no vector crosses a row", Rows, []*ir.Type{ir.Float, float3, m.VectorOf(ir.Float, 2), float3}, []int{0, 4, 16, 32, 44}},
-		{"elements start rows", Rows, []*ir.Type{ir.Float, m.ArrayOf(ir.Float, 2), ir.Float, m.StructOf(ir.Float)}, []int{0, 16, 36, 48, 52}},
+		{
+			"elements start rows", Rows, []*ir.Type{ir.Float, m.ArrayOf(ir.Float, 2), ir.Float, m.StructOf(ir.Float)},
+			[]int{0, 16, 36, 48, 52},
+		},
 	} {
 		p, whole := Packing{Rule: test.rule}, m.PackedStructOf(test.fields...)
 		var got []int
 		for i := range test.fields {
 			got = append(got, p.Offset(whole, i))
 		}
-		if got = append(got, p.Size(whole)); !slices.Equal(got, test.want) {
+		got = append(got, p.Size(whole))
+		if !slices.Equal(got, test.want) {
 			t.Errorf("%s: got %v, want %v", test.name, got, test.want)
 		}
 	}

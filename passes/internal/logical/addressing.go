@@ -166,11 +166,13 @@ func bufferRoot(getPointer *ir.Value) root {
 	switch contents.Kind {
 	case ir.ArrayKind:
 		r.holds, r.element = contents.Elem, true
-		if r.bytes = contents.Len == 0 && contents.Elem == ir.I8; r.bytes {
+		r.bytes = contents.Len == 0 && contents.Elem == ir.I8
+		if r.bytes {
 			r.holds = ir.I32
 		}
 	case ir.StructKind:
-		if r.holds = ir.IndexedType(contents, index); r.holds == nil {
+		r.holds = ir.IndexedType(contents, index)
+		if r.holds == nil {
 			ir.Failf(getPointer, "the index must be a constant that names a member of %.80s", contents)
 		}
 	}

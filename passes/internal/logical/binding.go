@@ -34,8 +34,10 @@ func assignBindings(c *pass.Context) {
 			continue
 		}
 		for _, call := range f.Calls() {
-			if !handle.IsBinding(call) && !handle.IsCounterBinding(call) || call.Operand(first).Op != ir.OpInt || call.Operand(first+1).Op != ir.OpInt {
-				ir.Failf(call, "%s needs a handle type, and constants for the set and the binding or order; inline functions first", f.Intrinsic)
+			isBinding := handle.IsBinding(call) || handle.IsCounterBinding(call)
+			if !isBinding || call.Operand(first).Op != ir.OpInt || call.Operand(first+1).Op != ir.OpInt {
+				ir.Failf(call, "%s needs a handle type, and constants for the set and the binding or order; inline functions first",
+					f.Intrinsic)
 			}
 			if x, y := int(call.Operand(first).Bits), int(call.Operand(first+1).Bits); isImplicit {
 				implicit = append(implicit, implicitCall{slot{y, x}, call})
@@ -52,7 +54,8 @@ func assignBindings(c *pass.Context) {
 	bindings := make([]int, len(implicit))
 	for i, at := range implicit {
 		if i > 0 && at.set == implicit[i-1].set {
-			if bindings[i] = bindings[i-1]; compare(at, implicit[i-1]) == 0 {
+			bindings[i] = bindings[i-1]
+			if compare(at, implicit[i-1]) == 0 {
 				continue
 			}
 		}

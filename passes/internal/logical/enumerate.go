@@ -19,7 +19,8 @@ func (l *lowering) canWalk(at offset) bool {
 		size := int64(max(1, l.layout.Size(elem)))
 		_, at.terms = partition(at.terms, size)
 		// A negative constant belongs to an inner index, as in s[i].a[j-1].
-		if t = elem; at.constant >= 0 || !small {
+		t = elem
+		if at.constant >= 0 || !small {
 			at.constant -= address.FloorDiv(at.constant, size) * size
 		}
 	}
@@ -72,7 +73,8 @@ func (l *lowering) enumerate(at offset) *ir.Value {
 		jump := ir.AtEnd(block).Br(tail)
 		l.standBefore(jump)
 		result := l.access(offset{rest.constant + choice.bytes, rest.terms, at.align})
-		if last = jump.Block; phi != nil {
+		last = jump.Block
+		if phi != nil {
 			phi.AddIncoming(result, last)
 		}
 	}

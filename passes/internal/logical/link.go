@@ -36,7 +36,8 @@ func matchNextStage(c *pass.Context) {
 			name, index := shader.SplitSemantic(input.Semantic)
 			wanted := shader.Variable{
 				Semantic: name + strconv.Itoa(index+row), BuiltIn: shader.None, Location: *input.Location + row, Component: input.Component,
-				Interpolation: shader.ParseInterpolation(strings.Fields(input.Interpolation)), Signed: strings.HasPrefix(input.HLSLType, "int"),
+				Interpolation: shader.ParseInterpolation(strings.Fields(input.Interpolation)),
+				Signed:        strings.HasPrefix(input.HLSLType, "int"),
 			}
 			if input.Packed {
 				wanted.Packing = shader.Packed
@@ -50,7 +51,8 @@ func matchNextStage(c *pass.Context) {
 			}
 			output := NewVariable(m, wanted, parseRowType(m, input), shader.OutputSpace).Global
 			if at < 0 {
-				c.Warnf(&entries[0].Function.Value, "the next stage reads %s, which this shader does not write, so it gets zeros", wanted.Semantic)
+				c.Warnf(&entries[0].Function.Value, "the next stage reads %s, which this shader does not write, so it gets zeros",
+					wanted.Semantic)
 				copyAtReturns(entries[0].Function, nil, output)
 				continue
 			}

@@ -89,7 +89,8 @@ func checkPlacements(c *pass.Context) {
 	}
 	for name, format := range c.StorageFormats {
 		if FormatCode(format) <= 0 && !slices.Contains(bufferFormats, format) {
-			diag.Raisef(diag.BadUsage, "storageFormats gives %q the unknown format %q%s", name, format, diag.Suggest(format, formatNames[1:]))
+			diag.Raisef(diag.BadUsage, "storageFormats gives %q the unknown format %q%s", name, format,
+				diag.Suggest(format, formatNames[1:]))
 		}
 	}
 }
@@ -153,7 +154,8 @@ func warnOfCollisions(c *pass.Context) {
 			continue
 		}
 		if other := owners[*r.Slot]; other != nil {
-			c.Warnf(nil, "%s and %s share set %d, binding %d; part them with the option bindings, by a shift for each register class or a map",
+			c.Warnf(nil,
+				"%s and %s share set %d, binding %d; part them with the option bindings, by a shift for each register class or a map",
 				other.Label(), r.Label(), r.Slot.Set, r.Slot.Binding)
 		}
 		owners[*r.Slot] = r

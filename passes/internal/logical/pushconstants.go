@@ -35,7 +35,8 @@ func moveToPushConstants(c *pass.Context) {
 	for _, call := range handlesOf(m, r) {
 		t, _ := handle.Describe(call.Type)
 		if block == nil {
-			block = m.NewGlobal(cmp.Or(r.Name, "constants"), m.TargetType("spirv.PushConstant", []*ir.Type{t.Elem}, nil), shader.PushConstantSpace)
+			holds := m.TargetType("spirv.PushConstant", []*ir.Type{t.Elem}, nil)
+			block = m.NewGlobal(cmp.Or(r.Name, "constants"), holds, shader.PushConstantSpace)
 			block.ReadOnly, block.ExternallyInitialized = true, true
 		}
 		for _, user := range call.Users() {

@@ -76,7 +76,8 @@ func absorbCount(m *ir.Module, v *ir.Value) {
 	if count.Op != ir.OpInt || count.Bits >= 1<<31 {
 		ir.Failf(v, "Vulkan needs the size of a stack slot to be a constant below 2^31")
 	}
-	if v.TruncateOperands(0); count.Bits != 1 {
+	v.TruncateOperands(0)
+	if count.Bits != 1 {
 		v.ElemType = m.ArrayOf(v.ElemType, int(count.Bits))
 	}
 }
@@ -106,7 +107,8 @@ func leafAt(layout *ir.Layout, t *ir.Type, offset int, wanted *ir.Type) *ir.Type
 	}
 	lane := t.Scalar()
 	if t == wanted && offset == 0 ||
-		lane.Bits >= 8 && lane.Bits == wanted.Scalar().Bits && offset%(lane.Bits/8) == 0 && offset+layout.StoreSize(wanted) <= layout.StoreSize(t) {
+		lane.Bits >= 8 && lane.Bits == wanted.Scalar().Bits && offset%(lane.Bits/8) == 0 &&
+			offset+layout.StoreSize(wanted) <= layout.StoreSize(t) {
 		return lane
 	}
 	return nil

@@ -86,8 +86,11 @@ var Passes = []pass.Pass{
 		Run: func(c *pass.Context) { ExpandCounters(c.Module) },
 	},
 	{
-		Name: "expand-operations", Description: "Rewrite the forms of intrinsics that neither SPIR-V nor WGSL has, such as a derivative of half",
-		After:          []pass.Rule{{Pass: "exclude-helper-lanes", Why: "a read within a quad becomes a wave operation that needs its helpers"}},
+		Name:        "expand-operations",
+		Description: "Rewrite the forms of intrinsics that neither SPIR-V nor WGSL has, such as a derivative of half",
+		After: []pass.Rule{
+			{Pass: "exclude-helper-lanes", Why: "a read within a quad becomes a wave operation that needs its helpers"},
+		},
 		NeedsInterface: true, Run: func(c *pass.Context) { generic.Expand(c.Module, operations) },
 	},
 	{
@@ -105,7 +108,8 @@ var Passes = []pass.Pass{
 // FromClang takes clang's Vulkan IR, optimised or not, to entry points whose accesses each have one root.
 var FromClang = []string{
 	"repair-clang22", "strip-debug", "strip-hints<keep-convergence>", "lower-static-guards", "internalize", "globaldce", "inline",
-	"expand-memory-intrinsics", "sroa", "instsimplify", "simplifycfg", "hoist-samples", "narrow-lane-stores", "sroa", "lower-mem-intrinsics",
+	"expand-memory-intrinsics", "sroa", "instsimplify", "simplifycfg", "hoist-samples", "narrow-lane-stores", "sroa",
+	"lower-mem-intrinsics",
 	"forward-handles", "spirv-cbuffer-access", "spirv-pushconstant-access",
 	"spirv-expand-constants", "spirv-expand-intrinsics", "expand-intrinsics", "scalarizer<load-store;keep-lanes=4>",
 	"dxil-define-results", "instsimplify", "split-pointer-merges", "dse", "dce", "spirv-stage-variables",

@@ -14,7 +14,11 @@ import (
 //	                                  store <4 x float> %new, ptr %texel
 func (l *lowering) texel(pointer *ir.Value, at offset) *ir.Value {
 	image, t := pointer.Operand(0).Type, l.old.AccessType()
-	if len(image.Fields) == 0 || image.Fields[0].Scalar().Bits < 16 || t.Scalar().Bits == 0 || t.Scalar().Bits*t.Lanes() > 4*image.Fields[0].Scalar().Bits {
+	channelBits, accessBits := 0, t.Scalar().Bits*t.Lanes()
+	if len(image.Fields) > 0 {
+		channelBits = image.Fields[0].Scalar().Bits
+	}
+	if channelBits < 16 || accessBits == 0 || accessBits > 4*channelBits {
 		ir.Failf(l.old, "a texel of %.80s cannot be accessed as %.80s", image, t)
 	}
 	if image.Fields[0].Scalar().Bits != t.Scalar().Bits {
@@ -67,7 +71,8 @@ func (l *lowering) punnedTexel(pointer *ir.Value, at offset) *ir.Value {
 	whole, t := l.Module.VectorOf(channel, max(ChannelCount(pointer), 2)), l.old.AccessType()
 	slot := ir.Named("texel", ir.AtStart(l.old.Parent().Entry()).Alloca(whole))
 	l.root = root{pointer: slot, holds: whole}
-	isCovered := l.old.Op == ir.OpStore && at.constant == 0 && len(at.terms) == 0 && t.Lanes()*t.Scalar().Bits >= ChannelCount(pointer)*channel.Bits
+	storesFromStart := l.old.Op == ir.OpStore && at.constant == 0 && len(at.terms) == 0
+	isCovered := storesFromStart && t.Lanes()*t.Scalar().Bits >= ChannelCount(pointer)*channel.Bits
 	if isCovered {
 		l.Store(l.Module.Zero(whole), slot, 0)
 	} else {

@@ -156,7 +156,8 @@ func (l *lowering) loadPieces(t *ir.Type, at offset) *ir.Value {
 	l.pieces(t, at, func(p piece) {
 		word, start := l.word(l.loadPath(p.path), p.shift)
 		bits := l.Resize(l.Resize(l.shifted(ir.OpLShr, word, start), p.t, false), t, false)
-		if bits = l.shifted(ir.OpShl, bits, l.Module.Int(t, int64(p.done))); whole.IsZero() {
+		bits = l.shifted(ir.OpShl, bits, l.Module.Int(t, int64(p.done)))
+		if whole.IsZero() {
 			whole = bits
 		} else {
 			whole = l.Binary(ir.OpOr, whole, bits)

@@ -123,7 +123,8 @@ func partition(terms []ir.ScaledIndex, unit int64) (multiples, others []ir.Scale
 // With exact, finer terms may leave their element too, so they are divided at run time.
 func (l *lowering) intoElement(p *path, elem *ir.Type, exact bool) *ir.Value {
 	size := int64(l.layout.Size(elem))
-	if p.t = elem; size == 0 {
+	p.t = elem
+	if size == 0 {
 		p.t = nil
 		return nil
 	}

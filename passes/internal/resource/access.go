@@ -105,7 +105,8 @@ func (views *bufferViews) view(access *ir.Value, a address.Address) *view {
 	case kind.Kind.IsTexture():
 		v.index = index
 	case kind.Kind != handle.CBuffer:
-		if v.index = v.Resize(index, ir.I32, false); v.root != nil {
+		v.index = v.Resize(index, ir.I32, false)
+		if v.root != nil {
 			v.stepElements()
 		}
 	case index.Op == ir.OpInt:
@@ -122,7 +123,8 @@ func (views *bufferViews) contentsOf(call *ir.Value, kind handle.Type) *contents
 		views.contents = append(views.contents, make([]*contents, id+1-len(views.contents))...)
 	}
 	switch {
-	case kind.Kind.IsTexture() && (kind.Kind.IsCube() || call.Operand(1).Type.Scalar() != ir.I32 || call.Operand(1).Type.Lanes() != kind.Kind.Coordinates()):
+	case kind.Kind.IsTexture() &&
+		(kind.Kind.IsCube() || call.Operand(1).Type.Scalar() != ir.I32 || call.Operand(1).Type.Lanes() != kind.Kind.Coordinates()):
 		ir.Failf(call, "a %s cannot be indexed with %s", kind.Name(), call.Operand(1).Type)
 	case kind.Vulkan || kind.Kind > handle.CBuffer || !kind.Kind.IsTexture() && !call.Operand(1).Type.IsInt():
 		ir.Failf(call, "only DirectX buffers, textures and cbuffers can be reached through a pointer, not a %s", kind.Name())

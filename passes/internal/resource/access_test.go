@@ -78,7 +78,8 @@ func TestBufferAccess(t *testing.T) {
 			%1 = mul i32 %j, 16
 			%2 = add i32 %1, 12
 			store.rawbuffer(%h, i32 %i, i32 %2, i32 7)`},
-		{"memset skips filler", structured("<{ <3 x i32>, [4 x i8], i16 }>"), `call void @llvm.memset.p0.i32(ptr %p, i8 1, i32 18, i1 false)`, `
+		{"memset skips filler", structured("<{ <3 x i32>, [4 x i8], i16 }>"),
+			`call void @llvm.memset.p0.i32(ptr %p, i8 1, i32 18, i1 false)`, `
 			store.rawbuffer(%h, i32 %i, i32 0, <3 x i32> <i32 16843009, i32 16843009, i32 16843009>)
 			store.rawbuffer(%h, i32 %i, i32 12, i16 257)`},
 		{"memcpy out", structured("{ i32, <2 x half> }"), `call void @llvm.memcpy.p0.p0.i32(ptr %out, ptr %p, i32 8, i1 false)`, `
@@ -140,7 +141,8 @@ func TestBufferAccessErrors(t *testing.T) {
 		{typed("{ i32 }"), `store i32 0, ptr %p`, "up to four scalars"},
 		{`target("dx.RawBuffer", i32, 0, 0)`, `store i32 0, ptr %p`, "StructuredBuffer cannot be written"},
 	} {
-		if _, err := try(t, onBuffer(test.handle, test.body), "dxil-resource-access"); err == nil || !strings.Contains(err.Error(), test.want) {
+		_, err := try(t, onBuffer(test.handle, test.body), "dxil-resource-access")
+		if err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%s: got %v, want %q", test.body, err, test.want)
 		}
 	}
@@ -171,7 +173,8 @@ func TestCBufferAccess(t *testing.T) {
 		{"half", explicit, "<4 x half>", `%x = load half, ptr addrspace(2) getelementptr (i8, ptr addrspace(2) @m, i32 6)`, `
 			%x.load = load.cbufferrow.8(%CB.cb, i32 1)
 			%x.extract = extractvalue { half, half, half, half, half, half, half, half } %x.load, 3`},
-		{"two rows", explicit, "<3 x double>", `%x = load <2 x double>, ptr addrspace(2) getelementptr (double, ptr addrspace(2) @m, i32 1)`, `
+		{"two rows", explicit, "<3 x double>",
+			`%x = load <2 x double>, ptr addrspace(2) getelementptr (double, ptr addrspace(2) @m, i32 1)`, `
 			%x.load = load.cbufferrow.2(%CB.cb, i32 1)
 			%x.extract = extractvalue { double, double } %x.load, 1
 			%x.load1 = load.cbufferrow.2(%CB.cb, i32 2)

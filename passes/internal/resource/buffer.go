@@ -111,7 +111,8 @@ func (s *site) loadRaw(t *ir.Type, first cell) *ir.Value {
 
 func (s *site) storeRaw(value *ir.Value, first cell) {
 	index, offset := s.coordinates(first)
-	s.Intrinsic("llvm.dx.resource.store.rawbuffer", []*ir.Type{s.handle.Type, value.Type}, ir.WritingAttrs, ir.Void, s.handle, index, offset, value)
+	overloads := []*ir.Type{s.handle.Type, value.Type}
+	s.Intrinsic("llvm.dx.resource.store.rawbuffer", overloads, ir.WritingAttrs, ir.Void, s.handle, index, offset, value)
 }
 
 func (s *site) loadElement() *ir.Value {
@@ -119,7 +120,8 @@ func (s *site) loadElement() *ir.Value {
 }
 
 func (s *site) storeElement(value *ir.Value) {
-	s.Intrinsic("llvm.dx.resource.store.typedbuffer", []*ir.Type{s.handle.Type, value.Type}, ir.WritingAttrs, ir.Void, s.handle, s.index, value)
+	overloads := []*ir.Type{s.handle.Type, value.Type}
+	s.Intrinsic("llvm.dx.resource.store.typedbuffer", overloads, ir.WritingAttrs, ir.Void, s.handle, s.index, value)
 }
 
 // laneOf builds the lane of a typed element that a cell is.

@@ -65,7 +65,8 @@ func globalIn(md *ir.Metadata) *ir.Global {
 // readCBuffer reads a node. A misfit is a member that the node gives no place.
 func readCBuffer(node *ir.Metadata) (buffer CBuffer, misfit *ir.Global) {
 	fields := &ir.Type{}
-	if buffer.Handle = globalIn(node.At(0)); buffer.Handle != nil {
+	buffer.Handle = globalIn(node.At(0))
+	if buffer.Handle != nil {
 		if t, ok := handle.Describe(buffer.Handle.ElemType); ok && t.Kind == handle.CBuffer && fieldsOf(t.Elem).Kind == ir.StructKind {
 			buffer.Layout, fields = t.Elem, fieldsOf(t.Elem)
 		}

@@ -107,7 +107,8 @@ func gather(b *ir.Builder, t *ir.Type, start int64, pieces []piece) *ir.Value {
 		if p.start < start {
 			bits = b.Binary(ir.OpLShr, bits, m.Int(bits.Type, 8*(start-p.start)))
 		}
-		if bits = b.Resize(bits, word, false); p.start > start {
+		bits = b.Resize(bits, word, false)
+		if p.start > start {
 			bits = b.Binary(ir.OpShl, bits, m.Int(word, 8*(p.start-start)))
 		}
 		if sum.IsZero() {

@@ -106,7 +106,8 @@ func throughSlots(v *ir.Value) *ir.Value {
 func soleStore(slot *ir.Value) (store *ir.Value) {
 	uses := 0
 	for use := range slot.Uses() {
-		switch uses++; {
+		uses++
+		switch {
 		case uses > maxSlotUses:
 			return nil
 		case use.User.Op == ir.OpStore && store == nil && use.User.Operand(0) != slot:

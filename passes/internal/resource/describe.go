@@ -138,7 +138,8 @@ func demangle(symbol string) string {
 	for mangled && rest != "E" {
 		name := strings.TrimLeft(rest, "0123456789")
 		length, err := strconv.Atoi(rest[:len(rest)-len(name)])
-		if mangled = err == nil && length < len(name); mangled {
+		mangled = err == nil && length < len(name)
+		if mangled {
 			path, rest = append(path, name[:length]), name[length:]
 		}
 	}

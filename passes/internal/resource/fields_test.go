@@ -42,10 +42,12 @@ attributes #0 = { "hlsl.numthreads"="2,1,1" "hlsl.shader"="compute" }
 func TestMovedFields(t *testing.T) {
 	const read = "\n%q = getelementptr i8, ptr %p, i32 %offset\n%x = load i32, ptr %q"
 	buffer := func(name string, register int, words ...uint32) string {
-		return fmt.Sprintf(`{"name": %q, "kind": "RWStructuredBuffer", "format": "UInt32", "channels": 1, "dx": {"register": %d, "space": 0}, "data": ["%x"]}`,
+		return fmt.Sprintf(`{"name": %q, "kind": "RWStructuredBuffer", "format": "UInt32", "channels": 1,
+"dx": {"register": %d, "space": 0}, "data": ["%x"]}`,
 			name, register, gpu.Words(words...))
 	}
-	job := `{"groups": [1, 1, 1], "resources": [` + buffer("In", 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) + "," + buffer("Out", 1, 0, 0) + "]}"
+	job := `{"groups": [1, 1, 1], "resources": [` + buffer("In", 0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) + "," +
+		buffer("Out", 1, 0, 0) + "]}"
 	for _, test := range []struct {
 		name, body string
 		want       [2]uint32
@@ -98,7 +100,8 @@ func TestMovedFields(t *testing.T) {
 			%offset = select i1 %second, i32 20, i32 16` + read, [2]uint32{99, 0}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			source := strings.NewReplacer("IN", structured("%S"), "OUT", structured("i32")).Replace(strings.Replace(onMovedFields, "BODY", test.body, 1))
+			source := strings.NewReplacer("IN", structured("%S"), "OUT", structured("i32")).Replace(strings.Replace(onMovedFields, "BODY",
+				test.body, 1))
 			lowered, err := passes.Lower(t.Context(), []byte(source), passes.Options{Emit: "dxil", VerifyEach: true})
 			if err != nil {
 				t.Fatal(err)
@@ -116,12 +119,16 @@ func TestMovedFields(t *testing.T) {
 
 // The layouts are as clang 22 writes them for Vulkan, and the offsets as DXC assigns them.
 func TestVulkanCBufferBehindThreeLanes(t *testing.T) {
-	const types = "%Light = type <{ <3 x float>, float, <3 x float> }>\n%Ball = type <{ <3 x float>, float }>\n%Point = type <{ <3 x float> }>\n"
+	const types = "%Light = type <{ <3 x float>, float, <3 x float> }>\n%Ball = type <{ <3 x float>, float }>\n" +
+		"%Point = type <{ <3 x float> }>\n"
 	pad := strings.NewReplacer("P(", `target("spirv.Padding", `)
 	for _, test := range []struct{ hlsl, layout, want string }{
 		{"Light a[3]; float4 b;", "<{ [2 x <{ %Light, P(12) }>], %Light }>, P(12), <4 x float>", "0 96 /112"},
 		{"float3 a[2]; float4 b;", "<{ [1 x <{ <3 x float>, P(4) }>], <3 x float> }>, P(12), <4 x float>", "0 32 /48"},
-		{"Ball a; float4 b; Ball c[2]; float2 d;", "%Ball, P(12), <4 x float>, <{ [1 x <{ %Ball, P(12) }>], %Ball }>, P(4), <2 x float>", "0 16 32 64 /72"},
+		{
+			"Ball a; float4 b; Ball c[2]; float2 d;", "%Ball, P(12), <4 x float>, <{ [1 x <{ %Ball, P(12) }>], %Ball }>, P(4), <2 x float>",
+			"0 16 32 64 /72",
+		},
 		{"Point a[2]; float b; Point c; Ball d;", "[2 x %Point], float, P(12), %Point, %Ball", "0 28 32 48 /64"},
 		{"Ball a : c0; float4 b : c1; float c : c5.y;", "%Ball, <4 x float>, P(48), float", "0 16 84 /88"},
 		{"float3 a; float b : c1.y;", "<3 x float>, P(8), float", "0 20 /24"},
@@ -136,7 +143,8 @@ define void @f() {
 		for _, member := range buffer.Members {
 			got += fmt.Sprint(member.Offset, " ")
 		}
-		if got += fmt.Sprint("/", buffer.Size); got != test.want {
+		got += fmt.Sprint("/", buffer.Size)
+		if got != test.want {
 			t.Errorf("%s: got offsets and size %s, want %s", test.hlsl, got, test.want)
 		}
 	}

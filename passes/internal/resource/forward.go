@@ -116,7 +116,8 @@ func (f *forwarder) forwardGlobal(g *ir.Global, work []*ir.Global) []*ir.Global 
 	slots, unread := f.slotsOf(g), true
 	for _, slot := range slots {
 		stores := slices.DeleteFunc(slices.Clone(slot.stores), func(store *ir.Value) bool { return store.Operand(0).IsUndefined() })
-		if len(stores) == 0 || slices.ContainsFunc(stores, func(store *ir.Value) bool { return !sameHandle(store.Operand(0), stores[0].Operand(0)) }) {
+		storesAnother := func(store *ir.Value) bool { return !sameHandle(store.Operand(0), stores[0].Operand(0)) }
+		if len(stores) == 0 || slices.ContainsFunc(stores, storesAnother) {
 			unread = unread && len(slot.loads) == 0
 			continue
 		}
@@ -203,7 +204,8 @@ func sameHandle(x, y *ir.Value) bool {
 
 func copyBinding(b *ir.Builder, binding *ir.Value) *ir.Value {
 	clone := b.Module.Clone(binding)
-	if clone.Attached = nil; handle.IsCounterBinding(binding) {
+	clone.Attached = nil
+	if handle.IsCounterBinding(binding) {
 		clone.SetOperand(0, copyBinding(b, binding.Operand(0)))
 	}
 	return b.Insert(clone)

@@ -198,11 +198,13 @@ entry:
   %x = load float, ptr addrspace(12) getelementptr (i8, ptr addrspace(12) @m, i64 4)
   switch i32 %n, label %end [ i32 1, label %end ]
 end:
-  %p = phi ptr addrspace(13) [ getelementptr (i8, ptr addrspace(13) @block, i64 16), %entry ], [ getelementptr (i8, ptr addrspace(13) @block, i64 16), %entry ]
+  %p = phi ptr addrspace(13) [ getelementptr (i8, ptr addrspace(13) @block, i64 16), %entry ],
+    [ getelementptr (i8, ptr addrspace(13) @block, i64 16), %entry ]
   ret void
 }
 !hlsl.cbs = !{!0}
-!0 = !{ptr @CB.cb, null, ptr addrspace(12) @m}`, "HANDLE", `target("spirv.VulkanBuffer", <{ i32, target("spirv.Padding", 12), <4 x float> }>, 2, 0)`),
+!0 = !{ptr @CB.cb, null, ptr addrspace(12) @m}`, "HANDLE",
+		`target("spirv.VulkanBuffer", <{ i32, target("spirv.Padding", 12), <4 x float> }>, 2, 0)`),
 		"spirv-cbuffer-access", "spirv-pushconstant-access", "spirv-pushconstant-access")
 	checkBodies(t, result.IR, `
 		%h = handlefrombinding(i32 1, i32 2, i32 1, i32 0, ptr null)

@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	directX = `target datalayout = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64-v48:16:16-v96:32:32-v192:64:64"
+	directX = `target datalayout = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64-` +
+		`v48:16:16-v96:32:32-v192:64:64"
 target triple = "dxilv1.5-unknown-shadermodel6.5-compute"
 `
 	vulkan = `target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-n8:16:32:64-G10"
@@ -33,8 +34,9 @@ func lower(t *testing.T, source string, names ...string) *passes.Result {
 
 var (
 	handleType = regexp.MustCompile(`target\("(dx\.[RTC]|spirv\.V)([^()]|\(([^()]|\([^()]*\))*\))*\) `)
-	intrinsic  = regexp.MustCompile(`(?:call .*|call )@llvm\.(?:dx|spv)\.(?:resource\.)?((?:[a-z]+\.)*?[a-z]+(?:\.[248])?)(?:\.(?:t(?:dx|spirv)|[vifp]\d)[^(]*)?\(`)
-	noise      = regexp.MustCompile(`, align \d+| +; preds.*`)
+	intrinsic  = regexp.MustCompile(`(?:call .*|call )@llvm\.(?:dx|spv)\.(?:resource\.)?((?:[a-z]+\.)*?[a-z]+(?:\.[248])?)` +
+		`(?:\.(?:t(?:dx|spirv)|[vifp]\d)[^(]*)?\(`)
+	noise = regexp.MustCompile(`, align \d+| +; preds.*`)
 )
 
 // bodies returns the instructions of a module without handle types, mangling and alignments.
@@ -42,7 +44,8 @@ func bodies(text string) string {
 	var lines []string
 	inside := false
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); inside && line != "}" && line != "" && line != "ret void" {
+		line = strings.TrimSpace(line)
+		if inside && line != "}" && line != "" && line != "ret void" {
 			line = intrinsic.ReplaceAllString(handleType.ReplaceAllString(line, ""), "$1(")
 			lines = append(lines, noise.ReplaceAllString(line, ""))
 		}

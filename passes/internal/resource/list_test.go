@@ -69,8 +69,10 @@ define void @f() {
 !0 = !{ptr @Frame.cb, ptr addrspace(2) @_ZN5light5colorE, ptr addrspace(2) @weights}`,
 		"HANDLE", `target("dx.CBuffer", <{ <3 x float>, target("dx.Padding", 4), `+array+` }>)`),
 		"dxil-cbuffer-access", "dxil-resource-implicit-binding", "print<dxil-resources>")
-	checkResources(t, result.Resources, `[{"name":"Frame","kind":"ConstantBuffer","class":"cbv","space":2,"binding":0,"count":1,"size":52,"members":[
-		{"name":"light::color","type":"<3 x float>","hlslType":"float3","offset":0,"size":12},{"name":"weights","type":"[3 x float]","hlslType":"float","dimensions":[3],"stride":16,"offset":16,"size":36}]}]`)
+	checkResources(t, result.Resources,
+		`[{"name":"Frame","kind":"ConstantBuffer","class":"cbv","space":2,"binding":0,"count":1,"size":52,"members":[
+		{"name":"light::color","type":"<3 x float>","hlslType":"float3","offset":0,"size":12},
+{"name":"weights","type":"[3 x float]","hlslType":"float","dimensions":[3],"stride":16,"offset":16,"size":36}]}]`)
 	if !strings.Contains(result.IR, ";   Offset of [3 x float] weights: 16\n") {
 		t.Errorf("the listing lacks a member:\n%s", result.IR)
 	}
@@ -90,7 +92,8 @@ define void @f() {
   %n = call i32 @llvm.spv.resource.updatecounter.tspirv(COUNTER %c, i8 1)
   ret void
 }`), "verify")
-	checkResources(t, result.Resources, `[{"name":"Q","kind":"RWStructuredBuffer","space":1,"binding":2,"count":3,"size":12,"type":"<3 x float>","hlslType":"float3"},
+	checkResources(t, result.Resources,
+		`[{"name":"Q","kind":"RWStructuredBuffer","space":1,"binding":2,"count":3,"size":12,"type":"<3 x float>","hlslType":"float3"},
 		{"name":"Q","kind":"Counter","space":1,"binding":4,"count":3,"size":4,"type":"i32"}]`)
 }
 
@@ -140,13 +143,15 @@ func TestListAgreesWithDXC(t *testing.T) {
 		}
 		for _, want := range theirs {
 			at := slices.IndexFunc(ours, func(r passes.Resource) bool { return place(r) == place(want) })
-			switch resources++; {
+			resources++
+			switch {
 			case !slices.Contains(table, place(want)):
 				t.Errorf("%s: %s is not in the table %v", path, place(want), table)
 			case at < 0:
 				t.Errorf("%s: %s is missing", path, place(want))
 			case ours[at].Kind != want.Kind || want.Size > 0 && ours[at].Size != want.Size && !holdsMatrix(ours[at]):
-				t.Errorf("%s: %s is a %s of %d bytes, want a %s of %d", path, ours[at].Name, ours[at].Kind, ours[at].Size, want.Kind, want.Size)
+				t.Errorf("%s: %s is a %s of %d bytes, want a %s of %d", path, ours[at].Name, ours[at].Kind, ours[at].Size, want.Kind,
+					want.Size)
 			}
 		}
 		cases++

@@ -146,7 +146,8 @@ func (c *contents) fieldFor(t *ir.Type, offset int64, terms []ir.ScaledIndex) in
 const maxVisits = 4096
 
 func (c *contents) holdsArray(t *ir.Type, term ir.ScaledIndex, visits *int) bool {
-	if *visits++; *visits > maxVisits {
+	*visits++
+	if *visits > maxVisits {
 		return false
 	}
 	if t.Kind == ir.ArrayKind || t.IsVector() {

@@ -76,7 +76,8 @@ func (s *shader) bufferElement() {
 	if s.IntN(3) == 0 {
 		register, count = 2, 1
 	}
-	h := s.value("call HANDLE @llvm.dx.resource.handlefrombinding.tdx(i32 0, i32 %d, i32 %d, i32 %s, ptr null)", register, count, s.below(count))
+	h := s.value("call HANDLE @llvm.dx.resource.handlefrombinding.tdx(i32 0, i32 %d, i32 %d, i32 %s, ptr null)", register, count,
+		s.below(count))
 	s.add(toElement, s.value("call ptr @llvm.dx.resource.getpointer.p0.tdx(HANDLE %s, i32 %s)", h, s.below(2)))
 }
 
@@ -179,7 +180,8 @@ func randomJob(r *rand.Rand) string {
 	}
 	return fmt.Sprintf(`{"groups":[3,1,1],"resources":[
 		{"name":"Many","kind":"RWStructuredBuffer","format":"Hex32","channels":1,"dx":{"register":0,"space":0},"data":[%q,%q]},
-		{"name":"One","kind":"RWStructuredBuffer","format":"Hex32","channels":1,"dx":{"register":2,"space":0},"data":[%q]}]}`, data(), data(), data())
+		{"name":"One","kind":"RWStructuredBuffer","format":"Hex32","channels":1,"dx":{"register":2,"space":0},"data":[%q]}]}`, data(),
+		data(), data())
 }
 
 // TestRandomMergesKeepTheirMeaning has the executor compare the buffers before and after each pass.
@@ -187,7 +189,8 @@ func TestRandomMergesKeepTheirMeaning(t *testing.T) {
 	for seed := range uint64(80) {
 		r := rand.New(rand.NewPCG(seed, 1))
 		source, names := randomShader(r), []string{"split-pointer-merges", "dxil-resource-access"}
-		result, err := passes.Lower(t.Context(), []byte(source), passes.Options{Passes: names[seed%2:], Check: randomJob(r), VerifyEach: true})
+		result, err := passes.Lower(t.Context(), []byte(source),
+			passes.Options{Passes: names[seed%2:], Check: randomJob(r), VerifyEach: true})
 		if err != nil {
 			t.Fatalf("seed %d: %v\n%s", seed, err, source)
 		}

@@ -54,7 +54,10 @@ func (v *view) stepElements() {
 func (v *view) site(offset, size int64, lane *ir.Type) *site {
 	v.Module.Meter.Expand(int(size / 16))
 	s := &v.current
-	*s = site{Builder: v.Builder, access: v.access, kind: v.kind, handle: v.handle, index: v.index, terms: v.terms, cells: v.cells[:0], mapped: v.mapped}
+	*s = site{
+		Builder: v.Builder, access: v.access, kind: v.kind, handle: v.handle, index: v.index, terms: v.terms, cells: v.cells[:0],
+		mapped: v.mapped,
+	}
 	offset += v.start
 	v.checkRange(offset + size)
 	for at := int64(0); at < size; {
@@ -117,7 +120,8 @@ func (v *view) cellAt(s *site, found spot, lane *ir.Type) cell {
 	case !typed && v.isAligned(s, cell{typ: lane, offset: offset}):
 		return cell{typ: lane, offset: offset}
 	case typed || !s.alignsTo(4) || v.kind.Kind == handle.RawBuffer && !isWordAligned(v.index):
-		ir.Failf(v.access, "a %s cannot be reached as %s at this offset: buffers move aligned scalars of 16, 32 or 64 bits", v.kind.Name(), lane)
+		ir.Failf(v.access, "a %s cannot be reached as %s at this offset: buffers move aligned scalars of 16, 32 or 64 bits", v.kind.Name(),
+			lane)
 	}
 	return cell{typ: ir.I32, start: -(offset & 3), offset: offset &^ 3}
 }
@@ -236,7 +240,8 @@ func (v *view) storeLanes(value *ir.Value, offset int64) {
 	for i, c := range s.cells {
 		var found []piece
 		found, pieces = overlapping(pieces, c.start, c.end())
-		if values[i] = gather(v.Builder, c.typ, c.start, found); c.start < 0 || c.end() > size {
+		values[i] = gather(v.Builder, c.typ, c.start, found)
+		if c.start < 0 || c.end() > size {
 			values[i] = keepOutside(v.Builder, c, size, s.read(s.cells[i : i+1])[0], values[i])
 		}
 	}

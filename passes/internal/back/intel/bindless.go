@@ -29,7 +29,8 @@ func promoteToBindless(c *pass.Context) {
 	root, infos := moduleMD(m), describeFunctions(m)
 	legacy := intField(field(root, "compOpt"), "UseLegacyBindlessMode", 1) != 0
 	if mode := c.Option("mode"); mode != "auto" && legacy != (mode == "legacy") {
-		if legacy = !legacy; root != nil {
+		legacy = !legacy
+		if root != nil {
 			setField(editField(m, root, "compOpt"), newField(m, "UseLegacyBindlessMode", m.MDValue(m.Bool(legacy))))
 		}
 	}
@@ -197,7 +198,8 @@ func (p *promotion) classifyUses() (wanted []*ir.Value) {
 				b.uses, wanted = append(b.uses, v), append(wanted, v)
 			case i == accessed:
 				// Legacy mode moves all accesses or none.
-				if b.untraced = cmp.Or(b.untraced, v); p.legacy {
+				b.untraced = cmp.Or(b.untraced, v)
+				if p.legacy {
 					b.uses = append(b.uses, v)
 				}
 			case i == 0 && p.comparesOffsets(v):
@@ -226,7 +228,8 @@ func (p *promotion) rank(wanted []*ir.Value) (ranked []*buffer) {
 		if b.ranked || b.isPrintf || p.legacy && b.obstacle != nil {
 			continue
 		}
-		if b.ranked = true; b.handle != nil {
+		b.ranked = true
+		if b.handle != nil {
 			b.index = firstFree + len(ranked)
 		}
 		ranked = append(ranked, b)
@@ -245,7 +248,8 @@ func (p *promotion) report() {
 		}
 		if !entry.Promoted {
 			var stop *ir.Value
-			if entry.Reason, stop = b.explain(); stop != nil {
+			entry.Reason, stop = b.explain()
+			if stop != nil {
 				// Printing one instruction numbers them all.
 				p.Module.Meter.Expand(p.f.NumValues() / 64)
 				entry.Instruction, entry.Line = irtext.Instruction(stop), max(int(stop.Pos.Line), 0)

@@ -56,7 +56,8 @@ func TestPlainKernelsCountFromZero(t *testing.T) {
 			t.Errorf("%s: nothing was promoted", path)
 		}
 		for name, list := range indices {
-			if slices.Sort(list); list[0] != 0 || list[len(list)-1] != len(list)-1 {
+			slices.Sort(list)
+			if list[0] != 0 || list[len(list)-1] != len(list)-1 {
 				t.Errorf("%s: @%s has the indices %v", path, name, list)
 			}
 		}
@@ -123,10 +124,12 @@ define spir_kernel void @k(ptr addrspace(1) %%a, ptr addrspace(1) %%printf, i32 
 !igc.functions = !{!0}
 !IGCMetadata = !{!1}
 !0 = !{ptr @k, !{%s}}
-!1 = !{!"ModuleMD", !{!"compOpt", !{!"UseLegacyBindlessMode", i1 false}}, !{!"FuncMD", !{!"FuncMDMap[0]", ptr @k}, !{!"FuncMDValue[0]", !{%s}}}}`
+!1 = !{!"ModuleMD", !{!"compOpt", !{!"UseLegacyBindlessMode", i1 false}},
+  !{!"FuncMD", !{!"FuncMDMap[0]", ptr @k}, !{!"FuncMDValue[0]", !{%s}}}}`
 	older := fmt.Sprintf(module, `!{!"implicit_arg_desc", !{i32 %d}, !{i32 %d, !2}, !{i32 %d, !2}}`, "") + `
 !2 = !{!"explicit_arg_num", i32 0}`
-	newer := fmt.Sprintf(module, "", `!"implicitArgInfoList", !{!"0", !{!"argId", i32 %d}}, !{!"1", !{!"argId", i32 %d}, !2}, !{!"2", !{!"argId", i32 %d}, !2}`) + `
+	newer := fmt.Sprintf(module, "",
+		`!"implicitArgInfoList", !{!"0", !{!"argId", i32 %d}}, !{!"1", !{!"argId", i32 %d}, !2}, !{!"2", !{!"argId", i32 %d}, !2}`) + `
 !2 = !{!"explicitArgNum", i32 0}`
 	const stays, noHandle = "the printf buffer stays stateless", "the argument has no BINDLESS_OFFSET"
 	for _, form := range []string{older, newer} {
@@ -146,7 +149,8 @@ define spir_kernel void @k(ptr addrspace(1) %%a, ptr addrspace(1) %%printf, i32 
 				input = strings.Replace(input, "i32 %d", fmt.Sprint("i32 ", id), 1)
 			}
 			result := lower(t, []byte(input), promote+c.options)
-			if got := result.Arguments; got[0].Reason != c.a || got[1].Reason != c.printf || strings.Contains(result.IR, "inttoptr i32 %bufferOffset") {
+			got := result.Arguments
+			if got[0].Reason != c.a || got[1].Reason != c.printf || strings.Contains(result.IR, "inttoptr i32 %bufferOffset") {
 				t.Errorf("ids %v with %q: %+v", c.ids, c.options, got)
 			}
 		}

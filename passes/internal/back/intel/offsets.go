@@ -50,7 +50,8 @@ func (p *promotion) computeOffsets(promoted []*buffer) []*ir.Value {
 	var addresses []*ir.Value
 	for _, buffer := range promoted {
 		for _, v := range buffer.uses {
-			if moved[v.ID] = true; v.Op == ir.OpICmp {
+			moved[v.ID] = true
+			if v.Op == ir.OpICmp {
 				addresses = v.AppendOperands(addresses)
 			} else {
 				addresses = append(addresses, v.Operand(accessedOperand(v)))

@@ -70,7 +70,8 @@ func (k *kernelMaker) statement(known [3][]string, buffer int, pick func([3][]st
 	case n < 29:
 		k.line("call void @note(i32 %s)", k.value("atomicrmw add P %s, i32 5 monotonic", p))
 	case n < 32:
-		k.line("call void @note(i32 %s)", k.value("zext i1 %s to i32", k.value("icmp %s P %s, %s", []string{"eq", "ne", "ult"}[n-29], p, q)))
+		k.line("call void @note(i32 %s)",
+			k.value("zext i1 %s to i32", k.value("icmp %s P %s, %s", []string{"eq", "ne", "ult"}[n-29], p, q)))
 	case n < 36 && depth < 2:
 		from, arm, join := k.block, k.name(), k.name()
 		k.line("br i1 %s, label %s, label %s", condition, arm, join)
@@ -102,12 +103,14 @@ func randomModule() string {
 		k := kernelMaker{Rand: rand.New(rand.NewPCG(uint64(i), 0))}
 		k.start("%entry")
 		k.statements([3][]string{{"%a"}, {"%b"}, {"%c"}}, 20, 0)
-		fmt.Fprintf(&text, "define void @k%d(P %%a, P %%b, P %%c, i1 %%yes, i1 %%no, i32 %%ha, i32 %%hb, i32 %%hc) {\n%sret void\n}\n", i, &k.text)
+		fmt.Fprintf(&text, "define void @k%d(P %%a, P %%b, P %%c, i1 %%yes, i1 %%no, i32 %%ha, i32 %%hb, i32 %%hc) {\n%sret void\n}\n", i,
+			&k.text)
 		fmt.Fprintf(&text, "!%d = !{ptr @k%d, !{!{!\"function_type\", i32 0}, !0}}\n!igc.functions = !{!%[1]d}\n", i+2, i)
 		fmt.Fprintf(&functions, `, !{!"key", ptr @k%d}, !{!"value"}`, i)
 	}
 	return strings.ReplaceAll(text.String(), "P", "ptr addrspace(1)") + `declare void @note(i32)
-!0 = !{!"implicit_arg_desc", !{i32 57, !{!"explicit_arg_num", i32 0}}, !{i32 57, !{!"explicit_arg_num", i32 1}}, !{i32 57, !{!"explicit_arg_num", i32 2}}}
+!0 = !{!"implicit_arg_desc", !{i32 57, !{!"explicit_arg_num", i32 0}}, !{i32 57, !{!"explicit_arg_num", i32 1}},
+  !{i32 57, !{!"explicit_arg_num", i32 2}}}
 !1 = !{!"ModuleMD", !{!"FuncMD"` + functions.String() + "}}\n!IGCMetadata = !{!1}\n"
 }
 

@@ -130,7 +130,8 @@ func (r *rayTracing) surfaceStateOffset(access *ir.Value, in *region) int64 {
 	}
 	if in.space&bufferTypeMask == sshBindlessType {
 		shift, _ := r.IntOption("offset-shift")
-		if offset <<= shift; offset > math.MaxUint32 {
+		offset <<= shift
+		if offset > math.MaxUint32 {
 			ir.Failf(access, "%sSurfaceStateOffset is %d, which does not fit in 32 bits when shifted by %d", in.name, in.offset, shift)
 		}
 	}

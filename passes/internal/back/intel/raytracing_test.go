@@ -109,18 +109,24 @@ func TestRegionsKeepTheirValues(t *testing.T) {
 	for i := range 64 {
 		before[64+i] = byte(i + 1)
 	}
-	sizes := map[string]int{"i8": 1, "i16": 2, "half": 2, "i32": 4, "float": 4, "i64": 8, "double": 8, "<3 x float>": 12, "<4 x i16>": 8, "[3 x i32]": 12, "{ i32, [2 x i16], <2 x float> }": 16}
+	sizes := map[string]int{
+		"i8": 1, "i16": 2, "half": 2, "i32": 4, "float": 4, "i64": 8, "double": 8, "<3 x float>": 12, "<4 x i16>": 8, "[3 x i32]": 12,
+		"{ i32, [2 x i16], <2 x float> }": 16,
+	}
 	for options, top := range bases {
 		for i, space := range []int{3080192, 3080193, 3080194, 2490371} {
-			job := fmt.Appendf(nil, `{"localSize": [1], %s, "resources": [{"name": "globalBuffer", "data": "%x"}, {"name": "R", "addressSpace": %d, "surface": %d, "data": "%x"}]}`,
+			job := fmt.Appendf(nil, `{"localSize": [1], %s, "resources": [{"name": "globalBuffer", "data": "%x"},
+{"name": "R", "addressSpace": %d, "surface": %d, "data": "%x"}]}`,
 				top, globalData, space, base+[]int{0, 64, 128, 3}[i], before)
 			for moved, size := range sizes {
-				body := fmt.Sprintf("%%from = inttoptr i32 64 to PTR\n%%to = getelementptr i8, PTR %%from, i32 64\n%%v = load %s, PTR %%from\nstore %[1]s %%v, PTR %%to", moved)
+				body := fmt.Sprintf("%%from = inttoptr i32 64 to PTR\n%%to = getelementptr i8, PTR %%from, i32 64\n"+
+					"%%v = load %s, PTR %%from\nstore %[1]s %%v, PTR %%to", moved)
 				input := bytes.Replace(shader(space, body), fmt.Appendf(nil, "(ptr addrspace(%d) %%p)", space), []byte("()"), 1)
 				want := slices.Clone(before)
 				copy(want[128:], before[64:64+size])
 				for _, text := range [][]byte{input, []byte(lower(t, input, stateful+"<offset-shift=6"+options+">").IR)} {
-					if result, err := passes.Run(t.Context(), text, job, passes.RunOptions{}); err != nil || result.Buffers["R"][0] != hex.EncodeToString(want) {
+					result, err := passes.Run(t.Context(), text, job, passes.RunOptions{})
+					if err != nil || result.Buffers["R"][0] != hex.EncodeToString(want) {
 						t.Fatalf("got %v, %v, for\n%s", result, err, text)
 					}
 				}

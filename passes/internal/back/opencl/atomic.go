@@ -95,7 +95,8 @@ func (w *writer) atomicInstruction(v *ir.Value) spirv.ID {
 }
 
 func (w *writer) readModifyWrite(a atomic, rmw ir.RMW, value spirv.ID) spirv.ID {
-	switch a.op = spirv.AtomicOp(rmw); rmw {
+	a.op = spirv.AtomicOp(rmw)
+	switch rmw {
 	case ir.RMWFSub:
 		a.op, value = spirv.OpAtomicFAddEXT, w.Emit(spirv.OpFNegate, w.Type(a.t), value)
 	case ir.RMWFAdd:
@@ -172,11 +173,13 @@ func (c *call) atomicBuiltin() (spirv.ID, bool) {
 // atomicSettings takes the orders and the scope off the end of the arguments.
 func (c *call) atomicSettings(name string, explicit, relaxed bool) atomic {
 	memory := c.memoryOf(c.args[0])
-	a := atomic{address: c.args[0], scope: c.Uint(spirv.ScopeDevice), semantics: c.Uint(memory | spirv.MemorySemanticsSequentiallyConsistent)}
+	semantics := memory | spirv.MemorySemanticsSequentiallyConsistent
+	a := atomic{address: c.args[0], scope: c.Uint(spirv.ScopeDevice), semantics: c.Uint(semantics)}
 	if relaxed {
 		a.semantics = c.Uint(0)
 	}
-	if a.failure = a.semantics; !explicit {
+	a.failure = a.semantics
+	if !explicit {
 		return a
 	}
 	values, count := 2, 1
@@ -186,7 +189,8 @@ func (c *call) atomicSettings(name string, explicit, relaxed bool) atomic {
 		values = 1
 	}
 	settings := c.args[min(values, len(c.args)):]
-	if extra := len(settings) - count; extra < 0 || extra > 1 || slices.ContainsFunc(settings, func(v *ir.Value) bool { return v.Type != ir.I32 }) {
+	extra := len(settings) - count
+	if extra < 0 || extra > 1 || slices.ContainsFunc(settings, func(v *ir.Value) bool { return v.Type != ir.I32 }) {
 		c.reject()
 	} else if extra == 1 {
 		a.scope = c.translate(settings[count], scopes, 0)
@@ -230,7 +234,8 @@ func (c *call) namedAtomic(name string, a atomic) (spirv.ID, bool) {
 		if row.name == name {
 			c.expect("G:pG")
 			rmw := row.signed
-			if a.t = c.generic; a.t.IsFloat() {
+			a.t = c.generic
+			if a.t.IsFloat() {
 				rmw = row.float
 			} else if row.unsigned != rmw && c.isUnsigned(1) {
 				rmw = row.unsigned

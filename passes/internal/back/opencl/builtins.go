@@ -77,7 +77,8 @@ func (c *call) tabled() (spirv.ID, bool) {
 		if row.name != c.name {
 			continue
 		}
-		if named = true; c.fits(row.signature) && row.write != nil {
+		named = true
+		if c.fits(row.signature) && row.write != nil {
 			return row.write(c), true
 		} else if c.fits(row.signature) {
 			return c.emit(row.op, c.operands()...), true

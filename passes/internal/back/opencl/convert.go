@@ -35,7 +35,8 @@ func (c *call) conversion() (spirv.ID, bool) {
 	name, rounding := cutRounding(c.name)
 	name, saturates := strings.CutSuffix(name, "_sat")
 	if target, ok := strings.CutPrefix(name, "convert_"); ok && basicType(c.Module, target) != nil {
-		if c.expect("G:?"); basicType(c.Module, target) != c.v.Type {
+		c.expect("G:?")
+		if basicType(c.Module, target) != c.v.Type {
 			c.reject()
 		}
 		return c.convert(c.isUnsigned(0), target[0] == 'u', saturates, rounding), true

@@ -88,7 +88,8 @@ func (d *demangler) digits() string {
 
 func (d *demangler) sourceName() (name string) {
 	n, err := strconv.Atoi(d.digits())
-	if d.failed = d.failed || err != nil || n == 0 || n > len(d.rest); !d.failed {
+	d.failed = d.failed || err != nil || n == 0 || n > len(d.rest)
+	if !d.failed {
 		name, d.rest = d.rest[:n], d.rest[n:]
 	}
 	return name
@@ -104,12 +105,14 @@ func (d *demangler) remember(text string, unsigned bool) parameter {
 func (d *demangler) substitution() parameter {
 	code, rest, closed := strings.Cut(d.rest, "_")
 	at, err := strconv.ParseUint(code, 36, 16)
-	if d.rest = rest; code == "" {
+	d.rest = rest
+	if code == "" {
 		at, err = 0, nil
 	} else {
 		at++
 	}
-	if d.failed = d.failed || !closed || err != nil || int(at) >= len(d.seen); d.failed {
+	d.failed = d.failed || !closed || err != nil || int(at) >= len(d.seen)
+	if d.failed {
 		return parameter{}
 	}
 	return d.seen[at]

@@ -95,7 +95,8 @@ func splitArray(m *ir.Module, array *ir.Value) *ir.Value {
 // constantOps are the operations that a constant expression may keep.
 var constantOps = [ir.NumOps]spirv.Op{
 	ir.OpAdd: spirv.OpIAdd, ir.OpSub: spirv.OpISub, ir.OpMul: spirv.OpIMul, ir.OpXor: spirv.OpBitwiseXor, ir.OpTrunc: spirv.OpUConvert,
-	ir.OpPtrToInt: spirv.OpConvertPtrToU, ir.OpPtrToAddr: spirv.OpConvertPtrToU, ir.OpIntToPtr: spirv.OpConvertUToPtr, ir.OpBitCast: spirv.OpBitcast,
+	ir.OpPtrToInt: spirv.OpConvertPtrToU, ir.OpPtrToAddr: spirv.OpConvertPtrToU, ir.OpIntToPtr: spirv.OpConvertUToPtr,
+	ir.OpBitCast: spirv.OpBitcast,
 }
 
 // LowerConstant writes addresses, what is computed from them, and composites.

@@ -45,7 +45,8 @@ func (c *call) collective() (spirv.ID, bool) {
 				continue
 			}
 			op := row.signed
-			if c.expect("G:G"); c.generic.Scalar().IsFloat() {
+			c.expect("G:G")
+			if c.generic.Scalar().IsFloat() {
 				op = row.float
 			} else if c.isUnsigned(0) {
 				op = row.unsigned
@@ -80,7 +81,8 @@ func (c *call) spirvCollective(name string) (spirv.ID, bool) {
 		c.Require(spirv.CapabilityGroups)
 		operands := c.operands()
 		if row.signature[3] == '4' {
-			if operands[1] = c.literal(1); operands[1] > spirv.GroupOperationExclusiveScan {
+			operands[1] = c.literal(1)
+			if operands[1] > spirv.GroupOperationExclusiveScan {
 				c.Failf("the builtin %s can only reduce or scan", c.demangled)
 			}
 		}
@@ -122,7 +124,8 @@ var intelCollectives = [...]struct {
 
 func (c *call) intelCollective(name string) (spirv.ID, bool) {
 	// A block access spells its type, as in block_read_us4, and the call has that too.
-	if name = strings.TrimRight(name, "0123456789"); strings.HasPrefix(name, "block_") {
+	name = strings.TrimRight(name, "0123456789")
+	if strings.HasPrefix(name, "block_") {
 		name, _, _ = strings.Cut(name, "_u")
 	}
 	for _, row := range intelCollectives {

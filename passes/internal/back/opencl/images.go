@@ -25,7 +25,8 @@ func imageOf(t *ir.Type) *image {
 	} else if name != "spirv.Image" {
 		return nil
 	}
-	if len(numbers) != 7 || numbers[0] > spirv.Dim3D && numbers[0] != spirv.DimBuffer || max(numbers[1], numbers[2]) > 1 || numbers[3] != 0 || numbers[6] > 2 {
+	if len(numbers) != 7 || numbers[0] > spirv.Dim3D && numbers[0] != spirv.DimBuffer || max(numbers[1], numbers[2]) > 1 ||
+		numbers[3] != 0 || numbers[6] > 2 {
 		return nil
 	}
 	return &image{uint32(numbers[0]), uint32(numbers[1]), uint32(numbers[2]), uint32(numbers[6])}
@@ -103,7 +104,8 @@ func (c *call) readImage() spirv.ID {
 	}
 	sampled := c.Emit(spirv.OpSampledImage, c.DeclareType(spirv.OpTypeSampledImage, c.Type(c.args[0].Type)), c.arg(0), c.arg(1))
 	lane := c.generic.Scalar()
-	texel := c.Emit(spirv.OpImageSampleExplicitLod, c.Type(c.Module.VectorOf(lane, 4)), sampled, c.coordinate(2), spirv.ImageOperandsLod, c.Float(ir.Float, 0))
+	texelType := c.Type(c.Module.VectorOf(lane, 4))
+	texel := c.Emit(spirv.OpImageSampleExplicitLod, texelType, sampled, c.coordinate(2), spirv.ImageOperandsLod, c.Float(ir.Float, 0))
 	if c.generic.IsVector() {
 		return texel
 	}

@@ -36,7 +36,8 @@ func compile(t *testing.T, source []byte, triple string, flags ...string) []byte
 func compileForIntel(t *testing.T, binary []byte) {
 	t.Helper()
 	// This device has doubles.
-	testkit.Run(t, nil, "ocloc", "compile", "-q", "-spirv_input", "-device", "skl", "-file", testkit.TempFile(t, "k.spv", binary), "-out_dir", t.TempDir())
+	testkit.Run(t, nil, "ocloc", "compile", "-q", "-spirv_input", "-device", "skl", "-file", testkit.TempFile(t, "k.spv", binary),
+		"-out_dir", t.TempDir())
 }
 
 // pocl runs kernels on the CPU, through testdata/run.c.

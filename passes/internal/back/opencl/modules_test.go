@@ -82,7 +82,10 @@ func TestErrors(t *testing.T) {
 		{"store ptr @k, ptr addrspace(1) %p", "", "no function pointers"},
 		{"store i32 0, ptr addrspace(2) null", "", "constant memory cannot be written"},
 		{"store i32 0, ptr addrspace(9) null", "", "OpenCL has no address space 9"},
-		{"%q = addrspacecast ptr addrspace(1) %p to ptr addrspace(3)\nstore i8 0, ptr addrspace(3) %q", "", "no cast from address space 1 to 3"},
+		{
+			"%q = addrspacecast ptr addrspace(1) %p to ptr addrspace(3)\nstore i8 0, ptr addrspace(3) %q", "",
+			"no cast from address space 1 to 3",
+		},
 		{"atomicrmw nand ptr addrspace(1) %p, i32 1 monotonic", "", "SPIR-V has no atomic nand"},
 		{"atomicrmw add ptr addrspace(1) %p, i8 1 monotonic", "", "no such atomic on i8"},
 		{"%s = alloca i8, i32 %n\nstore volatile i8 0, ptr %s", "", "must have a constant size"},
@@ -90,7 +93,8 @@ func TestErrors(t *testing.T) {
 		{"", "@g = addrspace(3) global i32 1", "cannot have an initializer"},
 		{"", `!spv.cloned_funcs = !{!0}` + "\n" + `!0 = !{!"k", !{i32 2, {} undef}}`, "must be a position in its signature"},
 	} {
-		input := "target triple = \"spirv64\"\ndefine spir_kernel void @k(ptr addrspace(1) %p, i32 %n) {\n" + c.body + "\nret void\n}\n" + c.rest
+		input := "target triple = \"spirv64\"\ndefine spir_kernel void @k(ptr addrspace(1) %p, i32 %n) {\n" + c.body + "\nret void\n}\n" +
+			c.rest
 		_, err := passes.Lower(t.Context(), []byte(input), passes.Options{Emit: "spirv"})
 		if !errors.Is(err, passes.ErrInput) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s%s: got %v, want %s", c.body, c.rest, err, c.want)

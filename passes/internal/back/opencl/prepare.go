@@ -118,7 +118,8 @@ func moveBodyOut(kernel *ir.Function) {
 	}
 	b := ir.AtEnd(kernel.NewBlock("entry"))
 	call := b.Call(body, kernel.Params...)
-	if call.Attrs = body.Attrs; call.Type == ir.Void {
+	call.Attrs = body.Attrs
+	if call.Type == ir.Void {
 		b.Ret()
 	} else {
 		b.Ret(call)

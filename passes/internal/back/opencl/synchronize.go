@@ -55,7 +55,8 @@ func (c *call) barrier() spirv.ID {
 	if len(c.args) > 1 {
 		memoryScope = c.translate(c.args[1], scopes, 0)
 	}
-	return c.emit(spirv.OpControlBarrier, c.groupScope(), memoryScope, c.translate(c.args[0], fenceFlags, spirv.MemorySemanticsSequentiallyConsistent))
+	return c.emit(spirv.OpControlBarrier, c.groupScope(), memoryScope,
+		c.translate(c.args[0], fenceFlags, spirv.MemorySemanticsSequentiallyConsistent))
 }
 
 func (c *call) fence() spirv.ID {

@@ -11,7 +11,10 @@ import (
 // Passes is this package's part of the pass table.
 var Passes = []pass.Pass{
 	{Name: "opencl-data-layout", Description: "Give a module without a data layout that of its triple", Run: defaultLayout},
-	{Name: "spirv-restore-signatures", Description: "Give functions the aggregate types that !spv.cloned_funcs records", Run: restoreSignatures},
+	{
+		Name: "spirv-restore-signatures", Description: "Give functions the aggregate types that !spv.cloned_funcs records",
+		Run: restoreSignatures,
+	},
 	{
 		Name: "opencl-prepare", Description: "Rewrite the calls, variables and types that a SPIR-V kernel cannot have", Run: prepare,
 		Options: []pass.Option{
@@ -19,7 +22,10 @@ var Passes = []pass.Pass{
 				Name: "usm-storage-classes", Default: "false", Values: pass.Switch,
 				Description: "Keep address spaces 5 and 6 apart from global memory, with SPV_INTEL_usm_storage_classes",
 			},
-			{Name: "linkonce-odr", Default: "false", Values: pass.Switch, Description: "Keep linkonce_odr linkage, with SPV_KHR_linkonce_odr"},
+			{
+				Name: "linkonce-odr", Default: "false", Values: pass.Switch,
+				Description: "Keep linkonce_odr linkage, with SPV_KHR_linkonce_odr",
+			},
 		},
 	},
 }

@@ -56,7 +56,8 @@ func opaqueName(t *ir.Type) string {
 	if t.Kind == ir.TargetKind {
 		return t.Name
 	}
-	if t.IsPointer() && t.Elem != nil && t.Elem.Opaque && (strings.HasPrefix(t.Elem.Name, "opencl.") || strings.HasPrefix(t.Elem.Name, "spirv.")) {
+	pointsAtOpaque := t.IsPointer() && t.Elem != nil && t.Elem.Opaque
+	if pointsAtOpaque && (strings.HasPrefix(t.Elem.Name, "opencl.") || strings.HasPrefix(t.Elem.Name, "spirv.")) {
 		return t.Elem.Name
 	}
 	return ""
@@ -129,7 +130,8 @@ func (w *writer) isStorable(t *ir.Type) bool {
 		w.storable = append(w.storable, make([]uint8, missing)...)
 	}
 	if w.storable[t.ID] == 0 {
-		if w.storable[t.ID] = 1; w.hasOpenCLLayout(t) {
+		w.storable[t.ID] = 1
+		if w.hasOpenCLLayout(t) {
 			w.storable[t.ID] = 2
 		}
 	}
@@ -167,7 +169,8 @@ func basicType(m *ir.Module, name string) *ir.Type {
 	// Clang spells a base type's lanes as an attribute.
 	name = strings.TrimSuffix(strings.Replace(name, " __attribute__((ext_vector_type(", "", 1), ")))")
 	scalar := strings.TrimRight(name, "0123456789")
-	at := slices.Index([]string{"char", "short", "int", "long", "half", "float", "double"}, strings.TrimPrefix(strings.TrimPrefix(scalar, "atomic_"), "u"))
+	plain := strings.TrimPrefix(strings.TrimPrefix(scalar, "atomic_"), "u")
+	at := slices.Index([]string{"char", "short", "int", "long", "half", "float", "double"}, plain)
 	if at < 0 {
 		return nil
 	}

@@ -36,7 +36,10 @@ var operations = []generic.Expansion{
 	{ID: intrinsic.CountBits, Expand: unlessWords(countBits)},
 	{ID: intrinsic.BitReverse, Expand: unlessWords(reverseBits)},
 	{ID: intrinsic.FirstBitLow, Expand: unlessWords(func(c generic.Call) *ir.Value { return c.Resize(lowestBit(c, c.X), c.Result, true) })},
-	{ID: intrinsic.FirstBitUHigh, Expand: unlessWords(func(c generic.Call) *ir.Value { return c.Resize(highestBit(c, c.X), c.Result, true) })},
+	{
+		ID:     intrinsic.FirstBitUHigh,
+		Expand: unlessWords(func(c generic.Call) *ir.Value { return c.Resize(highestBit(c, c.X), c.Result, true) }),
+	},
 	{ID: intrinsic.FirstBitSHigh, Expand: unlessWords(highestSignedBit)},
 	{ID: intrinsic.LeadingZeros, Expand: leadingZeros},
 	{ID: intrinsic.TrailingZeros, Expand: trailingZeros},

@@ -34,8 +34,10 @@ var (
 )
 
 func (s shader) text(environment string) []byte {
-	body := inShorthand.ReplaceAllString(s.body, "%$1.at = getelementptr i8, ptr addrspace(11) %in, i32 $3\n%$1 = load $2, ptr addrspace(11) %$1.at, align 1")
-	body = outShorthand.ReplaceAllString(body, "%$2.to$3 = getelementptr i8, ptr addrspace(11) %out, i32 $3\nstore $1 %$2, ptr addrspace(11) %$2.to$3, align 1")
+	body := inShorthand.ReplaceAllString(s.body,
+		"%$1.at = getelementptr i8, ptr addrspace(11) %in, i32 $3\n%$1 = load $2, ptr addrspace(11) %$1.at, align 1")
+	body = outShorthand.ReplaceAllString(body,
+		"%$2.to$3 = getelementptr i8, ptr addrspace(11) %out, i32 $3\nstore $1 %$2, ptr addrspace(11) %$2.to$3, align 1")
 	stage := cmp.Or(s.stage, "compute")
 	return []byte(aliases.Replace(`target datalayout = "` + dataLayout + `"
 target triple = "spirv-unknown-` + environment + "-" + stage + `"

@@ -52,7 +52,8 @@ var arithmeticCases = []valueCase{
 		%y = in <2 x i32> 8
 		%r = srem <2 x i32> %x, %y
 		out <2 x i32> %r 0`}},
-	{name: "booleans compare as one-bit numbers", in: words(0, 0, 1, 1, 2, 3, 2, 3), want: words(0, 0, -1, 0, 1.0, 1.0, 0.0, 1.0), shader: shader{body: `
+	{name: "booleans compare as one-bit numbers", in: words(0, 0, 1, 1, 2, 3, 2, 3), want: words(0, 0, -1, 0, 1.0, 1.0, 0.0, 1.0),
+		shader: shader{body: `
 		%x = in <4 x i32> 0
 		%y = in <4 x i32> 16
 		%p = trunc <4 x i32> %x to <4 x i1>
@@ -244,8 +245,10 @@ const (
 
 var resourceCases = []valueCase{
 	{name: "a non-uniform index into an unbounded array", want: words(10, 20),
-		features: []string{"runtimeDescriptorArray", "shaderStorageBufferArrayDynamicIndexing", "shaderStorageBufferArrayNonUniformIndexing"},
-		job:      vulkan.Job{Bindings: []vulkan.Binding{{Set: 1, Type: vulkan.Storage, Data: [][]byte{words(10), words(20)}}}},
+		features: []string{
+			"runtimeDescriptorArray", "shaderStorageBufferArrayDynamicIndexing", "shaderStorageBufferArrayNonUniformIndexing",
+		},
+		job: vulkan.Job{Bindings: []vulkan.Binding{{Set: 1, Type: vulkan.Storage, Data: [][]byte{words(10), words(20)}}}},
 		shader: shader{threads: "2,1,1", body: `
 		%id = call i32 @llvm.spv.thread.id.i32(i32 0)
 		%index = call i32 @llvm.spv.resource.nonuniformindex(i32 %id)
@@ -257,7 +260,11 @@ var resourceCases = []valueCase{
 		declare i32 @llvm.spv.thread.id.i32(i32)
 		declare i32 @llvm.spv.resource.nonuniformindex(i32)`}},
 	{name: "one channel of a texel", in: words(2), want: words(1, 2, 9, 4),
-		job: vulkan.Job{Bindings: []vulkan.Binding{{Binding: 2, Type: vulkan.StorageTexel, Format: r32g32b32a32Uint, Data: [][]byte{words(1, 2, 3, 4)}}}},
+		job: vulkan.Job{
+			Bindings: []vulkan.Binding{
+				{Binding: 2, Type: vulkan.StorageTexel, Format: r32g32b32a32Uint, Data: [][]byte{words(1, 2, 3, 4)}},
+			},
+		},
 		shader: withResource(`target("spirv.Image", i32, 5, 2, 0, 0, 2, 30)`, `
 		%i = in i32 0
 		%lane = getelementptr i32, ptr addrspace(11) %p, i32 %i
@@ -299,7 +306,8 @@ var resourceCases = []valueCase{
 		out i32 %b 4`)},
 	{name: "counters and dimensions", want: words(5, 5, 2),
 		job: vulkan.Job{Bindings: []vulkan.Binding{
-			{Binding: 2, Type: vulkan.Storage, Data: [][]byte{make([]byte, 24)}}, {Binding: 3, Type: vulkan.Storage, Data: [][]byte{words(5)}},
+			{Binding: 2, Type: vulkan.Storage, Data: [][]byte{make([]byte, 24)}},
+			{Binding: 3, Type: vulkan.Storage, Data: [][]byte{words(5)}},
 		}},
 		features: []string{"scalarBlockLayout"}, shader: withResource(triples, `
 		%c = call `+counter+` @llvm.spv.resource.counterhandlefromimplicitbinding.i1(`+triples+` %h, i32 1, i32 0)
@@ -313,7 +321,9 @@ var resourceCases = []valueCase{
 			"declare i32 @llvm.spv.resource.updatecounter.i1("+counter+", i8)",
 			"declare i32 @llvm.spv.resource.getdimensions.x.i1("+triples+")")},
 	{name: "a 16-bit texel is read as 32 bits", want: words(0x3e00), features: []string{"shaderFloat16", "shaderInt16"},
-		job: vulkan.Job{Bindings: []vulkan.Binding{{Binding: 2, Type: vulkan.UniformTexel, Format: r16Sfloat, Data: [][]byte{words(0x3e00)}}}},
+		job: vulkan.Job{
+			Bindings: []vulkan.Binding{{Binding: 2, Type: vulkan.UniformTexel, Format: r16Sfloat, Data: [][]byte{words(0x3e00)}}},
+		},
 		shader: withResource(`target("spirv.Image", half, 5, 2, 0, 0, 1, 0)`, `
 		%v = load half, ptr addrspace(11) %p
 		out half %v 0`)},

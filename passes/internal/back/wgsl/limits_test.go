@@ -34,7 +34,8 @@ func manyLabels(work string) func(int) string {
 	return func(n int) string {
 		labels := repeat(n, func(i int) string { return fmt.Sprintf("i32 %d, label %%hit\n", 3*i+3) })
 		return computeShader("", loadFirst+"switch i32 %x, label %end [i32 1, label %other\n"+labels+"]\n"+
-			"hit:\n"+work+"store i32 7, ptr addrspace(11) %p\nbr label %end\nother:\nstore i32 8, ptr addrspace(11) %p\nbr label %end\nend:\n")
+			"hit:\n"+work+
+			"store i32 7, ptr addrspace(11) %p\nbr label %end\nother:\nstore i32 8, ptr addrspace(11) %p\nbr label %end\nend:\n")
 	}
 }
 

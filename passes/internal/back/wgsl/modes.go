@@ -86,7 +86,8 @@ func checkEarlyDepth(c *pass.Context, f *ir.Function) {
 // checkCoherence refuses the uses of globallycoherent that atomics cannot stand for. Each access to such a buffer
 // becomes atomic, so other groups see it. But WebGPU's barriers order accesses only within a group.
 func checkCoherence(c *pass.Context, f *ir.Function) {
-	if !slices.ContainsFunc(append(shader.Handles(c.Module), handle.Calls(c.Module)...), func(h *ir.Value) bool { return describe(h).Coherent }) {
+	handles := append(shader.Handles(c.Module), handle.Calls(c.Module)...)
+	if !slices.ContainsFunc(handles, func(h *ir.Value) bool { return describe(h).Coherent }) {
 		return
 	}
 	listed := resource.NewIndex(c.Module)

@@ -82,7 +82,9 @@ func (p *program) address(memory int, index value) pointer {
 		return pointer{typ + " " + name, memory, int(index.bits)}
 	}
 	root := [memories]string{groupShared: "@shared", static: "@static", local: "%local"}[memory]
-	return pointer{typ + " " + p.emit("getelementptr [%d x i32], %s %s, i32 0, i32 %s", cells, typ, root, index.name), memory, int(index.bits)}
+	return pointer{
+		typ + " " + p.emit("getelementptr [%d x i32], %s %s, i32 0, i32 %s", cells, typ, root, index.name), memory, int(index.bits),
+	}
 }
 
 func constant(n int) value { return value{fmt.Sprint(n), uint32(n)} }
@@ -192,7 +194,8 @@ func randomProgram(random *rand.Rand) (text string, job []byte) {
 	job, _ = json.Marshal(map[string]any{
 		"resources": []any{map[string]any{"name": "Out", "data": before}}, "expect": []any{map[string]any{"name": "Out", "data": after}},
 	})
-	globals := fmt.Sprintf("@shared = addrspace(3) global [%d x i32] undef\n@static = internal addrspace(10) global [%[1]d x i32] undef", cells)
+	globals := fmt.Sprintf("@shared = addrspace(3) global [%d x i32] undef\n@static = internal addrspace(10) global [%[1]d x i32] undef",
+		cells)
 	return computeShader(globals, fmt.Sprintf("%%local = alloca [%d x i32]\n%s", cells, &p.text)), job
 }
 

@@ -31,7 +31,8 @@ func typeSamplers(c *pass.Context) {
 		}
 		a, _ := handle.CheckedTextureAccess(v)
 		if a.Sampler != nil {
-			samplings = append(samplings, sampling{call: v, texture: shader.ResourceOf(v, a.Texture), sampler: shader.ResourceOf(v, a.Sampler)})
+			texture, sampler := shader.ResourceOf(v, a.Texture), shader.ResourceOf(v, a.Sampler)
+			samplings = append(samplings, sampling{call: v, texture: texture, sampler: sampler})
 		}
 	}
 	markDepthTextures(c, samplings)
@@ -63,7 +64,8 @@ func typeSamplers(c *pass.Context) {
 func markDepthTextures(c *pass.Context, samplings []sampling) {
 	for _, r := range shader.Of(c.Module).Resources {
 		other := logical.InNextStage(c, r)
-		if r.Kind.IsTexture() && other != nil && other.Layout != nil && other.Layout.Texture != nil && other.Layout.Texture.SampleType == "depth" {
+		isTextureThere := other != nil && other.Layout != nil && other.Layout.Texture != nil
+		if r.Kind.IsTexture() && isTextureThere && other.Layout.Texture.SampleType == "depth" {
 			r.Use.Sampling = shader.Comparing
 		}
 	}

@@ -50,9 +50,10 @@ var Passes = keepingState([]pass.Pass{
 		Run:   logical.AfterPlacing(supplyDrawBases),
 	},
 	{
-		Name: "wgsl-resources", Description: "Give each element of a resource array a binding, and each storage texture and typed buffer a format",
-		After: []pass.Rule{{Pass: "place-bindings", Why: "the elements follow their array's binding"}},
-		Run:   logical.AfterPlacing(splitResources),
+		Name:        "wgsl-resources",
+		Description: "Give each element of a resource array a binding, and each storage texture and typed buffer a format",
+		After:       []pass.Rule{{Pass: "place-bindings", Why: "the elements follow their array's binding"}},
+		Run:         logical.AfterPlacing(splitResources),
 	},
 	{
 		Name: "wgsl-samplers", Description: "Give textures and samplers types that WebGPU can bind, and keep static samplers' state",
@@ -164,7 +165,8 @@ var FromRaised = pass.Target{Passes: slices.Concat(binding, bridging), Format: "
 func soleEntry(m *ir.Module) *shader.Entry {
 	entries := shader.Entries(m)
 	if len(entries) != 1 {
-		diag.Failf(diag.Pos{}, `WGSL is written for one entry point, a function with the attribute "hlsl.shader", and the input has %d`, len(entries))
+		diag.Failf(diag.Pos{}, `WGSL is written for one entry point, a function with the attribute "hlsl.shader", and the input has %d`,
+			len(entries))
 	}
 	entries[0].CheckConvertible()
 	return entries[0]

@@ -35,7 +35,8 @@ func (r rewriter) divideFunction() *ir.Function {
 	nextQuotient := b.Binary(ir.OpOr, b.Binary(ir.OpShl, quotient, one), b.Cast(ir.OpZExt, fits, ir.I64))
 	nextRemainder := b.Select(fits, b.Binary(ir.OpSub, doubled, divisor), doubled)
 	nextStep := b.Add(step, m.I32(1))
-	for _, edges := range [][3]*ir.Value{{step, m.I32(0), nextStep}, {quotient, dividend, nextQuotient}, {remainder, m.Zero(ir.I64), nextRemainder}} {
+	phis := [][3]*ir.Value{{step, m.I32(0), nextStep}, {quotient, dividend, nextQuotient}, {remainder, m.Zero(ir.I64), nextRemainder}}
+	for _, edges := range phis {
 		edges[0].AddIncoming(edges[1], start.Block())
 		edges[0].AddIncoming(edges[2], b.Block())
 	}

@@ -13,8 +13,9 @@ const remedy = "compile the shader with clang 23 or DXC"
 
 // Passes is this package's part of the pass table.
 var Passes = []pass.Pass{{
-	Name: "repair-clang22", Description: "Mend the copies that clang 22 gets wrong, and refuse the layouts that its IR holds too little to mend",
-	AtInput: true, KeepsBlocks: true, Run: Repair,
+	Name:        "repair-clang22",
+	Description: "Mend the copies that clang 22 gets wrong, and refuse the layouts that its IR holds too little to mend",
+	AtInput:     true, KeepsBlocks: true, Run: Repair,
 }}
 
 // repairer finds where a shader depends on something that clang 22 gets wrong. It does nothing to the IR of clang 23.

@@ -66,7 +66,8 @@ func (w *writer) atomic(v *ir.Value, pointer spirv.ID, class uint32, pointee spi
 		if v.RMW == ir.RMWFSub {
 			operand = w.op(spirv.OpFNegate, t, operand)
 		}
-		return cast(w.Type(t), w.Emit(op, pointee, pointer, w.Uint(scope), w.semantics(v.Ordering, ir.AcqRel, scope), cast(pointee, operand)))
+		old := w.Emit(op, pointee, pointer, w.Uint(scope), w.semantics(v.Ordering, ir.AcqRel, scope), cast(pointee, operand))
+		return cast(w.Type(t), old)
 	}
 	// SPIR-V wants the ordering of success to include that of failure.
 	success := v.Ordering

@@ -59,7 +59,8 @@ func (w *writer) image(t handle.Type) image {
 		w.Require(spirv.CapabilityImageMSArray)
 	}
 	const unknownDepth = 2
-	im.id = w.DeclareType(spirv.OpTypeImage, im.sampled, uint32(t.Kind.Dim()), unknownDepth, bit(t.Kind.IsArray()), bit(t.Kind.IsMultisampled()), usage, im.format)
+	arrayed, multisampled := bit(t.Kind.IsArray()), bit(t.Kind.IsMultisampled())
+	im.id = w.DeclareType(spirv.OpTypeImage, im.sampled, uint32(t.Kind.Dim()), unknownDepth, arrayed, multisampled, usage, im.format)
 	return im
 }
 
@@ -227,6 +228,7 @@ func (w *writer) texelAccess(v *ir.Value) spirv.ID {
 	if v.AccessType() != im.channel {
 		w.Failf("a texel of %s cannot be accessed as %.80s", r.holds, v.AccessType())
 	}
-	pointer := w.Emit(spirv.OpImageTexelPointer, w.PointerType(spirv.StorageClassImage, im.sampled), w.resourcePointer(r, im.id), index, w.Uint(0))
+	pointerType := w.PointerType(spirv.StorageClassImage, im.sampled)
+	pointer := w.Emit(spirv.OpImageTexelPointer, pointerType, w.resourcePointer(r, im.id), index, w.Uint(0))
 	return w.atomic(v, w.mark(r.nonUniform, pointer), spirv.StorageClassImage, im.sampled)
 }

@@ -39,7 +39,9 @@ func indexingOf(d handle.Type) arrayIndexing {
 	case d.Kind != handle.TypedBuffer:
 		return arrayIndexing{spirv.CapabilityStorageBufferArrayDynamicIndexing, spirv.CapabilityStorageBufferArrayNonUniformIndexing}
 	case d.Class == handle.UAV:
-		return arrayIndexing{spirv.CapabilityStorageTexelBufferArrayDynamicIndexing, spirv.CapabilityStorageTexelBufferArrayNonUniformIndexing}
+		return arrayIndexing{
+			spirv.CapabilityStorageTexelBufferArrayDynamicIndexing, spirv.CapabilityStorageTexelBufferArrayNonUniformIndexing,
+		}
 	}
 	return arrayIndexing{spirv.CapabilityUniformTexelBufferArrayDynamicIndexing, spirv.CapabilityUniformTexelBufferArrayNonUniformIndexing}
 }

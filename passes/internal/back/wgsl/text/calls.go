@@ -13,31 +13,95 @@ import (
 
 // builtInFunctions are the intrinsics that are one function of WGSL on the same operands.
 var builtInFunctions = [intrinsic.Count]string{
-	intrinsic.Sqrt: "sqrt", intrinsic.Sin: "sin", intrinsic.Cos: "cos", intrinsic.Tan: "tan",
-	intrinsic.Asin: "asin", intrinsic.Acos: "acos", intrinsic.Atan: "atan", intrinsic.Atan2: "atan2",
-	intrinsic.Sinh: "sinh", intrinsic.Cosh: "cosh", intrinsic.Tanh: "tanh",
-	intrinsic.Exp: "exp", intrinsic.Exp2: "exp2", intrinsic.Log: "log", intrinsic.Log2: "log2", intrinsic.Pow: "pow",
-	intrinsic.FAbs: "abs", intrinsic.Floor: "floor", intrinsic.Ceil: "ceil", intrinsic.Trunc: "trunc", intrinsic.RoundEven: "round",
-	intrinsic.Frac: "fract", intrinsic.Rsqrt: "inverseSqrt", intrinsic.Saturate: "saturate",
-	intrinsic.Degrees: "degrees", intrinsic.Radians: "radians", intrinsic.MinNum: "min", intrinsic.MaxNum: "max",
-	intrinsic.Step: "step", intrinsic.Fma: "fma", intrinsic.FMulAdd: "fma", intrinsic.Lerp: "mix", intrinsic.SmoothStep: "smoothstep",
-	intrinsic.Length: "length", intrinsic.Distance: "distance", intrinsic.Cross: "cross", intrinsic.All: "all", intrinsic.Any: "any",
-	intrinsic.Normalize: "normalize", intrinsic.FDot: "dot", intrinsic.Reflect: "reflect", intrinsic.Refract: "refract", intrinsic.FaceForward: "faceForward",
-	intrinsic.UnpackHalf2x16: "unpack2x16float", intrinsic.PackHalf2x16: "pack2x16float",
-	intrinsic.CountBits: "countOneBits", intrinsic.BitReverse: "reverseBits", intrinsic.UMin: "min", intrinsic.UMax: "max",
-	intrinsic.FirstBitLow: "firstTrailingBit", intrinsic.FirstBitUHigh: "firstLeadingBit",
-	intrinsic.LeadingZeros: "countLeadingZeros", intrinsic.TrailingZeros: "countTrailingZeros",
-	intrinsic.SMin: "min", intrinsic.SMax: "max", intrinsic.Abs: "abs", intrinsic.FirstBitSHigh: "firstLeadingBit",
-	intrinsic.DDX: "dpdx", intrinsic.DDY: "dpdy", intrinsic.DDXCoarse: "dpdxCoarse", intrinsic.DDYCoarse: "dpdyCoarse",
-	intrinsic.DDXFine: "dpdxFine", intrinsic.DDYFine: "dpdyFine", intrinsic.FWidth: "fwidth",
-	intrinsic.WaveIsFirstLane: "subgroupElect", intrinsic.WaveAll: "subgroupAll", intrinsic.WaveAny: "subgroupAny", intrinsic.WaveBallot: "subgroupBallot",
-	intrinsic.WaveReadLane: "subgroupShuffle", intrinsic.WaveReadFirstLane: "subgroupBroadcastFirst",
-	intrinsic.WaveSum: "subgroupAdd", intrinsic.WaveUSum: "subgroupAdd", intrinsic.WaveProduct: "subgroupMul", intrinsic.WaveUProduct: "subgroupMul",
-	intrinsic.WaveMin: "subgroupMin", intrinsic.WaveUMin: "subgroupMin", intrinsic.WaveMax: "subgroupMax", intrinsic.WaveUMax: "subgroupMax",
-	intrinsic.WaveAnd: "subgroupAnd", intrinsic.WaveOr: "subgroupOr", intrinsic.WaveXor: "subgroupXor",
-	intrinsic.WavePrefixSum: "subgroupExclusiveAdd", intrinsic.WavePrefixUSum: "subgroupExclusiveAdd",
-	intrinsic.WavePrefixProduct: "subgroupExclusiveMul", intrinsic.WavePrefixUProduct: "subgroupExclusiveMul",
-	intrinsic.QuadReadX: "quadSwapX", intrinsic.QuadReadY: "quadSwapY", intrinsic.QuadReadDiagonal: "quadSwapDiagonal", intrinsic.QuadReadLane: "quadBroadcast",
+	intrinsic.Sqrt:               "sqrt",
+	intrinsic.Sin:                "sin",
+	intrinsic.Cos:                "cos",
+	intrinsic.Tan:                "tan",
+	intrinsic.Asin:               "asin",
+	intrinsic.Acos:               "acos",
+	intrinsic.Atan:               "atan",
+	intrinsic.Atan2:              "atan2",
+	intrinsic.Sinh:               "sinh",
+	intrinsic.Cosh:               "cosh",
+	intrinsic.Tanh:               "tanh",
+	intrinsic.Exp:                "exp",
+	intrinsic.Exp2:               "exp2",
+	intrinsic.Log:                "log",
+	intrinsic.Log2:               "log2",
+	intrinsic.Pow:                "pow",
+	intrinsic.FAbs:               "abs",
+	intrinsic.Floor:              "floor",
+	intrinsic.Ceil:               "ceil",
+	intrinsic.Trunc:              "trunc",
+	intrinsic.RoundEven:          "round",
+	intrinsic.Frac:               "fract",
+	intrinsic.Rsqrt:              "inverseSqrt",
+	intrinsic.Saturate:           "saturate",
+	intrinsic.Degrees:            "degrees",
+	intrinsic.Radians:            "radians",
+	intrinsic.MinNum:             "min",
+	intrinsic.MaxNum:             "max",
+	intrinsic.Step:               "step",
+	intrinsic.Fma:                "fma",
+	intrinsic.FMulAdd:            "fma",
+	intrinsic.Lerp:               "mix",
+	intrinsic.SmoothStep:         "smoothstep",
+	intrinsic.Length:             "length",
+	intrinsic.Distance:           "distance",
+	intrinsic.Cross:              "cross",
+	intrinsic.All:                "all",
+	intrinsic.Any:                "any",
+	intrinsic.Normalize:          "normalize",
+	intrinsic.FDot:               "dot",
+	intrinsic.Reflect:            "reflect",
+	intrinsic.Refract:            "refract",
+	intrinsic.FaceForward:        "faceForward",
+	intrinsic.UnpackHalf2x16:     "unpack2x16float",
+	intrinsic.PackHalf2x16:       "pack2x16float",
+	intrinsic.CountBits:          "countOneBits",
+	intrinsic.BitReverse:         "reverseBits",
+	intrinsic.UMin:               "min",
+	intrinsic.UMax:               "max",
+	intrinsic.FirstBitLow:        "firstTrailingBit",
+	intrinsic.FirstBitUHigh:      "firstLeadingBit",
+	intrinsic.LeadingZeros:       "countLeadingZeros",
+	intrinsic.TrailingZeros:      "countTrailingZeros",
+	intrinsic.SMin:               "min",
+	intrinsic.SMax:               "max",
+	intrinsic.Abs:                "abs",
+	intrinsic.FirstBitSHigh:      "firstLeadingBit",
+	intrinsic.DDX:                "dpdx",
+	intrinsic.DDY:                "dpdy",
+	intrinsic.DDXCoarse:          "dpdxCoarse",
+	intrinsic.DDYCoarse:          "dpdyCoarse",
+	intrinsic.DDXFine:            "dpdxFine",
+	intrinsic.DDYFine:            "dpdyFine",
+	intrinsic.FWidth:             "fwidth",
+	intrinsic.WaveIsFirstLane:    "subgroupElect",
+	intrinsic.WaveAll:            "subgroupAll",
+	intrinsic.WaveAny:            "subgroupAny",
+	intrinsic.WaveBallot:         "subgroupBallot",
+	intrinsic.WaveReadLane:       "subgroupShuffle",
+	intrinsic.WaveReadFirstLane:  "subgroupBroadcastFirst",
+	intrinsic.WaveSum:            "subgroupAdd",
+	intrinsic.WaveUSum:           "subgroupAdd",
+	intrinsic.WaveProduct:        "subgroupMul",
+	intrinsic.WaveUProduct:       "subgroupMul",
+	intrinsic.WaveMin:            "subgroupMin",
+	intrinsic.WaveUMin:           "subgroupMin",
+	intrinsic.WaveMax:            "subgroupMax",
+	intrinsic.WaveUMax:           "subgroupMax",
+	intrinsic.WaveAnd:            "subgroupAnd",
+	intrinsic.WaveOr:             "subgroupOr",
+	intrinsic.WaveXor:            "subgroupXor",
+	intrinsic.WavePrefixSum:      "subgroupExclusiveAdd",
+	intrinsic.WavePrefixUSum:     "subgroupExclusiveAdd",
+	intrinsic.WavePrefixProduct:  "subgroupExclusiveMul",
+	intrinsic.WavePrefixUProduct: "subgroupExclusiveMul",
+	intrinsic.QuadReadX:          "quadSwapX",
+	intrinsic.QuadReadY:          "quadSwapY",
+	intrinsic.QuadReadDiagonal:   "quadSwapDiagonal",
+	intrinsic.QuadReadLane:       "quadBroadcast",
 }
 
 func takesSigned(id intrinsic.ID) bool {
@@ -85,7 +149,7 @@ func (w *writer) arguments(v *ir.Value) []expression {
 
 func (w *writer) math(v *ir.Value, id intrinsic.ID) expression {
 	name, args, t := builtInFunctions[id], w.arguments(v), v.Operand(0).Type
-	w.typeName(t)
+	w.requireType(t)
 	if id == intrinsic.Abs || id == intrinsic.LeadingZeros || id == intrinsic.TrailingZeros {
 		args = args[:1]
 	}
@@ -124,7 +188,7 @@ func (w *writer) needWaves() {
 func (w *writer) waveCall(v *ir.Value, id intrinsic.ID) expression {
 	w.needWaves()
 	name, args, t := builtInFunctions[id], w.arguments(v), v.Type
-	w.typeName(t)
+	w.requireType(t)
 	isVote := id == intrinsic.WaveAll || id == intrinsic.WaveAny || id == intrinsic.WaveBallot
 	switch {
 	case len(args) > 0 && v.Operand(0).Type.Scalar() == ir.I1 && !isVote:
@@ -189,7 +253,8 @@ func (w *writer) override(v *ir.Value) expression {
 	if signed {
 		initial, e = w.asSigned(initial, v.Type), w.fromSigned(e, v.Type)
 	}
-	w.declarations = append(w.declarations, fmt.Sprintf("@id(%d) override %s: %s = %s;", id.Bits, name, w.spellType(v.Type, signed), initial.text))
+	override := fmt.Sprintf("@id(%d) override %s: %s = %s;", id.Bits, name, w.spellType(v.Type, signed), initial.text)
+	w.declarations = append(w.declarations, override)
 	w.overrides[id.Bits] = e
 	return e
 }

@@ -53,7 +53,8 @@ func call(name string, args ...expression) expression {
 			text.WriteString(", ")
 		}
 		// In f(a < b, c > d), WGSL would see the brackets of a template.
-		if isConstant = isConstant && arg.isConstant; arg.isCompound && i < len(args)-1 && strings.Contains(arg.text, " <") {
+		isConstant = isConstant && arg.isConstant
+		if arg.isCompound && i < len(args)-1 && strings.Contains(arg.text, " <") {
 			text.WriteString(arg.operand())
 		} else {
 			text.WriteString(arg.text)
@@ -98,7 +99,8 @@ func (w *writer) asSigned(e expression, t *ir.Type) expression {
 		w.failf("WGSL has no signed arithmetic on booleans")
 	}
 	if e.signed != "" {
-		return expression{text: e.signed, isCompound: strings.HasPrefix(e.signed, "-") || !e.isConstant && !e.isName, isName: e.isName, isConstant: e.isConstant}
+		isCompound := strings.HasPrefix(e.signed, "-") || !e.isConstant && !e.isName
+		return expression{text: e.signed, isCompound: isCompound, isName: e.isName, isConstant: e.isConstant}
 	}
 	return call(w.spellType(t, true), e)
 }
@@ -297,7 +299,8 @@ func (w *writer) compare(v *ir.Value) expression {
 	x, y, t := w.operand(v, 0), w.operand(v, 1), v.Operand(0).Type
 	if t.Scalar() == ir.I1 && v.Pred > ir.NE {
 		// As a signed number, true is less than false.
-		if t = w.m.WithScalar(t, ir.I32); v.Pred >= ir.SGT {
+		t = w.m.WithScalar(t, ir.I32)
+		if v.Pred >= ir.SGT {
 			x, y = y, x
 		}
 		x, y = call(w.typeName(t), x), call(w.typeName(t), y)
@@ -327,7 +330,8 @@ func (w *writer) relate(predicate ir.Predicate, x, y expression, t *ir.Type) exp
 func (w *writer) cast(v *ir.Value) expression {
 	from, to, x := v.Operand(0).Type, v.Type, w.atRunTime([]expression{w.operand(v, 0)})[0]
 	name := w.typeName(to)
-	switch w.typeName(from); {
+	w.requireType(from)
+	switch {
 	case v.Op == ir.OpBitCast && (from.Scalar() == ir.I1 || to.Scalar() == ir.I1):
 		w.failf("WGSL cannot reinterpret %s as %s", from, to)
 	case v.Op == ir.OpBitCast:
@@ -348,7 +352,8 @@ func (w *writer) cast(v *ir.Value) expression {
 
 func (w *writer) choose(v *ir.Value) expression {
 	condition := w.operand(v, 0)
-	switch w.typeName(v.Type); {
+	w.requireType(v.Type)
+	switch {
 	case v.Type == ir.I1 && v.Operand(2) == w.m.Bool(false):
 		return infix(condition, "&&", w.operand(v, 1))
 	case v.Type == ir.I1 && v.Operand(1) == w.m.Bool(true):
@@ -392,7 +397,11 @@ func (w *writer) insert(v *ir.Value) expression {
 		return call("select", w.operand(v, 0), call(name, w.operand(v, 1)), isChosen)
 	}
 	base := v
-	for ; base.Op == ir.OpInsertElement && base.Operand(2).Op == ir.OpInt && (base == v || base.IsInstruction() && w.IsInline(base)); base = base.Operand(0) {
+	isPart := func(step *ir.Value) bool {
+		setsKnownLane := step.Op == ir.OpInsertElement && step.Operand(2).Op == ir.OpInt
+		return setsKnownLane && (step == v || step.IsInstruction() && w.IsInline(step))
+	}
+	for ; isPart(base); base = base.Operand(0) {
 		if i := base.Operand(2).Bits; i < uint64(len(lanes)) && lanes[i] == nil {
 			lanes[i] = base.Operand(1)
 		}
@@ -417,7 +426,7 @@ func (w *writer) insert(v *ir.Value) expression {
 
 func (w *writer) shuffle(v *ir.Value) expression {
 	name, n := w.typeName(v.Type), v.Operand(0).Type.Len
-	w.typeName(v.Operand(0).Type)
+	w.requireType(v.Operand(0).Type)
 	var sides [2][]int
 	letters := make([]byte, v.Type.Len)
 	for i := range letters {

@@ -107,6 +107,9 @@ const indent = "    "
 // typeName spells a type that WGSL has.
 func (w *writer) typeName(t *ir.Type) string { return w.spellType(t, false) }
 
+// requireType refuses a type that WGSL lacks.
+func (w *writer) requireType(t *ir.Type) { w.typeName(t) }
+
 func (w *writer) spellType(t *ir.Type, signed bool) string {
 	if t.Kind == ir.ArrayKind {
 		w.checkArray(t)

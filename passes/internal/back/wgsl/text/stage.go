@@ -28,7 +28,8 @@ var stages = [shader.NumStages]struct {
 	shader.Pixel: {
 		attribute: "@fragment", hasWaves: true,
 		inputs: []builtInRow{
-			{spirv.BuiltInFragCoord, "position", ""}, {spirv.BuiltInFrontFacing, "front_facing", ""}, {spirv.BuiltInSampleId, "sample_index", ""},
+			{spirv.BuiltInFragCoord, "position", ""}, {spirv.BuiltInFrontFacing, "front_facing", ""},
+			{spirv.BuiltInSampleId, "sample_index", ""},
 			{spirv.BuiltInSampleMask, "sample_mask", ""}, {spirv.BuiltInPrimitiveId, "primitive_index", "primitive-index"},
 		},
 		outputs: []builtInRow{{spirv.BuiltInSampleMask, "sample_mask", ""}, {spirv.BuiltInFragDepth, "frag_depth", ""}},
@@ -63,7 +64,8 @@ func (w *writer) builtIn(b builtInValue) expression {
 			w.builtIns = map[string]expression{}
 		}
 		name := w.Identifier(strings.Replace(b.name, "subgroup_", "wave_", 1))
-		w.builtIns[b.name], w.parameters = expression{text: name, isName: true}, append(w.parameters, "@builtin("+b.name+") "+name+": "+b.typ)
+		w.builtIns[b.name] = expression{text: name, isName: true}
+		w.parameters = append(w.parameters, "@builtin("+b.name+") "+name+": "+b.typ)
 	}
 	return w.builtIns[b.name]
 }
@@ -189,11 +191,13 @@ func (w *writer) declareOutputs() {
 		}
 		member := w.Identifier(v.Semantic)
 		x := stageVariable(v, w.outputName+"."+member)
-		if w.variables[&v.Global.Value] = x; v.BuiltIn == spirv.BuiltInPointSize {
+		w.variables[&v.Global.Value] = x
+		if v.BuiltIn == spirv.BuiltInPointSize {
 			x.name, w.hoisted = member, append(w.hoisted, "var "+member+": "+w.stageType(x)+";")
 			continue
 		}
-		members, hasPosition = append(members, w.attributes(v)+" "+member+": "+w.stageType(x)), hasPosition || v.BuiltIn == spirv.BuiltInPosition
+		members = append(members, w.attributes(v)+" "+member+": "+w.stageType(x))
+		hasPosition = hasPosition || v.BuiltIn == spirv.BuiltInPosition
 	}
 	if w.entry.Stage.Interpolates(true) && !hasPosition {
 		members = append(members, "@builtin(position) "+w.Identifier("position")+": vec4f")
