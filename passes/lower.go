@@ -1,7 +1,6 @@
 package passes
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -38,8 +37,6 @@ type lowering struct {
 	// traced is the IR of the last step that changed it.
 	traced  string
 	started time.Time
-	// hasReadOptions says that a pass of the pipeline has read the options in this call.
-	hasReadOptions bool
 	// isUnverified says that a pass has run since the verifier last did.
 	isUnverified bool
 }
@@ -53,6 +50,7 @@ func (l *lowering) run(input []byte) {
 		refuseEmptyFile(input)
 	}
 	m := l.read(input)
+	l.inheritOptions()
 	steps, target := l.plan(named, format)
 	l.Signature, l.Bindings, l.PushConstants = l.options.Signature, l.options.Bindings, l.options.PushConstants
 	l.StorageFormats, l.NextStage, l.DualSource = l.options.StorageFormats, l.options.NextStage, l.options.DualSource
@@ -129,11 +127,10 @@ func (l *lowering) runStep(s step, inPipeline bool) {
 // noteProgress forgets the pipeline of a module that some other pass has changed, since the later passes rely on the earlier ones.
 func (l *lowering) noteProgress(s step, inPipeline bool) {
 	l.printsState = l.printsState || s.NeedsInterface
-	switch {
-	case l.progress == nil:
-	case l.progress.advance(s.Pass):
-		l.hasReadOptions = l.hasReadOptions || s.ReadsOptions
-	case !inPipeline && s.Name != "verify":
+	if l.progress == nil || l.progress.advance(s.Pass) {
+		return
+	}
+	if !inPipeline && s.Name != "verify" {
 		l.progress = nil
 	}
 }
@@ -177,10 +174,7 @@ func (l *lowering) text() string {
 	if l.progress == nil || l.progress.Done == 0 {
 		return l.textWith(nil)
 	}
-	l.progress.Features, l.progress.Arguments = l.Features, l.Arguments
-	if l.hasReadOptions {
-		l.progress.Options = cmp.Or(l.options.hash(), l.progress.Options)
-	}
+	l.progress.Features, l.progress.Arguments, l.progress.Options = l.Features, l.Arguments, l.options.forPasses()
 	return l.textWith(l.progress)
 }
 

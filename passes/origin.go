@@ -16,21 +16,21 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
-// origins leads from a Pos to the place in the shader's source, which the pipelines lose when they drop debug info.
+// origins leads from a Pos to its line in the shader's source, which the pipelines lose when they drop debug info.
 // A value that replaces another takes over its Pos, so the input's own debug info can still tell.
 //
-// Few calls have a message, so nothing is recorded: the first message that needs a place reads the input again.
+// Few calls have a message, so nothing is recorded: the first message that needs an origin reads the input again.
 type origins struct {
-	// places gives "file:line:column" by Pos. It is nil for an input without debug info.
-	places func() map[diag.Pos]string
+	// byPos gives "file:line:column" by Pos. It is nil for an input without debug info.
+	byPos func() map[diag.Pos]string
 }
 
 // describe gives "file:line:column", or "".
 func (o origins) describe(pos diag.Pos) string {
-	if o.places == nil || pos.Line == 0 {
+	if o.byPos == nil || pos.Line == 0 {
 		return ""
 	}
-	return o.places()[pos]
+	return o.byPos()[pos]
 }
 
 // numberInstructions gives the instructions of binary input, which has no lines, negative numbers in their stead.
@@ -87,16 +87,16 @@ func (c *call) readOrigins(input []byte) origins {
 	return lazyOrigins(func() *ir.Module { return c.readDebugPart(input, part) })
 }
 
-// lazyOrigins takes the places from the module that read gives, whose values must have the Pos of the input's.
+// lazyOrigins takes the origins from the module that read gives, whose values must have the Pos of the input's.
 // If that fails there are none: the shader is whole without them.
 func lazyOrigins(read func() *ir.Module) origins {
-	return origins{places: sync.OnceValue(func() (places map[diag.Pos]string) {
+	return origins{byPos: sync.OnceValue(func() (byPos map[diag.Pos]string) {
 		_ = diag.Catch(func() {
 			m := read()
 			defer m.Release()
-			places = findPlaces(m)
+			byPos = findOrigins(m)
 		})
-		return places
+		return byPos
 	})}
 }
 
@@ -142,52 +142,52 @@ func symbolsOf(m *ir.Module) (symbols []*ir.Value) {
 	return symbols
 }
 
-// placeFinder finds a place in the source for each value of a module, also for those that debug info passes over.
-type placeFinder struct {
-	places    map[*ir.Value]string
+// originFinder finds an origin in the source for each value of a module, also for those that debug info passes over.
+type originFinder struct {
+	byValue   map[*ir.Value]string
 	described map[*ir.Metadata]string
 	// clang puts code of its own in "<stdin>". That counts as the user's only if no other file but headers has lines.
 	hasSourceFile, fromStdin bool
 }
 
-func findPlaces(m *ir.Module) map[diag.Pos]string {
-	p := placeFinder{places: map[*ir.Value]string{}, described: map[*ir.Metadata]string{}}
+func findOrigins(m *ir.Module) map[diag.Pos]string {
+	p := originFinder{byValue: map[*ir.Value]string{}, described: map[*ir.Metadata]string{}}
 	p.readDebugInfo(m)
 	if !p.hasSourceFile {
 		p.fromStdin = true
-		clear(p.places)
+		clear(p.byValue)
 		clear(p.described)
 		p.readDebugInfo(m)
 	}
 	p.fillFunctions(m)
-	byPos := make(map[diag.Pos]string, len(p.places))
+	byPos := make(map[diag.Pos]string, len(p.byValue))
 	for v := range realInstructions(m) {
-		byPos[v.Pos] = p.places[v]
+		byPos[v.Pos] = p.byValue[v]
 	}
-	// Where values share a Pos, as in binary input, an instruction's place holds, and then a symbol's.
-	add := func(v *ir.Value, place string) {
+	// Where values share a Pos, as in binary input, an instruction's origin holds, and then a symbol's.
+	add := func(v *ir.Value, origin string) {
 		if byPos[v.Pos] == "" {
-			byPos[v.Pos] = place
+			byPos[v.Pos] = origin
 		}
 	}
 	for _, symbol := range symbolsOf(m) {
-		add(symbol, p.places[symbol])
+		add(symbol, p.byValue[symbol])
 	}
 	for _, f := range m.Definitions() {
 		for _, param := range f.Params {
-			add(param, p.places[&f.Value])
+			add(param, p.byValue[&f.Value])
 		}
 		for block := range f.Blocks() {
-			add(&block.Value, p.firstPlace(block))
+			add(&block.Value, p.firstOrigin(block))
 		}
 	}
-	for v, place := range p.places {
-		add(v, place)
+	for v, origin := range p.byValue {
+		add(v, origin)
 	}
 	return byPos
 }
 
-func (p *placeFinder) readDebugInfo(m *ir.Module) {
+func (p *originFinder) readDebugInfo(m *ir.Module) {
 	for _, g := range m.Globals() {
 		p.offer(&g.Value, p.describeNode(g.Metadata("dbg").Field("var")))
 	}
@@ -199,28 +199,28 @@ func (p *placeFinder) readDebugInfo(m *ir.Module) {
 	}
 }
 
-// offer gives v a place unless it has one, and reports whether it did.
-func (p *placeFinder) offer(v *ir.Value, place string) bool {
-	if place == "" || p.places[v] != "" {
+// offer gives v an origin unless it has one, and reports whether it did.
+func (p *originFinder) offer(v *ir.Value, origin string) bool {
+	if origin == "" || p.byValue[v] != "" {
 		return false
 	}
-	p.places[v] = place
+	p.byValue[v] = origin
 	return true
 }
 
 // fillFunctions starts from the functions that the user wrote. The compiler's own, such as a
-// resource's operator[] or the helper of an intrinsic, then take the place of their first call.
-func (p *placeFinder) fillFunctions(m *ir.Module) {
+// resource's operator[] or the helper of an intrinsic, then take the origin of their first call.
+func (p *originFinder) fillFunctions(m *ir.Module) {
 	var work []*ir.Function
 	for _, f := range m.Definitions() {
 		// clang's entry point has no debug info, and ends by calling the user's.
 		if f.Metadata("dbg") == nil && !f.HasUses() {
-			p.offer(&f.Value, p.placeOfLastCallee(f))
+			p.offer(&f.Value, p.originOfLastCallee(f))
 		}
 		for block := range f.Blocks() {
-			p.offer(&f.Value, p.firstPlace(block))
+			p.offer(&f.Value, p.firstOrigin(block))
 		}
-		if p.places[&f.Value] != "" {
+		if p.byValue[&f.Value] != "" {
 			work = append(work, f)
 		}
 	}
@@ -232,55 +232,55 @@ func (p *placeFinder) fillFunctions(m *ir.Module) {
 	}
 }
 
-func (p *placeFinder) placeOfLastCallee(f *ir.Function) (place string) {
+func (p *originFinder) originOfLastCallee(f *ir.Function) (origin string) {
 	for v := range f.Instructions() {
 		if callee := v.CalledFunction(); callee != nil {
-			place = cmp.Or(p.places[&callee.Value], place)
+			origin = cmp.Or(p.byValue[&callee.Value], origin)
 		}
 	}
-	return place
+	return origin
 }
 
-func (p *placeFinder) firstPlace(block *ir.Block) string {
+func (p *originFinder) firstOrigin(block *ir.Block) string {
 	for v := range block.Instructions() {
-		if p.places[v] != "" {
-			return p.places[v]
+		if p.byValue[v] != "" {
+			return p.byValue[v]
 		}
 	}
 	return ""
 }
 
 // fillInstructions gives an instruction without a line that of its first user, else that of the instruction before it.
-func (p *placeFinder) fillInstructions(f *ir.Function) {
+func (p *originFinder) fillInstructions(f *ir.Function) {
 	fromUser := make([]string, f.NumValues())
 	for _, v := range slices.Backward(slices.Collect(f.Instructions())) {
 		p.offer(v, fromUser[v.ID])
 		for _, operand := range v.Operands() {
-			if operand.IsInstruction() && p.places[v] != "" {
-				fromUser[operand.ID] = p.places[v]
+			if operand.IsInstruction() && p.byValue[v] != "" {
+				fromUser[operand.ID] = p.byValue[v]
 			}
 		}
 	}
-	previous := p.places[&f.Value]
+	previous := p.byValue[&f.Value]
 	for block := range f.Blocks() {
-		previous = cmp.Or(p.firstPlace(block), previous)
+		previous = cmp.Or(p.firstOrigin(block), previous)
 		for v := range block.Instructions() {
 			p.offer(v, previous)
-			previous = p.places[v]
+			previous = p.byValue[v]
 		}
 	}
 }
 
-// fillConstants gives the place of an instruction to the symbols and constant expressions in it that have none.
+// fillConstants gives the origin of an instruction to the symbols and constant expressions in it that have none.
 // It appends the definitions among them to functions.
-func (p *placeFinder) fillConstants(user *ir.Value, functions []*ir.Function) []*ir.Function {
+func (p *originFinder) fillConstants(user *ir.Value, functions []*ir.Function) []*ir.Function {
 	for work := user.AppendOperands(nil); len(work) > 0; {
 		v := work[len(work)-1]
 		work = work[:len(work)-1]
 		if !v.IsConstant() || v.IsLiteral() {
 			continue
 		}
-		isNew := p.offer(v, p.places[user])
+		isNew := p.offer(v, p.byValue[user])
 		if !isNew {
 			continue
 		}
@@ -293,23 +293,23 @@ func (p *placeFinder) fillConstants(user *ir.Value, functions []*ir.Function) []
 }
 
 // describeLocation lets a DILocation in the compiler's own code give way to the call that led there.
-func (p *placeFinder) describeLocation(location *ir.Metadata) string {
-	place, isKnown := p.described[location]
+func (p *originFinder) describeLocation(location *ir.Metadata) string {
+	origin, isKnown := p.described[location]
 	if isKnown {
-		return place
+		return origin
 	}
 	const deepest = 64
 	at := location
-	for depth := 0; at != nil && place == "" && depth < deepest; depth++ {
-		place, at = p.describeNode(at), at.Field("inlinedAt")
+	for depth := 0; at != nil && origin == "" && depth < deepest; depth++ {
+		origin, at = p.describeNode(at), at.Field("inlinedAt")
 	}
-	p.described[location] = place
-	return place
+	p.described[location] = origin
+	return origin
 }
 
 // describeNode spells where a DILocation, DISubprogram or DIGlobalVariable is, if that is in the user's source.
 // Only the first has a column.
-func (p *placeFinder) describeNode(node *ir.Metadata) string {
+func (p *originFinder) describeNode(node *ir.Metadata) string {
 	scope := node
 	if node != nil && node.Text == "DILocation" {
 		scope = node.Field("scope")
@@ -326,12 +326,12 @@ func (p *placeFinder) describeNode(node *ir.Metadata) string {
 	if !strings.HasSuffix(file, ".h") && !strings.HasSuffix(file, ".hlsli") {
 		p.hasSourceFile = true
 	}
-	place := file + ":" + strconv.Itoa(line)
+	origin := file + ":" + strconv.Itoa(line)
 	if column := numberIn(node.Field("column")); column > 0 {
-		place += ":" + strconv.Itoa(column)
+		origin += ":" + strconv.Itoa(column)
 	}
-	place, _ = excerpt(place, 1)
-	return place
+	origin, _ = excerpt(origin, 1)
+	return origin
 }
 
 // isBuiltInHeader knows the headers that clang includes by itself: hlsl.h, hlsl_intrinsics.h, opencl-c.h and the like.

@@ -124,7 +124,7 @@ func (l *lowering) plan(named []step, format string) ([]step, *pass.Target) {
 	}
 	var target *pass.Target
 	if l.progress != nil {
-		target = l.progress.resumedTarget(format, l.options.hash())
+		target = l.progress.resumedTarget(format, l.options.forPasses())
 	}
 	switch {
 	case target != nil:

@@ -2,9 +2,7 @@ package passes
 
 import (
 	"encoding/json"
-	"hash/fnv"
 	"slices"
-	"strconv"
 
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/pass"
@@ -16,7 +14,7 @@ type progress struct {
 	// Done counts the passes that have run, and Last names the latest of them.
 	Done int
 	Last string
-	// Options is a hash of the options that those passes had, and "" if there were none.
+	// Options are those that passes read, as JSON, and "" if there are none.
 	Options string
 	// Features and Arguments are what those passes have found for the result.
 	Features  []string
@@ -57,7 +55,7 @@ func (p *progress) resumedTarget(format, options string) *pass.Target {
 	}
 	reader := slices.IndexFunc(done, func(s step) bool { return s.ReadsOptions })
 	switch {
-	case target == nil || reader < 0 || options == "" || options == p.Options:
+	case target == nil || reader < 0 || options == p.Options:
 		return target
 	case !target.Repeats:
 		diag.Raisef(diag.BadUsage,
@@ -78,17 +76,31 @@ func targetStartingWith(done []step, format string) *pass.Target {
 	return nil
 }
 
-// hash stands for the options that passes read.
-func (o Options) hash() string {
-	read := Options{
-		Signature: o.Signature, Bindings: o.Bindings, PushConstants: o.PushConstants, StorageFormats: o.StorageFormats,
-		NextStage: o.NextStage, DualSource: o.DualSource, Accept: o.Accept, WGSL: o.WGSL,
-	}
+// forPasses returns the options that passes read as JSON, or "" if there are none.
+func (o Options) forPasses() string {
+	var read Options
+	read.takeForPasses(o)
 	text, _ := json.Marshal(read)
 	if string(text) == "{}" {
 		return ""
 	}
-	sum := fnv.New64()
-	sum.Write(text)
-	return strconv.FormatUint(sum.Sum64(), 36)
+	return string(text)
+}
+
+func (o *Options) takeForPasses(from Options) {
+	o.Signature, o.Bindings, o.PushConstants, o.StorageFormats = from.Signature, from.Bindings, from.PushConstants, from.StorageFormats
+	o.NextStage, o.DualSource, o.Accept, o.WGSL = from.NextStage, from.DualSource, from.Accept, from.WGSL
+}
+
+// inheritOptions gives a call without options those that the IR was printed with, so that all passes of a pipeline have the same.
+func (l *lowering) inheritOptions() {
+	if l.progress == nil || l.progress.Options == "" || l.options.forPasses() != "" {
+		return
+	}
+	var printed Options
+	if err := json.Unmarshal([]byte(l.progress.Options), &printed); err != nil {
+		diag.Failf(diag.Pos{}, "!%s has malformed options; it was edited, or printed by another version", stateKey)
+	}
+	printed.checkKeys()
+	l.options.takeForPasses(printed)
 }

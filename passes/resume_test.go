@@ -166,6 +166,17 @@ func TestOptionsMayChangeUntilAPassHasReadThem(t *testing.T) {
 	}
 }
 
+func TestOptionsHoldInALaterCall(t *testing.T) {
+	options := passes.Options{
+		Bindings: passes.Bindings{Shift: map[string]int{"u": 40}}, WGSL: passes.WGSLOptions{HalfAsFloat: true, UncheckedBounds: true},
+		Emit: "wgsl", Trace: true,
+	}
+	whole := mustLower(t, testkit.Read(t, "internal/logical/testdata/half-bits.dxil"), options)
+	// The input has not been through any pass.
+	whole.Trace = whole.Trace[1:]
+	resumeEachStep(t, whole, passes.Options{Emit: "wgsl"})
+}
+
 func TestUpstreamsPassesPrintNoState(t *testing.T) {
 	for path, names := range map[string][]string{
 		forDirectX: {"verify", "dxil-cbuffer-access", "dxil-resource-access", "dxil-resource-implicit-binding"},
@@ -213,6 +224,7 @@ func TestAMalformedStateIsRefused(t *testing.T) {
 		{`!"Stage", !"`, `!"Stage", !"no`, `malformed field "Stage"`},
 		{`!"ID", i32 2`, `!"ID", i32 1`, "malformed resource"},
 		{`!"ID", i32 1`, `!"ID", !"1"`, `malformed field "ID"`},
+		{`!"Done"`, `!"Options", !"{", !"Done"`, "malformed options"},
 		{`!{!"` + stateKey + `"`, `!{i32 0`, "is malformed"},
 	} {
 		_, err := passes.Lower(t.Context(), []byte(strings.Replace(raised, edit.old, edit.replacement, 1)), passes.Options{Emit: "spirv"})

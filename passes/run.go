@@ -35,7 +35,7 @@ type RunResult struct {
 }
 
 // Run executes a compute shader or kernel on the CPU. The shader is anything
-// that Lower reads, at any stage of lowering; the job is JSON, as
+// that Lower reads, before or after any pass; the job is JSON, as
 // docs/reference/executor.md describes. A failure is an *Error, or the error of ctx.
 func Run(ctx context.Context, shader, job []byte, options RunOptions) (*RunResult, error) {
 	c := newCall(ctx, options.Filename, options.Limits)

@@ -83,7 +83,7 @@ func stated(entry *ir.Function, attribute string, nodes ...*ir.Metadata) (number
 
 func numbers(n [3]int) [3]uint32 { return [3]uint32{uint32(n[0]), uint32(n[1]), uint32(n[2])} }
 
-// hasQuadsInRows reports whether a shader is of a model before 6.6, at any stage of lowering.
+// hasQuadsInRows reports whether a shader is of a model before 6.6, before or after any pass.
 func (m *machine) hasQuadsInRows(entry *ir.Function) bool {
 	const squaresFrom = 6
 	if models := entry.Module.Named("dx.shaderModel"); len(models) > 0 {

@@ -1,5 +1,5 @@
-// Package exec runs compute shaders and kernels on the CPU, at any stage of their
-// lowering. It judges the passes, so it shares none of their analyses, and it
+// Package exec runs compute shaders and kernels on the CPU, before or after any
+// pass. It judges the passes, so it shares none of their analyses, and it
 // never changes the module.
 //
 // A decoder turns the functions that the entry point reaches into ops on scalar

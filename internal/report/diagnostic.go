@@ -1,4 +1,4 @@
-// Package report holds the plain data that crosses the doors: what passes tell
+// Package report holds the plain data that the public APIs carry: what passes tell
 // callers, and the structured options that callers give passes. Package passes
 // exports these types under the same names.
 package report

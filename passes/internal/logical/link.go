@@ -43,11 +43,11 @@ func matchNextStage(c *pass.Context) {
 				wanted.Packing = shader.Packed
 			}
 			at := slices.IndexFunc(outputs, func(v *shader.Variable) bool { return shader.SameSemantic(v.Semantic, wanted.Semantic) })
-			byPlace := slices.IndexFunc(outputs, func(v *shader.Variable) bool {
+			byLocation := slices.IndexFunc(outputs, func(v *shader.Variable) bool {
 				return v.Location == wanted.Location && v.Component == wanted.Component
 			})
-			if at < 0 || byPlace >= 0 && !shader.Of(m).Rules.StagesLinkByRegister && !input.Packed {
-				at = byPlace
+			if at < 0 || byLocation >= 0 && !shader.Of(m).Rules.StagesLinkByRegister && !input.Packed {
+				at = byLocation
 			}
 			output := NewVariable(m, wanted, parseRowType(m, input), shader.OutputSpace).Global
 			if at < 0 {

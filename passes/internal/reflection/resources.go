@@ -20,12 +20,12 @@ func Resources(m *ir.Module, alwaysFrom bool) []report.Resource {
 		if r.LODRange != nil {
 			list[i].LODRange = r.LODRange[:]
 		}
-		describePlace(&list[i], r, alwaysFrom)
+		describeBinding(&list[i], r, alwaysFrom)
 	}
 	return list
 }
 
-func describePlace(listed *report.Resource, r *shader.Resource, alwaysFrom bool) {
+func describeBinding(listed *report.Resource, r *shader.Resource, alwaysFrom bool) {
 	source := r.Register
 	switch {
 	case r.Slot != nil:

@@ -120,9 +120,9 @@ func (buffer CBuffer) loadHandle(b *ir.Builder) *ir.Value {
 }
 
 // getPointer builds the pointer to a member from its place, an offset or a field.
-func (buffer CBuffer) getPointer(b *ir.Builder, g *ir.Global, place int) *ir.Value {
+func (buffer CBuffer) getPointer(b *ir.Builder, g *ir.Global, at int) *ir.Value {
 	overloads := []*ir.Type{g.Type, buffer.Handle.ElemType}
-	return b.CallIntrinsic(intrinsic.GetPointer, overloads, g.Type, buffer.loadHandle(b), b.Module.I32(place))
+	return b.CallIntrinsic(intrinsic.GetPointer, overloads, g.Type, buffer.loadHandle(b), b.Module.I32(at))
 }
 
 // replaceGlobal erases g, giving each instruction that uses it a pointer of its own.

@@ -1,4 +1,4 @@
-// Package resource lists a module's resources, and lowers the accesses to them.
+// Package resource finds the resources that clang's binding calls declare, and lowers the accesses to them.
 package resource
 
 import (

@@ -24,12 +24,12 @@ type Language interface {
 //   - If it reads memory, no side effect stands between it and that statement.
 type Expressions struct {
 	language Language
-	// places is indexed by ID.
-	places []place
+	// positions is indexed by ID.
+	positions []position
 }
 
-// place counts the side effects behind a value's statement in its block, and how deep the value stands in that statement.
-type place struct {
+// position counts the side effects behind a value's statement in its block, and how deep the value stands in that statement.
+type position struct {
 	effects, depth int32
 	isInline       bool
 }
@@ -39,30 +39,30 @@ const deepestExpression = 5
 
 // ChooseExpressions looks at each instruction of a function once.
 func ChooseExpressions(f *ir.Function, language Language) Expressions {
-	e := Expressions{language, make([]place, f.NumValues())}
+	e := Expressions{language, make([]position, f.NumValues())}
 	for block := range f.Blocks() {
 		effects := int32(0)
 		for v := block.Last(); v != nil && v.Op != ir.OpPhi; v = v.Prev() {
 			if v.HasSideEffects() {
 				effects++
-				e.places[v.ID] = place{effects: effects}
+				e.positions[v.ID] = position{effects: effects}
 			} else {
-				e.places[v.ID] = e.placeOf(v, effects)
+				e.positions[v.ID] = e.positionOf(v, effects)
 			}
 		}
 	}
 	return e
 }
 
-func (e Expressions) placeOf(v *ir.Value, effects int32) place {
-	own, user := place{effects: effects}, v.SoleUser()
+func (e Expressions) positionOf(v *ir.Value, effects int32) position {
+	own, user := position{effects: effects}, v.SoleUser()
 	if user == nil || !e.language.MayInline(v) || !e.standsOnce(user) {
 		return own
 	}
-	var at place
+	var at position
 	switch {
 	case user.Op != ir.OpPhi && user.Block == v.Block:
-		at = e.places[user.ID]
+		at = e.positions[user.ID]
 		if at.effects != effects && e.language.ReadsMemory(v) {
 			return own
 		}
@@ -102,7 +102,7 @@ func mayBeCopiedTwice(phi *ir.Value) bool {
 }
 
 // IsInline reports whether an instruction was chosen to stand in its user.
-func (e Expressions) IsInline(v *ir.Value) bool { return e.places[v.ID].isInline }
+func (e Expressions) IsInline(v *ir.Value) bool { return e.positions[v.ID].isInline }
 
 // IsExpanded reports whether the text of a use of v computes it, and does not just name it.
 func (e Expressions) IsExpanded(v *ir.Value) bool {

@@ -1,4 +1,4 @@
-// Package vulkan writes SPIR-V for Vulkan.
+// Package vulkan has the pipelines to SPIR-V for Vulkan, and the one pass that WGSL does not share. Package writer spells their result.
 package vulkan
 
 import (

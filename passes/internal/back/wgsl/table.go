@@ -1,4 +1,4 @@
-// Package wgsl bridges what WebGPU lacks, and writes WGSL.
+// Package wgsl has the pipelines to WGSL, and the passes that emulate what WebGPU lacks. Package text spells their result.
 //
 // Its passes take the same IR as SPIR-V's logical addressing. They leave one entry point in which each
 // resource is a single binding, each buffer an array of one 32-bit type, and each integer 32 bits wide.

@@ -34,7 +34,7 @@ func arrangeThreads(c *pass.Context) {
 	calls := m.CallsOf(intrinsic.ThreadID, intrinsic.ThreadIDInGroup, intrinsic.FlatThreadIDInGroup)
 	calls = slices.DeleteFunc(calls, func(call *ir.Value) bool { return call.Type != ir.I32 })
 	b := ir.AtStart(entry.Function.Entry())
-	place := placeInGroup(b, entry.Threads, inSquares)
+	place := positionInGroup(b, entry.Threads, inSquares)
 	results := make([]*ir.Value, len(calls))
 	for i, call := range calls {
 		results[i] = threadNumber(ir.Before(call), call, place, entry.Threads)
@@ -44,7 +44,7 @@ func arrangeThreads(c *pass.Context) {
 	}
 }
 
-func placeInGroup(b *ir.Builder, size [3]int, inSquares bool) []*ir.Value {
+func positionInGroup(b *ir.Builder, size [3]int, inSquares bool) []*ir.Value {
 	m := b.Module
 	flat := logical.Call(b, intrinsic.FlatThreadIDInGroup, ir.I32)
 	divide := func(x *ir.Value, by int) (quotient, remainder *ir.Value) {

@@ -104,7 +104,7 @@ func (w *writer) structLayout(t *ir.Type, id spirv.ID, class uint32) *layout {
 		l.members[i], types = uint32(len(types)), append(types, member.id)
 		l.align, l.standardAlign = max(l.align, member.align), max(l.standardAlign, member.standardAlign)
 
-		w.needScalarLayoutIf(offset < standardEnd || !isStandardPlace(field, member, offset, size))
+		w.needScalarLayoutIf(offset < standardEnd || !isStandardOffset(field, member, offset, size))
 		standardEnd = offset + size
 		if !logical.IsNativeVector(field) {
 			standardEnd = ir.AlignUp(standardEnd, member.standardAlign)
@@ -115,8 +115,8 @@ func (w *writer) structLayout(t *ir.Type, id spirv.ID, class uint32) *layout {
 	return l
 }
 
-// isStandardPlace applies Vulkan 1.1's relaxed rules, by which a vector may stand anywhere within a row of 16 bytes.
-func isStandardPlace(t *ir.Type, l *layout, offset, size int) bool {
+// isStandardOffset applies Vulkan 1.1's relaxed rules, by which a vector may stand anywhere within a row of 16 bytes.
+func isStandardOffset(t *ir.Type, l *layout, offset, size int) bool {
 	if logical.IsNativeVector(t) {
 		return offset%16 == 0 || offset%16+size <= 16 && (offset%l.standardAlign == 0 || l.standardAlign == 16)
 	}
