@@ -171,7 +171,7 @@ func (l *lowering) trace(name string) {
 }
 
 func (l *lowering) text() string {
-	if l.progress == nil || l.progress.Done == 0 {
+	if l.progress == nil {
 		return l.textWith(nil)
 	}
 	l.progress.Features, l.progress.Arguments, l.progress.Options = l.Features, l.Arguments, l.options.forPasses()

@@ -51,7 +51,7 @@ func (p *progress) resumedTarget(format, options string) *pass.Target {
 	}
 	target := targetNamed(p.Pipeline)
 	if format != "" && target.Format != format {
-		target = targetStartingWith(done, format)
+		target = targetStartingWith(done, target.Input, format)
 	}
 	reader := slices.IndexFunc(done, func(s step) bool { return s.ReadsOptions })
 	switch {
@@ -65,11 +65,12 @@ func (p *progress) resumedTarget(format, options string) *pass.Target {
 	return nil
 }
 
-func targetStartingWith(done []step, format string) *pass.Target {
+func targetStartingWith(done []step, input, format string) *pass.Target {
 	isSame := func(a, b step) bool { return a.Pass == b.Pass }
 	for _, target := range targets {
 		pipeline := pipelineNamed(target.Name)
-		if target.Format == format && len(pipeline) >= len(done) && slices.EqualFunc(pipeline[:len(done)], done, isSame) {
+		startsAlike := len(pipeline) >= len(done) && slices.EqualFunc(pipeline[:len(done)], done, isSame)
+		if target.Input == input && target.Format == format && startsAlike {
 			return target
 		}
 	}

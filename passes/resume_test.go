@@ -93,7 +93,7 @@ func resumeAll(t *testing.T, paths []string) map[string]bool {
 func TestEveryPipelineResumesAfterEachPass(t *testing.T) {
 	var paths []string
 	for _, pattern := range []string{
-		"testdata/dxil/*.dxil", "internal/*/testdata/*.dxil", "internal/*/testdata/*.vk.ll", "internal/front/dxil/raise/testdata/*.dxil",
+		"testdata/dxil/*.dxil", "internal/*/testdata/*.dxil", "internal/*/testdata/*.??.ll", "internal/front/dxil/raise/testdata/*.dxil",
 		"internal/back/wgsl/testdata/*", "internal/back/opencl/testdata/*.ll", "../internal/exec/testdata/run/*.ll",
 		"../examples/shaders/*", "../npm/playground/examples/*",
 	} {
@@ -142,13 +142,37 @@ const (
 	forDirectX = "../examples/shaders/tint.dx.ll"
 )
 
-func TestRaisedIRServesBothTargets(t *testing.T) {
+func TestIRGoesOnInAnotherPipelineThatStartsAlike(t *testing.T) {
+	for _, path := range []string{forDirectX, "../examples/shaders/tint.vk.ll", "testdata/dxil/defined.dxil"} {
+		var results []*passes.Result
+		formats := []string{"spirv", "wgsl", "dxil"}
+		if path != forDirectX {
+			formats = formats[:2]
+		}
+		for _, emit := range formats {
+			results = append(results, mustLower(t, testkit.Read(t, path), passes.Options{Emit: emit, Trace: true}))
+		}
+		for _, first := range results {
+			for i, second := range results {
+				shared := 0
+				for shared < min(len(first.Trace), len(second.Trace)) && first.Trace[shared].Pass == second.Trace[shared].Pass {
+					shared++
+				}
+				mixed := *second
+				mixed.Trace = first.Trace[:shared]
+				resumeEachStep(t, &mixed, passes.Options{Emit: formats[i]})
+			}
+		}
+	}
+}
+
+func TestRaisingAloneLeavesIRForBothTargets(t *testing.T) {
 	input := testkit.Read(t, "testdata/dxil/defined.dxil")
-	raised := stepOf(t, mustLower(t, input, passes.Options{Emit: "spirv", Trace: true}), "dxil-raise")
-	alone := mustLower(t, input, passes.Options{Passes: []string{"dxil-raise"}})
-	options := passes.Options{Emit: "wgsl"}
-	wantSame(t, "after that pass alone", mustLower(t, []byte(alone.IR), options), mustLower(t, input, options))
-	wantSame(t, "as WGSL", mustLower(t, raised, options), mustLower(t, input, options))
+	raised := mustLower(t, input, passes.Options{Passes: []string{"dxil-raise"}})
+	for _, emit := range []string{"spirv", "wgsl"} {
+		options := passes.Options{Emit: emit}
+		wantSame(t, "as "+emit, mustLower(t, []byte(raised.IR), options), mustLower(t, input, options))
+	}
 }
 
 func TestOptionsMayChangeUntilAPassHasReadThem(t *testing.T) {
@@ -172,8 +196,6 @@ func TestOptionsHoldInALaterCall(t *testing.T) {
 		Emit: "wgsl", Trace: true,
 	}
 	whole := mustLower(t, testkit.Read(t, "internal/logical/testdata/half-bits.dxil"), options)
-	// The input has not been through any pass.
-	whole.Trace = whole.Trace[1:]
 	resumeEachStep(t, whole, passes.Options{Emit: "wgsl"})
 }
 

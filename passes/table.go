@@ -44,6 +44,7 @@ func converting(fromRaised pass.Target) []*pass.Target {
 	fromDXIL.Matches = func(m *ir.Module) bool { return m.Triple == shader.FinishedTriple }
 	fromClang.Name, fromClang.Passes = "directx-to-"+fromRaised.Format, slices.Concat(directx.ToDXIL, fromDXIL.Passes)
 	fromClang.Matches = shader.IsDirectX
+	fromDXIL.Input, fromClang.Input = directx.Resumed.Input, directx.Target.Input
 	return []*pass.Target{&fromDXIL, &fromClang}
 }
 

@@ -47,6 +47,8 @@ var Switch = []string{"false", "true"}
 type Target struct {
 	Name    string
 	Matches func(*ir.Module) bool
+	// Input names the kind of IR that Matches takes. Printed IR may go on in another pipeline with the same one.
+	Input string
 	// Passes is the pipeline for text output. Entries may have options.
 	Passes []string
 	// Format is the -emit value of the binary, or "" if there is none.

@@ -26,6 +26,8 @@ type Interface struct {
 
 // Rules say what holds in a module, beyond what its IR shows. The zero value is for clang's IR.
 type Rules struct {
+	// MatricesAreMended says that no load passes over the padding of a cbuffer's matrix, as some from clang 23 do.
+	MatricesAreMended bool
 	// IndicesAreClamped says that no index into a buffer wraps around to its start when it is multiplied by the stride.
 	IndicesAreClamped bool
 	// ArithmeticIsDefined says that large shifts, division by zero and conversions of NaN give Direct3D's results on any target.

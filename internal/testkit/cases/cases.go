@@ -5,6 +5,7 @@
 //	// dxil: -T cs_6_0      NAME.dxil, by DXC
 //	// vs.dxil: -T vs_6_0   NAME.vs.dxil, the vertex shader of a draw
 //	// vk.ll: compute -O3   NAME.vk.ll, by clang 23
+//	// dx.ll: compute -O3   NAME.dx.ll, the same for DirectX
 //	...
 //	/* [{"job": {"resources": [...], "expect": [...]}}] */
 //
@@ -77,7 +78,7 @@ func runFile(t *testing.T, path string) {
 	vertex := ""
 	for line := range strings.Lines(string(source)) {
 		suffix, flags, _ := strings.Cut(strings.TrimPrefix(line, "// "), ": ")
-		if suffix != "dxil" && suffix != "vs.dxil" && suffix != "vk.ll" {
+		if !slices.Contains([]string{"dxil", "vs.dxil", "vk.ll", "dx.ll"}, suffix) {
 			break
 		}
 		if *update {
@@ -105,8 +106,12 @@ func compile(t *testing.T, source, output string, flags []string) {
 	if strings.HasSuffix(output, ".dxil") && dxc != "" {
 		testkit.Run(t, nil, dxc, append(flags, source, "-Fo", output)...)
 	} else if strings.HasSuffix(output, ".ll") && headers != "" {
+		triple := "spirv1.6-unknown-vulkan1.3-"
+		if strings.HasSuffix(output, ".dx.ll") {
+			triple = "dxil-unknown-shadermodel6.6-"
+		}
 		testkit.Run(t, nil, "clang-23", append([]string{
-			"-cc1", "-triple", "spirv1.6-unknown-vulkan1.3-" + flags[0], "-x", "hlsl", "-hlsl-entry", "main", "-finclude-default-header",
+			"-cc1", "-triple", triple + flags[0], "-x", "hlsl", "-hlsl-entry", "main", "-finclude-default-header",
 			"-internal-isystem", headers, "-w", "-fno-ident", "-emit-llvm", source, "-o", output,
 		}, flags[1:]...)...)
 	}

@@ -107,7 +107,7 @@ var Passes = []pass.Pass{
 
 // FromClang takes clang's Vulkan IR, optimised or not, to entry points whose accesses each have one root.
 var FromClang = []string{
-	"repair-clang22", "strip-debug", "strip-hints<keep-convergence>", "lower-static-guards", "internalize", "globaldce", "inline",
+	"repair-clang", "strip-debug", "strip-hints<keep-convergence>", "lower-static-guards", "internalize", "globaldce", "inline",
 	"expand-memory-intrinsics", "sroa", "instsimplify", "simplifycfg", "hoist-samples", "narrow-lane-stores", "sroa",
 	"lower-mem-intrinsics",
 	"forward-handles", "spirv-cbuffer-access", "spirv-pushconstant-access",

@@ -157,6 +157,7 @@ func checkElement(call *ir.Value, op *dxil.Op, signature dxil.Signature) {
 // Resumed is the pipeline for the text of finished DXIL, which lacks only its container.
 var Resumed = pass.Target{
 	Name:    "dxil",
+	Input:   "dxil",
 	Matches: func(m *ir.Module) bool { return m.Triple == shader.FinishedTriple },
 	Passes:  []string{"strip-hints", "dce", "globaldce", "dxil-check"},
 	Format:  "dxil",

@@ -62,6 +62,7 @@ var ToDXIL = slices.Concat(legalize.Pipeline, []string{
 // Target is the DirectX pipeline.
 var Target = pass.Target{
 	Name:    "directx",
+	Input:   "directx",
 	Matches: func(m *ir.Module) bool { return shader.IsDirectX(m) && m.Triple != shader.FinishedTriple },
 	Passes:  append(slices.Clip(ToDXIL), "dxil-pretty-printer"),
 	Format:  "dxil",

@@ -20,6 +20,7 @@ var Passes = []pass.Pass{{
 var Target = pass.Target{
 	Name:    "vulkan",
 	Matches: shader.IsVulkan,
+	Input:   "vulkan",
 	Passes: slices.Concat(logical.FromClang, logical.ForBothTargets, []string{
 		"match-next-stage", "spirv-logical-addressing", "scalarizer<keep-lanes=4>", "legalize-integers<narrow>",
 		"instsimplify", "simplifycfg", "dce", "spirv-legalize-implicit-binding", "place-bindings", "lay-out-buffers",

@@ -149,6 +149,7 @@ var bridging = []string{
 var Target = pass.Target{
 	Name:    "vulkan-to-wgsl",
 	Matches: shader.IsVulkan,
+	Input:   "vulkan",
 	Passes: slices.Concat(
 		logical.FromClang, []string{"simplifycfg", "spirv-legalize-implicit-binding"},
 		binding, []string{"spirv-logical-addressing", "lay-out-buffers"}, bridging,

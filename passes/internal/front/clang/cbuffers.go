@@ -49,7 +49,7 @@ func (c repairer) checkCBuffers() {
 	for i, buffer := range misplaced {
 		if !reported[label(buffer)] {
 			c.Warnf(&buffer.Handle.Value, "in %s, %s; nothing reads those members, but for their true offsets, %s",
-				label(buffer), reasons[i], remedy)
+				label(buffer), reasons[i], newerCompiler)
 		}
 	}
 }
@@ -99,7 +99,7 @@ func (c repairer) checkReads(suspects map[*ir.Value]suspect) map[string]bool {
 				fault := s.faultOf(v, at)
 				if fault != "" {
 					reported[s.cbuffer] = true
-					c.report(v, fmt.Sprintf("%s of %s may be read from the wrong bytes: %s", s.name, s.cbuffer, fault))
+					c.report(v, fmt.Sprintf("%s of %s may be read from the wrong bytes: %s", s.name, s.cbuffer, fault), newerCompiler)
 				}
 			}
 		}

@@ -1,5 +1,5 @@
 // Package clang is the front end for the IR that clang makes of HLSL, for DirectX or for Vulkan.
-// It fills a module's interface, and mends or refuses what clang 22 gets wrong.
+// It fills a module's interface, and mends or refuses what clang gets wrong.
 package clang
 
 import (

@@ -9,17 +9,17 @@ import (
 	"github.com/gpulower/gpulower/passes/internal/address"
 )
 
-const remedy = "compile the shader with clang 23 or DXC"
+const newerCompiler = "compile the shader with clang 23 or DXC"
 
 // Passes is this package's part of the pass table.
 var Passes = []pass.Pass{{
-	Name:        "repair-clang22",
-	Description: "Mend the copies that clang 22 gets wrong, and refuse the layouts that its IR holds too little to mend",
-	AtInput:     true, KeepsBlocks: true, Run: Repair,
+	Name:        "repair-clang",
+	Description: "Mend the copies and loads that clang gets wrong, and refuse the layouts that its IR holds too little to mend",
+	AtInput:     true, KeepsBlocks: true, NeedsInterface: true, Run: Repair,
 }}
 
-// repairer finds where a shader depends on something that clang 22 gets wrong. It does nothing to the IR of clang 23.
-// One fault is left for later: offsets count three lanes as four. They become paths only after inlining, and
+// repairer finds where a shader depends on something that clang gets wrong.
+// One fault of clang 22 is left for later: offsets count three lanes as four. They become paths only after inlining, and
 // handle.Packing then says where a buffer has the member.
 type repairer struct {
 	*pass.Context
@@ -35,7 +35,12 @@ func Warn(c *pass.Context) { repairer{c, false}.run() }
 
 func (c repairer) run() {
 	m := c.Module
-	if m.Layout().VectorsByElement || m.Triple == shader.FinishedTriple {
+	if m.Triple == shader.FinishedTriple {
+		return
+	}
+	// Clang 23 brought this layout.
+	if m.Layout().VectorsByElement {
+		c.mendMatrixLoads()
 		return
 	}
 	c.checkCBuffers()
@@ -44,7 +49,7 @@ func (c repairer) run() {
 	}
 }
 
-func (c repairer) report(subject *ir.Value, fault string) {
+func (c repairer) report(subject *ir.Value, fault, remedy string) {
 	if c.refuses {
 		ir.Failf(subject, "%s; %s", fault, remedy)
 	}
@@ -67,7 +72,7 @@ func (c repairer) checkCopies() {
 		switch {
 		case row == nil:
 		case to != variable || row != variable.ElemType:
-			c.report(call, "clang 22 counts four lanes for each vector of three here, so this copy overwrites what follows")
+			c.report(call, "clang 22 counts four lanes for each vector of three here, so this copy overwrites what follows", newerCompiler)
 		case c.refuses:
 			// Only the copy of a whole variable is past doubt: the optimiser cannot have relied on what lies behind it.
 			call.SetOperand(2, m.Int(length.Type, int64(m.Layout().Size(row))))

@@ -47,7 +47,7 @@ var Passes = []pass.Pass{
 // Pipeline takes clang's IR, optimised or not, to scalar code in which each
 // intrinsic is one DXIL operation and each binding has its register.
 var Pipeline = []string{
-	"repair-clang22", "strip-debug", "strip-hints<keep-convergence>", "dxil-finalize-linkage", "inline", "expand-memory-intrinsics",
+	"repair-clang", "strip-debug", "strip-hints<keep-convergence>", "dxil-finalize-linkage", "inline", "expand-memory-intrinsics",
 	"sroa", "instsimplify", "simplifycfg", "hoist-samples", "dxil-keep-convergence", "fix-irreducible", "narrow-lane-stores",
 	"cse", "narrow-lane-loads", "merge-lane-stores",
 	"dxil-cbuffer-access", "dxil-forward-handle-accesses", "split-pointer-merges", "dxil-mem-intrinsics", "sroa", "dce",

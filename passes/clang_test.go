@@ -258,3 +258,32 @@ func TestCorpusRefusalsAreListed(t *testing.T) {
 		t.Error("testdata/failing.txt lists no refusal")
 	}
 }
+
+func TestClang23sFlatMatrixLoads(t *testing.T) {
+	target := clang22DirectX
+	target.header = strings.Replace(target.header, `"e-`, `"e-ve-`, 1)
+	const types = `%Turn = type <{ <{ [1 x <{ <2 x i32>, P(8) }>], <2 x i32> }> }>
+!1 = !{!2, !2, i64 0}
+!2 = !{!"int", !3, i64 0}
+!3 = !{!"Simple C++ TBAA"}`
+	reading := func(body string) []byte {
+		return target.shader(types, []string{"%Turn"}, "%one = load i32, POINTER %out\n%i = add i32 %one, 1\n"+body)
+	}
+	const stepping = "%p = getelementptr i32, ptr SPACE @m0, i32 %i\n"
+	target.wantWord(t, reading("%m = load <4 x i32>, ptr SPACE @m0\n%x = extractelement <4 x i32> %m, i32 3"), 5)
+	target.wantWord(t, reading(readMember(0, 12)+", !tbaa !1"), 5)
+	target.wantWord(t, reading(readMember(0, 16)), 4)
+	target.wantWord(t, reading(stepping+"%matrixext = load i32, ptr SPACE %p\n%x = add i32 %matrixext, 0"), 4)
+
+	for _, body := range []string{
+		stepping + "%x = load i32, ptr SPACE %p",
+		`%first = icmp eq i32 %i, 0
+%p = select i1 %first, ptr SPACE @m0, ptr SPACE getelementptr (i8, ptr SPACE @m0, i32 8)
+%x = load i32, ptr SPACE %p, !tbaa !1`,
+	} {
+		_, err := passes.Lower(t.Context(), reading(body), passes.Options{})
+		if !errors.Is(err, passes.ErrInput) || !strings.Contains(err.Error(), "with -O0, or with DXC") {
+			t.Errorf("%s gives %v", body, err)
+		}
+	}
+}
