@@ -93,7 +93,8 @@ func (c repairer) mendElementLoad(load *ir.Value, found []inMatrix) {
 	switch {
 	case len(steps) == 0 && !isPastFirstColumn:
 	case isFlat && isMerged || !isFlat && isInDoubt:
-		c.report(load, "clang 23 may read a matrix in a cbuffer's struct without its padding here", "compile the shader with -O0, or with DXC")
+		c.report(load, "clang 23 may read a matrix in a cbuffer's struct without its padding here",
+			"compile the shader with -O0, or with DXC")
 	case isFlat && c.mayMend(load):
 		b := ir.Before(load)
 		flat := m.I32(at.offset)
