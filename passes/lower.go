@@ -50,7 +50,6 @@ func (l *lowering) run(input []byte) {
 		refuseEmptyFile(input)
 	}
 	m := l.read(input)
-	l.inheritOptions()
 	steps, target := l.plan(named, format)
 	l.Signature, l.Bindings, l.PushConstants = l.options.Signature, l.options.Bindings, l.options.PushConstants
 	l.StorageFormats, l.NextStage, l.DualSource = l.options.StorageFormats, l.options.NextStage, l.options.DualSource
@@ -61,7 +60,7 @@ func (l *lowering) run(input []byte) {
 			diag.Failf(diag.Pos{}, "the file is a container of DXIL already; it can be disassembled, or converted to SPIR-V or WGSL")
 		}
 		dxil.AddFromContainer(&l.Context, input)
-		l.printsState = len(named) == 0
+		l.printsState = l.printsState || len(named) == 0
 	}
 	if target != nil {
 		refuseNewerModel(m)

@@ -119,12 +119,18 @@ func binaryFormat(emit string) string {
 
 // plan completes the steps that the caller named. The target is nil if it has no part to play.
 func (l *lowering) plan(named []step, format string) ([]step, *pass.Target) {
+	hasOtherOptions := l.inheritOptions()
 	if format == "" && len(named) > 0 {
+		if l.progress == nil {
+			l.startNamedPipeline(named)
+		}
 		return named, nil
 	}
 	var target *pass.Target
-	if l.progress != nil {
-		target = l.progress.resumedTarget(format, l.options.forPasses())
+	// Finished DXIL is an input in its own right, so it can start again with any options.
+	startsAgain := hasOtherOptions && l.Module.Triple == shader.FinishedTriple
+	if l.progress != nil && !startsAgain {
+		target = l.progress.resumedTarget(format, hasOtherOptions)
 	}
 	switch {
 	case target != nil:
@@ -176,14 +182,19 @@ func merge(named, pipeline []step) []step {
 	var extra []step
 	next := 0
 	for _, s := range named {
-		at := slices.IndexFunc(pipeline[next:], func(p step) bool { return p.Pass == s.Pass })
+		isSame := func(p step) bool { return p.Pass == s.Pass }
+		at := slices.IndexFunc(pipeline, isSame)
 		if at < 0 {
 			extra = append(extra, s)
 			continue
 		}
-		next += at + 1
+		// Of several runs of one pass, the one behind the last named pass is meant.
+		if ahead := slices.IndexFunc(pipeline[next:], isSame); ahead >= 0 {
+			at = next + ahead
+			next = at + 1
+		}
 		if s.settings != nil {
-			pipeline[next-1] = s
+			pipeline[at] = s
 		}
 	}
 	first := 0

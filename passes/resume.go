@@ -1,7 +1,9 @@
 package passes
 
 import (
+	"cmp"
 	"encoding/json"
+	"maps"
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/diag"
@@ -44,7 +46,7 @@ func (p *progress) passesDone() []step {
 
 // resumedTarget returns the pipeline for a format that starts with the passes that have run, or nil.
 // Without one, the module starts again, in the pipeline for its triple.
-func (p *progress) resumedTarget(format, options string) *pass.Target {
+func (p *progress) resumedTarget(format string, hasOtherOptions bool) *pass.Target {
 	done := p.passesDone()
 	if done == nil {
 		return nil
@@ -55,7 +57,7 @@ func (p *progress) resumedTarget(format, options string) *pass.Target {
 	}
 	reader := slices.IndexFunc(done, func(s step) bool { return s.ReadsOptions })
 	switch {
-	case target == nil || reader < 0 || options == p.Options:
+	case target == nil || reader < 0 || !hasOtherOptions:
 		return target
 	case !target.Repeats:
 		diag.Raisef(diag.BadUsage,
@@ -66,15 +68,28 @@ func (p *progress) resumedTarget(format, options string) *pass.Target {
 }
 
 func targetStartingWith(done []step, input, format string) *pass.Target {
-	isSame := func(a, b step) bool { return a.Pass == b.Pass }
 	for _, target := range targets {
-		pipeline := pipelineNamed(target.Name)
-		startsAlike := len(pipeline) >= len(done) && slices.EqualFunc(pipeline[:len(done)], done, isSame)
-		if target.Input == input && target.Format == format && startsAlike {
+		if target.Input == input && target.Format == format && pipelineStartsWith(target, done) {
 			return target
 		}
 	}
 	return nil
+}
+
+func pipelineStartsWith(target *pass.Target, steps []step) bool {
+	isSame := func(a, b step) bool { return a.Pass == b.Pass && maps.Equal(a.settings, b.settings) }
+	pipeline := pipelineNamed(target.Name)
+	return len(pipeline) >= len(steps) && slices.EqualFunc(pipeline[:len(steps)], steps, isSame)
+}
+
+// startNamedPipeline lets the result resume where the passes that a caller has named are the first of a pipeline.
+func (l *lowering) startNamedPipeline(named []step) {
+	at := slices.IndexFunc(targets, func(t *pass.Target) bool { return t.Matches(l.Module) && pipelineStartsWith(t, named) })
+	if at < 0 || targets[at].Format == "" {
+		return
+	}
+	l.progress, l.printsState = new(progress), true
+	l.progress.follow(targets[at].Name)
 }
 
 // forPasses returns the options that passes read as JSON, or "" if there are none.
@@ -93,15 +108,31 @@ func (o *Options) takeForPasses(from Options) {
 	o.NextStage, o.DualSource, o.Accept, o.WGSL = from.NextStage, from.DualSource, from.Accept, from.WGSL
 }
 
+// choices is forPasses without the leave to guess a signature, which changes no result that there would otherwise be.
+func (o Options) choices() string {
+	given := o.Signature
+	o.Signature = nil
+	if given != nil && len(given.Inputs)+len(given.Outputs) > 0 {
+		o.Signature = &Signature{Inputs: given.Inputs, Outputs: given.Outputs}
+	}
+	return o.forPasses()
+}
+
 // inheritOptions gives a call without options those that the IR was printed with, so that all passes of a pipeline have the same.
-func (l *lowering) inheritOptions() {
-	if l.progress == nil || l.progress.Options == "" || l.options.forPasses() != "" {
-		return
+// It reports whether the call has others.
+func (l *lowering) inheritOptions() (hasOthers bool) {
+	if l.progress == nil {
+		return false
 	}
 	var printed Options
-	if err := json.Unmarshal([]byte(l.progress.Options), &printed); err != nil {
+	if err := json.Unmarshal([]byte(cmp.Or(l.progress.Options, "{}")), &printed); err != nil {
 		diag.Failf(diag.Pos{}, "!%s has malformed options; it was edited, or printed by another version", stateKey)
 	}
 	printed.checkKeys()
+	if l.options.choices() != "" {
+		return l.options.choices() != printed.choices()
+	}
+	printed.Signature = cmp.Or(printed.Signature, l.options.Signature)
 	l.options.takeForPasses(printed)
+	return false
 }

@@ -166,6 +166,27 @@ func TestIRGoesOnInAnotherPipelineThatStartsAlike(t *testing.T) {
 	}
 }
 
+func TestTheFirstPassesOfAPipelineResumeWhenNamed(t *testing.T) {
+	for _, path := range []string{forDirectX, "../examples/shaders/tint.vk.ll", "../examples/shaders/mesh.ps.dxil"} {
+		input := testkit.Read(t, path)
+		for _, emit := range []string{"spirv", "wgsl"} {
+			whole := mustLower(t, input, passes.Options{Emit: emit})
+			at := slices.IndexFunc(passes.Pipelines(), func(p passes.Pipeline) bool { return p.Name == whole.Pipeline })
+			names := passes.Pipelines()[at].Passes
+			for i, name := range names {
+				printed := mustLower(t, input, passes.Options{Passes: names[:i+1]})
+				wantSame(t, path+" after "+name, mustLower(t, []byte(printed.IR), passes.Options{Emit: emit}), whole)
+			}
+		}
+	}
+}
+
+func TestANamedPassKeepsItsOwnTurnInThePipeline(t *testing.T) {
+	input := testkit.Read(t, forDirectX)
+	named := mustLower(t, input, passes.Options{Emit: "spirv", Passes: []string{"expand-counters", "place-bindings"}})
+	wantSame(t, "with passes named", named, mustLower(t, input, passes.Options{Emit: "spirv"}))
+}
+
 func TestRaisingAloneLeavesIRForBothTargets(t *testing.T) {
 	input := testkit.Read(t, "testdata/dxil/defined.dxil")
 	raised := mustLower(t, input, passes.Options{Passes: []string{"dxil-raise"}})
@@ -188,6 +209,13 @@ func TestOptionsMayChangeUntilAPassHasReadThem(t *testing.T) {
 	if !errors.Is(err, passes.ErrUsage) || !strings.Contains(err.Error(), "with other options") {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestOptionsThatCannotMatterAreNoError(t *testing.T) {
+	whole := mustLower(t, testkit.Read(t, forDirectX), passes.Options{Emit: "dxil", Trace: true})
+	resumeEachStep(t, whole, passes.Options{Emit: "dxil", Signature: &passes.Signature{Guess: true}})
+	shifted := passes.Options{Emit: "dxil", Bindings: passes.Bindings{Shift: map[string]int{"u": 40}}}
+	wantSame(t, "from finished text", mustLower(t, stepOf(t, whole, "dxil-prepare"), shifted), whole)
 }
 
 func TestOptionsHoldInALaterCall(t *testing.T) {

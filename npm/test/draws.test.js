@@ -80,14 +80,14 @@ describe("on Dawn", { skip: !device && !process.env.CI && "there is no Vulkan dr
   });
 
   test("with drawBases, the IDs count from the draw's own start", async () => {
-    const pixel = await load("wgsl/testdata/draw-bases.dxil");
-    const vertex = await load("wgsl/testdata/draw-bases.vs.dxil", { wgsl: { drawBases: true } });
+    const pixel = await load("back/wgsl/testdata/draw-bases.dxil");
+    const vertex = await load("back/wgsl/testdata/draw-bases.vs.dxil", { wgsl: { drawBases: true } });
     const DrawBases = packMembers(vertex.resources[0], { firstVertex: 3, firstInstance: 7 });
     assert.deepEqual(await draw(device, { pixel, vertex }, { buffers: { DrawBases }, bases: [3, 7] }), [1, 1, 4, 8]);
   });
 
   test("clockwise is the front, unless the caller says otherwise", async () => {
-    const pixel = await load("wgsl/testdata/front-face.dxil");
+    const pixel = await load("back/wgsl/testdata/front-face.dxil");
     assert.equal((await draw(device, { pixel }))[0], 2);
     assert.equal((await draw(device, { pixel }, { primitive: { cullMode: "back" } }))[0], 2);
     assert.equal((await draw(device, { pixel }, { primitive: { frontFace: "ccw" } }))[0], 1);
@@ -102,8 +102,8 @@ describe("on Dawn", { skip: !device && !process.env.CI && "there is no Vulkan dr
   test("an atomic that retries ends in a discarded pixel where Dawn emulates discard", async () => {
     const emulating = await openDevice("disable-dawn-features=vulkan_use_demote_to_helper_invocation_extension");
     const buffers = { Out: Int32Array.of(-100, 3) };
-    const pixel = await load("wgsl/testdata/helper-lanes.dxil", { accept: ["helperLanes"] });
-    const vertex = await load("wgsl/testdata/helper-lanes.vs.dxil");
+    const pixel = await load("back/wgsl/testdata/helper-lanes.dxil", { accept: ["helperLanes"] });
+    const vertex = await load("back/wgsl/testdata/helper-lanes.vs.dxil");
     const pixels = await draw(emulating, { pixel, vertex }, { buffers, width: 2 });
     emulating.destroy();
     assert.deepEqual([...pixels, ...buffers.Out], [0, 0, 0, 0, 1, 0, 1, 3, -6, 4]);
@@ -115,5 +115,5 @@ test("naga takes the WGSL of the cases, where it has the extensions that they en
   const names = ["zero-divisor", "groupshared-full", "groupshared-vote-in-floats", "array-samples", "varyings", "loaded-index", "cbuffer-bounds"];
   const files = readdirSync(join(root, "passes/internal/back/wgsl/testdata")).filter((file) => names.includes(file.split(".")[0]) && /dxil$|ll$/.test(file));
   assert.ok(files.length > names.length);
-  for (const file of files) validate(parseWgsl((await load(`wgsl/testdata/${file}`)).wgsl));
+  for (const file of files) validate(parseWgsl((await load(`back/wgsl/testdata/${file}`)).wgsl));
 });

@@ -164,7 +164,7 @@ describe("the playground", { skip: missing("chromium") }, () => {
     await user.sees("#shader-tab", "crlf.ll");
     await user.succeeds();
     assert.deepEqual(await user.download("#download-binary", "crlf.spv"), native("-emit=spirv", shaderPath("tint.vk.ll")));
-    assert.deepEqual(await user.download("#download-ir", "crlf.lowered.ll"), native(shaderPath("tint.vk.ll")));
+    assert.deepEqual(await user.download("#download-ir", "crlf.lowered.ll"), native("-signature=guess", shaderPath("tint.vk.ll")));
 
     const container = native("-emit=dxil", shaderPath("tint.dx.ll"));
     const bitcode = container.subarray(container.indexOf("BC\xC0\xDE", 0, "latin1"));
