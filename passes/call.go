@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/format/irtext"
 	"github.com/gpulower/gpulower/internal/ir"
@@ -80,6 +81,10 @@ func (c *call) diagnostics() []Diagnostic {
 
 func (c *call) locate(pos diag.Pos, subject *ir.Value) Diagnostic {
 	d := Diagnostic{File: c.filename, Line: max(int(pos.Line), 0), Column: int(pos.Col), Origin: c.origins.describe(pos)}
+	// Clang makes all handles at the start of the entry, on no line of their own.
+	if subject != nil && handle.IsByID(subject) && subject.HasUses() {
+		d.Origin = c.origins.describe(subject.Users()[0].SourcePos())
+	}
 	if subject != nil && subject.Op != ir.OpFunction && subject.Parent() != nil {
 		d.Function = subject.Parent().Name
 	}

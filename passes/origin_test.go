@@ -35,6 +35,7 @@ var originCases = []struct{ input, flags, emit, message string }{
 	{"included.dxil", "-Od -Qembed_debug", "wgsl", "lacks double"},
 	{"included.bc", forDirectX + "-O0", "wgsl", "lacks double"},
 	{"unbounded.dxil", "-O3 -Qembed_debug", "wgsl", "unbounded array"},
+	{"far_space.bc", forVulkan + "-O0", "wgsl", "would be at group 7"},
 	{"ray_query.dxil", "-Od", "wgsl", ""},
 	{"derivative.dxil", "-O3 -Qembed_debug", "wgsl", "lacks derivatives"},
 	{"derivative.bc", forVulkan + "-O0 -DWIDTH=3", "spirv", "even width"},

@@ -9,6 +9,8 @@ RWStructuredBuffer<float> Out : register(u0);
 RWStructuredBuffer<uint> Counts : register(u1);
 #if defined(UNBOUNDED)
 RWStructuredBuffer<float> Many[] : register(u0, space1);
+#elif defined(FAR_SPACE)
+StructuredBuffer<float> Far : register(t0, space7);
 #elif defined(RAY_QUERY)
 RaytracingAccelerationStructure Scene : register(t0);
 #elif defined(TEXTURE_ATOMIC)
@@ -35,6 +37,8 @@ void main(uint3 id : SV_DispatchThreadID) { // here: function
     x = Sharpen(x);
 #elif defined(UNBOUNDED)
     x = Many[id.y][0]; // here: unbounded
+#elif defined(FAR_SPACE)
+    x = Far[id.y]; // here: far_space
 #elif defined(DERIVATIVE)
     x = ddx(x); // here: derivative
 #elif defined(RAY_QUERY)
