@@ -129,8 +129,8 @@ func (l *lowering) inheritOptions() (hasOthers bool) {
 		diag.Failf(diag.Pos{}, "!%s has malformed options; it was edited, or printed by another version", stateKey)
 	}
 	printed.checkKeys()
-	if l.options.choices() != "" {
-		return l.options.choices() != printed.choices()
+	if given := l.options.choices(); given != "" {
+		return given != printed.choices()
 	}
 	printed.Signature = cmp.Or(printed.Signature, l.options.Signature)
 	l.options.takeForPasses(printed)

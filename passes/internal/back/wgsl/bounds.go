@@ -1,6 +1,8 @@
 package wgsl
 
 import (
+	"slices"
+
 	"github.com/gpulower/gpulower/passes/internal/back/wgsl/text"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
@@ -64,8 +66,8 @@ func checkBounds(c *pass.Context) {
 		}
 	}
 	// Going backwards keeps the splitting of blocks cheap.
-	for i := len(texelStores) - 1; i >= 0; i-- {
-		logical.RunOnlyIf(isTexelInside(texelStores[i]), texelStores[i])
+	for _, store := range slices.Backward(texelStores) {
+		logical.RunOnlyIf(isTexelInside(store), store)
 	}
 }
 

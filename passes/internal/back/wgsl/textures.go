@@ -2,6 +2,7 @@ package wgsl
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/intrinsic"
@@ -67,11 +68,7 @@ func leadingLanes(b *ir.Builder, v *ir.Value, count int) *ir.Value {
 }
 
 func splat(b *ir.Builder, x *ir.Value, t *ir.Type) *ir.Value {
-	lanes := make([]*ir.Value, t.Lanes())
-	for i := range lanes {
-		lanes[i] = x
-	}
-	return logical.Join(b, lanes)
+	return logical.Join(b, slices.Repeat([]*ir.Value{x}, t.Lanes()))
 }
 
 func levelOfDetail(b *ir.Builder, call *ir.Value, a handle.TextureAccess, kind handle.Kind) *ir.Value {
