@@ -25,10 +25,14 @@ type Options struct {
 	// A binary format runs its whole pipeline; passes from outside it run first.
 	Passes []string `json:"passes,omitempty" js:"passes"`
 	// Emit is "ll" (the default), "dxil", "spirv" or "wgsl". "json", which the commands
-	// print as JSON, is "ll" with the Features of a SPIR-V pipeline too.
+	// print as JSON, is "ll" with the Features of a SPIR-V pipeline too. "hlsl" only preprocesses source.
+	// The IR of source is printed as the compiler made it, unless Passes names some.
 	Emit string `json:"emit,omitempty" js:"emit"`
 	// Filename names the input in diagnostics.
 	Filename string `json:"filename,omitempty" js:"filename"`
+	// HLSL says how source is compiled. The input is source if that has a Profile or an Entry, if Filename ends in
+	// .hlsl, .hlsli or .fx, or if it starts as HLSL does.
+	HLSL HLSLOptions `json:"hlsl,omitzero" js:"hlsl"`
 	// Trace records the IR and the time after each pass.
 	Trace bool `json:"trace,omitempty" js:"trace"`
 	// VerifyEach runs the verifier after each pass, and blames the pass for what it finds.
@@ -63,6 +67,10 @@ type Result struct {
 	Binary []byte `json:"binary,omitempty" js:"-"`
 	// WGSL is the text of a WebGPU shader.
 	WGSL string `json:"wgsl,omitempty" js:"wgsl"`
+	// HLSL is the preprocessed source.
+	HLSL string `json:"hlsl,omitempty" js:"hlsl"`
+	// Includes lists the files that the source included, by the paths under which they were found.
+	Includes []string `json:"includes,omitempty" js:"includes"`
 	// Pipeline names the pipeline that ran. It is empty if only the caller's passes did.
 	Pipeline      string         `json:"pipeline,omitempty" js:"pipeline"`
 	Entries       []Entry        `json:"entries" js:"entries"`
@@ -92,6 +100,10 @@ type (
 	Limits = limit.Limits
 	// Diagnostic is an error, warning or note. Its String has the source line and a caret.
 	Diagnostic = report.Diagnostic
+	// Note is a remark on a Diagnostic.
+	Note = report.Note
+	// HLSLOptions say how HLSL source is compiled.
+	HLSLOptions = report.HLSLOptions
 	// Resource is a buffer, texture, sampler or push-constant block.
 	Resource = report.Resource
 	// Member is a field of a block or struct.

@@ -2,11 +2,14 @@ package passes
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/format/irtext"
+	"github.com/gpulower/gpulower/internal/hlsl"
+	"github.com/gpulower/gpulower/internal/hlsl/source"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/limit"
 	"github.com/gpulower/gpulower/internal/pass"
@@ -22,6 +25,9 @@ type call struct {
 	source  string
 	lines   []string
 	origins origins
+	// compilation is nil unless the input is HLSL. Positions are then places in its log.
+	compilation       *hlsl.Compilation
+	warningsAreErrors bool
 	// printsState says that printed IR needs the module's interface.
 	printsState bool
 	// progress is nil unless the module is part of the way through a pipeline.
@@ -54,6 +60,9 @@ func (c *call) guard(work func()) error {
 	if failure.Class == diag.Cancelled {
 		return c.stopped()
 	}
+	if failure == source.ErrLogged {
+		return &Error{Diagnostics: endWithError(c.diagnostics()), Includes: c.includes()}
+	}
 	subject, _ := failure.Subject.(*ir.Value)
 	d := c.locate(failure.Pos, subject)
 	d.Severity, d.Code, d.Message = "error", errorCodes[failure.Class], failure.Message
@@ -63,7 +72,14 @@ func (c *call) guard(work func()) error {
 	if c.Running != nil {
 		d.Pass = c.Running.Name
 	}
-	return &Error{Diagnostics: append(c.diagnostics(), d)}
+	return &Error{Diagnostics: append(c.diagnostics(), d), Includes: c.includes()}
+}
+
+func (c *call) includes() []string {
+	if c.compilation == nil {
+		return nil
+	}
+	return c.compilation.Included
 }
 
 func (c *call) diagnostics() []Diagnostic {
@@ -76,10 +92,13 @@ func (c *call) diagnostics() []Diagnostic {
 		list[i] = c.locate(pos, remark.Subject)
 		list[i].Severity, list[i].Message, list[i].Pass = remark.Severity, remark.Message, remark.Pass
 	}
-	return list
+	return slices.Insert(list, 0, c.sourceDiagnostics()...)
 }
 
 func (c *call) locate(pos diag.Pos, subject *ir.Value) Diagnostic {
+	if c.compilation != nil && c.source == "" {
+		return c.locateInSource(source.FromIR(pos), nil)
+	}
 	d := Diagnostic{File: c.filename, Line: max(int(pos.Line), 0), Column: int(pos.Col), Origin: c.origins.describe(pos)}
 	// Clang makes all handles at the start of the entry, on no line of their own.
 	if subject != nil && handle.IsByID(subject) && subject.HasUses() {
@@ -106,14 +125,15 @@ func excerpt(line string, column int) (string, int) {
 	const reach = 160
 	line = strings.TrimSuffix(line, "\r")
 	at := min(max(column-1, 0), len(line))
-	printable := func(s string) string {
-		return strings.Map(func(r rune) rune {
-			if r < ' ' && r != '\t' || r >= 0x7F && r < 0xA0 {
-				return '\uFFFD'
-			}
-			return r
-		}, s)
-	}
 	lead := printable(line[max(0, at-reach):at])
 	return lead + printable(line[at:min(len(line), at+reach)]), len(lead) + 1
+}
+
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r < ' ' && r != '\t' || r >= 0x7F && r < 0xA0 {
+			return '\uFFFD'
+		}
+		return r
+	}, text)
 }

@@ -22,6 +22,8 @@ var (
 type Error struct {
 	// Diagnostics holds the warnings so far, and ends with the error.
 	Diagnostics []Diagnostic `json:"diagnostics" js:"diagnostics"`
+	// Includes lists the files that HLSL source had included so far, for a tool that watches them.
+	Includes []string `json:"includes,omitempty" js:"includes"`
 }
 
 // Error gives the headline of each error.

@@ -5,17 +5,17 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gpulower/gpulower/passes/internal/front/clang"
-	"github.com/gpulower/gpulower/passes/internal/front/dxil"
-
 	"github.com/gpulower/gpulower/internal/analysis/cfg"
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/format/container"
 	"github.com/gpulower/gpulower/internal/format/irtext"
+	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/internal/verify"
 	"github.com/gpulower/gpulower/passes/internal/back/directx"
+	"github.com/gpulower/gpulower/passes/internal/front/clang"
+	"github.com/gpulower/gpulower/passes/internal/front/dxil"
 	"github.com/gpulower/gpulower/passes/internal/reflection"
 )
 
@@ -46,10 +46,16 @@ func (l *lowering) run(input []byte) {
 	checkOrder(named)
 	l.options.checkKeys()
 	l.startTiming()
+	if l.options.Emit == "hlsl" {
+		l.startCompiling(input, l.options.HLSL)
+		l.result.HLSL = l.compilation.Preprocess()
+		l.result.Includes, l.result.Diagnostics = l.includes(), l.diagnostics()
+		return
+	}
 	if len(named) == 0 {
 		refuseEmptyFile(input)
 	}
-	m := l.read(input)
+	m := l.readAny(input, format)
 	steps, target := l.plan(named, format)
 	l.Signature, l.Bindings, l.PushConstants = l.options.Signature, l.options.Bindings, l.options.PushConstants
 	l.StorageFormats, l.NextStage, l.DualSource = l.options.StorageFormats, l.options.NextStage, l.options.DualSource
@@ -78,11 +84,23 @@ func (l *lowering) run(input []byte) {
 	l.write(target, format)
 }
 
-func (l *lowering) runSteps(steps []step, inPipeline bool) {
-	for len(steps) > 0 && steps[0].AtInput {
-		l.runStep(steps[0], inPipeline)
-		steps = steps[1:]
+func (l *lowering) readAny(input []byte, format string) *ir.Module {
+	if !isHLSL(input, l.filename, &l.options.HLSL) {
+		return l.read(input)
 	}
+	l.isUnverified = true
+	return l.compile(input, l.options.HLSL, format == "spirv" || format == "wgsl" || format == "" && l.options.HLSL.Vulkan)
+}
+
+func (l *lowering) runSteps(steps []step, inPipeline bool) {
+	if l.options.VerifyEach {
+		l.verifyOwnWork()
+	}
+	first := countAtInput(steps)
+	for _, s := range steps[:first] {
+		l.runStep(s, inPipeline)
+	}
+	steps = steps[first:]
 	l.Running = nil
 	recheck := l.startCheck(l.options.Check)
 	for _, s := range steps {
@@ -201,6 +219,7 @@ func (l *lowering) write(target *pass.Target, format string) {
 		l.result.Pipeline = target.Name
 	}
 	l.reflect(format)
+	l.result.Includes = l.includes()
 	l.result.Arguments, l.result.Features, l.result.Diagnostics = l.Arguments, l.Features, l.diagnostics()
 }
 

@@ -108,12 +108,12 @@ func checkOrder(steps []step) {
 // binaryFormat returns the writer's format that emit asks for, or "" for text.
 func binaryFormat(emit string) string {
 	switch emit {
-	case "", "ll", "json":
+	case "", "ll", "json", "hlsl":
 		return ""
 	case "dxil", "spirv", "wgsl":
 		return emit
 	}
-	diag.Raisef(diag.BadUsage, "emit must be ll, dxil, spirv, wgsl or json, not %q", emit)
+	diag.Raisef(diag.BadUsage, "emit must be ll, dxil, spirv, wgsl, json or hlsl, not %q", emit)
 	return ""
 }
 
@@ -125,6 +125,9 @@ func (l *lowering) plan(named []step, format string) ([]step, *pass.Target) {
 			l.startNamedPipeline(named)
 		}
 		return named, nil
+	}
+	if format == "" && l.compilation != nil {
+		return nil, nil
 	}
 	var target *pass.Target
 	// Finished DXIL is an input in its own right, so it can start again with any options.
@@ -197,9 +200,14 @@ func merge(named, pipeline []step) []step {
 			pipeline[at] = s
 		}
 	}
-	first := 0
-	for first < len(pipeline) && pipeline[first].AtInput {
-		first++
+	return slices.Insert(pipeline, countAtInput(pipeline), extra...)
+}
+
+// countAtInput counts the steps up to the last that completes the input.
+func countAtInput(steps []step) int {
+	count := len(steps)
+	for count > 0 && !steps[count-1].AtInput {
+		count--
 	}
-	return slices.Insert(pipeline, first, extra...)
+	return count
 }

@@ -74,7 +74,7 @@ func refuseNewerModel(m *ir.Module) {
 
 // refuseOtherFiles names the files that are often given by mistake, where the parser could only point at a byte.
 func refuseOtherFiles(input []byte) {
-	const takes = "gpulower reads LLVM text, LLVM bitcode and DXIL"
+	const takes = "gpulower reads HLSL, LLVM text, LLVM bitcode and DXIL"
 	text := bytes.TrimSpace(bytes.TrimPrefix(input, []byte("\uFEFF")))
 	startsWith := func(prefixes ...string) bool {
 		return slices.ContainsFunc(prefixes, func(prefix string) bool { return bytes.HasPrefix(text, []byte(prefix)) })
@@ -90,10 +90,8 @@ func refuseOtherFiles(input []byte) {
 		diag.Failf(diag.Pos{}, "this is only the reflection of a shader, as dxc's -Fre writes; %s", giveTheShader)
 	case startsWith("#if 0", "const ") && isByteArray(text):
 		diag.Failf(diag.Pos{}, "this is a C header with the shader's bytes, as dxc's -Fh writes; %s", giveTheShader)
-	case startsWith("//", "#", "[", "cbuffer", "struct", "static ", "RW", "Texture", "Sampler", "Buffer<", "StructuredBuffer",
-		"ByteAddress",
-		"ConstantBuffer", "groupshared", "float", "uint", "void ", "kernel ", "__kernel "):
-		diag.Failf(diag.Pos{}, "this looks like shader source; compile it first with dxc, or with clang and -emit-llvm, since %s", takes)
+	case bytes.Contains(text, []byte("kernel void")) && startsWith("//", "/*", "#", "typedef", "struct", "kernel ", "__kernel "):
+		diag.Failf(diag.Pos{}, "this looks like OpenCL C; compile it first with clang and -emit-llvm, since %s", takes)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/gpulower/gpulower/internal/exec/job"
 	"github.com/gpulower/gpulower/internal/limit"
 	"github.com/gpulower/gpulower/passes/internal/front/clang"
+	"github.com/gpulower/gpulower/passes/internal/resource"
 )
 
 // RunOptions are the settings of Run.
@@ -17,7 +18,9 @@ type RunOptions struct {
 	// Filename and JobFilename name the two inputs in diagnostics.
 	Filename    string `json:"filename,omitempty" js:"filename"`
 	JobFilename string `json:"jobFilename,omitempty" js:"jobFilename"`
-	Limits      Limits `json:"limits,omitzero" js:"limits"`
+	// HLSL says how source is compiled, as in Options.
+	HLSL   HLSLOptions `json:"hlsl,omitzero" js:"hlsl"`
+	Limits Limits      `json:"limits,omitzero" js:"limits"`
 }
 
 // RunResult is what Run gives. Each list has one entry for each element of a resource array.
@@ -43,11 +46,29 @@ func Run(ctx context.Context, shader, job []byte, options RunOptions) (*RunResul
 	err := c.guard(func() {
 		j := c.readJob(job, options.JobFilename)
 		refuseEmptyFile(shader)
-		refuseNewerModel(c.read(shader))
-		clang.Repair(&c.Context)
+		if isHLSL(shader, options.Filename, &options.HLSL) {
+			c.compile(shader, options.HLSL, options.HLSL.Vulkan || j.PushConstants != nil || len(j.SpecConstants) > 0)
+		} else {
+			refuseNewerModel(c.read(shader))
+		}
+		c.completeInput()
 		result = runResult(j, c.execute(j))
+		result.Diagnostics = append(c.sourceDiagnostics(), result.Diagnostics...)
 	})
 	return result, err
+}
+
+// completeInput runs what any pipeline would before a check.
+func (c *call) completeInput() {
+	if !isDeclared(c.Module) {
+		clang.Repair(&c.Context)
+		return
+	}
+	for _, s := range parseSteps(resource.FromSource) {
+		c.Running, c.Settings = s.Pass, s.settings
+		s.Run(&c.Context)
+	}
+	c.Running = nil
 }
 
 // readJob makes the job the call's source while it reads, so that errors point into it.

@@ -28,6 +28,9 @@ func (c *call) readInterface() {
 		m.SetNamed(stateKey)
 	}
 	hasEntries, hasResources := clang.Fill(m)
+	if isDeclared(m) {
+		return
+	}
 	if !hasEntries && m.Named("dx.entryPoints") != nil {
 		dxil.FillEntries(m)
 	} else if m.Named("dx.entryPoints") != nil {

@@ -33,9 +33,24 @@ var table = slices.Concat(
 
 // targets are tried in order.
 var targets = slices.Concat(
-	[]*pass.Target{&directx.Target, &vulkan.Target, &intel.Target, &opencl.Target, &wgsl.Target},
+	fromSource(), []*pass.Target{&directx.Target, &vulkan.Target, &intel.Target, &opencl.Target, &wgsl.Target},
 	converting(vulkan.FromRaised), converting(wgsl.FromRaised), []*pass.Target{&directx.Resumed},
 )
+
+func isDeclared(m *ir.Module) bool { return shader.Of(m).Rules.InterfaceIsDeclared }
+
+// fromSource returns the pipelines for the IR of HLSL source.
+func fromSource() (list []*pass.Target) {
+	add := func(target pass.Target, passes ...[]string) {
+		target.Name, target.Input, target.Matches = "hlsl-to-"+target.Format, "hlsl", isDeclared
+		target.Passes = slices.Concat(append([][]string{resource.FromSource}, passes...)...)
+		list = append(list, &target)
+	}
+	add(directx.Target, directx.FromDeclared)
+	add(vulkan.FromRaised, raise.FromDeclared, []string{"expand-matrix-products"}, vulkan.FromRaised.Passes)
+	add(wgsl.FromRaised, raise.FromDeclared, wgsl.FromRaised.Passes)
+	return list
+}
 
 // converting returns the pipelines that take finished DXIL, and clang's DirectX IR by way of DXIL, to a target for raised IR.
 func converting(fromRaised pass.Target) []*pass.Target {

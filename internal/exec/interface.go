@@ -22,12 +22,12 @@ func handleFromID(c *call) []reg {
 	if r.Element != nil {
 		index = c.literal(uint64(*r.Element))
 	}
-	switch r.Role {
-	case shader.Heap:
+	switch {
+	case r.Role == shader.Heap:
 		return c.viewAs(b.view, c.heapElement(b.class == job.SamplerClass, index))
-	case shader.PushConstants:
+	case r.Role == shader.PushConstants || r.Stated.IsPushConstant:
 		return []reg{c.literal(c.openPushConstants(r, b.view))}
-	case shader.Counter:
+	case r.Role == shader.Counter:
 		r = owned.Resource(r.Buffer)
 		if r == nil {
 			c.failf("the module's interface does not say whose counter this is")

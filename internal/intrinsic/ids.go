@@ -143,6 +143,7 @@ const (
 	MatrixTranspose
 	MatrixLoad
 	MatrixStore
+	MatrixProduct
 	MemCpy
 	MemMove
 	MemSet
@@ -279,6 +280,7 @@ const (
 	LoadLevel
 	LoadSample
 	StoreSample
+	SamplePosition
 	IsResident
 	// Count is one more than the highest ID.
 	Count

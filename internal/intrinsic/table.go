@@ -156,6 +156,8 @@ var table = [Count]row{
 	MatrixTranspose: {"matrix.transpose", "N N i32 i32", Pure},
 	MatrixLoad:      {"matrix.column.major.load", "N ptr int i1 i32 i32", Reads},
 	MatrixStore:     {"matrix.column.major.store", "void N ptr int i1 i32 i32", 0},
+	// MatrixProduct takes vectors, and matrices that are arrays of their columns.
+	MatrixProduct: {"gpulower.matrix.product", "any any any", Pure},
 
 	// Memory.
 	MemCpy:         {"memcpy memcpy.inline", "void ptr ptr int i1 | void ptr ptr int i32 i1", 0},
@@ -288,7 +290,7 @@ var table = [Count]row{
 	LoadCBufferRow2:       {"dx.resource.load.cbufferrow.2", "struct handle i32", Reads},
 	LoadCBufferRow4:       {"dx.resource.load.cbufferrow.4", "struct handle i32", Reads},
 	LoadCBufferRow8:       {"dx.resource.load.cbufferrow.8", "struct handle i32", Reads},
-	AtomicBinOp:           {"dx.resource.atomic.binop", "N handle i32 ivec i32 N", 0},
+	AtomicBinOp:           {"dx.resource.atomic.binop", "N handle ivec i32 i32 N", 0},
 	AtomicCompareExchange: {"dx.resource.atomic.compare.exchange", "N handle ivec i32 N N", 0},
 
 	// Sizes. The layers of an array are one of the axes. A last lane counts the levels or samples.
@@ -331,6 +333,7 @@ var table = [Count]row{
 	LoadLevel:             {"*.resource.load.level", "N texture texel level offset", fetches},
 	LoadSample:            {"gpulower.resource.load.sample", "N texture texel sample offset", fetches},
 	StoreSample:           {"gpulower.resource.store.sample", "void texture texel sample N", Texture},
+	SamplePosition:        {"gpulower.resource.sample.position", "float2 handle i32", Reads},
 	// IsResident takes the result of a read of texels, and tells whether their memory was mapped.
 	IsResident: {"gpulower.resource.is.resident", "i1 N", Pure},
 }

@@ -293,3 +293,11 @@ func (v *Value) HasZeroIndices() bool {
 	}
 	return true
 }
+
+// FromBits returns the integer or float of at most 64 bits that has the low bits of pattern.
+func (m *Module) FromBits(t *Type, pattern uint64) *Value {
+	if t.IsFloat() {
+		return m.FloatFromBits(t, pattern&(math.MaxUint64>>(64-t.Bits)))
+	}
+	return m.Int(t, int64(pattern))
+}

@@ -208,3 +208,25 @@ func (m *Module) CallsOf(ids ...intrinsic.ID) []*Value {
 	}
 	return calls
 }
+
+// CallOverloaded calls an intrinsic. One of LLVM's own is mangled as LLVM has it, and a target's with all the types that may vary.
+func (b *Builder) CallOverloaded(id intrinsic.ID, result *Type, args ...*Value) *Value {
+	var buffer [8]*Type
+	overloads := buffer[:0]
+	switch {
+	case id.Has(intrinsic.Elementwise):
+		overloads = append(overloads, args[0].Type)
+	case id.IsOverloaded():
+		overloads = append(overloads, result)
+		for _, arg := range args {
+			if t := arg.Type; t != I32 && t != Ptr && t != result {
+				overloads = append(overloads, t)
+			}
+		}
+	}
+	v := b.CallIntrinsic(id, overloads, result, args...)
+	if result.Scalar().IsFloat() || id == intrinsic.MatrixProduct {
+		v.Flags = b.FastMath
+	}
+	return v
+}

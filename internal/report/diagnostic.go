@@ -22,4 +22,16 @@ type Diagnostic struct {
 	Pass         string `json:"pass,omitempty" js:"pass"`
 	// Origin is "file:line:column" in the shader's own source, where the input has debug info.
 	Origin string `json:"origin,omitempty" js:"origin"`
+	// Notes point at what else an error in HLSL concerns: the macros and includes that lead to it, or the candidates of a call.
+	Notes []Note `json:"notes,omitempty" js:"notes"`
+}
+
+// Note is a remark on a Diagnostic. Its fields are as there, and it may have no place.
+type Note struct {
+	Message      string `json:"message" js:"message"`
+	File         string `json:"file,omitempty" js:"file"`
+	Line         int    `json:"line,omitempty" js:"line"`
+	Column       int    `json:"column,omitempty" js:"column"`
+	Source       string `json:"source,omitempty" js:"source"`
+	SourceColumn int    `json:"sourceColumn,omitempty" js:"sourceColumn"`
 }

@@ -32,8 +32,18 @@ func (d Diagnostic) Headline() string {
 	return text
 }
 
-// String gives the headline, the source line and a caret, without a final newline.
+// String gives the headline, the source line and a caret, and the same for each note, without a final newline.
 func (d Diagnostic) String() string {
+	text := d.withCaret()
+	for _, n := range d.Notes {
+		note := Diagnostic{Severity: "note", Message: n.Message, File: n.File, Line: n.Line, Column: n.Column}
+		note.Source, note.SourceColumn = n.Source, n.SourceColumn
+		text += "\n" + note.withCaret()
+	}
+	return text
+}
+
+func (d Diagnostic) withCaret() string {
 	if d.Source == "" {
 		return d.Headline()
 	}

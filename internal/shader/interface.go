@@ -26,6 +26,10 @@ type Interface struct {
 
 // Rules say what holds in a module, beyond what its IR shows. The zero value is for clang's IR.
 type Rules struct {
+	// InterfaceIsDeclared says that DirectX IR has its signatures in Variables, and handles that name Resources by ID.
+	InterfaceIsDeclared bool
+	// NamesAreTheSources says that a value has a name only if a variable of the source held it.
+	NamesAreTheSources bool
 	// MatricesAreMended says that no load passes over the padding of a cbuffer's matrix, as some from clang 23 do.
 	MatricesAreMended bool
 	// IndicesAreClamped says that no index into a buffer wraps around to its start when it is multiplied by the stride.

@@ -21,6 +21,8 @@ type Resource struct {
 	Class handle.Class
 	// ROV marks a rasterizer-ordered view, and Comparison a comparison sampler.
 	ROV, Comparison bool
+	// IsCoherent is globallycoherent, where the type of a handle does not say.
+	IsCoherent bool
 	// Count is the array size: 1 for a single resource, or Unbounded.
 	Count int
 	// Element is the index in the source's array, for a target that gives each element a binding.
@@ -29,6 +31,7 @@ type Resource struct {
 	// Register is where the source has the resource, and Slot where the output has it. That is nil until place-bindings has run.
 	Register Register
 	Slot     *report.Slot
+	Stated   Stated
 	// Buffer is the ID of the buffer that a Counter counts for.
 	Buffer int
 	// Block is the variable of PushConstants.
@@ -48,6 +51,15 @@ type Resource struct {
 	LODRange *[2]float64
 	// Layout is how WebGPU binds the resource. It is nil for one that the WGSL does not declare.
 	Layout *report.Layout
+}
+
+// Stated is what [[vk::...]] says of a resource that also has a register of Direct3D. Its pointers may be nil.
+type Stated struct {
+	Slot           *report.Slot
+	CounterBinding *int
+	IsPushConstant bool
+	// Format is spelled as in GLSL.
+	Format string
 }
 
 // Unbounded is the Count of an array without an end.

@@ -217,3 +217,21 @@ func imageKind(dim int, arrayed, multisampled bool) Kind {
 	}
 	return kinds[0]
 }
+
+// DirectXType returns the handle type of DirectX IR that Describe reads as t.
+func (t Type) DirectXType(m *ir.Module) *ir.Type {
+	elem, writable := []*ir.Type{t.Elem}, bit(t.Class == UAV)
+	switch {
+	case t.Kind == SamplerState:
+		return m.TargetType("dx.Sampler", nil, []int{bit(t.Comparison)})
+	case t.Kind == CBuffer:
+		return m.TargetType("dx.CBuffer", elem, nil)
+	case t.Kind.HasElements():
+		return m.TargetType("dx.RawBuffer", elem, []int{writable, bit(t.ROV)})
+	case t.Kind == TypedBuffer:
+		return m.TargetType("dx.TypedBuffer", elem, []int{writable, bit(t.ROV), bit(t.Signed)})
+	case t.Kind.IsMultisampled():
+		return m.TargetType("dx.MSTexture", elem, []int{writable, 0, bit(t.Signed), int(t.Kind)})
+	}
+	return m.TargetType("dx.Texture", elem, []int{writable, bit(t.ROV), bit(t.Signed), int(t.Kind)})
+}

@@ -1,6 +1,8 @@
 package dxil
 
 import (
+	"strconv"
+
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/shader"
@@ -51,6 +53,14 @@ func (c Component) Normalization() handle.Normalization {
 	return handle.UNorm
 }
 
+// Normalized returns the unorm or snorm form of a float.
+func (c Component) Normalized(norm handle.Normalization) Component {
+	if norm == handle.NotNormalized || c < F16 || c > F64 {
+		return c
+	}
+	return F64 + 1 + 2*(c-F16) + Component(bit(norm == handle.UNorm))
+}
+
 // HLSL returns the scalar that a shader declares the component as.
 func (c Component) HLSL() shader.Scalar {
 	switch {
@@ -63,6 +73,9 @@ func (c Component) HLSL() shader.Scalar {
 }
 
 func (c Component) String() string {
+	if norm := c.Normalization(); norm != handle.NotNormalized {
+		return norm.String() + "_f" + strconv.Itoa(c.Scalar().Bits)
+	}
 	return [...]string{"invalid", "i1", "i16", "u16", "i32", "u32", "i64", "u64", "f16", "f32", "f64"}[c]
 }
 

@@ -177,6 +177,7 @@ func (e *Element) checkSystemValue() error {
 		return fmt.Errorf("%s cannot be an array or matrix", e.Name)
 	case e.role == target && e.Index > 7:
 		return errors.New("the last render target is SV_Target7")
+	case e.Semantic.Kind == Barycentrics && e.Index <= 1:
 	case e.role != target && e.Index > 0:
 		return fmt.Errorf("%s takes no index", e.Name)
 	}

@@ -174,3 +174,21 @@ func SynchronizesGroup(barrier *ir.Value) bool {
 
 // BreakCondition names the constant of DXC's branches that are always taken.
 const BreakCondition = "dx.break.cond"
+
+// OpFor returns the operation that decides where an intrinsic is available, or nil.
+func OpFor(id intrinsic.ID) *Op {
+	if sample := SampleOpFor(id); sample != nil {
+		return Lookup(sample.Code)
+	}
+	switch id {
+	case intrinsic.CalculateLOD, intrinsic.CalculateLODUnclamped:
+		return Lookup(CalculateLOD)
+	case intrinsic.StoreSample:
+		return Lookup(TextureStoreSample)
+	case intrinsic.IsHelperLane:
+		// Earlier models tell it from the coverage.
+		return nil
+	}
+	op, _ := ForIntrinsic(id)
+	return op
+}

@@ -71,6 +71,8 @@ type Resource struct {
 	Size       int
 	HasCounter bool
 	Atomic64   bool
+	// InHeap marks a type of descriptor, which has no registers and no place among a shader's Resources.
+	InHeap bool
 	// Declared is the struct that stands for its HLSL type in DXIL that was read, or nil.
 	Declared *ir.Type
 	// Symbol is the variable that stands for it in a finished library.
@@ -98,6 +100,9 @@ func (r *Resource) MinimumSign() (signed, known bool) {
 
 // String names the resource for a message.
 func (r *Resource) String() string {
+	if r.InHeap {
+		return "the " + r.Type.Name() + " from a heap"
+	}
 	if r.Name == "" {
 		return "the resource at " + r.Range.String()
 	}
@@ -106,7 +111,7 @@ func (r *Resource) String() string {
 
 // Properties returns the two words that AnnotateHandle takes.
 func (r *Resource) Properties() (basic, detail int) {
-	basic = int(r.Type.Kind) | bit(r.Class == handle.UAV)<<12 | bit(r.Type.ROV)<<13 | bit(r.HasCounter || r.Type.Comparison)<<15
+	basic = int(r.Type.Kind) | bit(r.Class == handle.UAV)<<12 | bit(r.Type.ROV)<<13 | bit(r.Type.Coherent)<<14 | bit(r.HasCounter || r.Type.Comparison)<<15
 	if r.IsTyped() {
 		return basic, int(r.Component) | r.Lanes<<8
 	}
@@ -125,10 +130,16 @@ func RangeOf(call *ir.Value) (r Range, ok bool) {
 
 // ResourceOf returns the resource behind a handle, before or after it becomes a DXIL operation, or nil.
 func (s *Shader) ResourceOf(h *ir.Value) *Resource {
-	op := Called(h)
+	op, annotation := Called(h), h
 	if op != nil && op.Code == AnnotateHandle {
 		h = op.Arg(h, operand.Handle)
 		op = Called(h)
+		if op != nil && op.Code == CreateHandleFromHeap {
+			return annotatedResource(annotation)
+		}
+	}
+	if handle.IsByID(h) {
+		return s.ByID[int(h.Operand(0).Bits)]
 	}
 	if op == nil {
 		registers, ok := RangeOf(h)
@@ -156,6 +167,18 @@ func (s *Shader) ResourceOf(h *ir.Value) *Resource {
 		return s.resourceAt(Range{Class: handle.Class(field(BindingClass)), Space: field(BindingSpace), First: field(BindingFirst)})
 	}
 	return nil
+}
+
+// annotatedResource describes what a call of AnnotateHandle takes from a heap, or returns nil.
+func annotatedResource(call *ir.Value) *Resource {
+	m, properties := call.Parent().Module, Called(call).Arg(call, operand.Properties)
+	basic, detail := m.Member(properties, BasicProperties), m.Member(properties, DetailProperties)
+	if basic == nil || detail == nil {
+		return nil
+	}
+	r := FromProperties(m, uint32(basic.Bits), uint32(detail.Bits))
+	r.InHeap, r.Site = true, call
+	return r
 }
 
 // resourceAt returns the resource that starts where a range does, or nil.

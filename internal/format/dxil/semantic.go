@@ -79,6 +79,7 @@ var semantics = [...]Semantic{
 	{"SV_DepthLessEqual", DepthLessEqual, 68, "float1", roles{PixelOut: unpacked}, 0},
 	{"SV_DepthGreaterEqual", DepthGreaterEqual, 67, "float1", roles{PixelOut: unpacked}, 0},
 	{"SV_StencilRef", StencilRefKind, 69, "uint1", roles{PixelOut: unpacked}, 0},
+	{"SV_Barycentrics", Barycentrics, 23, "float3", roles{PixelIn: unpacked}, 1},
 	{"SV_ShadingRate", ShadingRateKind, 24, "uint1", roles{VertexOut: system, PixelIn: system}, 4},
 }
 

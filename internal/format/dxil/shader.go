@@ -35,6 +35,8 @@ type Shader struct {
 	Flags    Flags
 	// Resources are sorted by class, space and register.
 	Resources []*Resource
+	// ByID finds one by the ID that it has in the module's interface, while handles name it so.
+	ByID map[int]*Resource
 	// Symbols finds a resource by its Symbol.
 	Symbols map[*ir.Value]*Resource
 	// Entries has at most one member, except in a library.

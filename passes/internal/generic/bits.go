@@ -2,18 +2,9 @@ package generic
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/gpulower/gpulower/internal/ir"
 )
-
-// FromBits returns the integer or float of at most 64 bits that has the low bits of pattern.
-func FromBits(m *ir.Module, t *ir.Type, pattern uint64) *ir.Value {
-	if t.IsFloat() {
-		return m.FloatFromBits(t, pattern&(math.MaxUint64>>(64-t.Bits)))
-	}
-	return m.Int(t, int64(pattern))
-}
 
 func widthOf(m *ir.Module, t *ir.Type) int {
 	if t.IsPointer() {
@@ -34,7 +25,7 @@ func Reinterpret(b *ir.Builder, v *ir.Value, to *ir.Type) *ir.Value {
 	case v.Type == to:
 		return v
 	case (v.Op == ir.OpInt || v.Op == ir.OpFloat) && from.Bits <= 64 && to.Bits > 0:
-		return FromBits(b.Module, to, v.Bits)
+		return b.Module.FromBits(to, v.Bits)
 	case from.IsPointer() && to.IsPointer() && from.AddrSpace == to.AddrSpace:
 	case from.IsPointer():
 		return Reinterpret(b, b.Cast(ir.OpPtrToInt, v, intLike(b.Module, v.Type)), to)

@@ -138,7 +138,7 @@ func ConstantAt(m *ir.Module, whole *ir.Value, offset int, t *ir.Type) *ir.Value
 		}
 		pattern |= uint64(b) << (8 * i)
 	}
-	return FromBits(m, t, pattern)
+	return m.FromBits(t, pattern)
 }
 
 func constantMemberAt(m *ir.Module, whole *ir.Value, offset int) (member *ir.Value, start int) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/analysis/cfg"
+	"github.com/gpulower/gpulower/internal/analysis/fold"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/passes/internal/address"
 )
@@ -59,7 +60,7 @@ func (s *simplifier) simplify(v *ir.Value) *ir.Value {
 		// Clang leaves these where it reads a constant vector as other lanes.
 		operand := v.Operand(i)
 		if operand.Op == ir.OpBitCast && operand.IsConstant() {
-			v.SetOperand(i, cmp.Or(fold(s.m, operand), operand))
+			v.SetOperand(i, cmp.Or(foldConstants(s.m, operand), operand))
 		}
 	}
 	switch v.Op {
@@ -68,7 +69,7 @@ func (s *simplifier) simplify(v *ir.Value) *ir.Value {
 	case ir.OpSelect:
 		return simplifySelect(v)
 	case ir.OpCall:
-		return foldCall(s.m, v)
+		return fold.Call(s.m, v)
 	case ir.OpLoad:
 		return s.load(v)
 	case ir.OpGEP:
@@ -93,13 +94,13 @@ func (s *simplifier) simplify(v *ir.Value) *ir.Value {
 			return x
 		}
 	case ir.OpICmp, ir.OpFCmp, ir.OpFNeg:
-		return cmp.Or(fold(s.m, v), s.comparison(v))
+		return cmp.Or(foldConstants(s.m, v), s.comparison(v))
 	}
 	switch {
 	case v.Op.IsBinary():
-		return cmp.Or(fold(s.m, v), s.identity(v))
+		return cmp.Or(foldConstants(s.m, v), s.identity(v))
 	case v.Op.IsCast():
-		return cmp.Or(fold(s.m, v), roundTrip(v))
+		return cmp.Or(foldConstants(s.m, v), roundTrip(v))
 	}
 	return nil
 }
@@ -308,4 +309,13 @@ func roundTrip(cast *ir.Value) *ir.Value {
 		return inner.Operand(0)
 	}
 	return nil
+}
+
+// foldConstants also knows the bitcast that changes the number of lanes.
+func foldConstants(m *ir.Module, v *ir.Value) *ir.Value {
+	x := v.Operand(0)
+	if x.IsLiteral() && (x.Type.IsVector() != v.Type.IsVector() || x.Type.Lanes() != v.Type.Lanes()) {
+		return ConstantAt(m, x, 0, v.Type)
+	}
+	return fold.Instruction(m, v)
 }

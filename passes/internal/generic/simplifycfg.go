@@ -49,9 +49,13 @@ func takenSuccessor(branch *ir.Value) *ir.Block {
 
 func foldBranch(branch *ir.Value) {
 	taken := takenSuccessor(branch)
-	if taken == nil {
-		return
+	if taken != nil {
+		takeOnly(branch, taken)
 	}
+}
+
+// takeOnly replaces a branch with a jump to one of its successors.
+func takeOnly(branch *ir.Value, taken *ir.Block) {
 	kept := false
 	for successor := range branch.Block.Successors() {
 		if successor == taken && !kept {

@@ -48,6 +48,14 @@ var Passes = []pass.Pass{
 		Run: hoistSamples,
 	},
 	{Name: "dce", Description: "Erase instructions that no side effect depends on", Run: pass.EachFunction(RemoveDeadCode)},
+	{
+		Name: "adce", Description: "Erase the lanes, branches and loops that no side effect depends on",
+		Run: pass.EachFunction(removeDeadLanesAndBranches),
+	},
+	{
+		Name: "expand-matrix-products", Description: "Turn products of matrices into arithmetic on vectors",
+		Run: func(c *pass.Context) { Expand(c.Module, Products) },
+	},
 	{Name: "dse", Description: "Erase stores to variables that nothing reads", Run: removeDeadStores},
 	{
 		Name: "globaldce", Description: "Erase functions and globals that nothing reaches",

@@ -7,26 +7,9 @@ import (
 	"github.com/gpulower/gpulower/internal/shader"
 )
 
-// Call calls an intrinsic. One of LLVM's own is mangled as LLVM has it, and a target's with all the types that may vary.
+// Call calls an intrinsic, with a name that keeps its overloads apart.
 func Call(b *ir.Builder, id intrinsic.ID, result *ir.Type, args ...*ir.Value) *ir.Value {
-	var buffer [8]*ir.Type
-	overloads := buffer[:0]
-	switch {
-	case id.Has(intrinsic.Elementwise):
-		overloads = append(overloads, args[0].Type)
-	case id.IsOverloaded():
-		overloads = append(overloads, result)
-		for _, arg := range args {
-			if t := arg.Type; t != ir.I32 && t != ir.Ptr && t != result {
-				overloads = append(overloads, t)
-			}
-		}
-	}
-	v := b.CallIntrinsic(id, overloads, result, args...)
-	if result.Scalar().IsFloat() {
-		v.Flags = b.FastMath
-	}
-	return v
+	return b.CallOverloaded(id, result, args...)
 }
 
 // Handle makes the handle, of type t, of an element of a resource.

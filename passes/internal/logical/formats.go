@@ -32,6 +32,18 @@ func FormatName(code int) string {
 // FormatCode is the reverse of FormatName. It returns -1 for a name that is unknown.
 func FormatCode(name string) int { return slices.Index(formatNames[:], name) }
 
+// FormatFromGLSL returns our name for one such as rgba16f, or "".
+func FormatFromGLSL(name string) string {
+	name = strings.NewReplacer("r11g11b10f", "rg11b10ufloat", "_", "").Replace(name)
+	for _, ending := range [...][2]string{{"ui", "uint"}, {"i", "sint"}, {"f", "float"}, {"", ""}, {"", "unorm"}} {
+		stem, found := strings.CutSuffix(name, ending[0])
+		if found && FormatCode(stem+ending[1]) > 0 {
+			return stem + ending[1]
+		}
+	}
+	return ""
+}
+
 // Format is how a texel lies in memory.
 type Format struct {
 	// Bits has the width of each channel, from the lowest bits on.

@@ -104,6 +104,8 @@ func place(c *pass.Context, r *shader.Resource) {
 	slot, isMapped := LookUp(c.Bindings.Map, r)
 	switch {
 	case isMapped:
+	case r.Stated.Slot != nil:
+		slot, isMapped = *r.Stated.Slot, true
 	case source.Direct3D && r.Role == shader.Counter:
 		slot = report.Slot{Set: source.Space, Binding: DefaultBinding(CounterBase, source.Index)}
 	case isShifted:

@@ -1,11 +1,9 @@
 package logical
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
-	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
@@ -31,20 +29,17 @@ func moveToPushConstants(c *pass.Context) {
 	if r.Count != 1 || slices.ContainsFunc(resources, func(other *shader.Resource) bool { return other.Role == shader.PushConstants }) {
 		FailAt(m, r, "%s cannot become push constants: a shader has one block of them, which is no array", r.Label())
 	}
-	var block *ir.Global
 	for _, call := range handlesOf(m, r) {
 		t, _ := handle.Describe(call.Type)
-		if block == nil {
-			holds := m.TargetType("spirv.PushConstant", []*ir.Type{t.Elem}, nil)
-			block = m.NewGlobal(cmp.Or(r.Name, "constants"), holds, shader.PushConstantSpace)
-			block.ReadOnly, block.ExternallyInitialized = true, true
+		if r.Block == nil {
+			MakePushConstants(m, r, t.Elem)
 		}
 		for _, user := range call.Users() {
 			if !handle.IsGetPointer(user) && !handle.IsBasePointer(user) {
 				ir.Failf(user, "cannot tell which resource this uses")
 			}
 			b := ir.Before(user)
-			pointer := b.CallIntrinsic(intrinsic.PushConstantPointer, []*ir.Type{block.Type, block.Type}, block.Type, &block.Value)
+			pointer := PushConstantsStart(b, r.Block)
 			if handle.IsGetPointer(user) {
 				pointer = b.GEP(t.Elem, pointer, m.I32(0), user.Operand(1))
 			}
@@ -52,5 +47,5 @@ func moveToPushConstants(c *pass.Context) {
 		}
 		call.Erase()
 	}
-	r.Role, r.Block, r.Slot = shader.PushConstants, block, nil
+	r.Role, r.Slot = shader.PushConstants, nil
 }

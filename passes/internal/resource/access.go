@@ -133,7 +133,7 @@ func (views *bufferViews) contentsOf(call *ir.Value, kind handle.Type) *contents
 		ir.Failf(call, "a typed buffer holds up to four scalars of 16, 32 or 64 bits, not %s", kind.Elem)
 	case kind.Kind == handle.StructuredBuffer:
 		views.contents[id] = newContents(m, &views.packing, kind.Elem)
-	case kind.Kind == handle.RawBuffer || handle.IsLayout(kind.Elem):
+	case kind.Kind == handle.RawBuffer || handle.IsLayout(kind.Elem) || kind.Elem.Kind == ir.ArrayKind && kind.Elem.Elem == ir.I8:
 		views.contents[id] = newContents(m, nil, nil)
 	default:
 		views.contents[id] = newContents(m, nil, kind.Elem)

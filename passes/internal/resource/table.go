@@ -42,6 +42,11 @@ var Passes = []pass.Pass{
 		Run:         assignImplicitBindings,
 	},
 	{
+		Name:        "allot-registers",
+		Description: "Drop the resources of HLSL source that nothing uses, and give free registers to those that name none",
+		AtInput:     true, NeedsInterface: true, KeepsBlocks: true, Run: allotRegisters,
+	},
+	{
 		Name:        "print<dxil-resources>",
 		Description: "List the resources in a comment at the top of the output",
 		Run:         printResources,

@@ -8,6 +8,7 @@ import (
 	"github.com/gpulower/gpulower/internal/format/dxil/operand"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // methods lists the intrinsics that take more than renaming, with their main operation. Textures have a table of their own.
@@ -31,6 +32,8 @@ var methods = [...]struct {
 	{intrinsic.UpdateCounter, dxil.BufferUpdateCounter, (*lowerer).stepCounter},
 	{intrinsic.NonUniformIndex, 0, func(l *lowerer) { l.finish(l.call.Operand(0)) }},
 	{intrinsic.IsFPClass, dxil.IsNaN, (*lowerer).classifyFloat},
+	{intrinsic.SamplePosition, dxil.Texture2DMSGetSamplePosition, (*lowerer).samplePosition},
+	{intrinsic.IsHelperLane, dxil.IsHelperLane, (*lowerer).isHelperLane},
 	{intrinsic.Break, 0, (*lowerer).alwaysBreak},
 }
 
@@ -99,7 +102,7 @@ func (l *lowerer) alignment(h boundHandle, scalar *ir.Type) *ir.Value {
 }
 
 func (l *lowerer) loadTyped() {
-	h := l.handle(handle.Kind.IsTyped)
+	h := l.handle(func(kind handle.Kind) bool { return kind.IsTyped() || kind == handle.TBuffer })
 	scalar, lanes := l.loadedLanes()
 	if h.resource.Type.Kind.IsTexture() {
 		l.finishLoad(l.loadTexel(h, scalar, handle.TextureAccess{Coordinate: l.call.Operand(1)}), lanes)
@@ -121,9 +124,12 @@ func (l *lowerer) loadRaw() {
 	l.finishLoad(l.emit(dxil.RawBufferLoad, scalar, h.arg(), atIndex, atOffset, mask, alignment), lanes)
 }
 
-// storeTyped writes all four channels, as DXIL demands. Those that the format lacks repeat the first.
 func (l *lowerer) storeTyped() {
-	h, value := l.writableHandle(handle.Kind.IsTyped), l.call.Operand(2)
+	l.storeTexel(l.writableHandle(handle.Kind.IsTyped), l.call.Operand(2), l.m.I32(0))
+}
+
+// storeTexel writes all four channels, as DXIL demands. Those that the format lacks repeat the first.
+func (l *lowerer) storeTexel(h boundHandle, value, sample *ir.Value) {
 	scalar, _ := l.lanesOf(value.Type)
 	kind := h.resource.Type.Kind
 	code, where := dxil.BufferStore, arg(operand.Index, l.call.Operand(1))
@@ -136,7 +142,7 @@ func (l *lowerer) storeTyped() {
 	}
 	values, mask := arg(operand.Values, channels...), arg(operand.Mask, l.mask(4))
 	if kind.IsMultisampled() {
-		l.finish(l.emit(dxil.TextureStoreSample, scalar, h.arg(), where, values, mask, arg(operand.Sample, l.m.I32(0))))
+		l.finish(l.emit(dxil.TextureStoreSample, scalar, h.arg(), where, values, mask, arg(operand.Sample, sample)))
 		return
 	}
 	l.finish(l.emit(code, scalar, h.arg(), where, values, mask))
@@ -211,4 +217,13 @@ func (l *lowerer) classifyFloat() {
 	}
 	code := [...]dxil.Code{dxil.IsNaN, dxil.IsInf, dxil.IsFinite, dxil.IsNormal}[at]
 	l.finish(l.emit(code, value.Type, arg(operand.X, value)))
+}
+
+// isHelperLane needs model 6.6 only where a stage has helpers.
+func (l *lowerer) isHelperLane() {
+	if l.stage.HasHelperLanes() || l.stage == shader.Library {
+		l.finish(l.emit(dxil.IsHelperLane, ir.I1))
+	} else {
+		l.finish(l.m.Bool(false))
+	}
 }

@@ -99,6 +99,9 @@ func signatureFlags(entry *dxil.Entry) (flags dxil.Flags) {
 	if entry.Outputs.Has(dxil.RenderTargetArrayIndex) || entry.Outputs.Has(dxil.ViewportArrayIndex) {
 		flags |= dxil.ArrayIndexFromAnyStage
 	}
+	if entry.Inputs.Has(dxil.Barycentrics) {
+		flags |= dxil.UsesBarycentrics
+	}
 	if entry.Outputs.Has(dxil.StencilRefKind) {
 		flags |= dxil.StencilRef
 	}
@@ -150,16 +153,38 @@ func (s *description) operationFlags(op *dxil.Op, call, h *ir.Value) dxil.Flags 
 	switch {
 	case op.Traits&dxil.Wave != 0:
 		return dxil.WaveOps
-	case op.Code == dxil.Fma:
-		return dxil.DoubleExtensions
-	case op.Code == dxil.CheckAccessFullyMapped:
-		return dxil.TiledResources
-	case op.Code == dxil.SampleCmpLevel || op.Code == dxil.TextureStoreSample:
-		return dxil.AdvancedTextureOps
+	case op.Code == dxil.CreateHandleFromHeap && op.Arg(call, operand.InSamplerHeap).IsZero():
+		return dxil.ResourceHeapIndexing
+	case op.Code == dxil.AnnotateHandle:
+		return s.heapFlags(s.ResourceOf(call))
 	case isLoad(op):
 		return s.loadFlags(op, s.ResourceOf(h))
 	case op.Code == dxil.AtomicBinOp || op.Code == dxil.AtomicCompareExchange:
 		return noteAtomic(call, s.ResourceOf(h))
+	}
+	return flagsOfOperations[op.Code]
+}
+
+var flagsOfOperations = map[dxil.Code]dxil.Flags{
+	dxil.Fma:                    dxil.DoubleExtensions,
+	dxil.Msad:                   dxil.ShaderExtensions,
+	dxil.CheckAccessFullyMapped: dxil.TiledResources,
+	dxil.SampleCmpLevel:         dxil.AdvancedTextureOps,
+	dxil.TextureStoreSample:     dxil.AdvancedTextureOps | dxil.WritableMSAATextures,
+	dxil.SampleCmpGrad:          dxil.SampleCmpGradientOrBias,
+	dxil.SampleCmpBias:          dxil.SampleCmpGradientOrBias,
+	dxil.InnerCoverage:          dxil.UsesInnerCoverage,
+	dxil.ViewID:                 dxil.UsesViewID,
+	dxil.AttributeAtVertex:      dxil.UsesBarycentrics,
+	dxil.StartVertexLocation:    dxil.ExtendedCommandInfo,
+	dxil.StartInstanceLocation:  dxil.ExtendedCommandInfo,
+	dxil.CreateHandleFromHeap:   dxil.SamplerHeapIndexing,
+}
+
+// heapFlags are those that a writable descriptor calls for, as a declared one does.
+func (s *description) heapFlags(r *dxil.Resource) dxil.Flags {
+	if r != nil && r.InHeap && r.Class == handle.UAV && s.Model >= 7 && !s.mayAlias {
+		return dxil.ResourcesMayNotAlias
 	}
 	return 0
 }
@@ -181,10 +206,14 @@ func noteAtomic(call *ir.Value, r *dxil.Resource) dxil.Flags {
 		return 0
 	}
 	r.Atomic64 = true
-	if r.IsTyped() {
-		return dxil.Atomic64OnTyped
+	var flags dxil.Flags
+	if r.InHeap {
+		flags = dxil.Atomic64OnHeap
 	}
-	return 0
+	if r.IsTyped() {
+		flags |= dxil.Atomic64OnTyped
+	}
+	return flags
 }
 
 // textureFlags returns the flags that the operands of a sample or texel load call for.

@@ -41,7 +41,7 @@ func removeHandleGlobals(m *ir.Module) {
 // createHandles puts the operations that make a DXIL handle in front of each binding call of f, and returns those calls.
 func (l *lowerer) createHandles(f *ir.Function) (bindings []*ir.Value) {
 	for v := range f.Instructions() {
-		if handle.IsBinding(v) {
+		if handle.IsSource(v) {
 			bindings = append(bindings, v)
 		}
 	}
@@ -62,11 +62,15 @@ func (l *lowerer) createHandle(r *dxil.Resource, index *ir.Value) *ir.Value {
 	if index.IsUndefined() || r.Count == 1 && index.Op != ir.OpInt {
 		index = m.I32(0)
 	}
-	if index.Op == ir.OpInt && index.Bits > uint64(r.Last()-r.First) {
+	if index.Op == ir.OpInt && !r.InHeap && index.Bits > uint64(r.Last()-r.First) {
 		ir.Failf(l.call, "%s has no element %d", r, index.Bits)
 	}
 	isDivergent := l.nonUniform != nil && index.IsInstruction() && l.nonUniform[index.ID]
 	nonUniform := arg(operand.NonUniform, m.Bool(isDivergent))
+	if r.InHeap {
+		inSamplers := arg(operand.InSamplerHeap, m.Bool(r.Class == handle.Sampler))
+		return l.annotate(l.emit(dxil.CreateHandleFromHeap, nil, arg(operand.Index, index), inSamplers, nonUniform), r)
+	}
 	register := arg(operand.Register, l.b.Add(index, m.I32(int(r.First))))
 	class := m.Int(ir.I8, int64(r.Class))
 	if l.Model < 6 {
@@ -78,7 +82,11 @@ func (l *lowerer) createHandle(r *dxil.Resource, index *ir.Value) *ir.Value {
 		dxil.BindingSpace: m.I32(int(r.Space)),
 		dxil.BindingClass: class,
 	})
-	bare := l.emit(dxil.CreateHandleFromBinding, nil, arg(operand.Binding, binding), register, nonUniform)
+	return l.annotate(l.emit(dxil.CreateHandleFromBinding, nil, arg(operand.Binding, binding), register, nonUniform), r)
+}
+
+func (l *lowerer) annotate(bare *ir.Value, r *dxil.Resource) *ir.Value {
+	m := l.m
 	basic, detail := r.Properties()
 	properties := l.constantStruct(dxil.AnnotateHandle, operand.Properties, []*ir.Value{m.I32(basic), m.I32(detail)})
 	return l.emit(dxil.AnnotateHandle, nil, arg(operand.Handle, bare), arg(operand.Properties, properties))
@@ -109,7 +117,7 @@ func (l *lowerer) bound(v *ir.Value) boundHandle {
 	if v.IsUndefined() {
 		ir.Failf(l.call, handle.Unbound)
 	}
-	if !handle.IsBinding(v) {
+	if !handle.IsSource(v) {
 		ir.Failf(l.call, "the handle must come straight from a binding; run the passes that forward handles first")
 	}
 	return l.handles[v.ID]

@@ -1,6 +1,7 @@
 package directx
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gpulower/gpulower/internal/analysis/cfg"
@@ -33,6 +34,9 @@ func lowerOps(c *pass.Context) {
 	}
 	removeLeftovers(m)
 	l.isLowered = true
+	owned := shader.Of(m)
+	owned.Rules.InterfaceIsDeclared = false
+	owned.Resources = slices.DeleteFunc(owned.Resources, func(r *shader.Resource) bool { return r.Role == shader.Heap })
 	for _, entry := range l.Entries {
 		traceInputs(entry)
 	}
@@ -114,8 +118,11 @@ func (l *lowerer) lowerFunction(f *ir.Function) {
 	}
 	bindings := l.createHandles(f)
 	for v := range f.Instructions() {
+		if op := dxil.Called(v); op != nil && op.Missing(l.Model, l.stage) != "" {
+			ir.Failf(v, "%s", op.Missing(l.Model, l.stage))
+		}
 		callee := v.CalledFunction()
-		if callee != nil && strings.HasPrefix(callee.Intrinsic, "llvm.") && !handle.IsBindingFunction(callee) {
+		if callee != nil && strings.HasPrefix(callee.Intrinsic, "llvm.") && !handle.IsSource(v) {
 			l.start(v)
 			l.lowerCall(l.intrinsics[callee.ID])
 		}

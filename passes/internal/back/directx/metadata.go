@@ -173,15 +173,14 @@ func (w metadataWriter) resource(r *dxil.Resource) *ir.Metadata {
 		const samples = 0
 		fields = append(fields, kind, m.MDInt(samples))
 	case handle.UAV:
-		const globallyCoherent = false
-		fields = append(fields, kind, w.truth(globallyCoherent), w.truth(r.HasCounter), w.truth(r.Type.ROV))
+		fields = append(fields, kind, w.truth(r.Type.Coherent), w.truth(r.HasCounter), w.truth(r.Type.ROV))
 	case handle.CBV:
 		fields = append(fields, m.MDInt(r.Size))
 	case handle.Sampler:
 		fields = append(fields, m.MDInt(int(m.Bool(r.Type.Comparison).Bits)))
 	}
 	var extra []int
-	if r.IsTyped() {
+	if r.IsTyped() || r.Type.Kind == handle.TBuffer {
 		extra = append(extra, dxil.TagComponent, int(r.Component))
 	} else if r.Type.Kind == handle.StructuredBuffer {
 		extra = append(extra, dxil.TagStride, r.Size)

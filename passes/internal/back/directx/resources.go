@@ -31,6 +31,7 @@ func (s *description) readResources(m *ir.Module) {
 			s.Resources = append(s.Resources, newResource(call, registers, binding.Name))
 		}
 	}
+	s.readDeclared(m)
 	slices.SortStableFunc(s.Resources, func(a, b *dxil.Resource) int { return a.Compare(b.Range) })
 	var counts [handle.Sampler + 1]int
 	for _, r := range s.Resources {
@@ -46,6 +47,27 @@ func (s *description) readResources(m *ir.Module) {
 	for _, call := range m.CallsOf(intrinsic.SampleCmp, intrinsic.SampleCmpClamp, intrinsic.SampleCmpLevelZero, intrinsic.GatherCmp) {
 		if r := s.ResourceOf(call.Operand(1)); r != nil && r.Class == handle.Sampler {
 			r.Type.Comparison = true
+		}
+	}
+}
+
+// readDeclared adds the resources that handles name by their IDs.
+func (s *description) readDeclared(m *ir.Module) {
+	s.ByID = map[int]*dxil.Resource{}
+	for _, h := range shader.Handles(m) {
+		record := shader.ResourceOf(h, h)
+		switch {
+		case s.ByID[record.ID] != nil:
+			continue
+		case record.Stated.IsPushConstant:
+			ir.Failf(h, "DXIL has no push constants; compile the source for DXIL, which ignores [[vk::push_constant]]")
+		case record.Role == shader.Declared && record.Register.Index == shader.Unassigned:
+			ir.Failf(h, "%s has no register yet; run allot-registers first", record.Label())
+		}
+		r := dxil.DeclaredResource(record, h)
+		s.ByID[record.ID] = r
+		if !r.InHeap {
+			s.Resources = append(s.Resources, r)
 		}
 	}
 }

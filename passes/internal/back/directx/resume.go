@@ -16,14 +16,14 @@ import (
 
 // hasOperations reports whether dxil-op-lower has run on the module, perhaps in an earlier call.
 func hasOperations(m *ir.Module) bool {
-	return m.Triple == shader.FinishedTriple ||
+	return m.Triple == shader.FinishedTriple || !shader.Of(m).Rules.InterfaceIsDeclared &&
 		slices.ContainsFunc(m.Functions(), func(f *ir.Function) bool { return strings.HasPrefix(f.Name, "dx.op.") && f.HasUses() })
 }
 
 // resume reads the description back from the metadata of a module that was printed after dxil-op-lower.
 func resume(m *ir.Module) description {
 	s := description{Shader: *dxil.ReadShader(m), rootSignatures: rootsig.Read(m), isKept: true, isLowered: true}
-	s.requested, s.mayAlias = s.Flags&(dxil.AllResourcesBound|dxil.DisableOptimizations), moduleFlag(m, "dx.resmayalias")
+	s.requested, s.mayAlias = s.Flags&(dxil.AllResourcesBound|dxil.DisableOptimizations|dxil.EarlyDepthStencil), dxil.ModuleFlag(m, "dx.resmayalias")
 	s.CheckStage()
 	s.checkEntries(m)
 	s.Check()

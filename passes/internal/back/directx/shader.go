@@ -1,9 +1,6 @@
 package directx
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
@@ -39,13 +36,15 @@ func describe(c *pass.Context) *description {
 		*s = resume(m)
 		return s
 	}
-	*s = description{Shader: readTarget(m), rootSignatures: rootsig.Read(m), mayAlias: moduleFlag(m, "dx.resmayalias")}
-	s.Native16 = moduleFlag(m, "dx.nativelowprec") && s.Model >= 2
-	if moduleFlag(m, "dx.allresourcesbound") {
+	*s = description{Shader: dxil.ReadTarget(m), rootSignatures: rootsig.Read(m), mayAlias: dxil.ModuleFlag(m, "dx.resmayalias")}
+	if dxil.ModuleFlag(m, "dx.allresourcesbound") {
 		s.requested |= dxil.AllResourcesBound
 	}
 	for _, entry := range shader.Entries(m) {
 		s.Entries = append(s.Entries, &dxil.Entry{Entry: *entry})
+		if entry.EarlyDepth {
+			s.requested |= dxil.EarlyDepthStencil
+		}
 		if entry.Function.Attrs.Function().Has("optnone") {
 			s.requested |= dxil.DisableOptimizations
 		}
@@ -67,47 +66,11 @@ func keep(c *pass.Context) *description {
 	return s
 }
 
-// defaultValidator is what clang assumes.
-var defaultValidator = dxil.Version{Major: 1, Minor: 8}
-
-// readTarget reads a triple such as dxilv1.5-unknown-shadermodel6.5-compute, and !dx.valver.
-func readTarget(m *ir.Module) dxil.Shader {
-	_, rest, _ := strings.Cut(m.Triple, "-shadermodel")
-	version, environment, _ := strings.Cut(rest, "-")
-	stage, isStage := shader.ParseStage(environment)
-	if !strings.HasPrefix(m.Triple, "dxil") || !isStage {
-		diag.Failf(diag.Pos{}, "the triple %q must name a shader model and a stage, as dxil-pc-shadermodel6.5-compute does", m.Triple)
-	}
-	s := dxil.Shader{Stage: stage, Validator: defaultValidator}
-	for s.Model.String() != version && version != "6" {
-		s.Model++
-		if s.Model > dxil.NewestModel {
-			diag.Failf(diag.Pos{}, "shader model %s is not supported; the models are 6.0 to %s", version, dxil.NewestModel)
-		}
-	}
-	if nodes := m.Named("dx.valver"); nodes != nil {
-		major, hasMajor := nodes[0].At(0).Int()
-		minor, hasMinor := nodes[0].At(1).Int()
-		if !hasMajor || !hasMinor || min(major, minor) < 0 {
-			diag.Failf(diag.Pos{}, "!dx.valver must hold a major and a minor version")
-		}
-		s.Validator = dxil.Version{Major: int(major), Minor: int(minor)}
-	}
-	return s
-}
-
 func (s *description) raiseValidator(c *pass.Context, minor int, why string) {
 	if s.Validator.Before(minor) {
 		c.Notef(nil, "the validator version is raised from %s to 1.%d, %s", s.Validator, minor, why)
 		s.Validator.Minor = minor
 	}
-}
-
-func moduleFlag(m *ir.Module, name string) bool {
-	return slices.ContainsFunc(m.Named("llvm.module.flags"), func(flag *ir.Metadata) bool {
-		value, _ := flag.At(2).Int()
-		return flag.At(1).Str() == name && value != 0
-	})
 }
 
 // soleEntry returns the entry of a module that is not a library.

@@ -10,6 +10,7 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/report"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // The operands of load.input and store.output.
@@ -106,6 +107,11 @@ func readTransfer(call *ir.Value) transfer {
 
 // readSignatures builds the signatures of an entry from its transfers and the caller's semantics.
 func (s *description) readSignatures(c *pass.Context, entry *dxil.Entry) {
+	if shader.Of(c.Module).Rules.InterfaceIsDeclared {
+		entry.Inputs, _ = dxil.DeclaredSignature(&entry.Entry, false, s.Model)
+		entry.Outputs, _ = dxil.DeclaredSignature(&entry.Entry, true, s.Model)
+		return
+	}
 	in, hasInputs := dxil.SideOf(entry.Stage, false)
 	out, hasOutputs := dxil.SideOf(entry.Stage, true)
 	if !hasInputs && !hasOutputs {
@@ -178,7 +184,7 @@ func (l *lowerer) lowerTransfers(entry *dxil.Entry) {
 	}
 	for _, x := range transfers(entry.Function, intrinsic.LoadInput) {
 		l.start(x.call)
-		e := entry.Inputs[x.element]
+		e := x.in(entry.Inputs)
 		l.replace(func(i int, t *ir.Type) *ir.Value {
 			var value *ir.Value
 			if e.Semantic.Kind == dxil.SampleIndexKind {
@@ -194,12 +200,19 @@ func (l *lowerer) lowerTransfers(entry *dxil.Entry) {
 	}
 	for _, x := range transfers(entry.Function, intrinsic.StoreOutput) {
 		l.start(x.call)
-		e := entry.Outputs[x.element]
+		e := x.in(entry.Outputs)
 		for i, value := range l.scalars(x.call.Operand(outputValueOperand), nil) {
 			l.emitTransfer(dxil.StoreOutput, x, e, i, arg(operand.Value, l.b.Resize(value, e.Scalar, false)))
 		}
 		x.call.Erase()
 	}
+}
+
+func (x transfer) in(signature dxil.Signature) *dxil.Element {
+	if x.element >= len(signature) || x.row+x.shape.Rows > signature[x.element].Rows*signature[x.element].Columns {
+		ir.Failf(x.call, "this names no row of the signature")
+	}
+	return signature[x.element]
 }
 
 // emitTransfer loads or stores scalar i of a transfer. last is the operand that follows its element, row and column.

@@ -55,9 +55,12 @@ var Passes = []pass.Pass{
 }
 
 // ToDXIL takes clang's IR to a finished module.
-var ToDXIL = slices.Concat(legalize.Pipeline, []string{
-	"dxil-translate-metadata", "dxil-post-optimization-validation", "dxil-op-lower", "dxil-prepare", "dxil-check",
-})
+var ToDXIL = slices.Concat(legalize.Pipeline, fromLegal)
+
+var fromLegal = []string{"dxil-translate-metadata", "dxil-post-optimization-validation", "dxil-op-lower", "dxil-prepare", "dxil-check"}
+
+// FromDeclared is the passes of Target for IR whose interface is declared, once that has its registers.
+var FromDeclared = slices.Concat(legalize.FromDeclared, fromLegal, []string{"dxil-pretty-printer"})
 
 // Target is the DirectX pipeline.
 var Target = pass.Target{

@@ -21,7 +21,7 @@ func textureLowering(id intrinsic.ID) *lowering {
 	case intrinsic.LoadLevel, intrinsic.LoadSample:
 		return &lowering{op: dxil.Lookup(dxil.TextureLoad), lower: (*lowerer).loadTexture}
 	case intrinsic.StoreSample:
-		return nil
+		return &lowering{op: dxil.Lookup(dxil.TextureStoreSample), lower: (*lowerer).storeSample}
 	}
 	return &lowering{op: dxil.Lookup(dxil.GetDimensions), lower: (*lowerer).getSizeAndLevels}
 }
@@ -83,6 +83,7 @@ func (l *lowerer) sample() {
 		}
 	}
 	texel := l.emit(op.Code, scalar, args...)
+	l.replaceResidency(texel)
 	givesOneValue := a.Reference != nil && !op.IsGather()
 	l.replace(func(i int, _ *ir.Type) *ir.Value {
 		if givesOneValue {
@@ -122,6 +123,7 @@ func (l *lowerer) loadTexel(h boundHandle, scalar *ir.Type, a handle.TextureAcce
 func (l *lowerer) loadTexture() {
 	a, _ := handle.CheckedTextureAccess(l.call)
 	texel := l.loadTexel(l.bound(a.Texture), l.call.Type.Scalar(), a)
+	l.replaceResidency(texel)
 	l.replace(func(i int, _ *ir.Type) *ir.Value { return l.field(texel, i) })
 }
 
@@ -136,4 +138,24 @@ func (l *lowerer) getSizeAndLevels() {
 		}
 		return l.field(sizes, i)
 	})
+}
+
+// replaceResidency answers the questions whether the memory of the current call was mapped.
+func (l *lowerer) replaceResidency(texel *ir.Value) {
+	for _, user := range l.call.Users() {
+		if user.IntrinsicID() == intrinsic.IsResident {
+			user.ReplaceWith(l.emit(dxil.CheckAccessFullyMapped, ir.I32, arg(operand.Status, l.field(texel, dxil.StatusField))))
+		}
+	}
+}
+
+func (l *lowerer) storeSample() {
+	a := handle.TextureAccessOf(l.call)
+	l.storeTexel(l.writableHandle(handle.Kind.IsMultisampled), a.Stored, a.Sample)
+}
+
+func (l *lowerer) samplePosition() {
+	h := l.handle(handle.Kind.IsMultisampled)
+	position := l.emit(dxil.Texture2DMSGetSamplePosition, nil, h.arg(), arg(operand.Sample, l.call.Operand(1)))
+	l.replace(func(i int, _ *ir.Type) *ir.Value { return l.field(position, i) })
 }

@@ -1,11 +1,11 @@
 package legalize
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/passes/internal/generic"
@@ -49,12 +49,7 @@ func hasWideRawAccess(m *ir.Module) bool {
 	return minor > 2
 }
 
-func hasNative16Bit(m *ir.Module) bool {
-	return slices.ContainsFunc(m.Named("llvm.module.flags"), func(flag *ir.Metadata) bool {
-		on, _ := flag.At(2).Int()
-		return flag.At(1).Str() == "dx.nativelowprec" && on != 0
-	})
-}
+func hasNative16Bit(m *ir.Module) bool { return dxil.ModuleFlag(m, "dx.nativelowprec") }
 
 type bufferAccess struct {
 	*ir.Builder

@@ -39,14 +39,15 @@ var expansions = []generic.Expansion{
 	{ID: intrinsic.Pow, Expand: power},
 	{ID: intrinsic.Fma, Expand: fusedMultiplyAdd},
 	{ID: intrinsic.NClamp, Expand: generic.Clamp(intrinsic.MaxNum, intrinsic.MinNum)},
-	{ID: intrinsic.Cross, Expand: cross},
+	{ID: intrinsic.Cross, Expand: generic.Cross},
 	{ID: intrinsic.FDot, Expand: dot},
 	{ID: intrinsic.Normalize, Expand: normalize},
 	{ID: intrinsic.Degrees, Expand: func(c call) *ir.Value { return times(c, c.X, 180/math.Pi) }},
 	{ID: intrinsic.Radians, Expand: func(c call) *ir.Value { return times(c, c.X, math.Pi/180) }},
-	{ID: intrinsic.Lerp, Expand: func(c call) *ir.Value {
-		return c.Binary(ir.OpFAdd, c.X, c.Binary(ir.OpFMul, c.Z, c.Binary(ir.OpFSub, c.Y, c.X)))
-	}},
+	{ID: intrinsic.Lerp, Expand: generic.Lerp},
+	{ID: intrinsic.Length, Expand: length},
+	{ID: intrinsic.FirstBitUHigh, Expand: fromBottom(intrinsic.FirstBitUHighFromTop)},
+	{ID: intrinsic.FirstBitSHigh, Expand: fromBottom(intrinsic.FirstBitSHighFromTop)},
 	{ID: intrinsic.Step, Expand: func(c call) *ir.Value { return c.Select(c.Compare(ir.OLT, c.Y, c.X), c.Float(0), c.Float(1)) }},
 	{ID: intrinsic.IsInf, Expand: classTest(generic.Infinite)},
 	{ID: intrinsic.IsNaN, Expand: classTest(generic.NaN)},
@@ -108,18 +109,6 @@ func fusedMultiplyAdd(c call) *ir.Value {
 	return c.Apply(intrinsic.FMulAdd, c.X, c.Y, c.Z)
 }
 
-func cross(c call) *ir.Value {
-	if c.T.Lanes() != 3 {
-		ir.Failf(c.Value, "a cross product needs three lanes")
-	}
-	product := func(i, j int) *ir.Value { return c.Binary(ir.OpFMul, c.Lane(c.X, i%3), c.Lane(c.Y, j%3)) }
-	lanes := make([]*ir.Value, 3)
-	for i := range lanes {
-		lanes[i] = c.Binary(ir.OpFSub, product(i+1, i+2), product(i+2, i+1))
-	}
-	return c.Compose(c.T, lanes)
-}
-
 func multiplyAndAdd(c call, multiply ir.Op, mad intrinsic.ID) *ir.Value {
 	sum := c.Binary(multiply, c.Lane(c.X, 0), c.Lane(c.Y, 0))
 	for i := 1; i < c.T.Lanes(); i++ {
@@ -164,4 +153,17 @@ func anyLane(c call) *ir.Value {
 		return c.Compare(ir.NE, c.Reduce(nil, c.X, c.Operator(ir.OpOr)), c.Module.Zero(lane))
 	}
 	return c.Reduce(nil, isTrue(c), c.Operator(ir.OpOr))
+}
+
+func length(c call) *ir.Value {
+	c.Y = c.X
+	return c.Apply(intrinsic.Sqrt, dot(c))
+}
+
+// fromBottom numbers the bit that DXIL finds from the other end. None stays -1.
+func fromBottom(fromTop intrinsic.ID) func(call) *ir.Value {
+	return func(c call) *ir.Value {
+		found, none := c.CallIntrinsic(fromTop, []*ir.Type{c.T}, c.Result, c.X), c.Module.Int(c.Result, -1)
+		return c.Select(c.Compare(ir.EQ, found, none), none, c.Binary(ir.OpSub, c.Module.Int(c.Result, int64(c.Width()-1)), found))
+	}
 }

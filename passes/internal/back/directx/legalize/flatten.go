@@ -225,7 +225,7 @@ func (x *variable) newGlobal(old *ir.Global, name string, t *ir.Type) *ir.Value 
 			if cell == nil {
 				ir.Failf(&g.Value, "the initial value of @%s holds addresses, which DXIL cannot store", old.Name)
 			}
-			elements[i] = generic.FromBits(m, x.element, cell.Bits)
+			elements[i] = m.FromBits(x.element, cell.Bits)
 		}
 		g.SetInitializer(elements[0])
 		if t.IsAggregate() {

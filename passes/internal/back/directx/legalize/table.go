@@ -57,6 +57,12 @@ var Pipeline = []string{
 	"dxil-resource-implicit-binding",
 }
 
+// FromDeclared is Pipeline for IR whose interface is declared, which has no calls, and no pointers but into cbuffers and arrays.
+var FromDeclared = []string{
+	"expand-matrix-products", "dxil-resource-access", "dxil-intrinsic-expansion", "dxil-data-scalarization", "scalarizer<load-store>",
+	"instsimplify", "simplifycfg", "dce", "dxil-flatten-arrays", "instsimplify", "dxil-legalize", "cse", "dce", "globaldce",
+}
+
 func finalizeLinkage(c *pass.Context) {
 	library := strings.HasSuffix(c.Module.Triple, "-library") || !slices.ContainsFunc(c.Module.Definitions(), shader.IsEntry)
 	generic.Internalize(c.Module, library)

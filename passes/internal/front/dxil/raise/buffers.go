@@ -40,9 +40,7 @@ func (r *raiser) raiseResourceCall() bool {
 		rmw := dxil.AtomicOps[r.constant(operand.Mode, len(dxil.AtomicOps))]
 		r.finish(r.Atomic(rmw, r.atomicPointer(), r.arg(operand.Value)))
 	case dxil.AtomicCompareExchange:
-		exchange := r.Emit(ir.OpCmpXchg, r.m.StructOf(r.overload, ir.I1), r.atomicPointer(), r.arg(operand.Expected), r.arg(operand.Value))
-		exchange.Ordering, exchange.FailureOrdering, exchange.Align = ir.Monotonic, ir.Monotonic, r.overload.Bits/8
-		r.finish(r.Extract(exchange, 0))
+		r.finish(r.compareExchange(r.atomicPointer(), r.arg(operand.Expected), r.arg(operand.Value)))
 	case dxil.BufferUpdateCounter:
 		counter := r.counter(r.handleOf(handle.Kind.HasElements))
 		r.finish(r.intrinsic(intrinsic.UpdateCounter, ir.I32, counter, r.arg(operand.Step)))
@@ -55,6 +53,12 @@ func (r *raiser) raiseResourceCall() bool {
 		return r.raiseTextureCall()
 	}
 	return true
+}
+
+func (r *raiser) compareExchange(pointer, expected, value *ir.Value) *ir.Value {
+	exchange := r.Emit(ir.OpCmpXchg, r.m.StructOf(value.Type, ir.I1), pointer, expected, value)
+	exchange.Ordering, exchange.FailureOrdering, exchange.Align = ir.Monotonic, ir.Monotonic, value.Type.Bits/8
+	return r.Extract(exchange, 0)
 }
 
 func isBuffer(kind handle.Kind) bool {
@@ -74,7 +78,10 @@ func (r *raiser) storedType() *ir.Type {
 
 // cbufferStart returns the address of a cbuffer, which is an array of rows.
 func (r *raiser) cbufferStart() *ir.Value {
-	h := r.handleOf(func(kind handle.Kind) bool { return kind == handle.CBuffer })
+	return r.rowsOf(r.handleOf(func(kind handle.Kind) bool { return kind == handle.CBuffer }))
+}
+
+func (r *raiser) rowsOf(h boundHandle) *ir.Value {
 	const mostRows = 4096
 	rows := r.m.ArrayOf(r.rowType(h), min(max((h.Size+handle.RowBytes-1)/handle.RowBytes, 1), mostRows))
 	return r.intrinsic(intrinsic.GetBasePointer, r.m.OpaquePointer(shader.UniformSpace), r.view(h, r.m.StructOf(rows)))
@@ -215,6 +222,12 @@ func (r *raiser) dimensions() {
 		r.textureDimensions(h)
 		return
 	}
+	zero := r.m.I32(0)
+	r.finishWith(r.countElements(h), zero, zero, zero)
+}
+
+// countElements counts the bytes of a ByteAddressBuffer.
+func (r *raiser) countElements(h boundHandle) *ir.Value {
 	cell, unit := ir.I32, 1
 	if h.Type.Kind == handle.StructuredBuffer {
 		unit = max(h.Size, 1)
@@ -223,6 +236,5 @@ func (r *raiser) dimensions() {
 		}
 	}
 	bytes := r.Scale(r.intrinsic(intrinsic.Dimensions, ir.I32, r.view(h, cell)), int64(cell.Bits/8))
-	zero := r.m.I32(0)
-	r.finishWith(r.Binary(ir.OpUDiv, bytes, r.m.I32(unit)), zero, zero, zero)
+	return r.Binary(ir.OpUDiv, bytes, r.m.I32(unit))
 }

@@ -41,6 +41,8 @@ type resource struct {
 	atomicBits int
 	// holdsIntegers says that a cbuffer is read as more than floats.
 	holdsIntegers bool
+	// moved is the one type that all accesses to a structured buffer move, or void if they differ.
+	moved *ir.Type
 }
 
 type boundHandle struct {

@@ -60,7 +60,7 @@ func (r *raiser) raiseStageCall() bool {
 	case dxil.StartInstanceLocation:
 		r.finish(r.baseInstance())
 	case dxil.Discard:
-		r.discard()
+		r.discardIf(r.arg(operand.Condition))
 	default:
 		return false
 	}
@@ -96,17 +96,21 @@ func (r *raiser) loadInput() *ir.Value {
 		return r.convert(r.Load(ir.I1, pointer, 0), r.overload, true)
 	}
 	value := r.Load(shader.WordFor(s.Scalar), pointer, 0)
-	kind := s.Semantic.Kind
-	switch {
+	return r.convert(r.asInDirect3D(s, value, r.arg(operand.Column).Bits == 3), r.overload, false)
+}
+
+// asInDirect3D corrects a scalar of the system values that Vulkan defines otherwise.
+func (r *raiser) asInDirect3D(s slot, value *ir.Value, isW bool) *ir.Value {
+	switch kind := s.Semantic.Kind; {
 	case kind == dxil.VertexID && value.Type == ir.I32:
-		value = r.Binary(ir.OpSub, value, r.baseVertex())
+		return r.Binary(ir.OpSub, value, r.baseVertex())
 	case kind == dxil.InstanceID && value.Type == ir.I32:
-		value = r.Binary(ir.OpSub, value, r.baseInstance())
-	case kind == dxil.Position && r.arg(operand.Column).Bits == 3 && value.Type == ir.Float:
+		return r.Binary(ir.OpSub, value, r.baseInstance())
+	case kind == dxil.Position && isW && value.Type == ir.Float:
 		// Vulkan gives the reciprocal of w.
-		value = r.Binary(ir.OpFDiv, r.m.Float(ir.Float, 1), value)
+		return r.Binary(ir.OpFDiv, r.m.Float(ir.Float, 1), value)
 	}
-	return r.convert(value, r.overload, false)
+	return value
 }
 
 func (r *raiser) interpolate(id intrinsic.ID, where ...*ir.Value) {
@@ -118,10 +122,10 @@ func (r *raiser) interpolate(id intrinsic.ID, where ...*ir.Value) {
 	r.finish(r.convert(r.lane(row, int(r.arg(operand.Column).Bits)), r.overload, false))
 }
 
-// discard turns the condition into a branch.
-func (r *raiser) discard() {
+// discardIf turns the condition into a branch.
+func (r *raiser) discardIf(condition *ir.Value) {
 	discard := r.intrinsic(intrinsic.Discard, ir.Void)
-	condition, head := r.arg(operand.Condition), r.call.Block
+	head := r.call.Block
 	if condition != r.m.Bool(true) {
 		logical.RunOnlyIf(condition, discard)
 		head.Terminator().Pos = r.call.Pos

@@ -19,7 +19,15 @@ var Passes = []pass.Pass{
 		Name: "dxil-raise", Description: "Turn DXIL's operations, handles and signatures into the intrinsics and variables of Vulkan IR",
 		After: []pass.Rule{{Pass: "dxil-prepare", Why: "it takes finished DXIL"}}, NeedsInterface: true, Run: raiseModule,
 	},
+	{
+		Name: "raise-declared", Description: "Turn the accesses and signatures in the IR of HLSL source into those of Vulkan IR",
+		After:          []pass.Rule{{Pass: "allot-registers", Why: "it keeps the resources that are listed"}},
+		NeedsInterface: true, Run: raiseDeclared,
+	},
 }
 
 // Pipeline takes finished DXIL to where logical.FromClang takes clang's IR.
 var Pipeline = []string{"strip-debug", "strip-hints", "dxil-raise", "dxil-define-results", "expand-intrinsics", "split-pointer-merges"}
+
+// FromDeclared is Pipeline for IR whose interface is declared, once that has its registers.
+var FromDeclared = []string{"raise-declared", "spirv-expand-intrinsics", "dxil-define-results", "expand-intrinsics"}

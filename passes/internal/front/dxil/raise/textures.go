@@ -37,7 +37,7 @@ func (r *raiser) raiseTextureCall() bool {
 		r.finish(r.intrinsic(id, ir.Float, texture, sampler, coordinates))
 	case dxil.Texture2DMSGetSamplePosition:
 		sizes := r.sizesAndCount(r.handleOf(handle.Kind.IsMultisampled), nil)
-		r.samplePosition(r.Extract(sizes, sizes.Type.Len-1), r.arg(operand.Sample))
+		r.finishFields(r.samplePosition(r.Extract(sizes, sizes.Type.Len-1), r.arg(operand.Sample)))
 	default:
 		forms := r.op.AsSample()
 		if forms == nil {
@@ -216,7 +216,8 @@ var standardPositions = [64]int8{
 	1, 1, -1, -3, -3, 2, 4, -1, -5, -2, 2, 5, 5, 3, 3, -5, -2, 6, 0, -7, -4, -6, -6, 4, -8, 0, 7, -4, 6, 7, -7, -8,
 }
 
-func (r *raiser) samplePosition(count, sample *ir.Value) {
+// samplePosition returns what loads each coordinate.
+func (r *raiser) samplePosition(count, sample *ir.Value) func(i int) *ir.Value {
 	m, name := r.m, "gpulower.sample.positions"
 	table := m.Lookup(name)
 	if table == nil || table.ElemType != m.ArrayOf(ir.Float, len(standardPositions)) {
@@ -230,7 +231,7 @@ func (r *raiser) samplePosition(count, sample *ir.Value) {
 	}
 	exists := r.Binary(ir.OpAnd, r.Compare(ir.ULT, sample, count), r.Compare(ir.ULE, count, m.I32(16)))
 	first := r.Scale(r.Select(exists, r.Add(count, sample), m.I32(0)), 2)
-	r.finishFields(func(i int) *ir.Value {
+	return func(i int) *ir.Value {
 		return r.Load(ir.Float, r.GEP(table.ElemType, table, m.I32(0), r.Add(first, m.I32(i%2))), 0)
-	})
+	}
 }

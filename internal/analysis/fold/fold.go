@@ -1,4 +1,5 @@
-package generic
+// Package fold computes instructions whose operands are constants.
+package fold
 
 import (
 	"math"
@@ -7,16 +8,15 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
-// fold computes an arithmetic operation, comparison or cast on constants. It
+// Instruction computes an arithmetic operation, comparison or cast on constants. It
 // returns nil where the result is undefined, or is the device's to choose.
-func fold(m *ir.Module, v *ir.Value) *ir.Value {
+func Instruction(m *ir.Module, v *ir.Value) *ir.Value {
 	x, y := v.Operand(0), v.Operand(v.NumOperands()-1)
 	if !x.IsLiteral() || !y.IsLiteral() {
 		return nil
 	}
 	if x.Type.IsVector() != v.Type.IsVector() || x.Type.Lanes() != v.Type.Lanes() {
-		// Only a bitcast changes the number of lanes.
-		return ConstantAt(m, x, 0, v.Type)
+		return nil
 	}
 	if !v.Type.IsVector() {
 		return foldScalar(m, v, x, y)
@@ -51,12 +51,15 @@ func foldScalar(m *ir.Module, v, x, y *ir.Value) *ir.Value {
 	case v.Op == ir.OpICmp:
 		return m.Bool(ir.CompareInts(v.Pred, x.Type.Bits, x.Bits, y.Bits))
 	case v.Op == ir.OpFCmp:
-		return m.Bool(v.Pred&floatRelation(x.Float64(), y.Float64()) != 0)
+		return m.Bool(CompareFloats(v.Pred, x.Float64(), y.Float64()))
 	case v.Op == ir.OpFNeg:
-		return FromBits(m, t, x.Bits^1<<(t.Bits-1))
+		return m.FromBits(t, x.Bits^1<<(t.Bits-1))
 	}
 	return foldCast(m, v.Op, x, t)
 }
+
+// CompareFloats applies the predicate of an fcmp.
+func CompareFloats(pred ir.Predicate, x, y float64) bool { return pred&floatRelation(x, y) != 0 }
 
 // floatRelation returns the one bit of an fcmp predicate that holds for x and y.
 func floatRelation(x, y float64) ir.Predicate {
@@ -71,20 +74,24 @@ func floatRelation(x, y float64) ir.Predicate {
 	return ir.UNO
 }
 
-// foldFloat rounds twice, which is exact because a double has over twice the digits of a float.
-func foldFloat(m *ir.Module, op ir.Op, t *ir.Type, x, y float64) *ir.Value {
+// Arithmetic applies an operation on floats.
+func Arithmetic(op ir.Op, x, y float64) float64 {
 	switch op {
 	case ir.OpFAdd:
-		x += y
+		return x + y
 	case ir.OpFSub:
-		x -= y
+		return x - y
 	case ir.OpFMul:
-		x *= y
+		return x * y
 	case ir.OpFDiv:
-		x /= y
-	default:
-		x = math.Mod(x, y)
+		return x / y
 	}
+	return math.Mod(x, y)
+}
+
+// foldFloat rounds twice, which is exact because a double has over twice the digits of a float.
+func foldFloat(m *ir.Module, op ir.Op, t *ir.Type, x, y float64) *ir.Value {
+	x = Arithmetic(op, x, y)
 	// The bits of a NaN differ between hosts.
 	if math.IsNaN(x) {
 		return nil
@@ -96,7 +103,7 @@ func foldCast(m *ir.Module, op ir.Op, x *ir.Value, to *ir.Type) *ir.Value {
 	const exact = 1 << 53
 	switch op {
 	case ir.OpTrunc, ir.OpZExt, ir.OpBitCast:
-		return FromBits(m, to, x.Bits)
+		return m.FromBits(to, x.Bits)
 	case ir.OpSExt:
 		return m.Int(to, x.Signed())
 	case ir.OpFPTrunc, ir.OpFPExt:
@@ -126,8 +133,8 @@ func foldCast(m *ir.Module, op ir.Op, x *ir.Value, to *ir.Type) *ir.Value {
 	return nil
 }
 
-// foldCall computes the intrinsics that HLSL's clamp and geometric functions expand to, on scalar constants.
-func foldCall(m *ir.Module, call *ir.Value) *ir.Value {
+// Call computes the intrinsics that HLSL's clamp and geometric functions expand to, on scalar constants.
+func Call(m *ir.Module, call *ir.Value) *ir.Value {
 	if call.NumOperands() < 2 || !isNumber(call.Operand(0)) {
 		return nil
 	}

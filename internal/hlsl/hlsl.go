@@ -1,0 +1,108 @@
+// Package hlsl compiles HLSL to LLVM IR, with DXC's meaning. Each phase has a package: preprocess, syntax, check and emit.
+package hlsl
+
+import (
+	"io/fs"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gpulower/gpulower/internal/hlsl/check"
+	"github.com/gpulower/gpulower/internal/hlsl/emit"
+	"github.com/gpulower/gpulower/internal/hlsl/preprocess"
+	"github.com/gpulower/gpulower/internal/hlsl/rootsignature"
+	"github.com/gpulower/gpulower/internal/hlsl/source"
+	"github.com/gpulower/gpulower/internal/hlsl/syntax"
+	"github.com/gpulower/gpulower/internal/hlsl/token"
+	"github.com/gpulower/gpulower/internal/hlsl/tree"
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/limit"
+	"github.com/gpulower/gpulower/internal/report"
+)
+
+// Compilation is one run over a source. Its methods stop with source.ErrLogged if the Log has errors.
+type Compilation struct {
+	Log source.Log
+	// Included lists the files that were read for an #include.
+	Included []string
+
+	name, text string
+	options    report.HLSLOptions
+	settings
+	meter *limit.Meter
+	names *token.Names
+}
+
+// New checks the options. The source's name is where its includes are looked for first.
+func New(name, text string, options report.HLSLOptions, meter *limit.Meter) *Compilation {
+	return &Compilation{name: name, text: text, options: options, settings: settle(options), meter: meter, names: token.NewNames()}
+}
+
+// Preprocess returns the source with its directives followed and its macros expanded.
+func (c *Compilation) Preprocess() string {
+	tokens, _ := c.preprocess()
+	c.Log.StopIfFailed()
+	text := preprocess.Print(tokens, &c.Log.Map)
+	c.meter.CheckOutput(len(text))
+	return text
+}
+
+func (c *Compilation) preprocess() ([]token.Token, *preprocess.Preprocessor) {
+	p := preprocess.New(preprocess.Config{
+		Defines: c.defines(), IncludeDirs: c.options.IncludeDirs, Open: c.open, Names: c.names, Log: &c.Log, Meter: c.meter,
+	})
+	defer func() { c.Included = p.Included }()
+	return p.Run(c.name, c.text), p
+}
+
+// open looks among the files that were given before it asks the caller.
+func (c *Compilation) open(name string) ([]byte, error) {
+	if text, isGiven := c.files[name]; isGiven {
+		return []byte(text), nil
+	}
+	if c.options.Include == nil {
+		return nil, fs.ErrNotExist
+	}
+	return c.options.Include(name)
+}
+
+// Compile fills an empty module. With forVulkan, the attributes [[vk::...]] count.
+func (c *Compilation) Compile(m *ir.Module, forVulkan bool) {
+	program, p := c.check(forVulkan)
+	if c.profile == "" && p.WasExpanded(targetStage) {
+		// The source depends on its stage, which is known only now.
+		c.profile, c.entry, c.Log = program.Stage.Profile()+"_6_"+strconv.Itoa(int(c.model)), program.Entry.Name, source.Log{}
+		program, p = c.check(forVulkan)
+	}
+	emit.Module(m, program, emit.Config{
+		Model: c.model, Native16: c.options.Enable16BitTypes, Order: c.order, IsStrict: c.options.Strict, Denormals: c.denormals, Log: &c.Log,
+	})
+	c.addRootSignature(m, program.Entry, p)
+}
+
+func (c *Compilation) check(forVulkan bool) (*tree.Program, *preprocess.Preprocessor) {
+	tokens, p := c.preprocess()
+	parser := syntax.New(syntax.Config{Predeclared: check.Predeclared, Names: c.names, Log: &c.Log, Meter: c.meter})
+	return check.Program(parser.File(tokens), check.Config{
+		Version: c.version, Native16: c.options.Enable16BitTypes, ForVulkan: forVulkan, Entry: c.entry, Profile: c.profile,
+		Parser: parser, Names: c.names, Log: &c.Log, Meter: c.meter,
+	}), p
+}
+
+func (c *Compilation) addRootSignature(m *ir.Module, entry *tree.Function, p *preprocess.Preprocessor) {
+	text, pos := entry.RootSignature, entry.RootSignaturePos
+	if name := c.options.RootSignatureDefine; name != "" {
+		tokens := p.Expand(name)
+		if len(tokens) == 0 || slices.ContainsFunc(tokens, func(t token.Token) bool { return t.Kind != token.String }) {
+			c.Log.Fatalf(0, "the root signature must be a macro '%s' that stands for a string", name)
+		}
+		var joined strings.Builder
+		for _, t := range tokens {
+			joined.WriteString(token.Unquote(t))
+		}
+		text, pos = new(joined.String()), tokens[0].Pos
+	}
+	if text != nil {
+		rootsignature.Add(m, token.ScanAll(c.names, *text, pos), c.rootVersion, pos, &c.Log)
+	}
+}
