@@ -71,7 +71,7 @@ func ownIntrinsics() [intrinsic.Count]decodeFunc {
 		intrinsic.IsFinite: isClass(arith.Finite), intrinsic.IsNormal: isClass(arith.Normal),
 		intrinsic.PackHalf2x16:   packHalves,
 		intrinsic.InterlockedAdd: interlocked(ir.RMWAdd), intrinsic.InterlockedOr: interlocked(ir.RMWOr),
-		intrinsic.MatrixLoad: loadMatrix, intrinsic.MatrixStore: storeMatrix,
+		intrinsic.MatrixLoad: loadMatrix, intrinsic.MatrixStore: storeMatrix, intrinsic.MatrixProduct: matrixProduct,
 		intrinsic.WaveProduct: waveScan(total, product, false), intrinsic.WaveUProduct: waveScan(total, product, true),
 		intrinsic.WaveReadFirstLane: func(c *call) []reg { return c.readFirst(c.arg(0)) },
 		intrinsic.QuadReadX:         quadRead(1), intrinsic.QuadReadY: quadRead(2), intrinsic.QuadReadDiagonal: quadRead(3),

@@ -149,3 +149,20 @@ func storeMatrix(c *call) []reg {
 	}
 	return nil
 }
+
+// matrixProduct takes matrices as arrays of columns. A vector is a row on the left, and a column on the right.
+func matrixProduct(c *call) []reg {
+	left, right, column := c.arg(0), c.arg(1), c.operand(1).Type
+	if column.Kind == ir.ArrayKind {
+		column = column.Elem
+	}
+	inner := column.Lanes()
+	if !column.Scalar().IsFloat() || inner == 0 || len(left)%inner != 0 {
+		c.malformed()
+	}
+	rows := len(left) / inner
+	return each(rows*len(right)/inner, func(i int) reg {
+		row := each(inner, func(k int) reg { return left[k*rows+i%rows] })
+		return c.dot(column.Scalar(), row, right[i/rows*inner:][:inner])
+	})
+}

@@ -219,7 +219,8 @@ func (b *Builder) CallOverloaded(id intrinsic.ID, result *Type, args ...*Value) 
 	case id.IsOverloaded():
 		overloads = append(overloads, result)
 		for _, arg := range args {
-			if t := arg.Type; t != I32 && t != Ptr && t != result {
+			t := arg.Type
+			if t != I32 && t != Ptr && (t != result || id == intrinsic.MatrixProduct) {
 				overloads = append(overloads, t)
 			}
 		}

@@ -3,7 +3,6 @@ package emit
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/hlsl/tree"
@@ -20,6 +19,8 @@ type uniforms struct {
 	blocks map[*tree.Buffer]*block
 	used   []*resource
 	heaps  []*resource
+	// statesBindings says that some uniform has a [[vk::binding]].
+	statesBindings bool
 }
 
 // resource is a resource or an array of them, with what it takes to describe it.
@@ -48,6 +49,7 @@ func (e *emitter) declareUniforms() {
 	e.packed = types.Layout{Default: e.Order, TakesOffsets: true}
 	e.blocks = map[*tree.Buffer]*block{}
 	for _, v := range e.program.Uniforms {
+		e.statesBindings = e.statesBindings || v.Binding != nil
 		if v.ConstantID != nil || v.IsPushConstant || v.Type.Innermost().Kind == types.ObjectKind {
 			continue
 		}
@@ -158,77 +160,4 @@ func (e *emitter) refuseOverlaps(members []*tree.Variable) {
 			e.Log.Errorf(v.Pos, "the offset of '%s' makes it overlap '%s'", v.Name, before.Name).Notef(before.Pos, "that is declared here")
 		}
 	}
-}
-
-// bound is a part of a global that holds objects. Its numbers, if it has any, are in data.
-type bound struct {
-	elsewhere
-	t       *types.Type
-	data    place
-	objects *objects
-	// index counts through all the arrays that lead to the part, or is nil.
-	index *ir.Value
-}
-
-// objects is the resource of an object, or of an array of them; or else has those of a struct's fields.
-type objects struct {
-	resource *resource
-	fields   []objects
-}
-
-// bindObjects makes a resource for each object in a global. Those of a struct take the registers of their class in a row.
-func (e *emitter) bindObjects(v *tree.Variable) *objects {
-	var taken [handle.Sampler + 1]int
-	var bind func(t *types.Type, name string, count int) objects
-	bind = func(t *types.Type, name string, count int) objects {
-		switch {
-		case !t.HoldsObjects():
-			return objects{}
-		case t.Kind == types.ArrayKind && (t.Len == types.Unbounded || count == shader.Unbounded):
-			return bind(t.Elem, name, shader.Unbounded)
-		case t.Kind == types.ArrayKind:
-			return bind(t.Elem, name, count*t.Len)
-		case t.Kind == types.StructKind:
-			e.m.Meter.Expand(t.NumParts())
-			fields := make([]objects, t.NumParts())
-			for i, f := range t.Record.Fields {
-				fields[i] = bind(f.Type, strings.TrimSuffix(name+"."+f.Name, "."), count)
-			}
-			return objects{fields: fields}
-		}
-		r := e.newResource(name, v.ID, v.Placement, t)
-		r.Count = count
-		if r.Register.Index != shader.Unassigned {
-			r.Register.Index += taken[r.Class]
-		}
-		r.Register.Order += slices.Max(taken[:])
-		taken[r.Class] += count
-		return objects{resource: r}
-	}
-	return new(bind(v.Type, v.Name, 1))
-}
-
-func (p *bound) part(e *emitter, index *ir.Value) place {
-	inner := bound{t: p.t.Part(int(index.Bits)), objects: p.objects, index: p.index}
-	if p.data != nil && inner.t.Innermost().Kind != types.ObjectKind {
-		inner.data = p.data.part(e, index)
-	}
-	switch {
-	case !inner.t.HoldsObjects():
-		return inner.data
-	case p.t.Kind == types.StructKind:
-		inner.objects = &p.objects.fields[index.Bits]
-	case p.index == nil:
-		inner.index = index
-	default:
-		inner.index = e.binary(ir.OpAdd, e.binary(ir.OpMul, p.index, e.m.I32(p.t.Len)), index)
-	}
-	return &inner
-}
-
-func (p *bound) load(e *emitter) value {
-	if p.t.IsAggregate() {
-		return e.fromParts(p.t, func(i int) value { return p.part(e, e.m.I32(i)).load(e) })
-	}
-	return of(e.handleOf(p.objects.resource, p.index))
 }

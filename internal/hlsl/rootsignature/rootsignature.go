@@ -206,6 +206,7 @@ func (p *parser) arguments(element string, settings []setting) []uint32 {
 // value reads a number, or one of some names, which may be nil; or several flags between bars.
 func (p *parser) value(names *names) (all uint32) {
 	for more := true; more; more = names != nil && names.areFlags && p.got(token.Or) {
+		p.got(token.Add)
 		word := p.word()
 		n, err := strconv.ParseUint(word, 10, 32)
 		named, isNamed := names.find(word)

@@ -3,6 +3,7 @@ package source
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/gpulower/gpulower/internal/diag"
 )
@@ -23,7 +24,7 @@ type Note struct {
 
 // Notef adds a note to a message.
 func (m *Message) Notef(pos Pos, format string, args ...any) *Message {
-	m.Notes = append(m.Notes, Note{pos, fmt.Sprintf(format, args...)})
+	m.Notes = append(m.Notes, Note{pos, sentence(format, args)})
 	return m
 }
 
@@ -45,7 +46,7 @@ func (l *Log) Errorf(pos Pos, format string, args ...any) *Message {
 	if l.errors == mostErrors {
 		panic(ErrLogged)
 	}
-	m := &Message{IsError: true, Pos: pos, Text: fmt.Sprintf(format, args...)}
+	m := &Message{IsError: true, Pos: pos, Text: sentence(format, args)}
 	if !l.has(m) {
 		l.Messages = append(l.Messages, m)
 		l.errors++
@@ -64,7 +65,7 @@ func (l *Log) Warnf(pos Pos, format string, args ...any) {
 	if len(l.Messages) >= mostMessages {
 		return
 	}
-	m := &Message{Pos: pos, Text: fmt.Sprintf(format, args...)}
+	m := &Message{Pos: pos, Text: sentence(format, args)}
 	if !l.has(m) {
 		l.Messages = append(l.Messages, m)
 	}
@@ -91,3 +92,14 @@ func (l *Log) Sorted() []*Message {
 
 // NumErrors counts the errors so far.
 func (l *Log) NumErrors() int { return l.errors }
+
+// sentence formats a message, and makes "an int" of "a %s".
+func sentence(format string, args []any) string {
+	pieces := strings.Split(format, "%")
+	for i, arg := range args[:min(len(args), len(pieces))] {
+		if strings.HasSuffix(" "+pieces[i], " a ") && strings.IndexAny(fmt.Sprint(arg), "aeioAEIO") == 0 {
+			pieces[i] = strings.TrimSuffix(pieces[i], " ") + "n "
+		}
+	}
+	return fmt.Sprintf(strings.Join(pieces, "%"), args...)
+}
