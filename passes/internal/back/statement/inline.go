@@ -88,7 +88,8 @@ func isOnlySuccessor(next, block *ir.Block) bool {
 
 // isTransparent reports whether v adds no brackets to the text of its user.
 func isTransparent(v, user *ir.Value) bool {
-	return v.Op == ir.OpExtractElement || v.Op == ir.OpInsertElement && user.Op == ir.OpInsertElement || v.Type.IsPointer()
+	isPart := (v.Op == ir.OpInsertElement || v.Op == ir.OpInsertValue) && user.Op == v.Op
+	return v.Op == ir.OpExtractElement || isPart || v.Type.IsPointer()
 }
 
 // standsOnce is false for a value whose text is repeated at each use, or moves to a use in another block.

@@ -6,6 +6,7 @@ import (
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
+	"github.com/gpulower/gpulower/passes/internal/back/wgsl/text"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 	"github.com/gpulower/gpulower/passes/internal/logical"
 )
@@ -15,10 +16,14 @@ import (
 func narrowNumbers(c *pass.Context) {
 	m, f := c.Module, soleEntry(c.Module).Function
 	generic.Expand(m, expansions)
+	if c.WGSL.HalfAsFloat {
+		generic.Expand(m, productsOfHalves)
+	}
 	if !hasOtherNumbers(f) {
 		return
 	}
-	generic.Scalarize(f, needsScalars)
+	hasProducts := len(m.CallsOf(intrinsic.MatrixProduct)) > 0
+	generic.Scalarize(f, func(v *ir.Value) bool { return needsScalars(v) && (!hasProducts || !makesMatrix(v)) })
 	var wide wideFunctions
 	for v := range f.Instructions() {
 		switch {
@@ -70,6 +75,18 @@ func needsScalars(v *ir.Value) bool {
 		return isOddInteger(t.Scalar()) || v.Op == ir.OpBitCast && t.Scalar() == ir.Half
 	})
 }
+
+func makesMatrix(v *ir.Value) bool {
+	return v.IntrinsicID() == intrinsic.MatrixProduct || v.Op == ir.OpInsertValue && text.IsMatrix(v.Type) && len(v.Indices()) == 1
+}
+
+// productsOfHalves leaves no matrix for widenHalves.
+var productsOfHalves = []generic.Expansion{{ID: intrinsic.MatrixProduct, Expand: func(c generic.Call) *ir.Value {
+	if !anyType(c.Value, func(t *ir.Type) bool { return t.Scalar() == ir.Half || text.IsMatrix(t) && t.Elem.Elem == ir.Half }) {
+		return nil
+	}
+	return generic.Products[0].Expand(c)
+}}}
 
 func isOddInteger(t *ir.Type) bool { return t.IsInt() && t != ir.I1 && t != ir.I32 }
 

@@ -35,7 +35,7 @@ func (w *writer) nameOf(v *ir.Value) string {
 
 func (w *writer) hoist(v *ir.Value) {
 	w.values[v.ID].isVariable = true
-	w.hoisted = append(w.hoisted, "var "+w.values[v.ID].name+": "+w.typeName(v.Type)+";")
+	w.hoisted = append(w.hoisted, "var "+w.values[v.ID].name+": "+w.valueType(v.Type)+";")
 }
 
 // use names a value that has been written. If its scope has ended, its let becomes an assignment to a variable.

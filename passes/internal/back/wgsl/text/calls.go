@@ -227,6 +227,8 @@ func (w *writer) specialCall(v *ir.Value, id intrinsic.ID) expression {
 		return infix(w.operand(v, 0), "+", call("u32", call("dot4I8Packed", w.operand(v, 1), w.operand(v, 2))))
 	case intrinsic.Dot4AddU8:
 		return infix(w.operand(v, 0), "+", call("dot4U8Packed", w.operand(v, 1), w.operand(v, 2)))
+	case intrinsic.MatrixProduct:
+		return w.product(v)
 	case intrinsic.Break:
 		return literal("true")
 	case intrinsic.Discard:

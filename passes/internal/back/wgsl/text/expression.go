@@ -76,6 +76,8 @@ const laneLetters = "xyzw"
 // value returns the text for an operand.
 func (w *writer) value(v *ir.Value) expression {
 	switch {
+	case v.IsLiteral() && IsMatrix(v.Type):
+		return w.matrix(v)
 	case v.IsConstant():
 		return w.constant(v)
 	case v.Op == ir.OpParam:
@@ -220,7 +222,12 @@ func (w *writer) compute(v *ir.Value) expression {
 	case ir.OpFreeze:
 		return w.operand(v, 0)
 	case ir.OpExtractValue:
+		if IsMatrix(v.Operand(0).Type) {
+			return w.operand(v, 0).column(v.Indices()[0])
+		}
 		return w.exchangeResult(v)
+	case ir.OpInsertValue:
+		return w.matrix(v)
 	case ir.OpSelect:
 		return w.choose(v)
 	case ir.OpExtractElement:

@@ -69,7 +69,7 @@ func (w *writer) functionName(f *ir.Function) string {
 	}
 	signature := "fn " + name + "(" + strings.Join(parameters, ", ") + ")"
 	if f.Result() != ir.Void {
-		signature += " -> " + w.typeName(f.Result())
+		signature += " -> " + w.valueType(f.Result())
 	}
 	w.statements(statements)
 	w.helpers = append(w.helpers, string(w.appendBody(nil, signature)))

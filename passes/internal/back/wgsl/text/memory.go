@@ -1,6 +1,7 @@
 package text
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
@@ -57,6 +58,10 @@ func (w *writer) variableAt(root *ir.Value) *variable {
 	x := &variable{name: w.Identifier(statement.SourceName(root.Name)), holds: root.ElemType, atomic: use.Atomic}
 	w.variables[root] = x
 	declaration := x.name + ": " + w.contentsType(x)
+	if IsMatrix(x.holds) && slices.ContainsFunc(root.Users(), func(v *ir.Value) bool { return v.Type == x.holds }) {
+		// The structurizer keeps a matrix here.
+		declaration = x.name + ": " + w.valueType(x.holds)
+	}
 	switch {
 	case x.atomic && space != shader.WorkgroupSpace:
 		w.failf("WebGPU has atomics only on writable buffers and groupshared memory")

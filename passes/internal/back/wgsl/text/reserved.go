@@ -40,6 +40,9 @@ var reserved = sync.OnceValue(func() map[string]bool {
 })
 
 func isReserved(name string) bool {
+	if len(name) >= len("mat2x2") && len(name) <= len("mat2x2f") && name[:3] == "mat" && name[3] <= '4' && name[4] == 'x' {
+		return true
+	}
 	for _, prefix := range [...]string{"texture_", "subgroup", "quad"} {
 		if strings.HasPrefix(name, prefix) {
 			return true
