@@ -30,6 +30,7 @@ var (
 	bits32    = Class{members: words | 1<<types.Float | 1<<types.Half | 1<<types.LiteralFloat}
 	bits16    = Class{members: shorts | 1<<types.Float16}
 	packable  = Class{words | shorts, types.Int}
+	clampable = Class{members: 1<<types.Int | 1<<types.Int16 | 1<<types.LiteralInt}
 	atomic    = Class{members: words | longs}
 	exchanged = Class{members: words | longs | 1<<types.Float}
 	onlyFloat = Class{members: 1 << types.Float}
@@ -193,8 +194,8 @@ func (r *rows) addBits() {
 	r.add("unpack_u8u16", "uint16_t4: uint", fixed, op(dxil.Unpack4x8, 0))
 	r.add("unpack_s8s16", "int16_t4: uint", fixed, op(dxil.Unpack4x8, 1))
 	r.add("pack_u8 pack_s8", "uint: S4", packable, op(dxil.Pack4x8, 0))
-	r.add("pack_clamp_u8", "uint: S4", packable, op(dxil.Pack4x8, 1))
-	r.add("pack_clamp_s8", "uint: S4", packable, op(dxil.Pack4x8, 2))
+	r.add("pack_clamp_u8", "uint: S4", clampable, op(dxil.Pack4x8, 1))
+	r.add("pack_clamp_s8", "uint: S4", clampable, op(dxil.Pack4x8, 2))
 }
 
 func (r *rows) addWaves() {

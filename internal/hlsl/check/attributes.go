@@ -114,6 +114,7 @@ func (c *checker) linkage(d *syntax.Declarator, spec *syntax.TypeSpec, list []sy
 
 func (c *checker) functionAttributes(f *tree.Function, list []syntax.Attribute) {
 	hint := func(stage shader.Stage) { f.StatedStage = cmp.Or(f.StatedStage, stage.String()) }
+	stated := ""
 	for i := range list {
 		a := &list[i]
 		switch name := c.nameOf(a); name {
@@ -130,10 +131,8 @@ func (c *checker) functionAttributes(f *tree.Function, list []syntax.Attribute) 
 		case "rootsignature":
 			f.RootSignature, f.RootSignaturePos = new(c.text(a)), a.Pos
 		case "shader":
-			f.StatedStage = c.text(a)
-			if _, isKnown := shader.ParseStage(f.StatedStage); !isKnown && f.StatedStage != "node" {
-				c.errorf(a.Pos, "there is no stage %q%s", f.StatedStage, diag.Suggest(f.StatedStage, shader.Stage(0).Names()))
-			}
+			stated = c.statedStage(a, stated)
+			f.StatedStage = stated
 		case "maxvertexcount":
 			hint(shader.Geometry)
 		case "patchconstantfunc":
@@ -151,6 +150,19 @@ func (c *checker) functionAttributes(f *tree.Function, list []syntax.Attribute) 
 			c.errorf(a.Pos, "[%s] is for a statement, not for a function", name)
 		}
 	}
+}
+
+// statedStage reads [shader], which may follow an earlier one.
+func (c *checker) statedStage(a *syntax.Attribute, earlier string) string {
+	name := c.text(a)
+	_, isKnown := shader.ParseStage(name)
+	switch {
+	case !isKnown && name != "node":
+		c.errorf(a.Pos, "there is no stage %q%s", name, diag.Suggest(name, shader.Stage(0).Names()))
+	case earlier != "" && earlier != name:
+		c.errorf(a.Pos, "this function is a %s shader already", earlier)
+	}
+	return name
 }
 
 func (c *checker) checkWaveSize(a *syntax.Attribute, sizes []int) {

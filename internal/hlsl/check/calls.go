@@ -206,7 +206,13 @@ func (c *checker) costOf(f *function, args []*tree.Expr) (total uint64, why stri
 		if why != "" {
 			return 0, fmt.Sprintf("argument %d %s", i+1, why)
 		}
+		if param.IsReference && !isGroupshared(arg) {
+			return 0, fmt.Sprintf("argument %d is not in groupshared memory", i+1)
+		}
 		total += cost(arg.Type, param.Type)
+		if arg.Type.Variant != param.Type.Variant {
+			total += 1 + uint64(param.Type.Variant)
+		}
 		if param.Out {
 			total += cost(param.Type, arg.Type)
 		}
@@ -218,7 +224,8 @@ func (c *checker) whyNotPassed(arg *tree.Expr, t *types.Type, in, out bool) stri
 	switch {
 	case (in || !t.IsNumber()) && !c.converts(arg.Type, t):
 		return fmt.Sprintf("is a %s, which does not convert to %s", arg.Type, t)
-	case out && t.IsNumber() && !c.converts(t, arg.Type), out && arg.Type.Kind == types.ObjectKind && !types.Identical(t, arg.Type):
+	case out && t.IsNumber() && (!c.converts(t, arg.Type) || t.Count() < arg.Type.Count()),
+		out && arg.Type.Kind == types.ObjectKind && !types.Identical(t, arg.Type):
 		return fmt.Sprintf("is a %s, which cannot take a %s", arg.Type, t)
 	case out && whyReadOnly(arg) != "":
 		return "is written to, but " + whyReadOnly(arg)
@@ -306,12 +313,9 @@ func (c *checker) callOf(f *function, object *tree.Expr, args []*tree.Expr, pos 
 	x.Function, f.isCalled = f.Function, true
 	c.calls++
 	for i, param := range f.Params {
-		switch {
-		case i >= len(args):
+		if i >= len(args) {
 			x.Args = append(x.Args, param.Init)
-		case param.IsReference && !isGroupshared(args[i]):
-			return c.badf(args[i].Pos, "the parameter '%s' needs groupshared memory", param.Name)
-		default:
+		} else {
 			x.Args = append(x.Args, c.pass(args[i], param.Type, param.Out))
 		}
 	}

@@ -34,11 +34,11 @@ func (c *checker) converts(from, to *types.Type) bool {
 		return from.Elem.DerivesFrom(to)
 	case from.DerivesFrom(to):
 		return true
-	case from.Kind == types.ArrayKind && to.Kind == types.ArrayKind && to.Len == types.Unbounded:
+	case from.Kind == types.ArrayKind && to.Kind == types.ArrayKind && (to.Len == types.Unbounded || from.Len == types.Unbounded):
 		return to.Innermost().IsResource() && types.Identical(from.Elem, to.Elem)
 	case from.IsAggregate() && to.IsAggregate():
-		hasStructs := from.Innermost().Kind == types.StructKind || to.Innermost().Kind == types.StructKind
-		return (!hasStructs || c.Version < 2021) && c.haveSameScalars(from, to)
+		isNamed := func(t *types.Type) bool { return t.Kind == types.StructKind && t.Record.Name != "" }
+		return (!isNamed(from) && !isNamed(to) || c.Version < 2021) && c.haveSameScalars(from, to)
 	}
 	return false
 }
@@ -115,15 +115,12 @@ func (c *checker) change(x *tree.Expr, to *types.Type) *tree.Expr {
 	switch {
 	case from.IsNumber() && to.IsNumber():
 		return c.convertNumber(x, to)
-	case types.Identical(from, to), to.Kind == types.ArrayKind && to.Len == types.Unbounded:
+	case types.Identical(from, to), to.Len == types.Unbounded, from.Len == types.Unbounded:
 		return x
 	case to.Kind == types.VoidKind:
 		return c.derive(tree.Convert, to, c.concrete(x))
 	case from.Is(types.HeapElement):
-		if x.Op != tree.Descriptor {
-			return c.badf(x.Pos, "a descriptor must become a resource as soon as it is taken from its heap")
-		}
-		return c.derive(tree.Descriptor, to, x.X)
+		return c.descriptorAs(x, to)
 	case from.Is(types.ConstantBuffer):
 		return c.change(c.derive(tree.Contents, from.Elem, x), to)
 	case from.DerivesFrom(to):
@@ -141,6 +138,20 @@ func (c *checker) change(x *tree.Expr, to *types.Type) *tree.Expr {
 	composed := c.newExpr(tree.Compose, to, x.Pos)
 	composed.Args = []*tree.Expr{c.concrete(x)}
 	return composed
+}
+
+func (c *checker) descriptorAs(x *tree.Expr, to *types.Type) *tree.Expr {
+	switch x.Op {
+	case tree.Descriptor:
+		return c.derive(tree.Descriptor, to, x.X)
+	case tree.Conditional:
+		chosen := c.pair(x.Op, x.Operator, to, c.descriptorAs(x.X, to), c.descriptorAs(x.Y, to), x.Pos)
+		if !isBad(chosen) {
+			chosen.Args = x.Args
+		}
+		return chosen
+	}
+	return c.badf(x.Pos, "a descriptor must become a resource as soon as it is taken from its heap")
 }
 
 func (c *checker) convertNumber(x *tree.Expr, to *types.Type) *tree.Expr {

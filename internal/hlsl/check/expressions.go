@@ -239,10 +239,10 @@ func (c *checker) construct(t *types.Type, args []*tree.Expr, pos source.Pos) *t
 	switch {
 	case t.IsInvalid() || slices.ContainsFunc(args, isBad):
 		return bad
+	case len(args) == 1 && (!t.IsNumber() || t.Count() == 1 && args[0].Type.Count() == 1):
+		return c.cast(args[0], t, pos)
 	case !t.IsNumber():
 		return c.badf(pos, "only numbers have constructors; initialize a %s with a list in braces, or with a cast", t)
-	case t.Count() == 1 && len(args) == 1 && args[0].Type.Count() == 1:
-		return c.cast(args[0], t, pos)
 	}
 	for i, arg := range args {
 		if arg.Type.Kind == types.EnumKind {

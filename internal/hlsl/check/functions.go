@@ -121,7 +121,7 @@ func (c *checker) parameter(d *syntax.VarDecl, f *tree.Function) *tree.Variable 
 }
 
 func isSameParameter(a, b *tree.Variable) bool {
-	return types.Identical(a.Type, b.Type) && a.Out == b.Out
+	return types.Identical(a.Type, b.Type) && a.Type.Variant == b.Type.Variant && a.Out == b.Out && a.IsReference == b.IsReference
 }
 
 func haveSameParameters(a, b *function) bool {

@@ -158,7 +158,10 @@ func (c *checker) element(x, i *tree.Expr, pos source.Pos) *tree.Expr {
 	length := t.NumParts()
 	if i.Op == tree.Constant && (floatOf(i) <= -1 || floatOf(i) >= float64(length) && length != types.Unbounded) {
 		// A template may guard the index by a condition on its arguments.
-		if c.instance == nil || t.Kind != types.ArrayKind {
+		switch {
+		case c.Version == 2016 && t.Kind == types.ArrayKind:
+			c.warnf(i.Pos, "a %s has no element %g", t, floatOf(i))
+		case c.instance == nil || t.Kind != types.ArrayKind:
 			return c.badf(i.Pos, "a %s has no element %g", t, floatOf(i))
 		}
 	}

@@ -67,6 +67,8 @@ func (c *checker) binary(operator token.Kind, x, y *tree.Expr, pos source.Pos) *
 	if operator.IsComparison() && t.Scalar.IsLiteral() && (x.Op != tree.Constant || y.Op != tree.Constant) {
 		return c.binary(operator, c.concrete(x), c.concrete(y), pos)
 	}
+	enum := x.Type
+	staysEnum := enum.Kind == types.EnumKind && types.Identical(enum, y.Type)
 	x, y = c.operand(x, t), c.operand(y, t)
 	isLogical := operator == token.AndAnd || operator == token.OrOr
 	if isLogical && c.Version >= 2021 {
@@ -75,12 +77,17 @@ func (c *checker) binary(operator token.Kind, x, y *tree.Expr, pos source.Pos) *
 			return x
 		}
 	}
+	var computed *tree.Expr
 	if x.Op == tree.Constant && y.Op == tree.Constant {
-		if folded := c.foldBinary(operator, x, y, pos); folded != nil {
-			return folded
-		}
+		computed = c.foldBinary(operator, x, y, pos)
 	}
-	return c.pair(op, operator, result, x, y, pos)
+	if computed == nil {
+		computed = c.pair(op, operator, result, x, y, pos)
+	}
+	if staysEnum && !isLogical && !operator.IsComparison() {
+		return c.convertNumber(computed, enum)
+	}
+	return computed
 }
 
 // operand converts to the type of an operation, which even a scoped enum may do for a comparison.
@@ -157,7 +164,8 @@ func (c *checker) update(operator token.Kind, x, y *tree.Expr, pos source.Pos) *
 	switch {
 	case t.IsInvalid() || !c.isAssignable(x, pos):
 		return bad
-	case x.Type.Kind == types.EnumKind, x.Type.Scalar == types.Bool && (!operator.IsBitwise() || operator.IsShift()):
+	case x.Type.Kind == types.EnumKind && !types.Identical(x.Type, y.Type),
+		x.Type.Scalar == types.Bool && (!operator.IsBitwise() || operator.IsShift()):
 		return c.badf(pos, "a %s cannot be changed with %s", x.Type, operator)
 	}
 	return c.pair(tree.Update, operator, x.Type, x, c.operand(y, x.Type.WithScalar(t.Scalar)), pos)
@@ -257,7 +265,10 @@ func (c *checker) conditionalType(condition, a, b *types.Type, pos source.Pos) *
 		c.errorf(pos, "?: cannot take a %s in HLSL 2021, where it evaluates only one side; use select()", condition)
 	case a.IsAggregate() || b.IsAggregate():
 		c.errorf(pos, "?: cannot choose between structs or arrays; use if")
-	case types.Identical(a, b) && (!a.IsNumber() || a.Kind == types.EnumKind) && condition.Count() == 1:
+	case a.Is(types.HeapElement) && c.converts(a, b) && condition.Count() == 1:
+		return b
+	case b.Is(types.HeapElement) && c.converts(b, a) && condition.Count() == 1,
+		types.Identical(a, b) && (!a.IsNumber() || a.Kind == types.EnumKind) && condition.Count() == 1:
 		return a
 	case !a.IsNumber() || !b.IsNumber() || commonShape(a, b) == nil:
 		c.errorf(pos, "?: cannot choose between a %s and a %s", a, b)
@@ -307,7 +318,7 @@ func whyReadOnly(x *tree.Expr) string {
 			return "its swizzle names a lane twice"
 		case x.Op == tree.Field && x.X.Type.Record.Fields[x.Index].IsConst:
 			return "the member '" + x.X.Type.Record.Fields[x.Index].Name + "' is const"
-		case x.Op != tree.Field && x.Op != tree.Element && x.Op != tree.Swizzle:
+		case !x.IsWithinX():
 			return "it is a value, and no variable"
 		}
 	}

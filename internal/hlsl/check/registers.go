@@ -42,7 +42,10 @@ func (c *checker) checkRegisterClasses(v *tree.Variable) {
 		case r.Class == 0 || inner.IsInvalid():
 		case inner.IsResource():
 			wanted := inner.Object.Handle.Class.Register()
-			if wanted[0] != r.Class {
+			switch {
+			case r.Class == 's' && inner.Is(types.Sampled):
+				c.warnf(r.Pos, "the s register of a texture is ignored; it belongs to Direct3D 9")
+			case wanted[0] != r.Class:
 				c.errorf(r.Pos, "a %s needs a %s register, not a %c register", inner.Object.Name, wanted, r.Class)
 			}
 		case r.Class == 'c' && v.Buffer == nil:

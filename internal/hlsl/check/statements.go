@@ -171,9 +171,9 @@ func (c *checker) selector(x *tree.Expr) *tree.Expr {
 	switch {
 	case isBad(x) || t.Kind == types.EnumKind && t.Scalar.Bits() >= 32:
 		return x
-	case !t.IsNumber() || t.Count() != 1 || t.Scalar.IsFloat():
+	case !t.IsNumber() || t.Count() != 1:
 		return c.badf(x.Pos, "a switch needs an integer, not a %s", t)
-	case t.Scalar.Bits() < 32 || t.Scalar.IsLiteral():
+	case t.Scalar.Bits() < 32 || t.Scalar.IsLiteral() || t.Scalar.IsFloat():
 		return c.convertNumber(x, types.Int.Type())
 	}
 	return c.convertNumber(x, t.Scalar.Type())

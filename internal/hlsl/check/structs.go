@@ -122,7 +122,7 @@ func (c *checker) field(d *syntax.VarDecl, declarator *syntax.Declarator, t *typ
 	owner.Record.Add(f)
 }
 
-// placeBits lets bit fields of one size share a word while they fit. It returns false for a width of 0, which only ends the word.
+// placeBits lets bit fields of one size share a word while they fit. It returns false for one that is only padding.
 func (c *checker) placeBits(r *record, f *types.Field, d *syntax.Declarator) bool {
 	width := d.Width
 	if d.Semantic != "" && c.Version >= 2021 && f.Type.Scalar.IsInteger() {
@@ -157,7 +157,7 @@ func (c *checker) placeBits(r *record, f *types.Field, d *syntax.Declarator) boo
 		r.unit, r.usedBits = f, 0
 	}
 	f.Shift, r.usedBits = r.usedBits, r.usedBits+f.Width
-	return true
+	return d.Name != nil || f.Shift == 0
 }
 
 func (c *checker) namesConstant(name *token.Name) bool {

@@ -198,7 +198,7 @@ func (c *checker) shapeType(kind types.Kind, part *syntax.Part) *types.Type {
 	if kind == types.MatrixKind {
 		shaped = *scalar.Scalar.Matrix(lengths[0], lengths[1])
 	}
-	shaped.Norm = scalar.Norm
+	shaped.Norm, shaped.Variant = scalar.Norm, scalar.Variant
 	return &shaped
 }
 
@@ -231,7 +231,7 @@ func (c *checker) objectType(object *types.Object, part *syntax.Part) *types.Typ
 			continue
 		}
 		n, _ := c.integer(arg, "this argument")
-		t.Len = cmp.Or(t.Len, int(n))
+		t.Len = cmp.Or(t.Len, int(max(n, 0)))
 	}
 	if takesType && !c.suitsObject(t, part.Pos) {
 		return types.Invalid

@@ -95,10 +95,8 @@ func (c *checker) newPredeclared(name string) symbol {
 	number, object := types.ParseNumber(name), types.Objects()[name]
 	value, isFlag := flags[name]
 	switch {
-	case number != nil && c.Native16:
-		return number.WithScalar(number.Scalar.Native16())
-	case number != nil && !needsNative16(number.Scalar):
-		return number
+	case number != nil && (c.Native16 || !needsNative16(number.Scalar)):
+		return c.numberNamed(name, number)
 	case object != nil:
 		return object
 	case isFlag:
@@ -113,6 +111,22 @@ func (c *checker) newPredeclared(name string) symbol {
 		return t
 	}
 	return nil
+}
+
+func (c *checker) numberNamed(name string, t *types.Type) *types.Type {
+	if c.Native16 {
+		t = t.WithScalar(t.Scalar.Native16())
+	}
+	variant := *t
+	switch {
+	case strings.HasPrefix(name, "min10") || strings.HasPrefix(name, "min12") || strings.HasPrefix(name, "int8"):
+		variant.Variant = 2
+	case strings.HasPrefix(name, "min16") && c.Native16 || strings.HasPrefix(name, "uint8"):
+		variant.Variant = 1
+	default:
+		return t
+	}
+	return &variant
 }
 
 func needsNative16(s types.Scalar) bool {

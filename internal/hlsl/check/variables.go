@@ -96,8 +96,14 @@ func (c *checker) bufferDeclaration(d *syntax.BufferDecl) {
 
 // variables declares the names of a declaration, and returns the statements for those of a function.
 func (c *checker) variables(d *syntax.VarDecl) (list []*tree.Stmt) {
-	base := c.typeOf(d.Type)
+	var base *types.Type
+	if !c.isAuto(d.Type) {
+		base = c.typeOf(d.Type)
+	}
 	for _, declarator := range d.Declarators {
+		if c.isAuto(d.Type) {
+			base = c.deduced(declarator)
+		}
 		t := c.arrayOf(base, declarator.Lengths, declarator.Pos)
 		switch {
 		case d.IsTypedef:
@@ -113,6 +119,18 @@ func (c *checker) variables(d *syntax.VarDecl) (list []*tree.Stmt) {
 		}
 	}
 	return list
+}
+
+func (c *checker) isAuto(spec *syntax.TypeSpec) bool {
+	return c.Version >= Version202x && spec.Name != nil && spec.Name.IsSimple() && spec.Name.Last().Name.Text == "auto"
+}
+
+// deduced returns the type of an initializer.
+func (c *checker) deduced(d *syntax.Declarator) *types.Type {
+	if d.Init == nil {
+		return c.badf(d.Pos, "auto needs an initializer").Type
+	}
+	return c.value(d.Init).Type
 }
 
 func (c *checker) typedef(d *syntax.VarDecl, declarator *syntax.Declarator, t *types.Type) {

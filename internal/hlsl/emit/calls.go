@@ -77,7 +77,7 @@ func (e *emitter) canShare(call *tree.Expr, i int, p place) bool {
 	param, arg := call.Function.Params[i], call.Args[i]
 	v := arg.Root()
 	switch {
-	case param.IsReference || param.Type.Len == types.Unbounded:
+	case param.IsReference || param.Type.Len == types.Unbounded || arg.Type.Len == types.Unbounded:
 		return true
 	case !param.Type.HoldsArrays() || !types.Identical(param.Type, arg.Type) || !param.Out && param.IsAssigned:
 		return false

@@ -95,6 +95,9 @@ func (e *emitter) declareEntry(f *tree.Function) {
 	entry := f.Entry
 	entry.Function, entry.Stage, entry.Denormals = e.f, e.program.Stage, e.Denormals
 	entry.QuadsInRows = entry.Stage.HasThreadGroups() && e.Model < 6
+	if entry.Wave.Min != 0 && e.Model < 6 || entry.Wave.Max > entry.Wave.Min && e.Model < 8 {
+		e.Log.Fatalf(f.Pos, "[WaveSize] needs shader model 6.6, and 6.8 for a range; this is %s", e.Model)
+	}
 	var attributes ir.AttrSet
 	state := func(key, value string) {
 		attributes = append(attributes, ir.Attr{Key: key, Value: value, Quoted: true})

@@ -104,10 +104,16 @@ func (e *emitter) checkSystemInput(s systemInput, l *linked, semantic string, po
 		e.Log.Errorf(pos, "%s cannot be a %s input", semantic, stage)
 	case e.Model < op.Model:
 		e.Log.Errorf(pos, "%s needs shader model %s, not %s", semantic, op.Model, e.Model)
-	case hasParts(l.t) || l.t.Columns > s.lanes || !l.t.Scalar.IsInteger() || l.t.Scalar.Bits() > 32:
+	case hasParts(l.t) || l.t.Columns > s.lanes || l.t.Scalar == types.Bool || l.t.Scalar.Bits() > 32:
 		e.Log.Errorf(pos, "%s must be a %s, not a %s", semantic, types.Uint.Lanes(s.lanes), l.t)
 	case index > 0:
 		e.Log.Errorf(pos, "%s takes no index", semantic)
+	case slices.Contains(e.systemInputs, s.code):
+		e.Log.Errorf(pos, "%s is an input already", semantic)
+	}
+	e.systemInputs = append(e.systemInputs, s.code)
+	if slices.Contains(e.systemInputs, dxil.Coverage) && slices.Contains(e.systemInputs, dxil.InnerCoverage) {
+		e.Log.Errorf(pos, "a shader can read SV_Coverage or SV_InnerCoverage, but not both")
 	}
 }
 

@@ -16,6 +16,9 @@ func (e *emitter) forEffects(x *tree.Expr) {
 	if x.Op == tree.Convert && x.Type.Kind == types.VoidKind {
 		x = x.X
 	}
+	if x.Op == tree.Descriptor {
+		x = x.X
+	}
 	e.place(x)
 }
 
@@ -29,6 +32,13 @@ func (e *emitter) place(x *tree.Expr) place {
 		p := e.partOfPlace(x)
 		e.ascend()
 		return p
+	case tree.Assign, tree.Update:
+		if x.IsWithinX() {
+			e.descend()
+			target, _ := e.assign(x)
+			e.ascend()
+			return target
+		}
 	}
 	return e.placeOf(e.value(x), x.Type)
 }
@@ -103,10 +113,9 @@ func (e *emitter) compute(x *tree.Expr) value {
 		return e.compose(x.Type, items)
 	case tree.Fill:
 		return e.fillWith(x)
-	case tree.Assign:
-		return e.assign(x)
-	case tree.Update:
-		return e.update(x)
+	case tree.Assign, tree.Update:
+		_, v := e.assign(x)
+		return v
 	case tree.Conditional, tree.Select:
 		return e.conditional(x)
 	case tree.Call:
@@ -159,8 +168,7 @@ func (e *emitter) fillWith(x *tree.Expr) value {
 }
 
 // assign follows DXC: the right side comes first, but for a struct or an array.
-func (e *emitter) assign(x *tree.Expr) value {
-	var target place
+func (e *emitter) assign(x *tree.Expr) (target place, result value) {
 	if x.Type.IsAggregate() {
 		target = e.place(x.X)
 	}
@@ -169,7 +177,10 @@ func (e *emitter) assign(x *tree.Expr) value {
 		target = e.place(x.X)
 	}
 	e.at(x.Pos)
-	return e.storeIn(target, x.X, v)
+	if x.Op == tree.Update {
+		return target, e.update(x, target, v)
+	}
+	return target, e.storeIn(target, x.X, v)
 }
 
 // storeIn returns the value that the target has afterwards.
@@ -182,9 +193,7 @@ func (e *emitter) storeIn(target place, x *tree.Expr, v value) value {
 	return v
 }
 
-func (e *emitter) update(x *tree.Expr) value {
-	right, target := e.value(x.Y), e.place(x.X)
-	e.at(x.Pos)
+func (e *emitter) update(x *tree.Expr, target place, right value) value {
 	old, computed := target.load(e), x.Y.Type
 	result := e.operateOn(x.Operator, computed.Scalar, e.convert(old, x.Type, computed), right)
 	result = e.storeIn(target, x.X, e.convert(result, computed, x.Type))

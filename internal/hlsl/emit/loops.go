@@ -36,7 +36,12 @@ func (e *emitter) loop(s *tree.Stmt) {
 	e.unroll(s, rounds)
 	// As in DXC, [unroll(n)] ends a loop after n rounds, whatever its condition says.
 	if e.block != nil && s.MostRounds == 0 {
+		returns := len(f.returns.edges)
 		e.repeat(s, effects)
+		if len(f.breaks.edges) == 0 && len(f.returns.edges) == returns {
+			e.at(s.Pos)
+			e.failf("this loop never ends")
+		}
 	}
 	e.land(f.breaks)
 	f.breaks, f.continues, f.loop = outer.breaks, outer.continues, outer.loop

@@ -19,6 +19,7 @@ import (
 // signatures has the elements through which the entry point meets other stages.
 type signatures struct {
 	inputs, outputs dxil.Signature
+	systemInputs    []dxil.Code
 	// position is what was written to SV_Position.
 	position *ir.Value
 }
@@ -31,6 +32,8 @@ type linked struct {
 	// element is the place of any other in its signature, or -1 for a system input.
 	element int
 	system  systemInput
+	// isSplit says that each row is an element of its own.
+	isSplit bool
 }
 
 // linker walks a type. An outer semantic replaces those of the fields, and counts on through them.
@@ -78,6 +81,13 @@ func (k *linker) link(t *types.Type, linkage types.Linkage, name string, pos sou
 		k.Log.Fatalf(pos, "a %s cannot pass between stages", inner)
 	case k.semantic == "" && linkage.BuiltIn == "":
 		k.Log.Fatalf(pos, "'%s' needs a semantic, since it passes between stages", name)
+	case linkage.BlendSource != 0 && !k.isOutput:
+		k.Log.Fatalf(pos, "[[vk::index]] is only for the outputs of a pixel shader")
+	case k.isOutput && repeats > 1 && inner.Kind != types.MatrixKind && strings.EqualFold(k.semantic, "SV_Target"):
+		for range repeats {
+			k.addElement(l, linkage, pos, 1)
+		}
+		l.element, l.isSplit = l.element-repeats+1, true
 	default:
 		k.addElement(l, linkage, pos, repeats)
 	}
@@ -86,7 +96,7 @@ func (k *linker) link(t *types.Type, linkage types.Linkage, name string, pos sou
 
 var vulkanBuiltIns = map[string]int{
 	"PointSize": spirv.BuiltInPointSize, "PointCoord": spirv.BuiltInPointCoord, "BaseVertex": spirv.BuiltInBaseVertex,
-	"BaseInstance": spirv.BuiltInBaseInstance,
+	"BaseInstance": spirv.BuiltInBaseInstance, "DrawIndex": spirv.BuiltInDrawIndex, "HelperInvocation": spirv.BuiltInHelperInvocation,
 }
 
 func (k *linker) addElement(l *linked, linkage types.Linkage, pos source.Pos, repeats int) {
@@ -183,7 +193,11 @@ func (e *emitter) writeRows(l *linked, t *types.Type, v value, index int) {
 		}
 	default:
 		row := e.convertLanes(v.ir, t.Scalar, inCell(t.Scalar))
-		e.call(intrinsic.StoreOutput, ir.Void, append(e.transferOperands(dxil.StoreOutput, l.element, index), row)...)
+		element := l.element
+		if l.isSplit {
+			element, index = element+index, 0
+		}
+		e.call(intrinsic.StoreOutput, ir.Void, append(e.transferOperands(dxil.StoreOutput, element, index), row)...)
 		if e.outputs[l.element].Semantic.Kind == dxil.Position {
 			e.position = row
 		}

@@ -95,9 +95,23 @@ func (e *emitter) loadTexel(c *builtInCall) value {
 		last := p.coordinates.Type.Len - 1
 		p.coordinates, p.level = e.shuffle(p.coordinates, inOrder[:last]), e.lane(p.coordinates, last)
 	}
+	e.checkOffset(c.input("offset"))
 	v, status := p.loadAt(e, c.input("offset"))
 	e.giveStatus(c, status)
 	return v
+}
+
+// checkOffset takes that of anything but a gather, or nil.
+func (e *emitter) checkOffset(offset *ir.Value) {
+	if offset == nil || !offset.IsLiteral() {
+		return
+	}
+	for _, lane := range e.lanes(offset) {
+		n := int32(lane.Bits)
+		if n < -8 || n > 7 {
+			e.failf("the offset of a texel must be from -8 to 7, not %d", n)
+		}
+	}
 }
 
 // sample serves all methods that take a sampler.
@@ -110,6 +124,9 @@ func (e *emitter) sample(c *builtInCall) value {
 	}
 	if a.MinLOD != nil {
 		id = dxil.SampleOpFor(id).Clamped
+	}
+	if id != intrinsic.Gather && id != intrinsic.GatherCmp {
+		e.checkOffset(c.input("offset"))
 	}
 	t := e.texelType(c.Result)
 	if t.Scalar().Bits == 64 {

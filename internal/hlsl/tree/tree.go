@@ -209,9 +209,14 @@ type Stmt struct {
 	MostRounds int
 }
 
+// IsWithinX reports whether an expression stands for the place of its X, or for a part of that. As in C++, an assignment does.
+func (x *Expr) IsWithinX() bool {
+	return x.Op == Field || x.Op == Element || x.Op == Swizzle || x.Op == Assign || x.Op == Update && !x.IsPostfix
+}
+
 // Root returns the variable of which an expression is a part, or nil.
 func (x *Expr) Root() *Variable {
-	for x.Op == Field || x.Op == Element || x.Op == Swizzle {
+	for x.IsWithinX() {
 		x = x.X
 	}
 	if x.Op != Name {

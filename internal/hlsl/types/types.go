@@ -50,6 +50,8 @@ type Type struct {
 	Order      Order
 	Norm       handle.Normalization
 	IsCoherent bool
+	// Variant is not 0 for a number that only overloads tell from another, as they tell min10float from min16float.
+	Variant uint8
 	// Elem is the element of an array, or the first argument of an object.
 	Elem *Type
 	// Len is that of an array, or the second argument of an object.
