@@ -3,7 +3,6 @@ package hlsl
 
 import (
 	"io/fs"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -90,19 +89,24 @@ func (c *Compilation) check(forVulkan bool) (*tree.Program, *preprocess.Preproce
 }
 
 func (c *Compilation) addRootSignature(m *ir.Module, entry *tree.Function, p *preprocess.Preprocessor) {
-	text, pos := entry.RootSignature, entry.RootSignaturePos
-	if name := c.options.RootSignatureDefine; name != "" {
-		tokens := p.Expand(name)
-		if len(tokens) == 0 || slices.ContainsFunc(tokens, func(t token.Token) bool { return t.Kind != token.String }) {
-			c.Log.Fatalf(0, "the root signature must be a macro '%s' that stands for a string", name)
+	name := c.options.RootSignatureDefine
+	if name == "" {
+		if text := entry.RootSignature; text != nil {
+			rootsignature.Add(m, token.ScanAll(c.names, *text, entry.RootSignaturePos), c.rootVersion, entry.RootSignaturePos, &c.Log)
 		}
-		var joined strings.Builder
-		for _, t := range tokens {
-			joined.WriteString(token.Unquote(t))
+		return
+	}
+	body := p.Expand(name)
+	if len(body) == 0 {
+		c.Log.Fatalf(0, "there is no macro '%s' with the root signature", name)
+	}
+	var text strings.Builder
+	for _, t := range body {
+		if t.Kind == token.String {
+			text.WriteString(token.Unquote(t))
+		} else {
+			text.WriteString(t.Text() + " ")
 		}
-		text, pos = new(joined.String()), tokens[0].Pos
 	}
-	if text != nil {
-		rootsignature.Add(m, token.ScanAll(c.names, *text, pos), c.rootVersion, pos, &c.Log)
-	}
+	rootsignature.Add(m, token.ScanAll(c.names, text.String(), body[0].Pos), c.rootVersion, body[0].Pos, &c.Log)
 }

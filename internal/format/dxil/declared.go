@@ -18,7 +18,11 @@ func ElementOf(v *shader.Variable, side Side, model Model) (*Element, error) {
 	if v.Rows < 1 || v.Rows > MaxRows || v.Row.Lanes() > 4 {
 		return nil, fmt.Errorf("%s does not fit the %d registers of a signature", v.Semantic, MaxRows)
 	}
-	return NewElement(strings.Join(append(words, v.Semantic), " "), Shape{v.Row.Scalar(), v.Rows, v.Row.Lanes()}, side, model)
+	e, err := NewElement(strings.Join(append(words, v.Semantic), " "), Shape{v.Row.Scalar(), v.Rows, v.Row.Lanes()}, side, model)
+	if err == nil && !ModuleFlag(v.Owner.Module, "dx.nativelowprec") {
+		e.isNarrow = false
+	}
+	return e, err
 }
 
 // DeclaredSignature packs the inputs or outputs that the interface has for an entry, and returns them with their variables.

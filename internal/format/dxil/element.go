@@ -31,6 +31,8 @@ type Element struct {
 	// Used has a bit for each of its columns that the shader reads or writes.
 	Used uint8
 	role role
+	// isNarrow says that its scalars are native ones of 16 bits, which share no register with others.
+	isNarrow bool
 }
 
 func (e *Element) String() string { return e.Name + strconv.Itoa(e.Index) }
@@ -42,7 +44,7 @@ func NewElement(declaration string, shape Shape, side Side, model Model) (*Eleme
 	if len(words) == 0 {
 		return nil, errors.New("it has no semantic")
 	}
-	e := &Element{Shape: shape, Row: -1, Column: -1}
+	e := &Element{Shape: shape, Row: -1, Column: -1, isNarrow: shape.Scalar.Bits == 16}
 	err := e.setSemantic(words[len(words)-1], side, model)
 	if err != nil {
 		return nil, err

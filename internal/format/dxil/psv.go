@@ -29,6 +29,7 @@ func (s *Shader) PipelinePart(entry *Entry) []byte {
 	if len(tables.elements) > 0 {
 		out = append(AppendWords(out, psvElementSize), tables.elements...)
 	}
+	out = AppendWords(out, entry.PerViewWords()...)
 	for input := range 4 * entry.Inputs.Rows() {
 		out = AppendWords(out, entry.Affected(input)...)
 	}
@@ -41,8 +42,18 @@ func (e *Entry) Affected(input int) []uint32 {
 	if input < len(e.Dependencies) {
 		outputs = e.Dependencies[input]
 	}
-	return outputs[:(e.Outputs.Components()+31)/32]
+	return outputs[:e.outputWords()]
 }
+
+// PerViewWords returns the words of PerView, or none.
+func (e *Entry) PerViewWords() []uint32 {
+	if e.PerView == nil {
+		return nil
+	}
+	return e.PerView[:e.outputWords()]
+}
+
+func (e *Entry) outputWords() int { return (e.Outputs.Components() + 31) / 32 }
 
 // stageInfo has, for each stage that can be written, what fills the bytes of PSV0 whose meaning depends on the stage.
 var stageInfo = [shader.NumStages]func(entry *Entry, info []byte){
@@ -70,7 +81,7 @@ func (s *Shader) runtimeInfo(entry *Entry) []byte {
 		info = AppendWords(info, wave.Min, max(wave.Min, wave.Max))
 	}
 	if !s.Validator.Before(1) {
-		info = append(info, byte(s.Stage), 0, 0, 0, byte(len(entry.Inputs)), byte(len(entry.Outputs)), 0,
+		info = append(info, byte(s.Stage), byte(bit(entry.PerView != nil)), 0, 0, byte(len(entry.Inputs)), byte(len(entry.Outputs)), 0,
 			byte(entry.Inputs.Rows()), byte(entry.Outputs.Rows()), 0, 0, 0)
 	}
 	if !s.Validator.Before(6) {

@@ -63,6 +63,8 @@ type Entry struct {
 	Inputs, Outputs Signature
 	// Dependencies has, for each input component, the output components that it can affect.
 	Dependencies []ComponentSet
+	// PerView has the outputs that depend on SV_ViewID. It is nil unless the entry reads that.
+	PerView *ComponentSet
 }
 
 // ComponentSet holds components of a signature, each numbered 4*row+column.

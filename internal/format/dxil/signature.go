@@ -126,7 +126,7 @@ func (g *grid) accepts(e *Element, row, column int) bool {
 // canPrecede reports whether e may stand to the left of another element in one register.
 func (e *Element) canPrecede(right *Element) bool {
 	switch {
-	case e.Interpolation != right.Interpolation || e.Scalar.Bits != right.Scalar.Bits:
+	case e.Interpolation != right.Interpolation || e.isNarrow != right.isNarrow:
 		return false
 	case e.Rows > 1 && right.role >= system, right.Rows > 1 && e.role >= system:
 		// Arrays can be indexed at run time, and system values cannot.

@@ -102,7 +102,7 @@ func (c *checker) cast(x *tree.Expr, to *types.Type, pos source.Pos) *tree.Expr 
 		return bad
 	case !c.casts(x.Type, to):
 		return c.badf(pos, "cannot cast a %s to a %s", x.Type, to)
-	case x.Type.Kind == types.VectorKind && to.Kind == types.VectorKind && x.Type.Scalar == to.Scalar && to.Columns < x.Type.Columns:
+	case x.Type.Kind == types.VectorKind && to.Kind <= types.VectorKind && x.Type.Scalar == to.Scalar && to.Columns < x.Type.Columns:
 		// As a swizzle, it can be assigned to.
 		return c.swizzle(x, []int{0, 1, 2, 3}[:to.Columns], to)
 	}

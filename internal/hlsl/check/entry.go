@@ -141,7 +141,9 @@ func (c *checker) checkEntry(f *tree.Function, stage shader.Stage) {
 		c.errorf(f.Pos, "a %s shader cannot have [WaveSize]", stage)
 	}
 	for _, param := range f.Params {
-		if param.Placement != nil || param.Type.Innermost().IsResource() {
+		// DXC takes a uniform parameter with a semantic as an input like any other.
+		isUniform := param.Placement != nil && appendSemantics(nil, param.Semantic, param.Type) == nil
+		if isUniform || param.Type.Innermost().IsResource() {
 			param.Placement, param.Storage = cmp.Or(param.Placement, new(tree.Placement)), tree.Uniform
 			c.program.Uniforms = append(c.program.Uniforms, param)
 		}

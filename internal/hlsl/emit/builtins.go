@@ -260,5 +260,9 @@ func (e *emitter) barrier(c *builtInCall) {
 	if memory.Bits == allMemory {
 		memory = e.m.I32(int(available))
 	}
+	const deviceScope = 4
+	if memory.Bits&^available != 0 || available == deviceMemory && flags.Bits&^deviceScope != 0 {
+		e.failf("this Barrier names memory or a scope that a %s shader lacks", e.program.Stage)
+	}
 	e.operation(dxil.BarrierByMemoryType, nil, memory, flags)
 }

@@ -64,15 +64,10 @@ func (e *emitter) writeClipPlanes(f *tree.Function) {
 	if f.ClipPlanes != nil && (e.position == nil || e.position.Type != e.m.VectorOf(ir.Float, 4)) {
 		e.failf("[clipplanes] needs a vertex shader that writes SV_Position")
 	}
-	index := 0
-	for planes := range slices.Chunk(f.ClipPlanes, 4) {
-		distances := make([]*ir.Value, len(planes))
-		for i, plane := range planes {
-			distances[i] = e.dot(types.Float, e.position, e.value(plane).ir)
-		}
-		linkage := types.Linkage{Semantic: "SV_ClipDistance" + strconv.Itoa(index)}
-		e.writeOutputs(e.declareLinked(types.Float.Vector(len(planes)), linkage, "", f.Pos, true), of(e.vector(distances)))
-		index++
+	for i, plane := range f.ClipPlanes {
+		distance := e.dot(types.Float, e.position, e.value(plane).ir)
+		linkage := types.Linkage{Semantic: "SV_ClipDistance" + strconv.Itoa(i)}
+		e.writeOutputs(e.declareLinked(types.Float.Type(), linkage, "", f.Pos, true), of(distance))
 	}
 }
 
@@ -141,6 +136,9 @@ func (e *emitter) evaluateAttribute(c *builtInCall, x *ir.Value) *ir.Value {
 			e.failf("%s needs an input of the shader, unchanged", c.Name)
 		}
 		element := e.inputs[load.Operand(1).Bits]
+		if element.Semantic.Kind == dxil.Position {
+			e.failf("%s cannot take SV_Position", c.Name)
+		}
 		if element.Interpolation.Modes().Flat != (c.Code == dxil.AttributeAtVertex) {
 			e.failf("%s cannot take %s, since that is %s", c.Name, element, cmp.Or(element.Interpolation.String(), "no pixel's input"))
 		}

@@ -29,11 +29,11 @@ type linked struct {
 	t *types.Type
 	// fields are those of a struct, or of the structs of an array. Each has the rows of all elements.
 	fields []*linked
+	// copies has one for each element of an array that is not linked as a whole.
+	copies []*linked
 	// element is the place of any other in its signature, or -1 for a system input.
 	element int
 	system  systemInput
-	// isSplit says that each row is an element of its own.
-	isSplit bool
 }
 
 // linker walks a type. An outer semantic replaces those of the fields, and counts on through them.
@@ -62,12 +62,18 @@ func (k *linker) link(t *types.Type, linkage types.Linkage, name string, pos sou
 		k.location = new(*linkage.Location)
 		defer func() { k.location = nil }()
 	}
-	l, inner := &linked{t: t}, t
+	l, inner, outerRepeats := &linked{t: t}, t, repeats
 	for ; inner.Kind == types.ArrayKind; inner = inner.Elem {
 		repeats *= inner.Len
 	}
 	pos = cmp.Or(linkage.SemanticPos, pos)
+	isTarget := k.isOutput && strings.EqualFold(k.semantic, "SV_Target")
 	switch {
+	case t.Kind == types.ArrayKind && (isTarget || inner.Kind == types.StructKind && k.semantic != ""):
+		// An outer semantic counts through the fields of one element before those of the next.
+		for range t.Len {
+			l.copies = append(l.copies, k.link(t.Elem, linkage, name, pos, outerRepeats))
+		}
 	case inner.Kind == types.StructKind:
 		l.fields = []*linked{}
 		for _, f := range inner.Record.Fields {
@@ -83,11 +89,6 @@ func (k *linker) link(t *types.Type, linkage types.Linkage, name string, pos sou
 		k.Log.Fatalf(pos, "'%s' needs a semantic, since it passes between stages", name)
 	case linkage.BlendSource != 0 && !k.isOutput:
 		k.Log.Fatalf(pos, "[[vk::index]] is only for the outputs of a pixel shader")
-	case k.isOutput && repeats > 1 && inner.Kind != types.MatrixKind && strings.EqualFold(k.semantic, "SV_Target"):
-		for range repeats {
-			k.addElement(l, linkage, pos, 1)
-		}
-		l.element, l.isSplit = l.element-repeats+1, true
 	default:
 		k.addElement(l, linkage, pos, repeats)
 	}
@@ -96,7 +97,7 @@ func (k *linker) link(t *types.Type, linkage types.Linkage, name string, pos sou
 
 var vulkanBuiltIns = map[string]int{
 	"PointSize": spirv.BuiltInPointSize, "PointCoord": spirv.BuiltInPointCoord, "BaseVertex": spirv.BuiltInBaseVertex,
-	"BaseInstance": spirv.BuiltInBaseInstance, "DrawIndex": spirv.BuiltInDrawIndex, "HelperInvocation": spirv.BuiltInHelperInvocation,
+	"BaseInstance": spirv.BuiltInBaseInstance, "DrawIndex": spirv.BuiltInDrawIndex,
 }
 
 func (k *linker) addElement(l *linked, linkage types.Linkage, pos source.Pos, repeats int) {
@@ -153,6 +154,8 @@ func (e *emitter) readRows(l *linked, t *types.Type, index int) value {
 	switch {
 	case l.element < 0:
 		return e.readSystemInput(l.system, t)
+	case l.copies != nil:
+		return e.fromParts(t, func(i int) value { return e.readRows(l.copies[i], t.Elem, index) })
 	case t.Kind == types.ArrayKind:
 		return e.fromParts(t, func(i int) value { return e.readRows(l, t.Elem, index*t.Len+i) })
 	case t.Kind == types.StructKind:
@@ -180,7 +183,11 @@ func (e *emitter) writeRows(l *linked, t *types.Type, v value, index int) {
 	switch t.Kind {
 	case types.ArrayKind:
 		for i, part := range v.parts {
-			e.writeRows(l, t.Elem, part, index*t.Len+i)
+			if l.copies != nil {
+				e.writeRows(l.copies[i], t.Elem, part, index)
+			} else {
+				e.writeRows(l, t.Elem, part, index*t.Len+i)
+			}
 		}
 	case types.StructKind:
 		for i, part := range v.parts {
@@ -193,11 +200,7 @@ func (e *emitter) writeRows(l *linked, t *types.Type, v value, index int) {
 		}
 	default:
 		row := e.convertLanes(v.ir, t.Scalar, inCell(t.Scalar))
-		element := l.element
-		if l.isSplit {
-			element, index = element+index, 0
-		}
-		e.call(intrinsic.StoreOutput, ir.Void, append(e.transferOperands(dxil.StoreOutput, element, index), row)...)
+		e.call(intrinsic.StoreOutput, ir.Void, append(e.transferOperands(dxil.StoreOutput, l.element, index), row)...)
 		if e.outputs[l.element].Semantic.Kind == dxil.Position {
 			e.position = row
 		}

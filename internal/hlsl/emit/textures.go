@@ -122,6 +122,11 @@ func (e *emitter) sample(c *builtInCall) value {
 		Level: c.input("lod"), Bias: c.input("bias"), MinLOD: c.input("clamp"), Reference: c.input("reference"),
 		GradientX: c.input("ddx"), GradientY: c.input("ddy"), Component: e.m.I32(c.Mode),
 	}
+	if a.Bias != nil && a.Bias.IsLiteral() {
+		// Devices clamp it, and the validator refuses a constant that needs that.
+		least, greatest := e.m.Float(ir.Float, -16), e.m.Float(ir.Float, 15.99)
+		a.Bias = e.call(intrinsic.MinNum, ir.Float, e.call(intrinsic.MaxNum, ir.Float, a.Bias, least), greatest)
+	}
 	if a.MinLOD != nil {
 		id = dxil.SampleOpFor(id).Clamped
 	}

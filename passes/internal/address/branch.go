@@ -100,15 +100,38 @@ func (at *merge) is(b *ir.Builder, baseID int32) *ir.Value {
 
 // selectCopy replaces a user without side effects with a choice among its copies, which it returns.
 func (at *merge) selectCopy(user *ir.Value) []*ir.Value {
-	b, last := ir.Before(user), len(at.bases)-1
-	result := at.copyFor(b, user, at.bases[last])
-	copies := []*ir.Value{result}
-	for _, baseID := range slices.Backward(at.bases[:last]) {
-		chosen, clone := at.is(b, baseID), at.copyFor(b, user, baseID)
-		result, copies = b.Select(chosen, clone, result), append(copies, clone)
+	b := ir.Before(user)
+	copies := make([]*ir.Value, len(at.bases))
+	for i, baseID := range at.bases {
+		copies[i] = at.copyFor(b, user, baseID)
 	}
-	user.ReplaceWith(result)
+	replaceWithMerge(user, copies, func(values []*ir.Value) *ir.Value {
+		last := len(values) - 1
+		result := values[last]
+		for i, baseID := range slices.Backward(at.bases[:last]) {
+			result = b.Select(at.is(b, baseID), values[i], result)
+		}
+		return result
+	})
 	return copies
+}
+
+// replaceWithMerge erases user. A struct that is only taken apart is merged field by field, since no target can merge a whole one.
+func replaceWithMerge(user *ir.Value, copies []*ir.Value, merge func(values []*ir.Value) *ir.Value) {
+	takesWhole := func(v *ir.Value) bool { return v.Op != ir.OpExtractValue || len(v.Indices()) != 1 }
+	readers := user.Users()
+	if slices.ContainsFunc(readers, takesWhole) {
+		user.ReplaceWith(merge(copies))
+		return
+	}
+	for _, reader := range readers {
+		fields := make([]*ir.Value, len(copies))
+		for i, clone := range copies {
+			fields[i] = ir.After(clone).Extract(clone, reader.Indices()[0])
+		}
+		reader.ReplaceWith(merge(fields))
+	}
+	user.Erase()
 }
 
 // branchToCopy replaces user with a branch to its copies, which it returns.
@@ -138,13 +161,12 @@ func (at *merge) branchToCopy(user *ir.Value) []*ir.Value {
 			branch.AddOperand(&copies[i].Block.Value)
 		}
 	}
-	if user.HasUses() {
-		result := ir.Before(user).Phi(user.Type)
-		for _, clone := range copies {
-			result.AddIncoming(clone, clone.Block)
+	replaceWithMerge(user, copies, func(values []*ir.Value) *ir.Value {
+		result := ir.Before(user).Phi(values[0].Type)
+		for _, v := range values {
+			result.AddIncoming(v, v.Block)
 		}
-		user.ReplaceWith(result)
-	}
-	user.Erase()
+		return result
+	})
 	return copies
 }

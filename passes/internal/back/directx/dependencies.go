@@ -1,6 +1,9 @@
 package directx
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/gpulower/gpulower/internal/analysis/cfg"
 	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/format/dxil/operand"
@@ -10,12 +13,30 @@ import (
 // traceInputs finds which columns of its signatures a lowered entry uses, and
 // which outputs each input can affect through data, memory or branches.
 func traceInputs(entry *dxil.Entry) {
+	if readsViewID(entry.Function) {
+		entry.PerView = new(trace(entry, true).affectedBy(0))
+	}
 	if len(entry.Inputs)+len(entry.Outputs) == 0 {
 		return
 	}
+	t := trace(entry, false)
+	entry.Dependencies = make([]dxil.ComponentSet, entry.Inputs.Components())
+	for input := range entry.Dependencies {
+		entry.Dependencies[input] = t.affectedBy(input)
+	}
+}
+
+func readsViewID(f *ir.Function) bool {
+	return slices.ContainsFunc(f.Module.Functions(), func(callee *ir.Function) bool {
+		return callee.HasUses() && strings.HasPrefix(callee.Name, "dx.op.viewID")
+	})
+}
+
+// trace follows the inputs, or else SV_ViewID as if it were the first of them.
+func trace(entry *dxil.Entry, ofViewID bool) *inputTracer {
 	f := entry.Function
-	t := inputTracer{
-		entry: entry, tree: cfg.New(f).PostDominators(),
+	t := &inputTracer{
+		entry: entry, ofViewID: ofViewID, tree: cfg.New(f).PostDominators(),
 		values: make([]dxil.ComponentSet, f.NumValues()), blocks: make([]dxil.ComponentSet, f.NumBlocks()),
 		memory: map[*ir.Value]*dxil.ComponentSet{},
 	}
@@ -30,14 +51,16 @@ func traceInputs(entry *dxil.Entry) {
 			t.spreadControl(i)
 		}
 	}
-	entry.Dependencies = make([]dxil.ComponentSet, entry.Inputs.Components())
-	for input := range entry.Dependencies {
-		for output := range entry.Outputs.Components() {
-			if t.outputs[output].Has(input) {
-				entry.Dependencies[input].Add(output)
-			}
+	return t
+}
+
+func (t *inputTracer) affectedBy(input int) (outputs dxil.ComponentSet) {
+	for output := range t.entry.Outputs.Components() {
+		if t.outputs[output].Has(input) {
+			outputs.Add(output)
 		}
 	}
+	return outputs
 }
 
 // inputTracer holds the inputs that reach each value, decide whether each block
@@ -48,7 +71,7 @@ type inputTracer struct {
 	values, blocks []dxil.ComponentSet
 	memory         map[*ir.Value]*dxil.ComponentSet
 	outputs        [4 * dxil.MaxRows]dxil.ComponentSet
-	grew           bool
+	grew, ofViewID bool
 }
 
 func (t *inputTracer) join(into, from *dxil.ComponentSet) {
@@ -76,15 +99,18 @@ func (t *inputTracer) visit(v *ir.Value) {
 		t.join(set, t.array(v.Pointer()))
 	case v.Op == ir.OpStore:
 		t.join(t.array(v.Pointer()), set)
-	case op != nil && op.Code == dxil.LoadInput:
-		component, placed := useComponent(v, op, t.entry.Inputs)
-		if placed {
-			set.Add(component)
-		}
-	case op != nil && op.Code == dxil.StoreOutput:
+	case op == nil:
+	case op.Code == dxil.ViewID && t.ofViewID:
+		set.Add(0)
+	case op.Code == dxil.StoreOutput:
 		component, placed := useComponent(v, op, t.entry.Outputs)
 		if placed {
 			t.outputs[component].Join(set)
+		}
+	case op.Has(operand.Element) && !t.ofViewID:
+		component, placed := useComponent(v, op, t.entry.Inputs)
+		if placed {
+			set.Add(component)
 		}
 	}
 }
@@ -110,7 +136,7 @@ func (t *inputTracer) spreadControl(i int) {
 	}
 }
 
-// useComponent marks the column that a LoadInput or StoreOutput names as used, and returns its component.
+// useComponent marks the column that an access to a signature names as used, and returns its component.
 func useComponent(call *ir.Value, op *dxil.Op, signature dxil.Signature) (component int, placed bool) {
 	e := signature[op.Arg(call, operand.Element).Bits]
 	row, column := int(op.Arg(call, operand.Row).Bits), int(op.Arg(call, operand.Column).Bits)

@@ -56,7 +56,7 @@ func (s *description) writeMetadata(m *ir.Module) {
 	}
 	if s.Stage != shader.Library {
 		entry := s.soleEntry()
-		if entry.Dependencies != nil {
+		if len(entry.Dependencies)+entry.Outputs.Components() > 0 {
 			m.SetNamed("dx.viewIdState", w.dependencies(entry))
 		}
 		m.SetNamed("dx.entryPoints", w.entry(entry, resources, flags))
@@ -134,10 +134,12 @@ func (w metadataWriter) signature(signature dxil.Signature) *ir.Metadata {
 func (w metadataWriter) dependencies(entry *dxil.Entry) *ir.Metadata {
 	m := w.m
 	words := []*ir.Value{m.I32(len(entry.Dependencies)), m.I32(entry.Outputs.Components())}
+	sets := slices.Clone(entry.PerViewWords())
 	for input := range entry.Dependencies {
-		for _, word := range entry.Affected(input) {
-			words = append(words, m.I32(int(word)))
-		}
+		sets = append(sets, entry.Affected(input)...)
+	}
+	for _, word := range sets {
+		words = append(words, m.I32(int(word)))
 	}
 	return m.MDTuple(m.MDValue(m.Aggregate(m.ArrayOf(ir.I32, len(words)), words)))
 }

@@ -98,7 +98,7 @@ func checkRules(c *pass.Context) {
 		c.Features = append(c.Features, feature.Name)
 	}
 	check.Module(c.Module, &s.Shader)
-	if s.Flags&dxil.LowPrecisionPresent != 0 && !s.Native16 {
+	if s.Flags&dxil.LowPrecisionPresent != 0 && !s.Native16 && !shader.Of(c.Module).Rules.InterfaceIsDeclared {
 		c.Warnf(nil, "without shader model 6.2 and the module flag dx.nativelowprec, a device may compute 16-bit values in 32 bits")
 	}
 }

@@ -58,7 +58,8 @@ func transfers(f *ir.Function, id intrinsic.ID) []transfer {
 			before[next] = count
 		}
 	}
-	if slices.ContainsFunc(all, func(t transfer) bool { return t.element+t.row+t.column > 0 }) || len(all) == 1 {
+	operandsDiffer := slices.ContainsFunc(all, func(t transfer) bool { return t.element+t.row+t.column > 0 })
+	if operandsDiffer || len(all) == 1 || shader.Of(f.Module).Rules.InterfaceIsDeclared {
 		return all
 	}
 	if ambiguous != nil {
