@@ -111,7 +111,7 @@ func (e *emitter) checkSystemInput(s systemInput, l *linked, semantic string, po
 	}
 }
 
-func (e *emitter) readSystemInput(s systemInput, t *types.Type) value {
+func (e *emitter) readSystemInput(s systemInput, t *types.Type, name string) value {
 	lanes := make([]*ir.Value, t.Columns)
 	for axis := range lanes {
 		switch {
@@ -122,6 +122,7 @@ func (e *emitter) readSystemInput(s systemInput, t *types.Type) value {
 		default:
 			lanes[axis] = e.call(s.id, ir.I32, e.m.I32(axis))
 		}
+		ir.Named("."+name, lanes[axis])
 	}
 	return of(e.convertLanes(e.vector(lanes), types.Uint, t.Scalar))
 }

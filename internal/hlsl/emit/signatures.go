@@ -31,6 +31,7 @@ type linked struct {
 	// element is the place of any other in its signature, or -1 for a system input.
 	element int
 	system  systemInput
+	name    string
 }
 
 // linker walks a type. An outer semantic replaces those of the fields, and counts on through them.
@@ -59,7 +60,7 @@ func (k *linker) link(t *types.Type, linkage types.Linkage, name string, pos sou
 		k.location = new(*linkage.Location)
 		defer func() { k.location = nil }()
 	}
-	l, inner := &linked{t: t}, t
+	l, inner := &linked{t: t, name: name}, t
 	for ; inner.Kind == types.ArrayKind; inner = inner.Elem {
 		repeats *= inner.Len
 	}
@@ -142,7 +143,7 @@ func (e *emitter) readInputs(l *linked) value { return e.readRows(l, l.t, 0) }
 func (e *emitter) readRows(l *linked, t *types.Type, index int) value {
 	switch {
 	case l.element < 0:
-		return e.readSystemInput(l.system, t)
+		return e.readSystemInput(l.system, t, l.name)
 	case t.Kind == types.ArrayKind:
 		return e.fromParts(t, func(i int) value { return e.readRows(l, t.Elem, index*t.Len+i) })
 	case t.Kind == types.StructKind:

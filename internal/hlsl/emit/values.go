@@ -252,8 +252,8 @@ func (e *emitter) choose(condition *ir.Value, t *types.Type, ifTrue, ifFalse val
 func label(v value, t *types.Type, name string) {
 	switch {
 	case v.ir != nil:
-		if v.ir.IsInstruction() && v.ir.Name == "" && t.IsNumber() {
-			v.ir.Name = ir.ShortName(name)
+		if t.IsNumber() {
+			labelNumber(v.ir, name)
 		}
 	case t.Kind == types.StructKind:
 		for i, f := range t.Record.Fields {
@@ -261,6 +261,24 @@ func label(v value, t *types.Type, name string) {
 		}
 	case t.Kind == types.MatrixKind && v.parts[0].ir.Op == ir.OpExtractValue:
 		label(of(v.parts[0].ir.Operand(0)), t.Scalar.Type(), name)
+	}
+}
+
+// labelNumber also names the scalar that a lane was made from, since the optimiser puts that in its place.
+// A system input has the name of its parameter behind a dot, so that it keeps both.
+func labelNumber(v *ir.Value, name string) {
+	if !v.IsInstruction() || v.Name != "" && v.Name[0] != '.' {
+		return
+	}
+	v.Name = ir.ShortName(name + v.Name)
+	if v.Op != ir.OpExtractElement {
+		return
+	}
+	for insert, left := v.Operand(0), len(inOrder); insert.Op == ir.OpInsertElement && left > 0; insert, left = insert.Operand(0), left-1 {
+		if insert.Operand(2) == v.Operand(1) {
+			labelNumber(insert.Operand(1), name)
+			return
+		}
 	}
 }
 

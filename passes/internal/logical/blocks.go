@@ -24,26 +24,13 @@ func PushConstantsStart(b *ir.Builder, block *ir.Global) *ir.Value {
 
 // PushConstantType returns a struct with each member of a resource at its offset, in a layout that any device takes.
 func PushConstantType(m *ir.Module, r *shader.Resource) *ir.Type {
-	return (&blockTyper{m: m}).structure(r.Members, 0, r.Size)
+	return (&blockTyper{m: m}).structure(r.Members, r.Size)
 }
 
-// UniformType is PushConstantType under WGSL's rules, in which arrays and structs fill whole rows. It returns nil if one cannot.
-func UniformType(m *ir.Module, r *shader.Resource) *ir.Type {
-	k := blockTyper{m: m, inRows: true}
-	t := k.structure(r.Members, 0, ir.AlignUp(r.Size, handle.RowBytes))
-	if k.failed || len(r.Members) == 0 {
-		return nil
-	}
-	return t
-}
+type blockTyper struct{ m *ir.Module }
 
-type blockTyper struct {
-	m              *ir.Module
-	inRows, failed bool
-}
-
-// structure takes members whose struct starts at base, and fills size bytes.
-func (k *blockTyper) structure(members []shader.Member, base, size int) *ir.Type {
+// structure places members within size bytes.
+func (k *blockTyper) structure(members []shader.Member, size int) *ir.Type {
 	members = slices.SortedStableFunc(slices.Values(members), func(a, b shader.Member) int { return a.Offset - b.Offset })
 	var fields []*ir.Type
 	end := 0
@@ -59,15 +46,11 @@ func (k *blockTyper) structure(members []shader.Member, base, size int) *ir.Type
 		if i+1 < len(members) {
 			limit = members[i+1].Offset
 		}
-		whole := k.whole(member, base)
+		whole := k.whole(member)
 		switch {
 		case start >= end && whole != nil && start+k.m.Layout().Size(whole) <= limit:
 			add(start, whole)
 		case start+member.Size <= end:
-		case isAggregate(member) && k.inRows:
-			// What follows in its last row is read through it.
-			k.failed = k.failed || start < end || (base+start)%handle.RowBytes != 0
-			add(start, k.m.ArrayOf(k.m.VectorOf(ir.I32, 4), ir.AlignUp(member.Size, handle.RowBytes)/handle.RowBytes))
 		case isAggregate(member):
 			first := max(start&^3, end)
 			add(first, k.m.ArrayOf(ir.I32, (start+member.Size-first+3)/4))
@@ -77,10 +60,6 @@ func (k *blockTyper) structure(members []shader.Member, base, size int) *ir.Type
 			}
 		}
 	}
-	if end < size && k.inRows {
-		fields = append(fields, k.m.TargetType("spirv.Padding", nil, []int{size - end}))
-	}
-	k.failed = k.failed || end > size
 	return k.m.PackedStructOf(fields...)
 }
 
@@ -97,8 +76,8 @@ func wordOf(member shader.Member) *ir.Type {
 }
 
 // whole returns the one type that a member can have at its offset, or nil.
-func (k *blockTyper) whole(member shader.Member, base int) *ir.Type {
-	offset, s := base+member.Offset, member.Type.Scalar
+func (k *blockTyper) whole(member shader.Member) *ir.Type {
+	offset, s := member.Offset, member.Type.Scalar
 	if s == shader.Int16 || s == shader.Uint16 || s == shader.Half || s == shader.Int64 || s == shader.Uint64 || s == shader.Double {
 		return nil
 	}
@@ -120,10 +99,8 @@ func (k *blockTyper) whole(member shader.Member, base int) *ir.Type {
 	}
 	t := k.m.VectorOf(word, 4)
 	switch {
-	case member.Members != nil && !k.inRows:
-		return nil
 	case member.Members != nil:
-		t = k.structure(member.Members, 0, size)
+		return nil
 	case size > handle.RowBytes:
 		t = k.m.ArrayOf(t, size/handle.RowBytes)
 	}

@@ -66,7 +66,7 @@ func (e Expressions) positionOf(v *ir.Value, effects int32) position {
 		if at.effects != effects && e.language.ReadsMemory(v) {
 			return own
 		}
-	case user.Op == ir.OpPhi && isOnlySuccessor(user.Block, v.Block) && !mayBeCopiedTwice(user) && !e.language.ReadsMemory(v):
+	case user.Op == ir.OpPhi && leadsStraightTo(user.Block, v.Block) && !mayBeCopiedTwice(user) && !e.language.ReadsMemory(v):
 		// A phi takes its value on the edge, behind the terminator.
 		at.effects = -1
 	default:
@@ -82,13 +82,30 @@ func (e Expressions) positionOf(v *ir.Value, effects int32) position {
 	return at
 }
 
-func isOnlySuccessor(next, block *ir.Block) bool {
-	return block.Last().NumSuccessors() == 1 && block.Last().Successor(0) == next
+// leadsStraightTo looks through one empty block that nothing else leads to, as the latch of most loops is.
+func leadsStraightTo(target, block *ir.Block) bool {
+	if block.Last().NumSuccessors() != 1 {
+		return false
+	}
+	next := block.Last().Successor(0)
+	if next == target {
+		return true
+	}
+	if next.First().NumSuccessors() != 1 || next.First().Successor(0) != target {
+		return false
+	}
+	for before := range next.Predecessors() {
+		if before != block {
+			return false
+		}
+	}
+	return true
 }
 
 // isTransparent reports whether v adds no brackets to the text of its user.
 func isTransparent(v, user *ir.Value) bool {
-	isPart := (v.Op == ir.OpInsertElement || v.Op == ir.OpInsertValue) && user.Op == v.Op
+	movesLanes := func(v *ir.Value) bool { return v.Op == ir.OpInsertElement || v.Op == ir.OpShuffleVector }
+	isPart := movesLanes(v) && movesLanes(user) || v.Op == ir.OpInsertValue && user.Op == v.Op
 	return v.Op == ir.OpExtractElement || isPart || v.Type.IsPointer()
 }
 

@@ -3,8 +3,6 @@ package wgsl
 import (
 	"slices"
 
-	"github.com/gpulower/gpulower/passes/internal/back/wgsl/text"
-
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
@@ -13,31 +11,6 @@ import (
 	"github.com/gpulower/gpulower/passes/internal/address"
 	"github.com/gpulower/gpulower/passes/internal/logical"
 )
-
-// zeroRowsPastTheEnd is wgsl-cbuffer-bounds. WebGPU may give any row for an index past the end of a cbuffer.
-//
-//	%v = load float, ptr getelementptr(%rows, 0, 0, %i, 2)   =>   select (%i < rows), %v, 0.0
-func zeroRowsPastTheEnd(c *pass.Context) {
-	// After wgsl-buffers, a cbuffer is a struct of one array.
-	const rowOperand = 3
-	if c.WGSL.UncheckedBounds {
-		return
-	}
-	m := c.Module
-	for v := range soleEntry(m).Function.Instructions() {
-		if v.Op != ir.OpLoad {
-			continue
-		}
-		gep := v.Pointer()
-		isInCBuffer := gep.Op == ir.OpGEP && handle.IsBasePointer(gep.Pointer()) && gep.NumOperands() > rowOperand
-		if !isInCBuffer || gep.Operand(rowOperand).IsConstant() {
-			continue
-		}
-		b, row := ir.Before(v), gep.Operand(rowOperand)
-		isInside := b.Compare(ir.ULT, row, m.Int(row.Type, int64(gep.ElemType.Fields[0].Len)))
-		zeroUnless(isInside, v)
-	}
-}
 
 // checkBounds is wgsl-bounds. Past the end of a resource Direct3D reads zeros and drops writes, where WebGPU may use any element.
 // A buffer gets one function for each kind of access, which keeps the entry point short:
@@ -116,25 +89,31 @@ type accessorKey struct {
 	op       ir.Op
 	rmw      ir.RMW
 	ordering ir.Ordering
+	// fields has the steps through the structs of an element.
+	fields string
 }
 
-// checkBufferAccess takes an access as wgsl-buffers and spirv-logical-addressing leave it: of a whole element, or of a lane of one.
+// checkBufferAccess takes an access as spirv-logical-addressing leaves it: of a whole element, or of a lane or a field of one.
 func (c boundsChecker) checkBufferAccess(v *ir.Value) {
 	path := logical.PathOf(v, v.Pointer(), v.AccessType(), c.room)
 	r := shader.ResourceOf(v, path.Root)
 	if !describe(path.Root).Kind.HasElements() {
 		return
 	}
-	if len(path.Steps) != 1 && (len(path.Steps) != 2 || v.Op != ir.OpLoad || !path.Holds.Elem.IsVector()) {
+	var lane *ir.Value
+	if last := len(path.Steps) - 1; v.Op == ir.OpLoad && last > 0 && path.Steps[last].In.IsVector() {
+		lane, path.Type, path.Steps = path.Steps[last].Index, path.Steps[last].In, path.Steps[:last]
+	}
+	if len(path.Steps) != 1 && !hasMembers(path.Root) {
 		ir.Failf(v, "WGSL needs each access to a buffer to move one of its elements; run wgsl-buffers first")
 	}
-	key := accessorKey{r, v.Op, v.RMW, v.Ordering}
+	key := accessorKey{r, v.Op, v.RMW, v.Ordering, fieldsKey(path)}
 	if c.accessors[key] == nil {
 		c.accessors[key] = newAccessor(v, path, r)
 	}
 	b, pointer := ir.Before(v), v.Pointer()
 	var buffer [3]*ir.Value
-	args := append(buffer[:0], b.Resize(path.Steps[0].Index, ir.I32, false))
+	args := appendIndices(b, buffer[:0], path)
 	for _, operand := range v.Operands() {
 		if operand != pointer {
 			args = append(args, operand)
@@ -142,8 +121,8 @@ func (c boundsChecker) checkBufferAccess(v *ir.Value) {
 	}
 	result := b.Call(c.accessors[key], args...)
 	switch {
-	case len(path.Steps) == 2:
-		v.ReplaceWith(b.Emit(ir.OpExtractElement, v.Type, result, path.Steps[1].Index))
+	case lane != nil:
+		v.ReplaceWith(b.Emit(ir.OpExtractElement, v.Type, result, lane))
 	case v.Op == ir.OpCmpXchg:
 		replaceExchange(v, result)
 	default:
@@ -165,8 +144,8 @@ func replaceExchange(exchange, old *ir.Value) {
 
 // newAccessor makes the function that does an access like model, if its index is within the buffer.
 func newAccessor(model *ir.Value, path logical.Path, r *shader.Resource) *ir.Function {
-	m, element := model.Parent().Module, path.Holds.Elem
-	result, parameters, verb := element, []parameter{{"index", ir.I32}}, model.Op.String()
+	m, element := model.Parent().Module, path.Type
+	result, parameters, verb := element, indexParameters(path), model.Op.String()
 	switch model.Op {
 	case ir.OpStore:
 		result, parameters = ir.Void, append(parameters, parameter{"value", element})
@@ -175,7 +154,7 @@ func newAccessor(model *ir.Value, path logical.Path, r *shader.Resource) *ir.Fun
 	case ir.OpCmpXchg:
 		verb, parameters = "exchange_if_equal", append(parameters, parameter{"expected", element}, parameter{"value", element})
 	}
-	f, b := newFunction(m, verb+"_"+text.BindingName(r), model.Pos, result, parameters...)
+	f, b := newFunction(m, verb+"_"+nameOfPath(m, r, path), model.Pos, result, parameters...)
 	if !model.HasSideEffects() {
 		f.Attrs = ir.ReadingAttrs
 		if r.Class != handle.UAV {
@@ -189,10 +168,16 @@ func newAccessor(model *ir.Value, path logical.Path, r *shader.Resource) *ir.Fun
 	} else {
 		returnIf(b, isOutside, m.Zero(result))
 	}
-	access, operands := m.Clone(model), f.Params[1:]
+	indices, operands := indicesFrom(path, f.Params)
+	access := m.Clone(model)
 	for i, operand := range access.Operands() {
 		if operand == model.Pointer() {
-			access.SetOperand(i, logical.GetPointer(b, h, index))
+			pointer := logical.GetPointer(b, h, index)
+			if len(indices) > 1 {
+				indices[0] = m.I32(0)
+				pointer = b.GEP(path.Holds.Elem, pointer, indices...)
+			}
+			access.SetOperand(i, pointer)
 		} else {
 			access.SetOperand(i, operands[0])
 			operands = operands[1:]

@@ -97,10 +97,10 @@ func (fl *flattener) bufferFor(r *shader.Resource) *buffer {
 	return fl.buffers[r]
 }
 
-// bufferOf returns the binding behind a handle, or nil if that is no buffer.
+// bufferOf returns the binding behind a handle, or nil if that is no buffer, or one that keeps its members.
 func (fl *flattener) bufferOf(user, h *ir.Value) *buffer {
 	t := describe(h)
-	if t.Kind.IsTexture() {
+	if t.Kind.IsTexture() || hasMembers(h) {
 		return nil
 	}
 	if t.Elem == nil {

@@ -1,7 +1,8 @@
 // Package wgsl has the pipelines to WGSL, and the passes that emulate what WebGPU lacks. Package text spells their result.
 //
 // Its passes take the same IR as SPIR-V's logical addressing. They leave one entry point in which each
-// resource is a single binding, each buffer an array of one 32-bit type, and each integer 32 bits wide.
+// resource is a single binding, each buffer a struct or an array of one 32-bit type,
+// and each integer 32 bits wide.
 package wgsl
 
 import (
@@ -64,6 +65,16 @@ var Passes = keepingState([]pass.Pass{
 		Name: "wgsl-typed-buffers", Description: "Turn typed buffers into structured ones, and convert their texels in the shader",
 		After: []pass.Rule{{Pass: "wgsl-resources", Why: "each buffer must be a single binding"}},
 		Run:   logical.AfterPlacing(structureTypedBuffers),
+	},
+	{
+		Name: "wgsl-structs", Description: "Give the cbuffers and structured buffers of HLSL source the types of their members",
+		After: []pass.Rule{{Pass: "wgsl-resources", Why: "each buffer must be a single binding"}},
+		Run:   logical.AfterPlacing(declareStructs),
+	},
+	{
+		Name: "wgsl-vectors", Description: "Put the vectors of HLSL source together again as swizzles and splats",
+		After: []pass.Rule{{Pass: "spirv-logical-addressing", Why: "that pass takes vectors apart"}},
+		Run:   joinLanes,
 	},
 	{
 		Name: "wgsl-buffers", Description: "Turn buffers, and variables that WGSL cannot spell, into arrays of one 32-bit type",
@@ -140,9 +151,9 @@ var binding = slices.Concat([]string{"wgsl-modes"}, logical.ForBothTargets, []st
 })
 
 var bridging = []string{
-	"wgsl-typed-buffers", "wgsl-buffers", "spirv-logical-addressing", "wgsl-cbuffer-bounds", "expand-operations", "wgsl-numbers",
-	"wgsl-helper-lanes", "instsimplify", "wgsl-operations", "wgsl-textures", "cse", "dce", "find-resource-uses", "wgsl-layouts",
-	"wgsl-bounds", "wgsl-atomics", "spirv-structurizer", "wgsl-barriers",
+	"wgsl-structs", "wgsl-typed-buffers", "wgsl-buffers", "spirv-logical-addressing", "wgsl-cbuffer-bounds", "expand-operations",
+	"wgsl-numbers", "wgsl-helper-lanes", "instsimplify", "wgsl-operations", "wgsl-textures", "cse", "dce", "wgsl-vectors",
+	"find-resource-uses", "wgsl-layouts", "wgsl-bounds", "wgsl-atomics", "spirv-structurizer", "wgsl-barriers",
 }
 
 // Target is the pipeline for clang's Vulkan IR.

@@ -25,6 +25,11 @@ func (w *writer) nameBindings() {
 			w.bindings[r] = w.newBinding(r, types[r])
 		}
 	}
+	for _, r := range shader.Of(w.m).Resources {
+		if w.bindings[r] != nil {
+			w.takeShape(w.bindings[r])
+		}
+	}
 }
 
 // BindingName is what the text calls a resource, before that is made a unique identifier.

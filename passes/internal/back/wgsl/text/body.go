@@ -24,7 +24,7 @@ func (w *writer) within(write func()) {
 func (w *writer) nameOf(v *ir.Value) string {
 	state := &w.values[v.ID]
 	if state.name == "" {
-		state.name = w.Local(v)
+		state.name = w.local(v)
 		// Each copy of a latch must give its values the same names.
 		if v.Op == ir.OpPhi || w.repeated[v.Block.ID] && v.Op != ir.OpCmpXchg {
 			w.hoist(v)
@@ -133,6 +133,8 @@ func (w *writer) instruction(v *ir.Value) {
 		w.put(e.text + ";")
 	case !v.HasUses():
 		w.put("_ = " + e.text + ";")
+	case w.needsNoLet(v, e):
+		w.values[v.ID].spelling = new(e)
 	default:
 		name, state := w.nameOf(v), &w.values[v.ID]
 		state.line, state.scope = int32(len(w.lines)), int32(w.scope)

@@ -193,7 +193,7 @@ func (w *writer) waveCall(v *ir.Value, id intrinsic.ID) expression {
 	switch {
 	case len(args) > 0 && v.Operand(0).Type.Scalar() == ir.I1 && !isVote:
 		w.failf("WGSL has no %s of booleans", name)
-	case len(args) > 1 && args[1].isConstant && v.Operand(1).Bits >= 128:
+	case len(args) > 1 && args[1].isConstant && (v.Operand(1).Bits >= 128 || v.Operand(1).IsInstruction()):
 		args[1] = w.let(args[1])
 	case takesSigned(id) && t.Scalar().IsInt():
 		return w.fromSigned(call(name, w.asSigned(args[0], t)), t)
@@ -221,8 +221,8 @@ func (w *writer) barrier(device, group bool) expression {
 func (w *writer) specialCall(v *ir.Value, id intrinsic.ID) expression {
 	switch id {
 	case intrinsic.GroupUniformLoad:
-		_, reference := w.reference(v, v.Operand(0), v.Type)
-		return expression{text: "workgroupUniformLoad(&" + reference + ")"}
+		_, reference, _ := w.reference(v, v.Operand(0), v.Type)
+		return expression{text: "workgroupUniformLoad(&" + reference.text + ")"}
 	case intrinsic.Dot4AddI8:
 		return infix(w.operand(v, 0), "+", call("u32", call("dot4I8Packed", w.operand(v, 1), w.operand(v, 2))))
 	case intrinsic.Dot4AddU8:
@@ -250,8 +250,10 @@ func (w *writer) override(v *ir.Value) expression {
 	if known, ok := w.overrides[id.Bits]; ok {
 		return known
 	}
-	name, signed := w.Identifier("constant_"+strconv.FormatUint(id.Bits, 10)), shader.IsSignedSpecConstant(v) && v.Type == ir.I32
-	e := expression{text: name}
+	name := w.sourceName(localName(v), "constant_"+strconv.FormatUint(id.Bits, 10))
+	signed := shader.IsSignedSpecConstant(v) && v.Type == ir.I32
+	// Without a let, the browser evaluates an override as it does a constant.
+	e := expression{text: name, isName: w.keepsNames, isFixed: w.keepsNames, isConstant: w.keepsNames}
 	if signed {
 		initial, e = w.asSigned(initial, v.Type), w.fromSigned(e, v.Type)
 	}

@@ -19,6 +19,12 @@ type expression struct {
 	isConstant bool
 	// signed is the same as i32 where that is simpler than a conversion, and opposite the negation of a comparison.
 	signed, opposite string
+	// isFixed text is a name that has the same value anywhere in the function.
+	isFixed bool
+	// part is the scalar of a splat. Or it is the vector that a swizzle picks from, or the matrix of a column, which has width members.
+	isSplat, partIsCompound bool
+	width                   int8
+	part                    string
 }
 
 func (e expression) operand() string {
@@ -68,7 +74,7 @@ func call(name string, args ...expression) expression {
 func literal(text string) expression { return expression{text: text, isName: true, isConstant: true} }
 
 func (e expression) swizzle(lanes string) expression {
-	return expression{text: e.operand() + "." + lanes, isName: e.isName, isConstant: e.isConstant}
+	return expression{text: e.operand() + "." + lanes, isName: e.isName, isConstant: e.isConstant, isFixed: e.isFixed}
 }
 
 const laneLetters = "xyzw"
@@ -84,6 +90,8 @@ func (w *writer) value(v *ir.Value) expression {
 		return expression{text: w.values[v.ID].name, isName: true}
 	case !v.IsInstruction():
 		w.failf("WGSL cannot use a value of type %s here", v.Type)
+	case w.values[v.ID].spelling != nil:
+		return *w.values[v.ID].spelling
 	case w.IsExpanded(v):
 		user := w.current
 		e := w.compute(v)
@@ -110,6 +118,9 @@ func (w *writer) asSigned(e expression, t *ir.Type) expression {
 func (w *writer) fromSigned(e expression, t *ir.Type) expression {
 	unsigned := call(w.typeName(t), e)
 	unsigned.signed = e.text
+	if e.isFixed {
+		unsigned.isName, unsigned.isFixed = true, true
+	}
 	return unsigned
 }
 
@@ -148,7 +159,9 @@ func (w *writer) composite(v *ir.Value) expression {
 		members[i] = w.constant(w.m.Member(v, i))
 		isSplat = isSplat && members[i].text == members[0].text
 	}
-	if isSplat {
+	if isSplat && w.keepsNames && members[0].isConstant {
+		return splatOf(w.typeName(v.Type), members[0])
+	} else if isSplat {
 		members = members[:1]
 	}
 	e := call(w.typeName(v.Type), members...)
@@ -232,9 +245,12 @@ func (w *writer) compute(v *ir.Value) expression {
 		return w.choose(v)
 	case ir.OpExtractElement:
 		return w.extract(v)
-	case ir.OpInsertElement:
-		return w.insert(v)
-	case ir.OpShuffleVector:
+	case ir.OpInsertElement, ir.OpShuffleVector:
+		if w.keepsNames && logical.IsNativeVector(v.Operand(0).Type) {
+			return w.vector(v)
+		} else if v.Op == ir.OpInsertElement {
+			return w.insert(v)
+		}
 		return w.shuffle(v)
 	}
 	w.failf("%s cannot be written as WGSL", v.Op)
@@ -267,6 +283,8 @@ func (w *writer) binary(v *ir.Value) expression {
 		return w.fromSigned(infix(w.asSigned(x, t), operators[v.Op], w.asSigned(y, t)), t)
 	case ir.OpAShr:
 		return w.fromSigned(infix(w.asSigned(x, t), ">>", y), t)
+	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpUDiv, ir.OpURem, ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpFRem:
+		x, y = withScalar(x, y)
 	}
 	return infix(x, operators[v.Op], y)
 }
@@ -387,7 +405,7 @@ func (w *writer) index(v *ir.Value, length int) string {
 func (w *writer) extract(v *ir.Value) expression {
 	vector, index := w.operand(v, 0), v.Operand(1)
 	if index.Op == ir.OpInt && index.Bits < uint64(v.Operand(0).Type.Len) && index.Bits < 4 {
-		return vector.swizzle(laneLetters[index.Bits:][:1])
+		return vector.lane(int(index.Bits), v.Operand(0).Type.Len)
 	}
 	return expression{text: vector.operand() + "[" + w.index(index, v.Operand(0).Type.Len) + "]"}
 }

@@ -39,6 +39,8 @@ type valueState struct {
 	// isVariable says that the value is declared at the top of the function.
 	isVariable  bool
 	line, scope int32
+	// spelling stands for a value that needs no let.
+	spelling *expression
 }
 
 func (w *writer) startBody(f *ir.Function) (statements []*statement.Statement) {
@@ -46,7 +48,7 @@ func (w *writer) startBody(f *ir.Function) (statements []*statement.Statement) {
 	f.Renumber()
 	tree := statement.Build(f)
 	w.body = body{
-		Expressions: statement.ChooseExpressions(f, language{}), function: f,
+		Expressions: statement.ChooseExpressions(f, language{w.keepsNames}), function: f,
 		values: make([]valueState, f.NumValues()), repeated: tree.Repeated, scopes: []bool{true}, depth: 1,
 	}
 	return tree.Body
@@ -102,7 +104,7 @@ func (w *writer) appendBody(out []byte, signature string) []byte {
 }
 
 // language is what package statement needs to know of WGSL.
-type language struct{}
+type language struct{ keepsNames bool }
 
 func (language) ReadsMemory(v *ir.Value) bool {
 	switch {
@@ -122,13 +124,21 @@ func ReadsThroughCall(v *ir.Value) bool {
 
 // MayInline is false for what works with other threads, and for an override, which would make its users constant expressions.
 // The result of a compare-exchange has a type that no variable can have, so it is taken apart on the spot.
-func (language) MayInline(v *ir.Value) bool {
+// A variable of the source keeps its line, unless that would only be copied to the same variable.
+func (l language) MayInline(v *ir.Value) bool {
+	if user := v.SoleUser(); l.isVariable(v) && (user.Op != ir.OpPhi || localName(user) != localName(v)) {
+		return false
+	}
 	id := v.IntrinsicID()
 	isNearby := v.Op != ir.OpExtractValue || v.SoleUser().Op != ir.OpPhi
 	return !id.Has(intrinsic.Convergent) && id != intrinsic.SpecConstant && v.Op != ir.OpFreeze && isNearby
 }
 
-func (language) IsSpelledInPlace(v *ir.Value) bool { return isSpelledInPlace(v) }
+func (l language) IsSpelledInPlace(v *ir.Value) bool { return isSpelledInPlace(v) && !l.isVariable(v) }
+
+func (l language) isVariable(v *ir.Value) bool {
+	return l.keepsNames && localName(v) != "" && !v.Type.IsPointer() && v.Type.Kind != ir.TargetKind
+}
 
 func isSpelledInPlace(v *ir.Value) bool {
 	switch v.Op {

@@ -29,6 +29,9 @@ func (w *writer) matrix(v *ir.Value) expression {
 	if !IsMatrix(v.Type) {
 		w.failf("WGSL cannot put a %.80s together", v.Type)
 	}
+	if v.IsZero() {
+		return literal(w.valueType(v.Type) + "()")
+	}
 	base, columns := v, make([]expression, v.Type.Len)
 	for ; base.Op == ir.OpInsertValue && (base == v || w.IsExpanded(base)); base = base.Operand(0) {
 		if i := base.Indices()[0]; columns[i].text == "" {
@@ -48,11 +51,16 @@ func (w *writer) matrix(v *ir.Value) expression {
 			columns[i] = rest.column(i)
 		}
 	}
-	return call(w.valueType(v.Type), columns...)
+	for i, column := range columns {
+		if int(column.width) != len(columns) || column.text != columns[0].whole().column(i).text {
+			return call(w.valueType(v.Type), columns...)
+		}
+	}
+	return columns[0].whole()
 }
 
 func (e expression) column(i int) expression {
-	return expression{text: e.operand() + "[" + strconv.Itoa(i) + "]", isName: e.isName, isConstant: e.isConstant}
+	return expression{text: e.operand() + "[" + strconv.Itoa(i) + "]", isName: e.isName, isConstant: e.isConstant, isFixed: e.isFixed}
 }
 
 func (w *writer) product(v *ir.Value) expression {

@@ -9,6 +9,7 @@ import (
 	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/address"
 	"github.com/gpulower/gpulower/passes/internal/back/statement"
+	"github.com/gpulower/gpulower/passes/internal/back/wgsl/shape"
 	"github.com/gpulower/gpulower/passes/internal/logical"
 )
 
@@ -23,6 +24,9 @@ type variable struct {
 	skipsStep bool
 	// atomic says that its words are atomic<u32>.
 	atomic bool
+	// shape and typeName are those of a buffer with named members.
+	shape    *shape.Shape
+	typeName string
 	// resource and listed describe a binding, and compared marks one of a texture of depths.
 	resource handle.Type
 	listed   *shader.Resource
@@ -89,6 +93,9 @@ func (w *writer) declareInitialized(declaration string, initial expression) {
 
 func (w *writer) contentsType(x *variable) string {
 	t := x.holds
+	if x.shape != nil {
+		return x.typeName
+	}
 	if !x.atomic && (t.Kind != ir.ArrayKind || t.Len > 0 || x.listed == nil) {
 		return w.typeName(t)
 	}
@@ -107,7 +114,7 @@ func (w *writer) contentsType(x *variable) string {
 }
 
 // reference spells the path by which user reaches a t.
-func (w *writer) reference(user, pointer *ir.Value, t *ir.Type) (x *variable, text string) {
+func (w *writer) reference(user, pointer *ir.Value, t *ir.Type) (x *variable, e expression, isSigned bool) {
 	// An index may hold a reference of its own, whose steps go behind these.
 	outer := len(w.steps)
 	path := logical.PathOf(user, pointer, t, w.steps[outer:])
@@ -118,20 +125,34 @@ func (w *writer) reference(user, pointer *ir.Value, t *ir.Type) (x *variable, te
 	} else {
 		x = w.variableAt(path.Root)
 	}
-	text = x.name
+	e, isSigned = expression{text: x.name, isFixed: w.keepsNames && IsReadOnly(pointer) && !x.atomic}, x.signed
+	within := x.shape
 	for i, step := range path.Steps {
 		index := step.Index
+		e.isFixed = e.isFixed && index.Op == ir.OpInt && index.Bits < uint64(step.In.NumMembers())
 		switch {
 		case i == 0 && x.skipsStep:
+		case step.In.Kind == ir.StructKind && within != nil:
+			field := within.Fields[index.Bits]
+			within = field.Shape
+			if field.Name != "" {
+				e = e.swizzle(field.Name)
+			}
 		case step.In.Kind == ir.StructKind:
 			w.failf("WGSL has no place for the struct %.80s; run wgsl-buffers first", step.In)
 		case step.In.IsVector() && index.Op == ir.OpInt && index.Bits < uint64(min(step.In.Len, 4)):
-			text += "." + laneLetters[index.Bits:][:1]
+			e = e.lane(int(index.Bits), step.In.Len)
 		default:
-			text += "[" + w.index(index, step.In.Len) + "]"
+			e = expression{text: e.text + "[" + w.index(index, step.In.Len) + "]", part: e.text, isFixed: e.isFixed}
+			if within != nil && within.IsMatrix {
+				e.width = int8(step.In.Len)
+			}
+			if within != nil && within.Elem != nil {
+				within = within.Elem
+			}
 		}
 	}
-	return x, text
+	return x, e, isSigned || within != nil && within.IsSigned
 }
 
 func (w *writer) access(v *ir.Value) expression {
@@ -139,22 +160,23 @@ func (w *writer) access(v *ir.Value) expression {
 		return w.texelAccess(v)
 	}
 	t := v.AccessType()
-	x, reference := w.reference(v, v.Pointer(), t)
+	x, reference, isSigned := w.reference(v, v.Pointer(), t)
+	reference.isName = reference.isFixed || isSpelledInPlace(v)
 	switch {
 	case x.atomic:
-		return w.atomic(v, reference)
+		return w.atomic(v, reference.text)
 	case v.Ordering != ir.NotAtomic:
 		w.failf("WebGPU has atomics only on writable buffers and groupshared memory")
-	case v.Op == ir.OpLoad && x.signed:
-		return w.fromSigned(expression{text: reference, isName: isSpelledInPlace(v)}, t)
+	case v.Op == ir.OpLoad && isSigned:
+		return w.fromSigned(reference, t)
 	case v.Op == ir.OpLoad:
-		return expression{text: reference, isName: isSpelledInPlace(v)}
+		return reference
 	}
 	value := w.operand(v, 0)
-	if x.signed {
+	if isSigned {
 		value = w.asSigned(value, t)
 	}
-	return expression{text: reference + " = " + value.text}
+	return expression{text: reference.text + " = " + value.text}
 }
 
 var atomicFunctions = [len(ir.RMWNames)]string{

@@ -37,6 +37,12 @@ type writer struct {
 	overrides map[uint64]expression
 	// readsAndWritesTextures says that a barrier for the device must cover textures.
 	readsAndWritesTextures bool
+	// keepsNames is the rule NamesAreTheSources. sourceNames has the source's name for that of a parameter or override.
+	keepsNames  bool
+	sourceNames map[string]string
+	// structs declares those of buffers, and structNames has the name of each by its source's name and its fields.
+	structs     []string
+	structNames map[string]string
 	// steps is room for the paths of references.
 	steps []logical.Step
 	interfaceOfEntry
@@ -49,6 +55,7 @@ func Write(c *pass.Context) []byte {
 		Context: c, m: c.Module, entry: shader.Entries(c.Module)[0], Names: statement.NewNames(isReserved),
 		functions: map[*ir.Function]string{}, variables: map[*ir.Value]*variable{},
 		bindings: map[*shader.Resource]*variable{}, overrides: map[uint64]expression{},
+		keepsNames: shader.Of(c.Module).Rules.NamesAreTheSources, sourceNames: map[string]string{}, structNames: map[string]string{},
 	}
 	f := w.entry.Function
 	w.current, c.Features = &f.Value, nil
@@ -86,7 +93,7 @@ func (w *writer) assemble(signature string) []byte {
 	out := make([]byte, 0, 1024+48*len(w.lines))
 	slices.Sort(w.enables)
 	slices.Reverse(w.enables)
-	for _, paragraph := range [...][]string{w.enables, w.declarations} {
+	for _, paragraph := range slices.Concat([][]string{w.enables}, slices.Collect(slices.Chunk(w.structs, 1)), [][]string{w.declarations}) {
 		for _, line := range paragraph {
 			out = append(append(out, line...), '\n')
 		}

@@ -63,8 +63,8 @@ func (w *writer) builtIn(b builtInValue) expression {
 		if w.builtIns == nil {
 			w.builtIns = map[string]expression{}
 		}
-		name := w.Identifier(strings.Replace(b.name, "subgroup_", "wave_", 1))
-		w.builtIns[b.name] = expression{text: name, isName: true}
+		name := w.sourceName(parameterName(w.current), strings.Replace(b.name, "subgroup_", "wave_", 1))
+		w.builtIns[b.name] = expression{text: name, isName: true, isFixed: w.keepsNames}
 		w.parameters = append(w.parameters, "@builtin("+b.name+") "+name+": "+b.typ)
 	}
 	return w.builtIns[b.name]
@@ -99,7 +99,7 @@ func (w *writer) threadCall(v *ir.Value, id intrinsic.ID) expression {
 	}
 	xyz := w.builtIn(builtInValue{name, "vec3u"})
 	if axis := v.Operand(0); axis.Op == ir.OpInt && axis.Bits < 3 {
-		return xyz.swizzle(laneLetters[axis.Bits:][:1])
+		return xyz.lane(int(axis.Bits), 3)
 	}
 	return expression{text: xyz.text + "[" + w.index(v.Operand(0), 3) + "]"}
 }
@@ -168,7 +168,7 @@ func (w *writer) stageType(x *variable) string {
 
 func (w *writer) declareInput(g *ir.Global) *variable {
 	v := shader.VariableOf(g)
-	x := stageVariable(v, w.Identifier(v.Semantic))
+	x := stageVariable(v, w.sourceName(inputName(g), v.Semantic))
 	w.parameters = append(w.parameters, w.attributes(v)+" "+x.name+": "+w.stageType(x))
 	return x
 }
