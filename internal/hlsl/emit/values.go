@@ -261,6 +261,10 @@ func label(v value, t *types.Type, name string) {
 		}
 	case t.Kind == types.MatrixKind && v.parts[0].ir.Op == ir.OpExtractValue:
 		label(of(v.parts[0].ir.Operand(0)), t.Scalar.Type(), name)
+	case t.Kind == types.MatrixKind && v.parts[0].ir.Op.IsBinary():
+		for _, part := range v.parts {
+			labelNumber(part.ir, name)
+		}
 	}
 }
 

@@ -47,7 +47,7 @@ func checkBounds(c *pass.Context) {
 // zeroUnless is for a read that does no harm out of bounds.
 func zeroUnless(isInside, read *ir.Value) {
 	b := ir.Before(read)
-	read.ReplaceWith(b.Select(isInside, b.Insert(b.Module.Clone(read)), b.Module.Zero(read.Type)))
+	read.ReplaceWith(b.Select(isInside, ir.Named("", b.Insert(b.Module.Clone(read))), b.Module.Zero(read.Type)))
 }
 
 func isTexelInside(access *ir.Value) *ir.Value {

@@ -23,18 +23,18 @@ type fieldAccess struct {
 //
 //	load i32 at 8 * %i + 4, and at 8 * %i + 5   =>   load <2 x float> at element %i, field 1
 //
-// It leaves a buffer alone that has atomics or a store to part of a vector, which in WGSL may write the other lanes too.
-func retypeElements(f *ir.Function, r *shader.Resource, uses []*ir.Value) {
-	m, element := f.Module, shape.Of(f.Module, r)
+// It does nothing and returns false for atomics, a store to part of a vector, or an index within an element that is not constant.
+func retypeElements(f *ir.Function, r *shader.Resource, uses []*ir.Value, element *shape.Shape) bool {
 	if element == nil {
-		return
+		return false
 	}
+	m := f.Module
 	accesses, counts, fits := groupWords(m, element.IR, uses)
 	for _, a := range accesses {
 		fits = fits && (a.words[0].Op == ir.OpLoad || len(a.words) == a.t.Lanes())
 	}
 	if !fits {
-		return
+		return false
 	}
 	t := handle.Type{Kind: handle.StructuredBuffer, Class: r.Class, Elem: element.IR}
 	h := bind(ir.AtStart(f.Entry()), t.VulkanType(m), r)
@@ -50,6 +50,7 @@ func retypeElements(f *ir.Function, r *shader.Resource, uses []*ir.Value) {
 	for _, count := range counts {
 		count.ReplaceWith(logical.Call(ir.Before(count), intrinsic.Dimensions, ir.I32, h))
 	}
+	return true
 }
 
 // groupWords also finds the values that count the elements.

@@ -56,8 +56,8 @@ func nameOfPath(m *ir.Module, r *shader.Resource, path logical.Path) string {
 	if !hasMembers(path.Root) {
 		return name
 	}
-	within := shape.Of(m, r)
-	if within == nil || within.IR != describe(path.Root).Elem {
+	within := shape.Behind(m, r, describe(path.Root).Elem)
+	if within == nil {
 		ir.Failf(path.Root, "the type of %s is not that of its members", r.Label())
 	}
 	for _, step := range path.Steps {

@@ -35,23 +35,27 @@ func declareStructs(c *pass.Context) {
 		case r.Kind == handle.CBuffer:
 			retypeCBuffer(f, r, uses[r])
 		case r.Kind == handle.StructuredBuffer && r.Role != shader.Counter:
-			retypeElements(f, r, uses[r])
+			// A store to part of a vector may write the other lanes too in WGSL, so it needs fields that are scalars.
+			isRetyped := retypeElements(f, r, uses[r], shape.Of(m, r, false))
+			if !isRetyped {
+				retypeElements(f, r, uses[r], shape.Of(m, r, true))
+			}
 		}
 	}
 	for v := range f.Instructions() {
-		if v.Op == ir.OpLoad && v.Name != "" {
+		if v.Name != "" && (v.Op == ir.OpLoad || v.Op == ir.OpBitCast) && !v.Type.IsPointer() {
 			holdName(v)
 		}
 	}
 	generic.RemoveDeadCode(f)
 }
 
-// holdName moves the name of a load to a freeze of it, which outlasts the passes that take loads apart. wgsl-vectors moves it back.
-func holdName(load *ir.Value) {
-	holder := ir.After(load).Emit(ir.OpFreeze, load.Type, load.Parent().Module.Poison(load.Type))
-	load.ReplaceUses(holder)
-	holder.SetOperand(0, load)
-	holder.Name, load.Name = load.Name, ""
+// holdName moves a name to a freeze of its value, which outlasts the passes that split loads and fold casts. wgsl-vectors moves it back.
+func holdName(v *ir.Value) {
+	holder := ir.After(v).Emit(ir.OpFreeze, v.Type, v.Parent().Module.Poison(v.Type))
+	v.ReplaceUses(holder)
+	holder.SetOperand(0, v)
+	holder.Name, v.Name = v.Name, ""
 }
 
 // hasMembers reports whether wgsl-structs has given a handle its type.
@@ -78,7 +82,7 @@ func bufferUsedBy(v *ir.Value) *shader.Resource {
 }
 
 func retypeCBuffer(f *ir.Function, r *shader.Resource, loads []*ir.Value) {
-	m, block := f.Module, shape.Of(f.Module, r)
+	m, block := f.Module, shape.Of(f.Module, r, false)
 	if slices.ContainsFunc(loads, func(v *ir.Value) bool { return v.Op != ir.OpLoad || handle.IsGetPointer(address.Root(v.Pointer())) }) {
 		return
 	}

@@ -27,22 +27,53 @@ func joinLanes(c *pass.Context) {
 			storeWhole(v.Global)
 		}
 	}
-	var vectors []*ir.Value
 	for v := range f.Instructions() {
 		switch {
 		case v.Op == ir.OpFreeze && v.Name != "" && v.Operand(0).Name == "":
 			v.ReplaceWith(v.Operand(0))
-		case v.Op == ir.OpInsertElement && logical.IsNativeVector(v.Type):
-			vectors = append(vectors, v)
+		case v.Op == ir.OpInsertElement && v.Name != "" && logical.IsNativeVector(v.Type) && isThreadID(v):
+			v.Name = ""
+		case v.Op == ir.OpBitCast && v.Type.Lanes() == v.Operand(0).Type.Lanes():
+			undoCasts(v)
 		}
 	}
 	// Going backwards meets the end of each row of inserts first.
-	for _, v := range slices.Backward(vectors) {
-		if !v.IsErased() {
+	for _, v := range slices.Backward(slices.Collect(f.Instructions())) {
+		if !v.IsErased() && (v.Op == ir.OpInsertElement || v.Op == ir.OpShuffleVector) && logical.IsNativeVector(v.Type) {
 			rebuild(v)
 		}
 	}
 	generic.RemoveDeadCode(f)
+}
+
+// isThreadID reports whether a vector has the name of the parameter that its lanes come from, which WGSL's parameter takes.
+func isThreadID(v *ir.Value) bool {
+	return slices.ContainsFunc(lanesOf(v), func(lane text.Lane) bool { return text.ParameterName(lane.From) == v.Name })
+}
+
+// undoCasts folds a bitcast with those that its lanes come from, as when a vector moves through the words of a buffer.
+func undoCasts(cast *ir.Value) {
+	b, x := ir.Before(cast), cast.Operand(0)
+	isReverse := func(v *ir.Value) bool {
+		return v.Op == ir.OpBitCast && v.Operand(0).Type == b.Module.WithScalar(v.Type, cast.Type.Scalar())
+	}
+	switch {
+	case x.Op == ir.OpExtractElement && isReverse(x.Operand(0)):
+		cast.ReplaceWith(b.Emit(ir.OpExtractElement, cast.Type, x.Operand(0).Operand(0), x.Operand(1)))
+	case x.Op == ir.OpInsertElement && x.IsInstruction():
+		var lanes []*ir.Value
+		for _, lane := range lanesOf(x) {
+			switch {
+			case !isReverse(lane.From):
+				return
+			case lane.From.Type.IsVector():
+				lanes = append(lanes, b.Extract(lane.From.Operand(0), lane.At))
+			default:
+				lanes = append(lanes, lane.From.Operand(0))
+			}
+		}
+		cast.ReplaceWith(b.Compose(cast.Type, lanes))
+	}
 }
 
 // storeWhole merges the stores to the lanes of an output, if they stand in one block. The entry block may give constants before.
@@ -101,13 +132,33 @@ func countReturns(f *ir.Function) (count int) {
 	return count
 }
 
-// rebuild replaces a row of inserts with one that takes each run of lanes from another vector in one shuffle.
+// rebuild replaces a row of inserts or shuffles with one that takes each run of lanes from another vector in one shuffle.
 func rebuild(v *ir.Value) {
-	m, b, t := v.Parent().Module, ir.Before(v), v.Type
-	lanes := text.LanesOf(v, func(part *ir.Value) bool { return part.Name == "" })
-	if lanes[0].From == v {
+	lanes := lanesOf(v)
+	first := lanes[0]
+	if first.From == v {
 		return
 	}
+	isSplat := !slices.ContainsFunc(lanes, func(lane text.Lane) bool { return lane != first })
+	isSwizzle := first.From.Name != "" && !slices.ContainsFunc(lanes, func(lane text.Lane) bool { return lane.From != first.From })
+	// These cost nothing to repeat, and an operator takes the scalar of a splat that is its own.
+	for _, use := range slices.Collect(v.Uses()) {
+		if v.Name == "" && use.User.Op != ir.OpPhi && (isSwizzle || isSplat && use.User.Op.IsBinary()) {
+			use.Set(build(ir.Before(use.User), v.Type, lanes))
+		}
+	}
+	if v.HasUses() {
+		v.ReplaceUses(ir.Named(v.Name, build(ir.Before(v), v.Type, lanes)))
+	}
+	v.EraseIfDead()
+}
+
+func lanesOf(v *ir.Value) []text.Lane {
+	return text.LanesOf(v, func(part *ir.Value) bool { return part.Name == "" })
+}
+
+func build(b *ir.Builder, t *ir.Type, lanes []text.Lane) *ir.Value {
+	m := b.Module
 	shuffle := func(x, y *ir.Value, pick func(i int) int) *ir.Value {
 		mask := make([]*ir.Value, t.Len)
 		for i := range mask {
@@ -118,7 +169,7 @@ func rebuild(v *ir.Value) {
 	whole := m.Poison(t)
 	for first, end := 0, 0; first < t.Len; first = end {
 		from := lanes[first].From
-		for end < t.Len && lanes[end].From == from && (end == first || from.Type.IsVector()) {
+		for end < t.Len && lanes[end].From == from {
 			end++
 		}
 		switch {
@@ -128,15 +179,11 @@ func rebuild(v *ir.Value) {
 				run = shuffle(whole, run, func(i int) int { return i + t.Len*min(max(i-first+1, 0), 1) })
 			}
 			whole = run
-		case !slices.ContainsFunc(lanes, func(other text.Lane) bool { return other.From != from }):
-			whole, end = shuffle(b.InsertMember(whole, from, 0), whole, func(int) int { return 0 }), t.Len
+		case end-first == t.Len:
+			whole = shuffle(b.InsertMember(whole, from, 0), whole, func(int) int { return 0 })
 		default:
-			whole = b.InsertMember(whole, from, first)
+			whole, end = b.InsertMember(whole, from, first), first+1
 		}
 	}
-	operands := v.AppendOperands(nil)
-	v.ReplaceWith(whole)
-	for _, operand := range operands {
-		operand.EraseIfDead()
-	}
+	return whole
 }

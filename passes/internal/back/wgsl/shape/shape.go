@@ -43,7 +43,8 @@ type Field struct {
 const mostFields, deepest = 1023, 14
 
 // Of returns the shape of a cbuffer, or of an element of a structured buffer. It returns nil if WGSL has none.
-func Of(m *ir.Module, r *shader.Resource) *Shape {
+// With inScalars, it has a field for each lane of a vector.
+func Of(m *ir.Module, r *shader.Resource, inScalars bool) *Shape {
 	if len(r.Members) == 0 || !shader.Of(m).Rules.NamesAreTheSources {
 		return nil
 	}
@@ -51,11 +52,25 @@ func Of(m *ir.Module, r *shader.Resource) *Shape {
 	if s.isUniform {
 		size = ir.AlignUp(size, handle.RowBytes)
 	}
-	whole := s.structure(cmp.Or(r.Type.Struct, r.Name+"Members"), r.Members, size, alignAt(handle.RowBytes, size))
+	align := alignAt(handle.RowBytes, size)
+	if inScalars {
+		align = alignAt(align, 4)
+	}
+	whole := s.structure(cmp.Or(r.Type.Struct, r.Name+"Members"), r.Members, size, align)
 	if s.failed {
 		return nil
 	}
 	return whole
+}
+
+// Behind returns the shape of a resource that has the type t, or nil.
+func Behind(m *ir.Module, r *shader.Resource, t *ir.Type) *Shape {
+	for _, inScalars := range [...]bool{false, true} {
+		if s := Of(m, r, inScalars); s != nil && s.IR == t {
+			return s
+		}
+	}
+	return nil
 }
 
 type shaper struct {

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gpulower/gpulower/internal/intrinsic"
@@ -22,6 +23,8 @@ type body struct {
 	// scopes says which scopes are still open, and scope is the innermost.
 	scopes       []bool
 	scope, depth int
+	// locals has the names of the source that the function has taken.
+	locals map[string]bool
 	// switches counts those that are open.
 	switches int
 }
@@ -49,7 +52,7 @@ func (w *writer) startBody(f *ir.Function) (statements []*statement.Statement) {
 	tree := statement.Build(f)
 	w.body = body{
 		Expressions: statement.ChooseExpressions(f, language{w.keepsNames}), function: f,
-		values: make([]valueState, f.NumValues()), repeated: tree.Repeated, scopes: []bool{true}, depth: 1,
+		values: make([]valueState, f.NumValues()), repeated: tree.Repeated, scopes: []bool{true}, depth: 1, locals: map[string]bool{},
 	}
 	return tree.Body
 }
@@ -66,7 +69,11 @@ func (w *writer) functionName(f *ir.Function) string {
 	statements := w.startBody(f)
 	parameters := make([]string, len(f.Params))
 	for i, param := range f.Params {
-		w.values[param.ID].name = w.Local(param)
+		// A parameter may hide a local of the caller.
+		w.values[param.ID].name = param.Name
+		if !caller.locals[param.Name] || slices.ContainsFunc(f.Params[:i], func(other *ir.Value) bool { return other.Name == param.Name }) {
+			w.values[param.ID].name = w.Local(param)
+		}
 		parameters[i] = w.values[param.ID].name + ": " + w.typeName(param.Type)
 	}
 	signature := "fn " + name + "(" + strings.Join(parameters, ", ") + ")"
@@ -76,7 +83,9 @@ func (w *writer) functionName(f *ir.Function) string {
 	w.statements(statements)
 	w.helpers = append(w.helpers, string(w.appendBody(nil, signature)))
 	for _, value := range w.values {
-		w.Release(value.name)
+		if !caller.locals[value.name] {
+			w.Release(value.name)
+		}
 	}
 	w.body, w.current, w.functions[f] = caller, call, name
 	return name

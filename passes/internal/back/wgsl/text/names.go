@@ -19,10 +19,12 @@ func firstName(names string) string {
 }
 
 func (w *writer) local(v *ir.Value) string {
-	if name := localName(v); w.keepsNames && name != "" {
-		return w.Identifier(name)
+	if !w.keepsNames || localName(v) == "" {
+		return w.Local(v)
 	}
-	return w.Local(v)
+	name := w.Identifier(localName(v))
+	w.locals[name] = true
+	return name
 }
 
 // sourceName picks the name that the source has for an input or a specialization constant, if it has one.
@@ -35,8 +37,8 @@ func (w *writer) sourceName(source, otherwise string) string {
 	return name
 }
 
-// parameterName returns the name of the parameter through which the source has a thread's ID.
-func parameterName(call *ir.Value) string {
+// ParameterName returns the name of the parameter through which the source has a thread's ID.
+func ParameterName(call *ir.Value) string {
 	_, rest, _ := strings.Cut(call.Name, ".")
 	return firstName(rest)
 }

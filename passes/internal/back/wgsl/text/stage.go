@@ -63,7 +63,7 @@ func (w *writer) builtIn(b builtInValue) expression {
 		if w.builtIns == nil {
 			w.builtIns = map[string]expression{}
 		}
-		name := w.sourceName(parameterName(w.current), strings.Replace(b.name, "subgroup_", "wave_", 1))
+		name := w.sourceName(ParameterName(w.current), strings.Replace(b.name, "subgroup_", "wave_", 1))
 		w.builtIns[b.name] = expression{text: name, isName: true, isFixed: w.keepsNames}
 		w.parameters = append(w.parameters, "@builtin("+b.name+") "+name+": "+b.typ)
 	}

@@ -64,8 +64,8 @@ func (w *writer) fieldsOf(s *shape.Shape) string {
 
 // takeShape gives a buffer the struct of its members, if wgsl-structs has given its handle that type.
 func (w *writer) takeShape(x *variable) {
-	s := shape.Of(w.m, x.listed)
-	if s == nil || s.IR != x.resource.Elem {
+	s := shape.Behind(w.m, x.listed, x.resource.Elem)
+	if s == nil {
 		return
 	}
 	x.shape, x.skipsStep = s, false
