@@ -34,6 +34,7 @@ type linked struct {
 	// element is the place of any other in its signature, or -1 for a system input.
 	element int
 	system  systemInput
+	name    string
 }
 
 // linker walks a type. An outer semantic replaces those of the fields, and counts on through them.
@@ -62,7 +63,7 @@ func (k *linker) link(t *types.Type, linkage types.Linkage, name string, pos sou
 		k.location = new(*linkage.Location)
 		defer func() { k.location = nil }()
 	}
-	l, inner, outerRepeats := &linked{t: t}, t, repeats
+	l, inner, outerRepeats := &linked{t: t, name: name}, t, repeats
 	for ; inner.Kind == types.ArrayKind; inner = inner.Elem {
 		repeats *= inner.Len
 	}
@@ -153,7 +154,7 @@ func (e *emitter) readInputs(l *linked) value { return e.readRows(l, l.t, 0) }
 func (e *emitter) readRows(l *linked, t *types.Type, index int) value {
 	switch {
 	case l.element < 0:
-		return e.readSystemInput(l.system, t)
+		return e.readSystemInput(l.system, t, l.name)
 	case l.copies != nil:
 		return e.fromParts(t, func(i int) value { return e.readRows(l.copies[i], t.Elem, index) })
 	case t.Kind == types.ArrayKind:

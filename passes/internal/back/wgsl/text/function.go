@@ -1,6 +1,7 @@
 package text
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gpulower/gpulower/internal/intrinsic"
@@ -22,6 +23,8 @@ type body struct {
 	// scopes says which scopes are still open, and scope is the innermost.
 	scopes       []bool
 	scope, depth int
+	// locals has the names of the source that the function has taken.
+	locals map[string]bool
 	// switches counts those that are open.
 	switches int
 }
@@ -39,6 +42,8 @@ type valueState struct {
 	// isVariable says that the value is declared at the top of the function.
 	isVariable  bool
 	line, scope int32
+	// spelling stands for a value that needs no let.
+	spelling *expression
 }
 
 func (w *writer) startBody(f *ir.Function) (statements []*statement.Statement) {
@@ -46,8 +51,8 @@ func (w *writer) startBody(f *ir.Function) (statements []*statement.Statement) {
 	f.Renumber()
 	tree := statement.Build(f)
 	w.body = body{
-		Expressions: statement.ChooseExpressions(f, language{}), function: f,
-		values: make([]valueState, f.NumValues()), repeated: tree.Repeated, scopes: []bool{true}, depth: 1,
+		Expressions: statement.ChooseExpressions(f, language{w.keepsNames}), function: f,
+		values: make([]valueState, f.NumValues()), repeated: tree.Repeated, scopes: []bool{true}, depth: 1, locals: map[string]bool{},
 	}
 	return tree.Body
 }
@@ -64,7 +69,11 @@ func (w *writer) functionName(f *ir.Function) string {
 	statements := w.startBody(f)
 	parameters := make([]string, len(f.Params))
 	for i, param := range f.Params {
-		w.values[param.ID].name = w.Local(param)
+		// A parameter may hide a local of the caller.
+		w.values[param.ID].name = param.Name
+		if !caller.locals[param.Name] || slices.ContainsFunc(f.Params[:i], func(other *ir.Value) bool { return other.Name == param.Name }) {
+			w.values[param.ID].name = w.Local(param)
+		}
 		parameters[i] = w.values[param.ID].name + ": " + w.typeName(param.Type)
 	}
 	signature := "fn " + name + "(" + strings.Join(parameters, ", ") + ")"
@@ -74,7 +83,9 @@ func (w *writer) functionName(f *ir.Function) string {
 	w.statements(statements)
 	w.helpers = append(w.helpers, string(w.appendBody(nil, signature)))
 	for _, value := range w.values {
-		w.Release(value.name)
+		if !caller.locals[value.name] {
+			w.Release(value.name)
+		}
 	}
 	w.body, w.current, w.functions[f] = caller, call, name
 	return name
@@ -102,7 +113,7 @@ func (w *writer) appendBody(out []byte, signature string) []byte {
 }
 
 // language is what package statement needs to know of WGSL.
-type language struct{}
+type language struct{ keepsNames bool }
 
 func (language) ReadsMemory(v *ir.Value) bool {
 	switch {
@@ -122,13 +133,21 @@ func ReadsThroughCall(v *ir.Value) bool {
 
 // MayInline is false for what works with other threads, and for an override, which would make its users constant expressions.
 // The result of a compare-exchange has a type that no variable can have, so it is taken apart on the spot.
-func (language) MayInline(v *ir.Value) bool {
+// A variable of the source keeps its line, unless that would only be copied to the same variable.
+func (l language) MayInline(v *ir.Value) bool {
+	if user := v.SoleUser(); l.isVariable(v) && (user.Op != ir.OpPhi || localName(user) != localName(v)) {
+		return false
+	}
 	id := v.IntrinsicID()
 	isNearby := v.Op != ir.OpExtractValue || v.SoleUser().Op != ir.OpPhi
 	return !id.Has(intrinsic.Convergent) && id != intrinsic.SpecConstant && v.Op != ir.OpFreeze && isNearby
 }
 
-func (language) IsSpelledInPlace(v *ir.Value) bool { return isSpelledInPlace(v) }
+func (l language) IsSpelledInPlace(v *ir.Value) bool { return isSpelledInPlace(v) && !l.isVariable(v) }
+
+func (l language) isVariable(v *ir.Value) bool {
+	return l.keepsNames && localName(v) != "" && !v.Type.IsPointer() && v.Type.Kind != ir.TargetKind
+}
 
 func isSpelledInPlace(v *ir.Value) bool {
 	switch v.Op {
