@@ -1,5 +1,6 @@
 // Package host lowers and runs shaders in a sandbox: gpulower.wasm on wazero, with no
 // access to files or the network. Options, results and errors are those of package passes.
+// HLSL can include only what the caller serves, through HLSLOptions.Files and HLSLOptions.Include.
 //
 //	sandbox, err := host.New(ctx, host.Config{CacheDir: dir})
 //	if err != nil {
@@ -129,7 +130,7 @@ func (s *Sandbox) load(ctx context.Context, config Config) error {
 	s.pool = newPool(config.MaxInstances, func(ctx context.Context) (*instance, error) {
 		return startInstance(ctx, s.runtime, compiled, config.MaxMemoryBytes)
 	})
-	reply, err := s.pool.call(ctx, "version")
+	reply, err := s.pool.call(ctx, "version", nil)
 	if err == nil && string(reply[0]) != passes.Version {
 		return fmt.Errorf("it is version %s, and this package needs version %s", reply[0], passes.Version)
 	}
@@ -141,7 +142,7 @@ func (s *Sandbox) Lower(ctx context.Context, input []byte, options passes.Option
 	if err := wire.Admit(len(input), options.Filename, options.Limits); err != nil {
 		return nil, err
 	}
-	result, rest, err := exchange[passes.Result](ctx, s, "lower", options, input)
+	result, rest, err := exchange[passes.Result](ctx, s, "lower", options, options.HLSL.Include, input)
 	if err != nil {
 		return nil, err
 	}
@@ -156,7 +157,7 @@ func (s *Sandbox) Run(ctx context.Context, shader, job []byte, options passes.Ru
 	if err := cmp.Or(wire.Admit(len(shader), options.Filename, options.Limits), wire.Admit(len(job), options.JobFilename, options.Limits)); err != nil {
 		return nil, err
 	}
-	result, _, err := exchange[passes.RunResult](ctx, s, "execute", options, shader, job)
+	result, _, err := exchange[passes.RunResult](ctx, s, "execute", options, options.HLSL.Include, shader, job)
 	return result, err
 }
 
@@ -173,7 +174,7 @@ func (s *Sandbox) Pipelines(ctx context.Context) ([]passes.Pipeline, error) {
 }
 
 func (s *Sandbox) catalog(ctx context.Context) (catalog wire.Catalog, err error) {
-	reply, err := s.pool.call(ctx, "list")
+	reply, err := s.pool.call(ctx, "list", nil)
 	if err == nil {
 		err = json.Unmarshal(reply[0], &catalog)
 	}
@@ -181,12 +182,14 @@ func (s *Sandbox) catalog(ctx context.Context) (catalog wire.Catalog, err error)
 }
 
 // exchange makes one call of the wire protocol, and returns its result and the parts that follow.
-func exchange[R any](ctx context.Context, s *Sandbox, export string, options any, inputs ...[]byte) (*R, [][]byte, error) {
+func exchange[R any](
+	ctx context.Context, s *Sandbox, export string, options any, include includeFunc, inputs ...[]byte,
+) (*R, [][]byte, error) {
 	encoded, err := json.Marshal(options)
 	if err != nil {
 		return nil, nil, err
 	}
-	parts, err := s.pool.call(ctx, export, append([][]byte{encoded}, inputs...)...)
+	parts, err := s.pool.call(ctx, export, include, append([][]byte{encoded}, inputs...)...)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -264,7 +264,8 @@ func TestOtherBinariesAreRefused(t *testing.T) {
 
 func TestJavaScriptIsRefused(t *testing.T) {
 	sandbox := open(t, Config{})
-	if _, err := sandbox.pool.call(t.Context(), "connect"); !errors.Is(err, passes.ErrInternal) || !strings.Contains(err.Error(), "no JavaScript here") {
+	_, err := sandbox.pool.call(t.Context(), "connect", nil)
+	if !errors.Is(err, passes.ErrInternal) || !strings.Contains(err.Error(), "no JavaScript here") {
 		t.Errorf("got %v, want a refusal", err)
 	}
 	trials(t)[0].check(t, sandbox)

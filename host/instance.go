@@ -29,6 +29,7 @@ type instance struct {
 type message struct {
 	reply   [][]byte
 	closing <-chan struct{}
+	include includeFunc
 
 	// mutex guards request, which is the caller's memory.
 	mutex     sync.Mutex
@@ -126,6 +127,7 @@ var wireImports = map[string]api.GoModuleFunc{
 		m := instanceOf(ctx).message
 		m.reply = append(m.reply, bytes.Clone(view(module, stack[0], stack[1])))
 	},
+	"include": answerInclude,
 	"cancelled": func(ctx context.Context, _ api.Module, stack []uint64) {
 		select {
 		case <-ctx.Done():

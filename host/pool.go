@@ -28,7 +28,7 @@ func newPool(size int, start func(context.Context) (*instance, error)) *pool {
 }
 
 // call runs one export. It returns when ctx ends, even if the module has yet to notice.
-func (p *pool) call(ctx context.Context, export string, request ...[]byte) ([][]byte, error) {
+func (p *pool) call(ctx context.Context, export string, include includeFunc, request ...[]byte) ([][]byte, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -39,7 +39,7 @@ func (p *pool) call(ctx context.Context, export string, request ...[]byte) ([][]
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	m := &message{request: request, closing: p.closing}
+	m := &message{request: request, include: include, closing: p.closing}
 	if ctx.Done() == nil {
 		err := p.serve(ctx, export, m)
 		return m.reply, err

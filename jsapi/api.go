@@ -28,9 +28,9 @@ func Connect() {
 
 // reply is the answer to a call. What is large stands beside the result, and bypasses JSON.
 type reply struct {
-	result   any
-	ir, wgsl string
-	binary   []byte
+	result         any
+	ir, wgsl, hlsl string
+	binary         []byte
 }
 
 // failure is what a LowerError is made from.
@@ -38,6 +38,7 @@ type failure struct {
 	Message     string              `json:"message"`
 	Rendered    string              `json:"rendered"`
 	Diagnostics []passes.Diagnostic `json:"diagnostics"`
+	Includes    []string            `json:"includes,omitempty"`
 }
 
 // function makes a JavaScript function that returns {result} or {error}, as JSON, since Go cannot throw.
@@ -53,6 +54,8 @@ func function(call func(args []js.Value) (reply, error)) js.Func {
 			object.Set("ir", r.ir)
 		case r.wgsl != "":
 			object.Set("wgsl", r.wgsl)
+		case r.hlsl != "":
+			object.Set("hlsl", r.hlsl)
 		case r.binary != nil:
 			object.Set("binary", uint8Array(r.binary))
 		}
@@ -77,7 +80,7 @@ func failureOf(err error) failure {
 	for i, d := range known.Diagnostics {
 		rendered[i] = d.String()
 	}
-	return failure{Message: known.Error(), Rendered: strings.Join(rendered, "\n"), Diagnostics: known.Diagnostics}
+	return failure{Message: known.Error(), Rendered: strings.Join(rendered, "\n"), Diagnostics: known.Diagnostics, Includes: known.Includes}
 }
 
 var (
@@ -101,8 +104,8 @@ func lower(args []js.Value) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	r := reply{result: result, ir: result.IR, wgsl: result.WGSL, binary: result.Binary}
-	result.IR, result.WGSL, result.Binary = "", "", nil
+	r := reply{result: result, ir: result.IR, wgsl: result.WGSL, hlsl: result.HLSL, binary: result.Binary}
+	result.IR, result.WGSL, result.HLSL, result.Binary = "", "", "", nil
 	return r, nil
 }
 
@@ -120,6 +123,15 @@ func run(args []js.Value) (reply, error) {
 	}
 	result, err := passes.Run(guest.Context(nil), bytesOf(args[1]), bytesOf(args[2]), options)
 	return reply{result: result}, err
+}
+
+// attempt calls a method that, when it fails, returns the reason as a string.
+func attempt(object js.Value, method string, args ...any) (js.Value, error) {
+	result := object.Call(method, args...)
+	if result.Type() == js.TypeString {
+		return js.Undefined(), errors.New(result.String())
+	}
+	return result, nil
 }
 
 func bytesOf(array js.Value) []byte {

@@ -4,7 +4,6 @@ package jsapi
 
 import (
 	"context"
-	"errors"
 	"syscall/js"
 
 	"github.com/norunners/vert"
@@ -22,32 +21,28 @@ func runCommand(args []js.Value) (reply, error) {
 	return reply{result: command.Main(guest.Context(nil), words, system{args[1]})}, nil
 }
 
-// system is Node's side of the command, in npm/cli.js. A file method that fails returns the reason as a string.
+// system is Node's side of the command, in npm/src/cli.js.
 type system struct{ object js.Value }
 
-func (s system) attempt(method string, args ...any) (js.Value, error) {
-	result := s.object.Call(method, args...)
-	if result.Type() == js.TypeString {
-		return js.Undefined(), errors.New(result.String())
-	}
-	return result, nil
-}
-
 func (s system) ReadFile(path string) ([]byte, error) {
-	array, err := s.attempt("readFile", path)
+	array, err := attempt(s.object, "readFile", path)
 	if err != nil {
 		return nil, err
 	}
 	return bytesOf(array), nil
 }
 
+func (s system) Kind(path string) command.FileKind {
+	return command.FileKind(s.object.Call("kind", path).String())
+}
+
 func (s system) WriteFile(path string, data []byte) error {
-	_, err := s.attempt("writeFile", path, uint8Array(data))
+	_, err := attempt(s.object, "writeFile", path, uint8Array(data))
 	return err
 }
 
 func (s system) MakeDirectory(path string) error {
-	_, err := s.attempt("makeDirectory", path)
+	_, err := attempt(s.object, "makeDirectory", path)
 	return err
 }
 
@@ -67,7 +62,7 @@ func (s system) Engine(_ context.Context, name string) (command.Engine, error) {
 }
 
 func (s system) ListFiles(path string) ([]string, error) {
-	list, err := s.attempt("listFiles", path)
+	list, err := attempt(s.object, "listFiles", path)
 	if err != nil || !list.Truthy() {
 		return nil, err
 	}

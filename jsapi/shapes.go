@@ -36,6 +36,8 @@ func (d *describer) name(t reflect.Type) string {
 		return "boolean"
 	case reflect.Float32, reflect.Float64:
 		return "number"
+	case reflect.Func:
+		return "Include"
 	case reflect.Pointer:
 		return d.name(t.Elem())
 	case reflect.Map:
@@ -58,8 +60,8 @@ func (d *describer) describe(t reflect.Type) {
 	}
 	d.seen[t] = true
 	for field := range t.Fields() {
-		key, omit, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if omit != "" {
+		key, isOptional := keyOf(field)
+		if isOptional {
 			key += "?"
 		}
 		if field.IsExported() {
@@ -67,4 +69,13 @@ func (d *describer) describe(t reflect.Type) {
 			d.lines = append(d.lines, line)
 		}
 	}
+}
+
+// keyOf names a field as JSON does. The only function is HLSLOptions.Include, which JSON leaves out.
+func keyOf(field reflect.StructField) (key string, isOptional bool) {
+	if field.Type.Kind() == reflect.Func {
+		return "include", true
+	}
+	key, _, isOptional = strings.Cut(field.Tag.Get("json"), ",")
+	return key, isOptional
 }

@@ -1,4 +1,4 @@
-/** LLVM text, or the bytes of LLVM text, LLVM bitcode or a DXIL container. */
+/** HLSL or LLVM text, or the bytes of either, of LLVM bitcode or of a DXIL container. */
 export type Input = string | ArrayBuffer | ArrayBufferView;
 
 /** A job for `run`: its JSON text, the bytes of that text, or the object itself. */
@@ -7,7 +7,7 @@ export type Job = Input | object;
 /** The version of the package, and of the only module that it loads. */
 export const version: string;
 
-/** Lowers a shader on a shared instance, which loads on first use. Rejects with a `LowerError`. */
+/** Compiles or lowers a shader on a shared instance, which loads on first use. Rejects with a `LowerError`. */
 export function lower(input: Input, options?: Options): Promise<Result>;
 
 /** Runs a compute shader on the CPU. */
@@ -66,23 +66,27 @@ export interface WorkerLowerer {
 /** Whose fault an error is: the shader's, the options', a limit's or gpulower's. */
 export type ErrorCode = "input" | "usage" | "limit" | "internal";
 
-/** The failure of a call. `message` is one line: `file:line:column: error: ...`. */
+/** The failure of a call. `message` has one line for each error: `file:line:column: error: ...`. */
 export class LowerError extends Error {
   private constructor();
   readonly code: ErrorCode;
-  /** The warnings so far, and last the error. */
+  /** The warnings and errors. The last is an error. */
   readonly diagnostics: Diagnostic[];
   /** Every diagnostic as the command prints it, with its source line and a caret. */
   readonly rendered: string;
+  /** The files that HLSL source had included so far, for a tool that watches them. */
+  readonly includes: string[];
 }
 
 export interface Options {
   /** The passes to run, each `name` or `name<key=value;...>`. Without any, the triple picks a pipeline. */
   passes?: string[];
-  /** "dxil" and "spirv" give `binary`, and "wgsl" gives `wgsl`. The default, "ll", gives `ir`, and so does "json". */
-  emit?: "ll" | "dxil" | "spirv" | "wgsl" | "json";
-  /** Names the input in diagnostics. */
+  /** "dxil" and "spirv" give `binary`, and "wgsl" gives `wgsl`. The default, "ll", gives `ir`, and so does "json". "hlsl" preprocesses. */
+  emit?: "ll" | "dxil" | "spirv" | "wgsl" | "json" | "hlsl";
+  /** Names the input in diagnostics. Includes are looked for in its folder. */
   filename?: string;
+  /** The input is HLSL if this has a `profile` or an `entry`, if `filename` ends in .hlsl, .hlsli or .fx, or if it starts as HLSL does. */
+  hlsl?: HLSLOptions;
   /** Records the IR and the time after each pass. */
   trace?: boolean;
   /** Verifies after each pass. */
@@ -104,6 +108,46 @@ export interface Options {
   accept?: string[];
   wgsl?: WGSLOptions;
 }
+
+/** How HLSL source is compiled. The comments name DXC's flags. */
+export interface HLSLOptions {
+  /** -T, such as "ps_6_0". Without it, the entry point tells the stage, and the shader model is 6.6. */
+  profile?: string;
+  /** -E. Without it, the entry point is main, or else the only function that looks like one. */
+  entry?: string;
+  /** -D: the text that each macro stands for. */
+  defines?: Record<string, string>;
+  /** -I. These folders are searched after those of the including files. */
+  includeDirs?: string[];
+  /** The text of files that may be included, by their paths. The source's own path is the option `filename`. */
+  files?: Record<string, string>;
+  /** Is asked for each path that `files` lacks. */
+  include?: Include;
+  /** -HV. The default is "2021". */
+  version?: "2016" | "2017" | "2018" | "2021" | "202x";
+  /** -enable-16bit-types. */
+  enable16BitTypes?: boolean;
+  /** -Zpr: matrices that state no order are stored by rows. */
+  rowMajor?: boolean;
+  /** -Gis: all arithmetic is precise. */
+  strict?: boolean;
+  /** -denorm. */
+  denorm?: "any" | "preserve" | "ftz";
+  /** -rootsig-define: the macro that has the root signature. */
+  rootSignatureDefine?: string;
+  /** -force-rootsig-ver. The default is "1.1". */
+  rootSignatureVersion?: "1.0" | "1.1";
+  /** -spirv: [[vk::...]] counts also in IR that is printed or run. It always does in SPIR-V and WGSL, and never in DXIL. */
+  vulkan?: boolean;
+  /** -WX. */
+  warningsAreErrors?: boolean;
+}
+
+/**
+ * Gives the file at a path, or undefined to go on searching. It may throw as Node's readFile does, and
+ * may return a promise except to a synchronous `Lowerer`. A path has forward slashes, and may lead anywhere.
+ */
+export type Include = (path: string) => Input | undefined | null | PromiseLike<Input | undefined | null>;
 
 /** Places resources in SPIR-V and WGSL. A key that names no resource is ignored, so one value serves all stages. */
 export interface Bindings {
@@ -168,6 +212,10 @@ export interface Result {
   /** The DXIL container or SPIR-V module. */
   binary?: Uint8Array;
   wgsl?: string;
+  /** The preprocessed source, for `emit: "hlsl"`. */
+  hlsl?: string;
+  /** The files that the source included, by the paths under which they were found. */
+  includes?: string[];
   /** The pipeline that ran, unless `passes` were named. */
   pipeline?: string;
   entries: Entry[];
@@ -387,6 +435,18 @@ export interface Diagnostic {
   pass?: string;
   /** "file:line:column" in the shader's own source, where the input has debug info. */
   origin?: string;
+  /** What else an error in HLSL concerns: the macros and includes that lead to it, or the candidates of a call. */
+  notes?: Note[];
+}
+
+/** A remark on a diagnostic. Its fields are as there, and it may have no place. */
+export interface Note {
+  message: string;
+  file?: string;
+  line?: number;
+  column?: number;
+  source?: string;
+  sourceColumn?: number;
 }
 
 /** The state after one pass. */
@@ -403,6 +463,7 @@ export interface RunOptions {
   filename?: string;
   /** Names the job in diagnostics. */
   jobFilename?: string;
+  hlsl?: HLSLOptions;
   limits?: Limits;
 }
 

@@ -6,6 +6,7 @@ package main
 import (
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"unsafe"
 
 	"github.com/gpulower/gpulower/internal/door/guest"
@@ -22,6 +23,9 @@ func send(part string)
 //go:wasmimport gpulower cancelled
 func cancelled() bool
 
+//go:wasmimport gpulower include
+func hostInclude(path string) (size uint32)
+
 //go:wasmexport version
 func version() { send(passes.Version) }
 
@@ -37,6 +41,7 @@ func lower(optionsSize, inputSize uint32) {
 		sendFailure(wire.Failure("usage", "", err.Error()))
 		return
 	}
+	options.HLSL.Include = include
 	result, err := passes.Lower(guest.Context(cancelled), input, options)
 	if err != nil {
 		sendFailure(err)
@@ -53,12 +58,26 @@ func lower(optionsSize, inputSize uint32) {
 func execute(optionsSize, shaderSize, jobSize uint32) {
 	var options passes.RunOptions
 	receiveJSON(optionsSize, &options)
+	options.HLSL.Include = include
 	result, err := passes.Run(guest.Context(cancelled), receive(shaderSize), receive(jobSize), options)
 	if err != nil {
 		sendFailure(err)
 		return
 	}
 	sendJSON(wire.Reply[passes.RunResult]{Result: result})
+}
+
+func include(path string) ([]byte, error) {
+	size := hostInclude(path)
+	status := receive(1)[0]
+	answer := receive(size)
+	switch status {
+	case wire.IncludeMissing:
+		return nil, fs.ErrNotExist
+	case wire.IncludeFailed:
+		return nil, errors.New(string(answer))
+	}
+	return answer, nil
 }
 
 func receive(size uint32) []byte {

@@ -1,6 +1,7 @@
-// Gpulower lowers GPU resource access in LLVM IR, and writes IR, DXIL or SPIR-V.
+// Gpulower turns HLSL, LLVM IR and DXIL into IR, DXIL, SPIR-V or WGSL.
 //
-//	gpulower [-passes=a,b] [-emit=ll|dxil|spirv|json] [IN|-] [-o OUT]
+//	gpulower SHADER.hlsl [-T ps_6_0] [-E main] -emit=dxil|spirv|wgsl [-o OUT]
+//	gpulower [-passes=a,b] [-emit=ll|dxil|spirv|wgsl|json] [IN|-] [-o OUT]
 //	gpulower run SHADER JOB.json
 //
 // "gpulower -help" lists every flag.

@@ -29,6 +29,17 @@ func (system) ReadFile(path string) ([]byte, error) {
 	return data, cause(err)
 }
 
+func (system) Kind(path string) command.FileKind {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return command.Missing
+	case info.Mode().IsRegular():
+		return command.Regular
+	}
+	return command.Other
+}
+
 // From this size on, a run would spend more time in page faults than in compiling.
 const largeInput = 512 << 10
 

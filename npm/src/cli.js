@@ -89,7 +89,20 @@ function replaceFile(file, data) {
   }
 }
 
+/**
+ * Gives a FileKind of package command.
+ * @param {string} file
+ */
+function kind(file) {
+  try {
+    return fs.statSync(file).isFile() ? "regular" : "other";
+  } catch {
+    return "missing";
+  }
+}
+
 const system = {
+  kind,
   readFile: attempt((/** @type {string} */ file) => (file === "-" ? readStdin() : fs.readFileSync(file))),
   writeFile: attempt((/** @type {string} */ file, /** @type {Uint8Array} */ data) => (file === "-" ? writeAll(1, data) : replaceFile(file, data))),
   makeDirectory: attempt((/** @type {string} */ directory) => void fs.mkdirSync(directory, { recursive: true })),

@@ -2,7 +2,7 @@
 
 /**
  * What a LowerError is made from, as plain data that can leave a worker.
- * @typedef {{ message: string, diagnostics: Diagnostic[], rendered: string }} Failure
+ * @typedef {{ message: string, diagnostics: Diagnostic[], rendered: string, includes?: string[] }} Failure
  */
 
 export class LowerError extends Error {
@@ -10,12 +10,13 @@ export class LowerError extends Error {
    * @param {Failure} failure
    * @param {ErrorOptions} [options]
    */
-  constructor({ message, diagnostics, rendered }, options) {
+  constructor({ message, diagnostics, rendered, includes = [] }, options) {
     super(message, options);
     this.name = "LowerError";
     this.code = diagnostics.at(-1)?.code ?? "internal";
     this.diagnostics = diagnostics;
     this.rendered = rendered;
+    this.includes = includes;
   }
 }
 

@@ -1,5 +1,6 @@
 /** @import * as api from "../gpulower.js" */
 
+import { awaitingIncludes } from "./include.js";
 import { load } from "./load.js";
 import { startLowerer } from "./lowerer.js";
 import { checkKeys } from "./shapes.js";
@@ -26,10 +27,16 @@ function shared() {
 }
 
 /** @type {typeof api.lower} */
-export const lower = async (input, options) => (await shared()).lower(input, options);
+export async function lower(input, options) {
+  const lowerer = await shared();
+  return awaitingIncludes(lowerer, input, options, (served) => lowerer.lower(input, served));
+}
 
 /** @type {typeof api.run} */
-export const run = async (shader, job, options) => (await shared()).run(shader, job, options);
+export async function run(shader, job, options) {
+  const lowerer = await shared();
+  return awaitingIncludes(lowerer, shader, options, (served) => lowerer.run(shader, job, served));
+}
 
 /** @type {typeof api.listPasses} */
 export const listPasses = async () => (await shared()).listPasses();

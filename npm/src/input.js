@@ -13,9 +13,12 @@ export function viewBytes(value) {
   return undefined;
 }
 
+/** @param {unknown} value */
+export const textOrBytes = (value) => (typeof value === "string" ? encoder.encode(value) : viewBytes(value));
+
 /** @param {unknown} input */
 export function shaderBytes(input) {
-  const bytes = typeof input === "string" ? encoder.encode(input) : viewBytes(input);
+  const bytes = textOrBytes(input);
   if (!bytes) throw fault("usage", "the input must be a string, an ArrayBuffer or a typed array");
   return bytes;
 }

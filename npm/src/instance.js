@@ -62,7 +62,7 @@ export class Instance {
     const reply = this.#guard(() => this.#api[method](...args));
     if (reply.error) throw new LowerError(JSON.parse(reply.error));
     const result = JSON.parse(reply.result);
-    for (const code of ["ir", "wgsl", "binary"]) if (code in reply) result[code] = reply[code];
+    for (const code of ["ir", "wgsl", "hlsl", "binary"]) if (code in reply) result[code] = reply[code];
     return result;
   }
 
@@ -100,8 +100,9 @@ function importsOf(go, module) {
   const onlyForGoHosts = () => {
     throw new Error("the module used an import that serves only its plain exports");
   };
+  const gpulower = { receive: onlyForGoHosts, send: onlyForGoHosts, cancelled: onlyForGoHosts, include: onlyForGoHosts };
   /** @type {WebAssembly.Imports} */
-  const imports = { gojs: go.imports(), gpulower: { receive: onlyForGoHosts, send: onlyForGoHosts, cancelled: onlyForGoHosts } };
+  const imports = { gojs: go.imports(), gpulower };
   for (const wanted of WebAssembly.Module.imports(module)) {
     if (!imports[wanted.module]?.[wanted.name]) throw otherBinary(`it has the unknown import ${wanted.module}.${wanted.name}`);
   }

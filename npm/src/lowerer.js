@@ -2,6 +2,7 @@
 /** @import { Blank, Setup } from "./instance.js" */
 
 import { fault } from "./error.js";
+import { forModule } from "./include.js";
 import { disposed, jobBytes, shaderBytes } from "./input.js";
 import { Instance, instantiate, instantiateNow } from "./instance.js";
 
@@ -16,6 +17,7 @@ export async function startLowerer(setup) {
   /** @type {Blank | undefined} */
   let spare;
   let open = true;
+  let busy = false;
 
   // On a page's own thread, Chromium will not instantiate a module of over 8 MiB synchronously.
   async function prepareSpare() {
@@ -43,18 +45,20 @@ export async function startLowerer(setup) {
    */
   function use(work) {
     if (!open) throw disposed();
+    if (busy) throw fault("usage", "hlsl.include cannot call the lowerer that is waiting for it");
     const instance = (current ??= restart());
+    busy = true;
     try {
       return work(instance);
     } finally {
+      busy = false;
       if (instance.spent) current = undefined;
     }
   }
 
   return {
-    lower: (input, options) => use((it) => it.call("lower", it.shapes.admit(options ?? {}, "Options"), shaderBytes(input))),
-    run: (shader, job, options) =>
-      use((it) => it.call("run", it.shapes.admit(options ?? {}, "RunOptions"), shaderBytes(shader), jobBytes(job))),
+    lower: (input, options) => use((it) => it.call("lower", admit(it, options, "Options"), shaderBytes(input))),
+    run: (shader, job, options) => use((it) => it.call("run", admit(it, options, "RunOptions"), shaderBytes(shader), jobBytes(job))),
     listPasses: () => use((it) => it.call("passes")),
     listPipelines: () => use((it) => it.call("pipelines")),
     memoryBytes: () => current?.memoryBytes ?? 0,
@@ -63,4 +67,15 @@ export async function startLowerer(setup) {
       current = spare = undefined;
     },
   };
+}
+
+/**
+ * @param {Instance} instance
+ * @param {unknown} options
+ * @param {"Options" | "RunOptions"} type
+ */
+function admit(instance, options, type) {
+  const copy = instance.shapes.admit(options ?? {}, type);
+  if (copy.hlsl?.include) copy.hlsl.include = forModule(copy.hlsl.include);
+  return copy;
 }

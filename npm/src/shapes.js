@@ -11,6 +11,7 @@ const primitives = {
   boolean: { test: (value) => typeof value === "boolean", words: "true or false" },
   number: { test: Number.isFinite, words: "a number" },
   integer: { test: Number.isSafeInteger, words: "an integer" },
+  Include: { test: (value) => typeof value === "function", words: "a function" },
 };
 
 const recordStart = "Record<string,";
@@ -81,8 +82,9 @@ export class Shapes {
       return Array.from(value, (item, i) => this.admit(item, type.slice(0, -2), `${path}[${i}]`));
     }
     const fields = this.structs.get(type);
+    checkObject(value, path);
+    if (fields?.has("hlsl")) this.#refuseStrayHLSLOption(value, fields);
     if (fields) checkKeys(value, [...fields.keys()], path);
-    else checkObject(value, path);
     if (type === "Slot" && value.binding === undefined) throw mismatch(`${path}.binding`, "an integer");
     return mapValues(value, (item, key) => {
       // In a record or among the bindings, a null would reach Go as binding 0.
@@ -90,5 +92,14 @@ export class Shapes {
       if (isLeftOut) return undefined;
       return this.admit(item, fields?.get(key)?.type ?? type.slice(recordStart.length, -1), path ? `${path}.${key}` : key);
     });
+  }
+
+  /**
+   * @param {object} options
+   * @param {Map<string, Field>} fields
+   */
+  #refuseStrayHLSLOption(options, fields) {
+    const stray = Object.keys(options).find((key) => !fields.has(key) && this.structs.get("HLSLOptions")?.has(key));
+    if (stray) throw fault("usage", `option "${stray}" belongs in "hlsl", as in { hlsl: { ${stray}: ... } }`);
   }
 }

@@ -1,5 +1,6 @@
 /** @import { Lowerer } from "../gpulower.js" */
 /** @import { Failure } from "./error.js" */
+/** @import { Answer } from "./include.js" */
 /** @import { Setup } from "./instance.js" */
 
 import { builtin, inNode } from "./platform.js";
@@ -9,14 +10,18 @@ import { builtin, inNode } from "./platform.js";
  * @property {Setup} [setup] given with a worker's first request
  * @property {keyof Lowerer} method
  * @property {unknown[]} args
+ * @property {boolean} [servesIncludes] the caller has kept hlsl.include, which cannot be sent
+ *
+ * @typedef {{ path: string, answer: Answer }} Included the answer to a Reply that `wants` a file
  *
  * @typedef {object} Reply
+ * @property {string} [wants] the path of a file to include; the call goes on
  * @property {unknown} [result]
  * @property {Failure} [failure] a LowerError
  * @property {string} [crash] any other error, after which the worker is of no use
  *
  * @typedef {object} Thread a worker of either platform
- * @property {(request: Request) => void} send
+ * @property {(request: Request | Included) => void} send
  * @property {() => void} end
  */
 
@@ -51,7 +56,7 @@ function startInNode(script, onReply) {
   worker.on("error", (/** @type {Error} */ error) => onReply({ crash: error.message }));
   // An idle worker does not keep the process alive.
   worker.on("message", (reply) => {
-    worker.unref();
+    if (reply.wants === undefined) worker.unref();
     onReply(reply);
   });
   return {

@@ -2,6 +2,7 @@
 /** @import { Reply, Request, Thread } from "./thread.js" */
 
 import { fault, LowerError, messageOf } from "./error.js";
+import { ask } from "./include.js";
 import { disposed, jobBytes, shaderBytes } from "./input.js";
 import { load } from "./load.js";
 import { checkKeys, checkObject, mismatch } from "./shapes.js";
@@ -20,14 +21,16 @@ export async function createWorkerLowerer(config = {}) {
   /**
    * @param {Request["method"]} method
    * @param {Uint8Array[]} inputs
-   * @param {api.Abortable | undefined} options
+   * @param {(api.Abortable & { hlsl?: api.HLSLOptions }) | undefined} options
    */
   function callWith(method, inputs, options) {
     checkObject(options ?? {}, "");
     const { signal, ...rest } = options ?? {};
     if (signal && typeof signal.throwIfAborted !== "function") throw mismatch("signal", "an AbortSignal");
+    const include = typeof rest.hlsl?.include === "function" ? rest.hlsl.include : undefined;
+    if (include) rest.hlsl = { ...rest.hlsl, include: undefined };
     // The call may wait its turn, and the caller may meanwhile reuse what it passed.
-    return queue.add(method, [...inputs.map((bytes) => bytes.slice()), snapshot(rest)], signal);
+    return queue.add(method, [...inputs.map((bytes) => bytes.slice()), snapshot(rest)], signal, include);
   }
 
   return {
@@ -49,7 +52,7 @@ function snapshot(options) {
   }
 }
 
-/** @typedef {{ request: Request, resolve: (result: any) => void, reject: (reason: unknown) => void }} Call */
+/** @typedef {{ request: Request, include?: api.Include, resolve: (result: any) => void, reject: (reason: unknown) => void }} Call */
 
 /**
  * Hands calls to a worker one at a time. Only ending the worker can stop a call that has
@@ -80,15 +83,16 @@ class Queue {
    * @param {Request["method"]} method
    * @param {unknown[]} args
    * @param {AbortSignal} [signal]
+   * @param {api.Include} [include]
    * @returns {Promise<any>}
    */
-  async add(method, args, signal) {
+  async add(method, args, signal, include) {
     if (!this.#open) throw disposed();
     signal?.throwIfAborted();
     let abort = () => {};
     try {
       return await new Promise((resolve, reject) => {
-        const call = { request: { method, args }, resolve, reject };
+        const call = { request: { method, args, servesIncludes: include !== undefined }, include, resolve, reject };
         abort = () => this.#fail(call, signal?.reason);
         signal?.addEventListener("abort", abort);
         if (this.#calls.push(call) === 1) this.#sendFirst();
@@ -118,13 +122,25 @@ class Queue {
   }
 
   /** @param {Reply} reply */
-  #receive({ result, failure, crash }) {
+  #receive({ wants, result, failure, crash }) {
+    if (wants !== undefined) {
+      this.#serveInclude(wants);
+      return;
+    }
     if (crash !== undefined) this.#endThread();
     const call = this.#calls.shift();
     if (crash !== undefined) call?.reject(new Error(`gpulower's worker failed: ${crash}`));
     else if (failure) call?.reject(new LowerError(failure));
     else call?.resolve(result);
     this.#sendFirst();
+  }
+
+  /** @param {string} path */
+  async #serveInclude(path) {
+    const [call] = this.#calls;
+    const answer = await ask(/** @type {api.Include} */ (call.include), path);
+    // The call may have been aborted meanwhile. A view would be sent with all of its buffer.
+    if (call === this.#calls[0]) this.#thread?.send({ path, answer: answer?.slice() });
   }
 
   /**

@@ -1,9 +1,11 @@
-// The worker's side of createWorkerLowerer. It answers each request with one reply.
+// The worker's side of createWorkerLowerer. It answers each request with one reply, and may ask for includes before that.
 
-/** @import { Lowerer } from "../gpulower.js" */
-/** @import { Reply, Request } from "./thread.js" */
+/** @import { HLSLOptions, Lowerer } from "../gpulower.js" */
+/** @import { Answer } from "./include.js" */
+/** @import { Included, Reply, Request } from "./thread.js" */
 
 import { LowerError, messageOf } from "./error.js";
+import { awaitingIncludes, contentOf } from "./include.js";
 import { startLowerer } from "./lowerer.js";
 import { builtin, inNode } from "./platform.js";
 
@@ -13,20 +15,50 @@ const port = /** @type {any} */ ((inNode && builtin("node:worker_threads").paren
 /** @type {Promise<Lowerer> | undefined} */
 let starting;
 
+/** @type {Map<string, (answer: Answer) => void>} */
+const waiting = new Map();
+
+/** @param {string} path */
+async function includeFromCaller(path) {
+  /** @type {Answer} */
+  const answer = await new Promise((resolve) => {
+    waiting.set(path, resolve);
+    port.postMessage({ wants: path });
+  });
+  waiting.delete(path);
+  return contentOf(answer);
+}
+
+/**
+ * @param {Lowerer} lowerer
+ * @param {Request} request
+ */
+function call(lowerer, { method, args, servesIncludes }) {
+  if (!servesIncludes) return Reflect.apply(lowerer[method], lowerer, args);
+  const inputs = /** @type {Uint8Array[]} */ (args.slice(0, -1));
+  const options = /** @type {{ hlsl: HLSLOptions }} */ (args.at(-1));
+  options.hlsl.include = includeFromCaller;
+  return awaitingIncludes(lowerer, inputs[0], options, (served) => Reflect.apply(lowerer[method], lowerer, [...inputs, served]));
+}
+
 /**
  * @param {Request} request
  * @returns {Promise<Reply>}
  */
-async function answer({ setup, method, args }) {
+async function answer(request) {
   try {
-    if (setup) starting = startLowerer(setup);
+    if (request.setup) starting = startLowerer(request.setup);
     const lowerer = /** @type {Lowerer} */ (await starting);
-    return { result: Reflect.apply(lowerer[method], lowerer, args) };
+    return { result: await call(lowerer, request) };
   } catch (error) {
     if (!(error instanceof LowerError)) return { crash: messageOf(error) };
-    return { failure: { message: error.message, diagnostics: error.diagnostics, rendered: error.rendered } };
+    const { message, diagnostics, rendered, includes } = error;
+    return { failure: { message, diagnostics, rendered, includes } };
   }
 }
 
-port.onmessage = async ({ data }) => port.postMessage(await answer(data));
+port.onmessage = async (/** @type {MessageEvent<Request | Included>} */ { data }) => {
+  if ("path" in data) waiting.get(data.path)?.(data.answer);
+  else port.postMessage(await answer(data));
+};
 port.onmessageerror = () => port.postMessage({ crash: "the worker could not read the request" });

@@ -90,6 +90,18 @@ async function lowerOnBothThreads(cases) {
   return JSON.stringify(outputs);
 }
 
+/** Runs in the page. */
+async function compileFetchedMesh() {
+  const { gpulower } = window.app;
+  const include = async (path) => {
+    const response = await fetch(path);
+    return response.ok ? response.arrayBuffer() : undefined;
+  };
+  const options = { emit: "wgsl", hlsl: { entry: "vertex", includeDirs: ["/gone", "/examples/shaders"], include } };
+  const lowerers = [gpulower, await gpulower.createWorkerLowerer()];
+  return Promise.all(lowerers.map(async (lowerer) => (await lowerer.lower("#include <mesh.hlsl>\n", options)).wgsl));
+}
+
 for (const name of browserNames) {
   describe(name, { skip: missing(name) }, () => {
     let browser, page;
@@ -106,6 +118,13 @@ for (const name of browserNames) {
     }
 
     for (const [build, url] of Object.entries(pages)) test(`${build} gives the bytes of native Go`, () => checkPage(url));
+
+    test("HLSL gets its includes from fetch, on the page and in a worker", async () => {
+      await page.goto(pages["a plain script"]);
+      await page.waitForFunction(() => window.app);
+      const wgsl = String(native("-Evertex", "-emit=wgsl", shaderPath("mesh.hlsl")));
+      assert.deepEqual(await page.evaluate(compileFetchedMesh), [wgsl, wgsl]);
+    });
 
     async function withViteServer({ createServer }, optimizeDeps, visit) {
       const settings = { root: project, logLevel: "error", server: { host: "127.0.0.1", port: 0 } };

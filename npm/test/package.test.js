@@ -16,6 +16,11 @@ const project = install(tarball, withoutGo);
 const node = (...args) => shell("node", args, project, withoutGo);
 const command = (directory) => shell(join(directory, "node_modules/.bin/gpulower"), [shaderPath("tint.dx.ll")], directory, withoutGo);
 
+function typeCheck(file) {
+  const flags = "--noEmit --strict --allowJs --checkJs --module nodenext --types node --typeRoots".split(" ");
+  node(join(root, "node_modules/typescript/bin/tsc"), ...flags, join(root, "node_modules/@types"), file);
+}
+
 test("the tarball holds only the package, which depends on nothing", () => {
   assert.deepEqual(files.filter((file) => !/^(npm\/src\/|docs\/|README|NOTICE)/.test(file)).sort(), ["CHANGELOG.md", "LICENSE", "npm/gpulower.d.ts", "npm/webgpu.d.ts", "package.json", "wasm/gpulower.wasm"]);
   assert.deepEqual(Object.keys(JSON.parse(readFileSync(join(project, "package-lock.json"))).packages), ["", "node_modules/gpulower"]);
@@ -35,8 +40,13 @@ test("the Node example builds both binaries, and type-checks against the tarball
   node("build.js", join(root, "examples/shaders"), "out");
   assert.deepEqual(readFileSync(join(project, "out/tint.dx.dxil")), native("-emit=dxil", shaderPath("tint.dx.ll")));
   assert.deepEqual(readFileSync(join(project, "out/tint.vk.spv")), native("-emit=spirv", shaderPath("tint.vk.ll")));
-  const flags = "--noEmit --strict --allowJs --checkJs --module nodenext --types node --typeRoots".split(" ");
-  node(join(root, "node_modules/typescript/bin/tsc"), ...flags, join(root, "node_modules/@types"), "build.js");
+  typeCheck("build.js");
+});
+
+test("the Node example compiles HLSL, and type-checks against the tarball", () => {
+  cpSync(join(root, "examples/node/compile.js"), join(project, "compile.js"));
+  assert.equal(node("compile.js", shaderPath("mesh.hlsl"), "pixel"), String(native("-emit=wgsl", "-Epixel", shaderPath("mesh.hlsl"))));
+  typeCheck("compile.js");
 });
 
 test("a git URL installs without Go", () => {

@@ -11,6 +11,11 @@ import (
 	"github.com/gpulower/gpulower/passes"
 )
 
+var (
+	sourceExtensions   = []string{".hlsl", ".fx"}
+	compiledExtensions = []string{".ll", ".bc", ".dxil", ".cso"}
+)
+
 // lowerAll lowers every input into outdir. A bad input does not stop the others.
 func (s *session) lowerAll(ctx context.Context) error {
 	if err := s.expandFolders(); err != nil {
@@ -55,20 +60,40 @@ func (s *session) expandFolders() error {
 			inputs = append(inputs, input)
 			continue
 		}
-		before, folder := len(inputs), s.system.Absolute(input)+"/"
-		for _, file := range slices.Sorted(slices.Values(files)) {
-			isOutput := folder != outdir && strings.HasPrefix(outdir, folder) && strings.HasPrefix(folder+file, outdir)
-			if slices.Contains([]string{".ll", ".bc", ".dxil", ".cso"}, path.Ext(file)) && !isOutput {
-				inputs = append(inputs, path.Join(input, file))
-			}
+		folder := s.system.Absolute(input) + "/"
+		files = slices.DeleteFunc(files, func(file string) bool {
+			return folder != outdir && strings.HasPrefix(outdir, folder) && strings.HasPrefix(folder+file, outdir)
+		})
+		shaders, err := s.shadersAmong(files)
+		if err != nil {
+			return fmt.Errorf("the folder %s has %w", input, err)
 		}
-		if len(inputs) == before {
-			return fmt.Errorf("the folder %s has no .ll, .bc, .dxil or .cso files", input)
+		for _, file := range shaders {
+			inputs = append(inputs, path.Join(input, file))
 		}
 		s.folders = append(s.folders, folder)
 	}
 	s.inputs = inputs
 	return nil
+}
+
+// shadersAmong takes either sources or compiled shaders, since the two often lie side by side under one name.
+func (s *session) shadersAmong(files []string) ([]string, error) {
+	endingIn := func(extensions []string) []string {
+		sorted := slices.Sorted(slices.Values(files))
+		return slices.DeleteFunc(sorted, func(file string) bool { return !slices.Contains(extensions, path.Ext(file)) })
+	}
+	sources, compiled := endingIn(sourceExtensions), endingIn(compiledExtensions)
+	wantsSources := s.options.HLSL.Profile != "" || s.options.HLSL.Entry != "" || s.options.Emit == "hlsl"
+	switch {
+	case len(compiled) > 0 && !wantsSources:
+		return compiled, nil
+	case len(sources) > 0:
+		return sources, nil
+	case wantsSources:
+		return nil, errors.New("no .hlsl or .fx files")
+	}
+	return nil, errors.New("no .hlsl, .fx, .ll, .bc, .dxil or .cso files")
 }
 
 func (s *session) lowerInto(ctx context.Context, input, output string) error {
@@ -122,6 +147,8 @@ func extension(emit string) string {
 	switch emit {
 	case "":
 		return ".ll"
+	case "hlsl":
+		return ".i"
 	case "spirv":
 		return ".spv"
 	}

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"reflect"
 	"strings"
 	"unsafe"
@@ -22,6 +23,8 @@ import (
 // input or output. An error need not repeat the path.
 type System interface {
 	ReadFile(path string) ([]byte, error)
+	// Kind says what a path leads to, behind any links.
+	Kind(path string) FileKind
 	// WriteFile replaces a file whole or not at all.
 	WriteFile(path string, data []byte) error
 	MakeDirectory(path string) error
@@ -35,6 +38,16 @@ type System interface {
 	// Engine gives the engine of that name, or for "" the default.
 	Engine(ctx context.Context, name string) (Engine, error)
 }
+
+// FileKind is what a path leads to. npm/src/cli.js has the same words.
+type FileKind string
+
+// The kinds of file. A folder or a device is Other.
+const (
+	Missing FileKind = "missing"
+	Regular FileKind = "regular"
+	Other   FileKind = "other"
+)
 
 // Engine does the work, natively or in a sandbox.
 type Engine struct {
@@ -79,7 +92,7 @@ func Main(ctx context.Context, words []string, system System) int {
 		return badUsage
 	}
 	var err error
-	if s.arguments, err = parse(words); err != nil {
+	if s.arguments, err = parse(words, system); err != nil {
 		return s.report(usage(err))
 	}
 	return s.report(s.dispatch(ctx))
@@ -97,7 +110,7 @@ func (s *session) dispatch(ctx context.Context) (err error) {
 	if s.engine, err = s.system.Engine(ctx, s.arguments.engine); err != nil {
 		return err
 	}
-	s.output = cmp.Or(s.output, stdio)
+	s.output, s.options.HLSL.Include = cmp.Or(s.output, stdio), s.include
 	if s.run {
 		return s.runJob(ctx)
 	}
@@ -191,9 +204,12 @@ func (s *session) lower(ctx context.Context, path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := s.checkShiftedSpaces(result.Resources); err != nil {
+		return nil, usage(err)
+	}
 	if s.reflect != "" {
 		reflection := *result
-		reflection.IR, reflection.Binary, reflection.WGSL, reflection.Trace = "", nil, "", nil
+		reflection.IR, reflection.Binary, reflection.WGSL, reflection.HLSL, reflection.Trace = "", nil, "", "", nil
 		s.reflected[path] = &reflection
 	}
 	if s.options.Emit == "json" {
@@ -205,7 +221,7 @@ func (s *session) lower(ctx context.Context, path string) ([]byte, error) {
 		return result.Binary, nil
 	}
 	// The bytes are only written out, and copying them would cost a tenth of a short run.
-	text := cmp.Or(result.WGSL, result.IR)
+	text := cmp.Or(result.WGSL, result.HLSL, result.IR)
 	return unsafe.Slice(unsafe.StringData(text), len(text)), nil
 }
 
@@ -218,14 +234,17 @@ func (s *session) runJob(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	options := passes.RunOptions{Filename: displayName(s.inputs[0]), JobFilename: displayName(s.inputs[1]), Limits: s.options.Limits}
+	options := passes.RunOptions{
+		Filename: displayName(s.inputs[0]), JobFilename: displayName(s.inputs[1]), HLSL: s.options.HLSL, Limits: s.options.Limits,
+	}
 	result, err := s.engine.Run(ctx, shader, job, options)
 	if err != nil {
 		return err
 	}
 	s.logDiagnostics(result.Diagnostics)
 	for _, mismatch := range result.Mismatches {
-		s.logDiagnostics([]passes.Diagnostic{{Severity: "warning", File: options.JobFilename, Message: mismatch}})
+		// -no-warnings is about the shader, and does not hide these.
+		s.log(passes.Diagnostic{Severity: "warning", File: options.JobFilename, Message: mismatch}.String() + "\n")
 	}
 	data, err := encode(result)
 	if err != nil {
@@ -258,6 +277,17 @@ func (s *session) read(path string) ([]byte, error) {
 	return data, nil
 }
 
+// include serves only regular files, since a source could name a device or a pipe that never ends.
+func (s *session) include(path string) ([]byte, error) {
+	if path == stdio {
+		path = "./" + path
+	}
+	if s.system.Kind(path) != Regular {
+		return nil, fs.ErrNotExist
+	}
+	return s.system.ReadFile(path)
+}
+
 func (s *session) write(path string, data []byte) error {
 	err := s.system.WriteFile(path, data)
 	if err != nil && path == stdio {
@@ -286,6 +316,9 @@ func (s *session) report(err error) int {
 
 func (s *session) logDiagnostics(list []passes.Diagnostic) {
 	for _, d := range list {
+		if d.Severity == "warning" && s.dxc.noWarnings {
+			continue
+		}
 		if d.File == "" {
 			d.File = "gpulower"
 		}

@@ -27,6 +27,17 @@ func (f *fake) ReadFile(path string) ([]byte, error) {
 	return nil, fs.ErrNotExist
 }
 
+func (f *fake) Kind(path string) FileKind {
+	if _, ok := f.files[path]; ok {
+		return Regular
+	}
+	below, _ := f.ListFiles(path)
+	if below != nil {
+		return Other
+	}
+	return Missing
+}
+
 func (f *fake) WriteFile(path string, data []byte) error {
 	f.written[path] = string(data)
 	return nil
@@ -60,7 +71,7 @@ func TestFlags(t *testing.T) {
 		"-passes=a,b<x=1,2;y>,c -emit=dxil -o - -S -trace -limits=steps=5,nesting=6 -- -in",
 		"--passes a --passes b<x=1,2;y>,c --emit dxil --o=- --trace=true -verify-each=false -limits steps=5 -limits nesting=6 -- -in",
 	} {
-		if got, err := parse(strings.Fields(line)); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := parse(strings.Fields(line), newFake()); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %+v, %v", line, got, err)
 		}
 	}
@@ -131,7 +142,7 @@ func TestOutputs(t *testing.T) {
 		"-passes=verify":                     "ret void",
 		"s/a/x.ll -passes=verify -emit=json": `"resources": []`,
 		"-version":                           "gpulower " + passes.Version,
-		"-list-passes":                       "Pipelines:\n  directx: ",
+		"-list-passes":                       "\n  directx: ",
 		"run -h":                             "-outdir=DIR",
 	} {
 		f := newFake()

@@ -25,9 +25,10 @@ type arguments struct {
 	reflect, bindings, nextStage string
 	options                      passes.Options
 	help, version, listPasses    bool
+	dxc                          dxcArguments
 }
 
-// flag is one row of the help text. It takes a value if it has a placeholder.
+// flag is one row of the help text. It takes a value for each word of its placeholder.
 type flag struct {
 	name, placeholder, help string
 	// inRun says that "gpulower run" takes the flag too.
@@ -80,8 +81,8 @@ func choice(field func(*arguments) *string, choices ...string) func(*arguments, 
 func flags() []flag {
 	return []flag{
 		{"passes", "A,B<K=V>", "run these passes, not the triple's pipeline", false, setPasses},
-		{"emit", "FORMAT", "ll (the default), dxil, spirv, wgsl, or json for the result object", false,
-			choice(func(a *arguments) *string { return &a.options.Emit }, "ll", "dxil", "spirv", "wgsl", "json")},
+		{"emit", "FORMAT", "ll (the default), dxil, spirv, wgsl, hlsl to preprocess, or json for the result object", false,
+			choice(func(a *arguments) *string { return &a.options.Emit }, "ll", "dxil", "spirv", "wgsl", "json", "hlsl")},
 		{"S", "", "accepted as in opt; text is the default", false, func(*arguments, string) error { return nil }},
 		{"o", "OUT", "write to OUT, not to standard output", true, text(func(a *arguments) *string { return &a.output })},
 		{"outdir", "DIR", "write one file for each input below DIR", false, text(func(a *arguments) *string { return &a.outdir })},
@@ -115,8 +116,15 @@ func flags() []flag {
 	}
 }
 
-// parse reads flags as opt does: anywhere, with one dash or two, the value after "=" or in the next word.
-func parse(words []string) (*arguments, error) {
+// flagUse is a flag, and the value that stood in the same word.
+type flagUse struct {
+	flag
+	value    string
+	hasValue bool
+}
+
+// parse reads flags as opt does: anywhere, with one dash or two, the value after "=" or in the next word. It takes DXC's spellings too.
+func parse(words []string, system System) (*arguments, error) {
 	a, known := new(arguments), flags()
 	lowerOnly := ""
 	for len(words) > 0 {
@@ -127,27 +135,19 @@ func parse(words []string) (*arguments, error) {
 			a.inputs, words = append(a.inputs, words...), nil
 		case word == "run" && !a.run && a.inputs == nil:
 			a.run = true
-		case word == "-" || !strings.HasPrefix(word, "-"):
+		case word == "-" || !strings.HasPrefix(word, "-") && !isSlashFlag(word, system):
 			a.inputs = append(a.inputs, word)
 		default:
-			name, value, hasValue := strings.Cut(strings.TrimPrefix(word[1:], "-"), "=")
-			f, err := findFlag(known, name)
+			use, err := findFlag(known, strings.TrimPrefix(word[1:], "-"))
 			if err != nil {
 				return nil, err
 			}
-			if !hasValue && f.placeholder == "" {
-				value = "true"
-			} else if !hasValue && len(words) > 0 {
-				value, words = words[0], words[1:]
+			words, err = use.apply(a, words)
+			if err != nil {
+				return nil, fmt.Errorf("-%s %w", use.name, err)
 			}
-			if value == "" {
-				return nil, fmt.Errorf("-%s needs a value", name)
-			}
-			if err := f.set(a, value); err != nil {
-				return nil, fmt.Errorf("-%s %w", name, err)
-			}
-			if !f.inRun {
-				lowerOnly = name
+			if !use.inRun {
+				lowerOnly = use.name
 			}
 		}
 	}
@@ -157,23 +157,62 @@ func parse(words []string) (*arguments, error) {
 	if a.run && lowerOnly != "" {
 		return nil, fmt.Errorf("run does not take -%s", lowerOnly)
 	}
+	if err := a.applyDXCFlags(); err != nil {
+		return nil, err
+	}
 	return a, a.checkFiles()
 }
 
-func findFlag(known []flag, name string) (flag, error) {
-	var names []string
+// apply takes the values that the flag still lacks from the words behind it, and returns the others.
+func (use flagUse) apply(a *arguments, words []string) ([]string, error) {
+	var values []string
+	wanted := len(strings.Fields(use.placeholder))
+	if use.hasValue {
+		values = []string{use.value}
+	} else if wanted == 0 {
+		values = []string{"true"}
+	}
+	for len(values) < wanted && len(words) > 0 {
+		values, words = append(values, words[0]), words[1:]
+	}
+	if len(values) == 0 || values[0] == "" {
+		return nil, errors.New("needs a value")
+	}
+	return words, use.set(a, strings.Join(values, " "))
+}
+
+// isSlashFlag tells DXC's /Iinc from a path. It goes by the top folder, so that a typo in /Data/a.hlsl defines no macro.
+func isSlashFlag(word string, system System) bool {
+	name, hasSlash := strings.CutPrefix(word, "/")
+	if !hasSlash {
+		return false
+	}
+	top, _, _ := strings.Cut(name, "/")
+	_, isFlag := findDXCFlag(name)
+	return isFlag && system.Kind("/"+top) == Missing
+}
+
+// findFlag takes a word without its dashes.
+func findFlag(known []flag, word string) (flagUse, error) {
+	name, value, hasValue := strings.Cut(word, "=")
 	for _, f := range known {
 		if f.name == name || f.name == "help" && name == "h" {
-			return f, nil
+			return flagUse{f, value, hasValue}, nil
 		}
+	}
+	if use, ok := findDXCFlag(word); ok {
+		return use, nil
+	}
+	if slices.ContainsFunc(passes.List(), func(p passes.Info) bool { return p.Name == name }) {
+		return flagUse{}, fmt.Errorf("unknown flag -%s; to run that pass, write -passes=%[1]s", name)
+	}
+	var names []string
+	for _, f := range slices.Concat(known, dxcFlags()) {
 		if len(f.name) > 1 {
 			names = append(names, "-"+f.name)
 		}
 	}
-	if slices.ContainsFunc(passes.List(), func(p passes.Info) bool { return p.Name == name }) {
-		return flag{}, fmt.Errorf("unknown flag -%s; to run that pass, write -passes=%[1]s", name)
-	}
-	return flag{}, fmt.Errorf("unknown flag -%s%s", name, diag.Suggest("-"+name, names))
+	return flagUse{}, fmt.Errorf("unknown flag -%s%s", name, diag.Suggest("-"+name, names))
 }
 
 func (a *arguments) checkFiles() error {

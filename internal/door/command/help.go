@@ -8,10 +8,10 @@ import (
 	"github.com/gpulower/gpulower/passes"
 )
 
-const synopsis = `gpulower turns clang's LLVM IR and DXC's DXIL into DXIL, SPIR-V or WGSL.
+const synopsis = `gpulower turns HLSL, clang's LLVM IR and DXC's DXIL into DXIL, SPIR-V or WGSL.
 
 Usage:
-  gpulower [flags] [IN|-] [-o OUT]     lower LLVM text, bitcode or DXIL
+  gpulower [flags] [IN|-] [-o OUT]     compile HLSL, or lower LLVM text, bitcode or DXIL
   gpulower [flags] IN... -outdir=DIR   lower many files or folders
   gpulower run SHADER JOB.json         run a compute shader and print its buffers
 
@@ -24,6 +24,11 @@ func helpText() string {
 	for _, f := range flags() {
 		fmt.Fprintf(&b, "  -%-31s %s\n", strings.TrimSuffix(f.name+"="+f.placeholder, "="), f.help)
 	}
+	b.WriteString("\nHLSL takes DXC's flags, also as -Tps_6_0 or /T ps_6_0:\n")
+	for _, f := range dxcFlags() {
+		fmt.Fprintf(&b, "  -%-31s %s\n", f.name+" "+f.placeholder, f.help)
+	}
+	b.WriteString("DXC's flags that do not change the meaning, such as -O3, -Zi, -Q... and -W..., are accepted.\n")
 	b.WriteString("\nThe exit status is 0, 1 for bad input, or 2 for bad usage.\n")
 	return b.String()
 }

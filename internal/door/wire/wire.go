@@ -12,6 +12,9 @@
 //	execute   RunOptions, shader, job    Reply[RunResult]
 //
 // The module polls the import "cancelled" as it works.
+//
+// For an #include, it calls the import "include" with a path. That returns a size, and
+// "receive" then gives two more parts: one byte, which is an IncludeStatus, and that many.
 package wire
 
 import "github.com/gpulower/gpulower/passes"
@@ -21,6 +24,16 @@ type Reply[R any] struct {
 	Result *R            `json:"result,omitempty"`
 	Error  *passes.Error `json:"error,omitempty"`
 }
+
+// IncludeStatus says what the host's answer to "include" holds.
+type IncludeStatus = byte
+
+// The answer is the file's text, nothing, or the reason why the file cannot be read.
+const (
+	IncludeFound IncludeStatus = iota
+	IncludeMissing
+	IncludeFailed
+)
 
 // Catalog lists what a module can do.
 type Catalog struct {

@@ -32,7 +32,9 @@ const fetchExamples = async () => (await fetch("examples.json")).json();
 
 async function start() {
   const [lowerer, examples] = await Promise.all([createWorkerLowerer({ wasm: "gpulower.wasm", worker: "worker.js" }), fetchExamples()]);
-  const engine = new Engine(lowerer, new Compiler(examples, showDownload), await lowerer.listPipelines());
+  // The page compiles HLSL with clang, whose IR the pipelines for source do not take.
+  const pipelines = (await lowerer.listPipelines()).filter(({ name }) => !name.startsWith("hlsl-"));
+  const engine = new Engine(lowerer, new Compiler(examples, showDownload), pipelines);
   const workbench = new Workbench(engine, await lowerer.listPasses(), (state) => documents.edited(state));
   const documents = new Documents(workbench, engine, examples);
   addEventListener("keydown", (event) => {
