@@ -207,3 +207,18 @@ func (a *arguments) choosePreprocessedFile() error {
 	}
 	return nil
 }
+
+// dropStrayWords serves a command line of dxc, which compiles one file and passes over any other word.
+func (a *arguments) dropStrayWords(system System) {
+	isStray := func(word string) bool { return word != stdio && system.Kind(word) == Missing }
+	if a.options.HLSL.Profile == "" || a.run || a.outdir != "" || len(a.inputs) < 2 {
+		return
+	}
+	files := slices.DeleteFunc(slices.Clone(a.inputs), isStray)
+	if len(files) != 1 {
+		return
+	}
+	stray := slices.DeleteFunc(a.inputs, func(word string) bool { return word == files[0] })
+	system.Log(fmt.Sprintf("gpulower: warning: these are neither flags nor files, and are ignored: %q\n", stray))
+	a.inputs = files
+}

@@ -157,6 +157,7 @@ func parse(words []string, system System) (*arguments, error) {
 	if a.run && lowerOnly != "" {
 		return nil, fmt.Errorf("run does not take -%s", lowerOnly)
 	}
+	a.dropStrayWords(system)
 	if err := a.applyDXCFlags(); err != nil {
 		return nil, err
 	}

@@ -14,6 +14,10 @@ import (
 // chooseEntry finds the entry point, and its stage where the profile does not say.
 func (c *checker) chooseEntry() {
 	stage, hasProfile := shader.ParseProfile(strings.Split(c.Profile, "_")[0])
+	if hasProfile && !shader.Supported.Has(stage) {
+		c.errorf(0, "the profile %s is for a %s shader; only %s shaders can be written", c.Profile, stage, shader.Supported.Join("and"))
+		return
+	}
 	named := func(name string) []*function {
 		return slices.DeleteFunc(slices.Clone(c.functions), func(f *function) bool { return f.Name != name || f.Body == nil })
 	}

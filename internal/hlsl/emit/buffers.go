@@ -24,6 +24,8 @@ type inBuffer struct {
 	// index is that of the element of a structured buffer. The part starts at offset plus dynamic, which may be nil.
 	index, dynamic *ir.Value
 	offset         int
+	// steps replace dynamic in a cbuffer, whose rows must stay plain to see.
+	steps []ir.ScaledIndex
 	// laneStride is the bytes between the lanes of a vector that runs across a matrix, and else 0.
 	laneStride int
 	// bits is a bit field, or nil.
@@ -38,6 +40,8 @@ func (p *inBuffer) moved(e *emitter, t *types.Type, index *ir.Value, stride int)
 	switch {
 	case index.Op == ir.OpInt:
 		inner.offset += int(index.Bits) * stride
+	case p.kind == handle.CBuffer:
+		inner.steps = append(slices.Clip(p.steps), ir.ScaledIndex{Index: index, Stride: int64(stride)})
 	case p.dynamic == nil:
 		inner.dynamic = e.binary(ir.OpMul, index, e.m.I32(stride))
 	default:
@@ -137,8 +141,8 @@ func (p *inBuffer) loadStored(e *emitter) *ir.Value {
 	switch p.kind {
 	case handle.CBuffer:
 		start := e.call(intrinsic.GetBasePointer, e.m.OpaquePointer(shader.CBufferSpace), p.handle())
-		if p.dynamic != nil {
-			start = e.b.GEP(ir.I8, start, p.dynamic)
+		for _, step := range p.steps {
+			start = e.b.GEP(e.m.ArrayOf(ir.I8, int(step.Stride)), start, step.Index)
 		}
 		if p.offset != 0 {
 			start = e.b.GEP(ir.I8, start, e.m.I32(p.offset))
