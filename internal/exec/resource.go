@@ -8,6 +8,7 @@ import (
 	"github.com/gpulower/gpulower/internal/exec/layout"
 	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 const cbufferRowSize = 16
@@ -22,7 +23,7 @@ func resourceIntrinsics() table {
 		"resource.load.rawbuffer":           func(c *call) []reg { return c.loadChecked(c.element(c.scalar(1), c.scalar(2))) },
 		"resource.load.typedbuffer":         func(c *call) []reg { return c.loadChecked(c.indexed(zero)) },
 		"resource.store.rawbuffer":          storeRaw,
-		"resource.store.typedbuffer":        func(c *call) []reg { return c.storeArg(2, c.indexed(zero)) },
+		"resource.store.typedbuffer":        storeTexel,
 		"resource.load.cbufferrow.4":        loadRow,
 		"resource.updatecounter":            updateCounter,
 
@@ -110,6 +111,18 @@ func (c *call) packed(t *ir.Type) placement {
 		return inPlace
 	}
 	return c.layout.Shape(t, layout.Structured).Place
+}
+
+// storeTexel repeats the first lane in the channels that a source's type lacks, as DXC does.
+func storeTexel(c *call) []reg {
+	address, t := c.indexed(zero), c.laneType(2)
+	c.storeArg(2, address)
+	if shader.Of(c.module).Rules.InterfaceIsDeclared && t.Bits <= 32 {
+		for channel := len(c.vector(2)); channel < 4; channel++ {
+			c.storeValue(t, c.offset(address, int64(channel*t.Bits/8)), c.vector(2)[:1])
+		}
+	}
+	return nil
 }
 
 func storeRaw(c *call) []reg {

@@ -180,15 +180,8 @@ func (p *Preprocessor) pragma(words []token.Token) {
 		p.file().isOnce = true
 	case "pack_matrix":
 		p.packMatrices(words[0].Pos, argument.Text())
-	case "push_macro":
-		name := p.Names.Get(strings.Trim(argument.Text(), `"`))
-		p.pushed[name] = append(p.pushed[name], p.macros.Get(name))
-	case "pop_macro":
-		name := p.Names.Get(strings.Trim(argument.Text(), `"`))
-		if saved := p.pushed[name]; len(saved) > 0 {
-			p.macros.Set(name, saved[len(saved)-1])
-			p.pushed[name] = saved[:len(saved)-1]
-		}
+	case "push_macro", "pop_macro":
+		p.Log.Warnf(words[0].Pos, "#pragma %s has no effect, as in DXC", words[0].Text())
 	}
 }
 

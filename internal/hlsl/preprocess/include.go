@@ -41,6 +41,7 @@ func (f *openFile) noteContent() {
 }
 
 func (p *Preprocessor) remember(name, text string) *knownFile {
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	f := &knownFile{name: name, text: strings.TrimPrefix(text, "\uFEFF")}
 	p.known[CleanPath(name)] = f
 	return f

@@ -32,8 +32,6 @@ type Preprocessor struct {
 	Included []string
 
 	macros token.Table[*macro]
-	// pushed holds the definitions that #pragma push_macro has saved.
-	pushed map[*token.Name][]*macro
 	// files has the main file first, and the one being read last.
 	files []*openFile
 	known map[string]*knownFile
@@ -51,7 +49,7 @@ type Preprocessor struct {
 
 // New defines the macros of a configuration.
 func New(config Config) *Preprocessor {
-	p := &Preprocessor{Config: config, known: map[string]*knownFile{}, pushed: map[*token.Name][]*macro{}}
+	p := &Preprocessor{Config: config, known: map[string]*knownFile{}}
 	p.defineBuiltIns()
 	var lines strings.Builder
 	for _, d := range config.Defines {

@@ -50,7 +50,7 @@ func (s *Scanner) spliceLength(at int) int {
 		return 0
 	}
 	end := at + 1
-	for s.byteAt(end) == ' ' || s.byteAt(end) == '\t' || s.byteAt(end) == '\r' {
+	for s.byteAt(end) == ' ' || s.byteAt(end) == '\t' {
 		end++
 	}
 	if s.byteAt(end) != '\n' {
@@ -109,7 +109,7 @@ func (s *Scanner) endOfLine() int {
 		if length < 0 {
 			return len(s.text)
 		}
-		if !strings.HasSuffix(strings.TrimRight(s.text[from:from+length], " \t\r"), `\`) {
+		if !strings.HasSuffix(strings.TrimRight(s.text[from:from+length], " \t"), `\`) {
 			return from + length
 		}
 		from += length + 1

@@ -9,6 +9,7 @@
 //	...
 //	/* [{"job": {"resources": [...], "expect": [...]}}] */
 //
+// The source itself is an input too, with the flags of the first line. What the output has or lacks is not checked for it.
 // A job runs in the executor after each pass, as SPIR-V on lavapipe and as WGSL on Dawn. A draw runs on Dawn alone.
 // With -update, the snapshots NAME.wgsl are written again, and so is the compilers' output where DXC names
 // Microsoft's compiler and HLSL_HEADERS the folder of clang's hlsl.h.
@@ -46,6 +47,8 @@ type check struct {
 	Has, Lacks map[string][]string
 	// Snapshot keeps the WGSL of the first input beside the case.
 	Snapshot bool
+	// mayLiftRefusal is for source, which has facts that DXIL may have lost.
+	mayLiftRefusal bool
 }
 
 func (c check) wants(target string) bool { return c.Only == nil || slices.Contains(c.Only, target) }
@@ -74,8 +77,8 @@ func runFile(t *testing.T, path string) {
 	if err != nil || len(checks) == 0 {
 		t.Fatalf("the last comment is no list of checks: %v", err)
 	}
-	var inputs []string
-	vertex := ""
+	var inputs []shaders
+	var vertex, sourceVertex input
 	for line := range strings.Lines(string(source)) {
 		suffix, flags, _ := strings.Cut(strings.TrimPrefix(line, "// "), ": ")
 		if !slices.Contains([]string{"dxil", "vs.dxil", "vk.ll", "dx.ll"}, suffix) {
@@ -84,22 +87,33 @@ func runFile(t *testing.T, path string) {
 		if *update {
 			compile(t, path, stem+suffix, strings.Fields(flags))
 		}
-		if suffix == "vs.dxil" {
-			vertex = stem + suffix
-		} else {
-			inputs = append(inputs, stem+suffix)
+		switch suffix {
+		case "vs.dxil":
+			vertex, sourceVertex = input{path: stem + suffix}, sourceInput(path, flags)
+		case "dxil":
+			inputs = append(inputs, shaders{main: input{path: stem + suffix}}, shaders{main: sourceInput(path, flags)})
+		default:
+			inputs = append(inputs, shaders{main: input{path: stem + suffix}})
 		}
 	}
 	if inputs == nil {
 		t.Fatal("the first line does not say how to compile it")
 	}
 	for i, c := range checks {
-		for _, input := range inputs {
-			t.Run(fmt.Sprintf("%d/%s", i, strings.TrimPrefix(input, stem)), func(t *testing.T) { c.run(t, input, vertex) })
+		for _, s := range inputs {
+			own := c
+			s.vertex = vertex
+			if s.main.isSource() {
+				s.vertex, own.Has, own.Lacks, own.mayLiftRefusal = sourceVertex, nil, nil, true
+			}
+			t.Run(fmt.Sprintf("%d/%s", i, strings.TrimPrefix(s.main.path, stem)), func(t *testing.T) { own.run(t, s) })
 			c.Snapshot = false
 		}
 	}
 }
+
+// shaders has a vertex shader only for a draw.
+type shaders struct{ main, vertex input }
 
 func compile(t *testing.T, source, output string, flags []string) {
 	dxc, headers := os.Getenv("DXC"), os.Getenv("HLSL_HEADERS")
@@ -117,22 +131,25 @@ func compile(t *testing.T, source, output string, flags []string) {
 	}
 }
 
-func (c check) run(t *testing.T, input, vertex string) {
+func (c check) run(t *testing.T, s shaders) {
 	if c.runsInExecutor() {
-		result, err := passes.Run(t.Context(), testkit.Read(t, input), c.Job, passes.RunOptions{})
-		if err != nil || result.Mismatches != nil {
-			t.Errorf("the executor gives %v, %v", result, err)
+		result, err := passes.Run(t.Context(), testkit.Read(t, s.main.path), c.Job, passes.RunOptions{Filename: s.main.path, HLSL: s.main.hlsl})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, mismatch := range result.Mismatches {
+			t.Errorf("in the executor, %s", mismatch)
 		}
 	}
-	if stages := c.lower(t, "spirv", input, vertex); stages != nil && c.isDispatch() {
+	if stages := c.lower(t, "spirv", s); stages != nil && c.isDispatch() {
 		OnLavapipe(t, stages[0], c.Job)
 	}
-	stages := c.lower(t, "wgsl", input, vertex)
+	stages := c.lower(t, "wgsl", s)
 	if stages == nil {
 		return
 	}
 	if c.Snapshot {
-		compareSnapshot(t, strings.TrimSuffix(strings.TrimSuffix(input, ".dxil"), ".vk.ll")+".wgsl", stages[0].WGSL)
+		compareSnapshot(t, strings.TrimSuffix(strings.TrimSuffix(s.main.path, ".dxil"), ".vk.ll")+".wgsl", stages[0].WGSL)
 	}
 	refusal := OnDawn(t, stages, c.Job)
 	if wanted := c.Refused["webgpu"]; (refusal == "") != (wanted == "") || !strings.Contains(refusal, wanted) {
@@ -141,7 +158,7 @@ func (c check) run(t *testing.T, input, vertex string) {
 }
 
 // lower returns the shader, and then its vertex shader if it has one. It returns nil if there is nothing to run.
-func (c check) lower(t *testing.T, target, input, vertex string) (stages []*passes.Result) {
+func (c check) lower(t *testing.T, target string, s shaders) (stages []*passes.Result) {
 	if !c.wants(target) {
 		return nil
 	}
@@ -150,8 +167,9 @@ func (c check) lower(t *testing.T, target, input, vertex string) (stages []*pass
 	if c.runsInExecutor() {
 		options.Check = string(c.Job)
 	}
-	for _, path := range slices.DeleteFunc([]string{input, vertex}, func(path string) bool { return path == "" }) {
-		result, err := passes.Lower(t.Context(), testkit.Read(t, path), options)
+	for _, stage := range slices.DeleteFunc([]input{s.main, s.vertex}, func(stage input) bool { return stage.path == "" }) {
+		options.Filename, options.HLSL = stage.path, stage.hlsl
+		result, err := passes.Lower(t.Context(), testkit.Read(t, stage.path), options)
 		if err != nil && c.Refused[target] != "" && strings.Contains(err.Error(), c.Refused[target]) {
 			return nil
 		} else if err != nil {
@@ -162,7 +180,7 @@ func (c check) lower(t *testing.T, target, input, vertex string) (stages []*pass
 		}
 		stages, text = append(stages, result), text+describe(t, result)
 	}
-	if c.Refused[target] != "" {
+	if c.Refused[target] != "" && !c.mayLiftRefusal {
 		t.Errorf("%s is not refused with %q", target, c.Refused[target])
 	}
 	for _, part := range c.Has[target] {

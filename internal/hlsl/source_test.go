@@ -1,0 +1,92 @@
+package hlsl_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gpulower/gpulower/internal/testkit"
+	"github.com/gpulower/gpulower/internal/testkit/cases"
+	"github.com/gpulower/gpulower/passes"
+)
+
+func compile(t testing.TB, source, emit string, options passes.HLSLOptions) *passes.Result {
+	t.Helper()
+	result, err := passes.Lower(t.Context(), []byte(source), passes.Options{Filename: "src/main.hlsl", Emit: emit, HLSL: options})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func TestIncludesAreSearchedAsInDXC(t *testing.T) {
+	options := passes.HLSLOptions{IncludeDirs: []string{"lib"}, Files: map[string]string{
+		"src/a.h": "#pragma once\nnear\n#include \"sub\\b.h\"", "lib/a.h": "far", "src/sub/b.h": `#include "c.h"`, "src/c.h": "outer",
+		"lib/guarded.h": "#ifndef G\n#define G\nonce\n#endif",
+	}}
+	source := "#include \"a.h\"\n#include \"./a.h\"\n#include <a.h>\n#define NAME <guarded.h>\n#include NAME\n#include NAME\n"
+	result := compile(t, source, "hlsl", options)
+	lines := slices.DeleteFunc(strings.Split(result.HLSL, "\n"), func(line string) bool { return strings.HasPrefix(line, "#line") })
+	if got := strings.Join(lines, " "); got != "near outer far once " {
+		t.Errorf("got %q", got)
+	}
+	if want := []string{"src/a.h", "src/sub/b.h", "src/c.h", "lib/a.h", "lib/guarded.h"}; !slices.Equal(result.Includes, want) {
+		t.Errorf("the includes are %q", result.Includes)
+	}
+}
+
+func TestAFileAsPeopleSaveItGivesTheSame(t *testing.T) {
+	const clean = "#define RED \\\n  float4(1, 0, 0, 1)\n// a comment\nfloat4 main() : SV_Target { return RED; }\n"
+	want := compile(t, clean, "dxil", passes.HLSLOptions{}).Binary
+	for name, source := range map[string]string{
+		"CRLF": strings.ReplaceAll(clean, "\n", "\r\n"), "CR": strings.ReplaceAll(clean, "\n", "\r"),
+		"a byte-order mark": "\uFEFF" + clean, "no final newline": strings.TrimSpace(clean),
+		"Latin-1": strings.Replace(clean, "a comment", "caf\xE9", 1), "a space behind a backslash": strings.Replace(clean, "\\", "\\ ", 1),
+	} {
+		if !bytes.Equal(compile(t, source, "dxil", passes.HLSLOptions{}).Binary, want) {
+			t.Errorf("with %s, the output differs", name)
+		}
+	}
+	_, err := passes.Lower(t.Context(), []byte("\xFF\xFE#\x00d\x00"), passes.Options{Filename: "wide.hlsl"})
+	if !errors.Is(err, passes.ErrInput) || !strings.Contains(err.Error(), "UTF-16") {
+		t.Errorf("for UTF-16, got %v", err)
+	}
+}
+
+func TestTheEntryPointIsFound(t *testing.T) {
+	const two = "float4 helper() { return 0; }\nfloat4 VS() : SV_Position { return helper(); }\nfloat4 PS() : SV_Target { return 1; }\n"
+	for _, c := range []struct{ source, flags, want string }{
+		{two, "-T ps_6_0", "PS pixel"},
+		{two, "-E VS", "VS vertex"},
+		{"[numthreads(8, 1, 1)] void blur() {}", "", "blur compute"},
+		{two, "", "several entry points: VS, PS"},
+		{two, "-E Ps", `no entry point 'Ps'; did you mean "PS"`},
+		{two, "-T gs_6_0", "is for a geometry shader"},
+	} {
+		result, err := passes.Lower(t.Context(), []byte(c.source), passes.Options{Filename: "a.hlsl", Emit: "spirv", HLSL: cases.Options(c.flags)})
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = result.Entries[0].Name + " " + result.Entries[0].Stage
+		}
+		if !strings.Contains(got, c.want) {
+			t.Errorf("with %q, got %s, want %s", c.flags, got, c.want)
+		}
+	}
+}
+
+func TestLLVMReadsTheIR(t *testing.T) {
+	for _, path := range testFiles(t, "values") {
+		source := testkit.Read(t, path)
+		flags, _ := firstLine(source)
+		result, err := passes.Lower(t.Context(), source, passes.Options{Filename: path, HLSL: cases.Options(flags)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		testkit.Run(t, []byte(result.IR), "clang-23", "-cc1", "-triple", "spirv1.6-unknown-vulkan1.3-compute", "-w", "-x", "ir",
+			"-disable-llvm-passes", "-emit-llvm", "-o", os.DevNull, "-")
+	}
+}
