@@ -41,9 +41,8 @@ func TestNewerModelsAreNamed(t *testing.T) {
 func TestWrongFilesAreNamed(t *testing.T) {
 	for input, want := range map[string]string{
 		" \n": "the input is empty", "\x03\x02\x23\x07\x00\x06\x01\x00": "this is SPIR-V",
-		"// a shader\ncbuffer C {}": "looks like shader source", "\xFF\xFED\x00X\x00B\x00C\x00": "PowerShell",
+		"// a kernel\nkernel void f() {}": "looks like OpenCL C", "\xFF\xFED\x00X\x00B\x00C\x00": "PowerShell",
 		"#if 0\n; a listing\n#endif\n\nconst unsigned char g_main[] = {\n  0x44, 0x58\n};": "as dxc's -Fh",
-		"#if 0\n#endif\nfloat4 main() : SV_Target { return 1; }":                           "looks like shader source",
 		"Microsoft C/C++ MSF 7.00\r\n\x1aDS\x00\x00\x00":                                   "a PDB of debug info, as dxc's -Fd",
 		containerOf("SFI0", "STAT"):                                                        "only reflection, as dxc's -Fre",
 		"STAT\x20\x00\x00\x00\x60\x00\x05\x00":                                             "only the reflection of a shader",
