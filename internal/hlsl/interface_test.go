@@ -45,6 +45,10 @@ func TestRegistersAndSignaturesAreDXCs(t *testing.T) {
 			struct S { Buffer<float> a, b[2]; }; S list[2] : register(t4);
 			float main() : SV_Target { return list[0].b[1][0] + list[1].a[0]; }`,
 			"SV_Target0@0.0 srv6/0 srv7/0"},
+		{"tbuffers and members take their registers last", "-T ps_6_0", `
+			tbuffer T { float t; }; struct S { Buffer<float> b; } s; Buffer<float> Plain[3];
+			float main() : SV_Target { return t + s.b[0] + Plain[1][0]; }`,
+			"SV_Target0@0.0 srv0/0 srv3/0 srv4/0"},
 		{"minimum precision shares a register", "-T ps_6_0", `
 			float main(float2 a : A, min16float2 b : B, nointerpolation float c : C, float d : D) : SV_Target { return a.x + b.x + c + d; }`,
 			"A0@0.0 B0@0.2 C0@1.0 D0@2.0 SV_Target0@0.0"},

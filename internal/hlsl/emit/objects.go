@@ -58,9 +58,11 @@ func (e *emitter) bindObjects(v *tree.Variable) *objects {
 		if v.Binding != nil {
 			r.Stated.Slot = &report.Slot{Set: v.Binding.Set, Binding: v.Binding.Binding + made}
 		}
-		r.Register.Order += min(made, ordersPerDeclaration-1)
 		taken[r.Class] += r.Count
 		made++
+		if t != v.Type {
+			r.inStruct = made
+		}
 		return objects{resource: r}
 	}
 	return new(bind(v.Type, v.Name))

@@ -1,8 +1,10 @@
 package emit
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/hlsl/tree"
@@ -12,13 +14,10 @@ import (
 	"github.com/gpulower/gpulower/internal/shader"
 )
 
-// ordersPerDeclaration leaves room for the resources of a struct, between those of two declarations.
-const ordersPerDeclaration = 1 << 10
-
 // describe starts the record of a resource. size is that of a block, or of an element of a structured buffer.
 func (e *emitter) describe(name string, id int, p *tree.Placement, described handle.Type, size int) *resource {
 	r := &resource{Resource: *shader.NewResource(name, described), layout: &e.inRows}
-	r.Size, r.Register.Space, r.Register.Order = size, 0, (id+1)*ordersPerDeclaration
+	r.Size, r.Register.Space, r.declaration = size, 0, id
 	for _, register := range p.Registers {
 		switch register.Class {
 		case 0:
@@ -130,8 +129,13 @@ func (e *emitter) fromHeap(x *tree.Expr) *ir.Value {
 
 // describeResources adds the types and members of the resources that are used.
 func (e *emitter) describeResources() {
-	for _, r := range e.used {
+	slices.SortStableFunc(e.used, compareTurns)
+	for i, r := range e.used {
+		r.Register.Order = i + 1
 		switch {
+		case r.block != nil && r.block.wrapsStruct():
+			t := r.block.members[0].Type
+			r.Type, r.Members = e.dataType(t, r.layout), e.membersOf(t, r.layout)
 		case r.block != nil:
 			for _, v := range r.block.members {
 				r.Members = e.appendMember(r.Members, r.layout, v.Name, v.Type, r.block.offsets[v])
@@ -145,6 +149,23 @@ func (e *emitter) describeResources() {
 	}
 }
 
+// compareTurns orders resources as DXC gives them registers: plain ones, then those in structs, then tbuffers.
+func compareTurns(a, b *resource) int {
+	round := func(r *resource) int {
+		if r.Kind == handle.TBuffer {
+			return 2
+		}
+		return min(r.inStruct, 1)
+	}
+	return cmp.Or(round(a)-round(b), a.declaration-b.declaration, a.inStruct-b.inStruct)
+}
+
+// wrapsStruct reports whether a cbuffer holds only a struct of its own name. DXIL cannot tell that from a ConstantBuffer<T>.
+func (b *block) wrapsStruct() bool {
+	v := b.members[0]
+	return len(b.members) == 1 && v.Name == b.declared.Name && v.Type.Kind == types.StructKind && b.offsets[v] == 0
+}
+
 func (e *emitter) membersOf(t *types.Type, layout *types.Layout) (members []shader.Member) {
 	if t.Kind != types.StructKind {
 		return nil
@@ -152,7 +173,8 @@ func (e *emitter) membersOf(t *types.Type, layout *types.Layout) (members []shad
 	for i, f := range t.Record.Fields {
 		switch {
 		case f.IsBase:
-			members = e.membersOf(f.Type, layout)
+			name, _, _ := strings.Cut(f.Type.Record.Name, "<")
+			members = e.appendMember(members, layout, name[strings.LastIndexByte(name, ':')+1:], f.Type, 0)
 		case f.Shift == 0:
 			members = e.appendMember(members, layout, f.Name, f.Type, layout.Offset(t, i))
 		}
@@ -185,10 +207,10 @@ func (e *emitter) dataType(t *types.Type, layout *types.Layout) shader.DataType 
 	count, lanes := layout.Vectors(t)
 	stored := e.lanesOf(t.Scalar.Stored().IR(), lanes)
 	described := shader.DataType{Scalar: t.Scalar.Reflected()}
-	switch t.Kind {
-	case types.VectorKind:
+	switch {
+	case t.Kind == types.VectorKind && lanes > 1:
 		described.Lanes = lanes
-	case types.MatrixKind:
+	case t.Kind == types.MatrixKind:
 		stored = e.m.ArrayOf(stored, count)
 		described.Matrix = shader.Matrix{Rows: t.Rows, Columns: t.Columns, RowMajor: layout.IsRowMajor(t), Stride: layout.Stride(t)}
 	}

@@ -31,6 +31,8 @@ type resource struct {
 	block  *block
 	layout *types.Layout
 	handle *ir.Type
+	// declaration is the ID of its variable or cbuffer, and inStruct counts from 1 through the resources within that.
+	declaration, inStruct int
 	// first is the handle of its first element, once there is one.
 	first *ir.Value
 }
