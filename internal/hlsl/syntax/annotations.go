@@ -30,7 +30,7 @@ func (p *parser) attribute() Attribute {
 		}
 		return p.next().Text()
 	}
-	a := Attribute{Pos: p.tok.Pos, Name: word()}
+	a := Attribute{Pos: p.here().Pos, Name: word()}
 	if p.got(token.Scope) {
 		a.Space, a.Name = a.Name, word()
 	}
@@ -53,7 +53,8 @@ func (p *parser) annotations(d *Declarator) {
 			p.next()
 			p.skipBalanced(token.RParen)
 		case p.tok.Kind == token.Identifier && !hasArguments && p.peek(1) != token.Scope && p.peek(1).Precedence() <= token.Less.Precedence():
-			d.SemanticPos, d.Semantic = p.tok.Pos, p.next().Text()
+			semantic := p.next()
+			d.SemanticPos, d.Semantic = semantic.Pos, semantic.Text()
 		default:
 			d.Width = p.conditional()
 		}

@@ -49,7 +49,7 @@ func (p *parser) declarationWith(attributes []Attribute) Stmt {
 		return p.staticAssert()
 	}
 	p.refuseEffect()
-	d := &VarDecl{node: node{p.tok.Pos}, Attributes: attributes}
+	d := &VarDecl{node: p.here(), Attributes: attributes}
 	modifiers := p.modifiers()
 	d.Attributes = append(d.Attributes, p.attributes()...)
 	d.IsTypedef = p.got(token.Typedef)
@@ -73,6 +73,9 @@ func (p *parser) refuseEffect() {
 func (p *parser) variablesOrFunction(d *VarDecl) Stmt {
 	defines := d.Type.Struct != nil || d.Type.Enum != nil
 	if defines && (p.tok.Kind == token.Semicolon || p.startsLineWithType()) {
+		if d.Type.Struct != nil && !d.Type.Struct.HasBody && p.tok.Kind != token.Semicolon {
+			p.fail("'{' or ';' after the name of the struct")
+		}
 		p.wantSemicolon("the type")
 		return d
 	}
@@ -110,7 +113,7 @@ func (p *parser) declaredName() (path *Path, owner *scope) {
 		p.errorf(p.tok.Pos, "HLSL has no pointers or references; an inout parameter may serve instead")
 		panic(abandoned{})
 	}
-	path = &Path{node: node{p.tok.Pos}}
+	path = &Path{node: p.here()}
 	var m meaning
 	for {
 		name := p.nameOrOperator()
@@ -191,8 +194,8 @@ func (p *parser) function(d *VarDecl, name *Path, owner *scope) Stmt {
 	p.annotations(&f.Returned)
 	if p.tok.Kind == token.LBrace {
 		f.Body = p.block()
-	} else {
-		p.wantSemicolon("the function's declaration")
+	} else if !p.got(token.Semicolon) {
+		p.fail("'{' or ';' after the function's parameters")
 	}
 	p.close()
 	return f
@@ -200,7 +203,7 @@ func (p *parser) function(d *VarDecl, name *Path, owner *scope) Stmt {
 
 // parameter = attributes type [ name ] ... .
 func (p *parser) parameter() *VarDecl {
-	d := &VarDecl{node: node{p.tok.Pos}, Attributes: p.attributes(), Type: p.typeSpec()}
+	d := &VarDecl{node: p.here(), Attributes: p.attributes(), Type: p.typeSpec()}
 	name := token.Token{Pos: d.Pos}
 	if p.tok.Kind == token.Identifier {
 		name = p.name()
@@ -236,7 +239,7 @@ func (p *parser) namespace() Stmt {
 
 // buffer = ( "cbuffer" | "tbuffer" ) name { ":" annotation } "{" declarations "}" .
 func (p *parser) buffer(attributes []Attribute) Stmt {
-	d := &BufferDecl{node: node{p.tok.Pos}, Attributes: attributes, IsTexture: p.next().Kind == token.TBuffer}
+	d := &BufferDecl{node: p.here(), Attributes: attributes, IsTexture: p.next().Kind == token.TBuffer}
 	name := p.name()
 	d.Declarator = &Declarator{Pos: name.Pos, Name: name.Name}
 	p.annotations(d.Declarator)

@@ -54,7 +54,7 @@ func (p *parser) binary(weakest int) Expr {
 
 // unary = ( "+" | "-" | "!" | "~" | "++" | "--" | "(" type ")" ) unary | "sizeof" ( "(" type ")" | unary ) | postfix .
 func (p *parser) unary() Expr {
-	at := node{p.tok.Pos}
+	at := p.here()
 	switch p.tok.Kind {
 	case token.Add, token.Sub, token.Not, token.Tilde, token.Increment, token.Decrement:
 		return &Unary{node: at, Op: p.next().Kind, X: p.operand()}
@@ -99,7 +99,7 @@ func (p *parser) typeInParentheses() *TypeSpec {
 // postfix = primary { "(" arguments ")" | "[" expression "]" | "." [ "template" ] path | "++" | "--" } .
 func (p *parser) postfix(x Expr) Expr {
 	for length := p.depth; ; length++ {
-		at := node{p.tok.Pos}
+		at := p.here()
 		p.Meter.CheckNesting(length, at.Pos.ForIR())
 		switch p.tok.Kind {
 		case token.LParen:
@@ -108,7 +108,7 @@ func (p *parser) postfix(x Expr) Expr {
 			x = &Index{at, x, p.enclosed(token.RBracket)}
 		case token.Dot:
 			p.next()
-			x = &Member{node{p.tok.Pos}, x, p.memberName()}
+			x = &Member{p.here(), x, p.memberName()}
 		case token.Increment, token.Decrement:
 			x = &Unary{node: at, Op: p.next().Kind, IsPostfix: true, X: x}
 		case token.Arrow:
@@ -165,7 +165,7 @@ func (p *parser) arguments() (args []Expr) {
 //
 // A type must be followed by the arguments of its constructor.
 func (p *parser) primary() Expr {
-	at := node{p.tok.Pos}
+	at := p.here()
 	switch p.tok.Kind {
 	case token.Number, token.Character, token.True, token.False, token.This:
 		return &Literal{at, p.next()}

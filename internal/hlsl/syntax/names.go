@@ -205,7 +205,7 @@ func (p *parser) scanType(at int) int {
 //
 // isType says that the grammar wants a type here, so that any < starts arguments.
 func (p *parser) path(isType bool) (*Path, meaning) {
-	path := &Path{node: node{p.tok.Pos}, IsGlobal: p.got(token.Scope)}
+	path := &Path{node: p.here(), IsGlobal: p.got(token.Scope)}
 	var m meaning
 	if path.IsGlobal {
 		m = p.globalScope()

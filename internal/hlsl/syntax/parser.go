@@ -51,6 +51,10 @@ func (p *parser) start(tokens []token.Token) {
 
 // File reads declarations up to EOF. It may change the tokens.
 func (p *Parser) File(tokens []token.Token) *File {
+	if last := len(tokens) - 1; last > 0 {
+		// The end is blamed on the last line that has code.
+		tokens[last].Pos = p.Log.After(tokens[last-1].Pos, len(tokens[last-1].Text()))
+	}
 	p.start(tokens)
 	for {
 		p.file.Decls = append(p.file.Decls, p.declarations()...)
@@ -79,6 +83,9 @@ func (p *parser) next() token.Token {
 	}
 	return t
 }
+
+// here is a call so that Go reads the place before any later call in the same expression moves on.
+func (p *parser) here() node { return node{p.tok.Pos} }
 
 // peek returns the kind of a later token.
 func (p *parser) peek(ahead int) token.Kind { return p.tokens[min(p.at+ahead, len(p.tokens)-1)].Kind }

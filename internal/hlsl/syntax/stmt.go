@@ -29,7 +29,7 @@ func (p *parser) statement() Stmt {
 }
 
 func (p *parser) statementWith(attributes []Attribute) Stmt {
-	at := node{p.tok.Pos}
+	at := p.here()
 	switch p.tok.Kind {
 	case token.LBrace:
 		return p.block()
@@ -69,7 +69,7 @@ func (p *parser) simpleStatement(attributes []Attribute) Stmt {
 	if p.startsDeclaration() {
 		return p.declarationWith(attributes)
 	}
-	s := &ExprStmt{node{p.tok.Pos}, p.expression()}
+	s := &ExprStmt{p.here(), p.expression()}
 	p.wantSemicolon("the expression")
 	return s
 }
@@ -107,7 +107,7 @@ func (p *parser) condition() Node {
 	if end == 0 || p.tokens[end].Kind != token.Identifier {
 		return p.expression()
 	}
-	d := &VarDecl{node: node{p.tok.Pos}, Type: p.typeSpec()}
+	d := &VarDecl{node: p.here(), Type: p.typeSpec()}
 	d.Declarators = []*Declarator{p.declarator(p.name(), Value)}
 	if d.Declarators[0].Init == nil {
 		p.fail("'='")
@@ -148,7 +148,7 @@ func (p *parser) switchBody() *Block {
 	if p.tok.Kind == token.LBrace {
 		return p.block()
 	}
-	b := &Block{node: node{p.tok.Pos}}
+	b := &Block{node: p.here()}
 	for isLabel := true; isLabel; {
 		s := p.statement()
 		_, isLabel = s.(*Case)
@@ -159,7 +159,7 @@ func (p *parser) switchBody() *Block {
 
 // loop = "while" "(" condition ")" statement | "do" statement "while" "(" expression ")" ";" | for .
 func (p *parser) loop(attributes []Attribute) Stmt {
-	s := &Loop{node: node{p.tok.Pos}, Attributes: attributes, Keyword: p.next().Kind}
+	s := &Loop{node: p.here(), Attributes: attributes, Keyword: p.next().Kind}
 	switch s.Keyword {
 	case token.While:
 		s.Condition, s.Body = p.conditionInParentheses(), p.body()
