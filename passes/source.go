@@ -31,7 +31,8 @@ func looksLikeHLSL(input []byte) bool {
 	starts := strings.Fields(`// /* # [ cbuffer tbuffer struct static const typedef template namespace enum uniform groupshared
 		RW Texture Sampler Buffer StructuredBuffer ByteAddress ConstantBuffer Append Consume float half int uint void`)
 	isOpenCL := bytes.Contains(text, []byte("kernel void"))
-	return !isOpenCL && !isByteArray(text) && slices.ContainsFunc(starts, func(start string) bool { return bytes.HasPrefix(text, []byte(start)) })
+	startsWith := func(start string) bool { return bytes.HasPrefix(text, []byte(start)) }
+	return !isOpenCL && !isByteArray(text) && slices.ContainsFunc(starts, startsWith)
 }
 
 func (c *call) startCompiling(input []byte, options HLSLOptions) {

@@ -56,7 +56,8 @@ func (c *Compilation) preprocess() ([]token.Token, *preprocess.Preprocessor) {
 
 // open looks among the files that were given before it asks the caller.
 func (c *Compilation) open(name string) ([]byte, error) {
-	if text, isGiven := c.files[name]; isGiven {
+	text, isGiven := c.files[name]
+	if isGiven {
 		return []byte(text), nil
 	}
 	if c.options.Include == nil {
@@ -74,7 +75,8 @@ func (c *Compilation) Compile(m *ir.Module, forVulkan bool) {
 		program, p = c.check(forVulkan)
 	}
 	emit.Module(m, program, emit.Config{
-		Model: c.model, Native16: c.options.Enable16BitTypes, Order: c.order, IsStrict: c.options.Strict, Denormals: c.denormals, Log: &c.Log,
+		Model: c.model, Native16: c.options.Enable16BitTypes, Order: c.order, IsStrict: c.options.Strict, Denormals: c.denormals,
+		Log: &c.Log,
 	})
 	c.addRootSignature(m, program.Entry, p)
 }

@@ -50,7 +50,9 @@ func TestRegistersAndSignaturesAreDXCs(t *testing.T) {
 			float main() : SV_Target { return t + s.b[0] + Plain[1][0]; }`,
 			"SV_Target0@0.0 srv0/0 srv3/0 srv4/0"},
 		{"minimum precision shares a register", "-T ps_6_0", `
-			float main(float2 a : A, min16float2 b : B, nointerpolation float c : C, float d : D) : SV_Target { return a.x + b.x + c + d; }`,
+			float main(float2 a : A, min16float2 b : B, nointerpolation float c : C, float d : D) : SV_Target {
+				return a.x + b.x + c + d;
+			}`,
 			"A0@0.0 B0@0.2 C0@1.0 D0@2.0 SV_Target0@0.0"},
 		{"an array of targets", "-T ps_6_0", `
 			void main(out float4 colors[2] : SV_Target1) { colors[0] = 1; colors[1] = 2; }`,

@@ -24,7 +24,8 @@ func repeat(text string, n int) string {
 type shape struct{ name, globals, body string }
 
 func (s shape) source(n int) []byte {
-	text := "RWStructuredBuffer<uint> O;\n" + s.globals + "\n[numthreads(1, 1, 1)] void main() { uint x = O[0];\n" + s.body + "\nO[1] = x; }"
+	text := "RWStructuredBuffer<uint> O;\n" + s.globals +
+		"\n[numthreads(1, 1, 1)] void main() { uint x = O[0];\n" + s.body + "\nO[1] = x; }"
 	var source strings.Builder
 	for i, part := range strings.Split(strings.ReplaceAll(text, "»", "«"), "«") {
 		if i%2 == 0 {

@@ -11,7 +11,8 @@ import (
 
 // ElementOf returns the element for a variable that a source declares. Its Location plays no part.
 func ElementOf(v *shader.Variable, side Side, model Model) (*Element, error) {
-	words := strings.Fields(v.Interpolation.String())
+	modes := v.Interpolation
+	words := strings.Fields(modes.String())
 	if v.Row.Scalar().IsInt() {
 		words = append(words, map[bool]string{true: "int", false: "uint"}[v.Signed])
 	}

@@ -111,7 +111,8 @@ func (r *Resource) String() string {
 
 // Properties returns the two words that AnnotateHandle takes.
 func (r *Resource) Properties() (basic, detail int) {
-	basic = int(r.Type.Kind) | bit(r.Class == handle.UAV)<<12 | bit(r.Type.ROV)<<13 | bit(r.Type.Coherent)<<14 | bit(r.HasCounter || r.Type.Comparison)<<15
+	basic = int(r.Type.Kind) | bit(r.Class == handle.UAV)<<12 | bit(r.Type.ROV)<<13 |
+		bit(r.Type.Coherent)<<14 | bit(r.HasCounter || r.Type.Comparison)<<15
 	if r.IsTyped() {
 		return basic, int(r.Component) | r.Lanes<<8
 	}

@@ -27,7 +27,8 @@ func ReadTarget(m *ir.Module) Shader {
 			diag.Failf(diag.Pos{}, "shader model %s is not supported; the models are 6.0 to %s", version, NewestModel)
 		}
 	}
-	if nodes := m.Named("dx.valver"); nodes != nil {
+	nodes := m.Named("dx.valver")
+	if nodes != nil {
 		major, hasMajor := nodes[0].At(0).Int()
 		minor, hasMinor := nodes[0].At(1).Int()
 		if !hasMajor || !hasMinor || min(major, minor) < 0 {

@@ -213,7 +213,8 @@ func (m *matcher) templateArgument(stored *types.Type) *types.Type {
 
 // objectType serves the words that name an object, or depend on the one whose method this is.
 func (m *matcher) objectType(word string) *types.Type {
-	if object := types.Objects()[word]; object != nil {
+	object := types.Objects()[word]
+	if object != nil {
 		return &types.Type{Kind: types.ObjectKind, Object: object}
 	}
 	kind := m.Object.Object.Handle.Kind

@@ -117,7 +117,8 @@ func (c *checker) functionAttributes(f *tree.Function, list []syntax.Attribute) 
 	stated := ""
 	for i := range list {
 		a := &list[i]
-		switch name := c.nameOf(a); name {
+		name := c.nameOf(a)
+		switch name {
 		case "numthreads":
 			f.Entry.Threads = [3]int(c.numbers(a, 3, 3))
 		case "wavesize":

@@ -22,7 +22,8 @@ func (c *checker) builtInMethod(object *tree.Expr, name *syntax.Part, args []*tr
 	case name.Args != nil && (len(name.Args) != 1 || !t.Is(types.Bytes|types.WritableBytes) || text != "Load" && text != "Store"):
 		return c.badf(name.Pos, "only Load and Store of a ByteAddressBuffer take a type in angle brackets")
 	}
-	if call := c.builtInCall(forms, object, name, args); call != nil {
+	call := c.builtInCall(forms, object, name, args)
+	if call != nil {
 		return call
 	}
 	noteBuiltIns(c.errorf(name.Pos, "no method '%s' of a %s takes %s", text, t, describeArguments(args)), forms, t)
@@ -58,7 +59,8 @@ func (c *checker) builtInCall(forms []*builtin.Function, object *tree.Expr, name
 		if match == nil || !c.fits(match, args) {
 			continue
 		}
-		if folded := c.foldBuiltIn(form.Name, args, match.Result, name.Pos); folded != nil {
+		folded := c.foldBuiltIn(form.Name, args, match.Result, name.Pos)
+		if folded != nil {
 			return folded
 		}
 		if match.T.Scalar.IsLiteral() {

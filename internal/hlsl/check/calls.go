@@ -33,7 +33,8 @@ func (c *checker) callValue(x *tree.Expr, given []syntax.Expr, pos source.Pos) *
 	if slices.ContainsFunc(args, isBad) {
 		return bad
 	}
-	if call := c.overloadedOperator("()", args, pos); call != nil {
+	call := c.overloadedOperator("()", args, pos)
+	if call != nil {
 		return call
 	}
 	return c.badf(pos, "a %s cannot be called", x.Type)
@@ -65,7 +66,8 @@ func (c *checker) namedCall(path *syntax.Path, given []syntax.Expr) *tree.Expr {
 		return bad
 	}
 	// As in DXC, a built-in function that fits wins over any of the shader's own.
-	if call := c.builtInCall(builtIns, nil, name, args); call != nil {
+	call := c.builtInCall(builtIns, nil, name, args)
+	if call != nil {
 		c.warnIfHidden(set, name, args)
 		return call
 	}
@@ -112,7 +114,8 @@ func (c *checker) warnIfHidden(set *overloads, name *syntax.Part, args []*tree.E
 		return
 	}
 	for _, f := range set.functions {
-		if total, why := c.costOf(f, args); why == "" && total == 0 && f != c.function {
+		total, why := c.costOf(f, args)
+		if why == "" && total == 0 && f != c.function {
 			c.warnf(name.Pos, "this calls the built-in %s, as in DXC, and not the shader's own; rename that to call it", f.Name)
 		}
 	}

@@ -84,7 +84,8 @@ func (c *checker) refuseEntries(candidates []*function) {
 
 // stageOf tells an entry point by its attributes, or else by the semantics of what it gives and takes.
 func stageOf(f *tree.Function) (stage shader.Stage, isEntry bool) {
-	if stated, ok := shader.ParseStage(f.StatedStage); ok {
+	stated, ok := shader.ParseStage(f.StatedStage)
+	if ok {
 		return stated, true
 	}
 	if f.Entry.Threads != [3]int{} {
@@ -137,7 +138,7 @@ func (c *checker) checkEntry(f *tree.Function, stage shader.Stage) {
 		c.errorf(f.Pos, "a %s shader needs [numthreads(x, y, z)]", stage)
 	case !stage.HasThreadGroups() && hasThreads:
 		c.errorf(f.Pos, "a %s shader cannot have [numthreads]", stage)
-	case hasThreads && (slices.Min(threads[:]) < 1 || slices.Max(threads[:]) > 1024 || threads[2] > 64 || threads[0]*threads[1]*threads[2] > 1024):
+	case hasThreads && !isGroupSize(threads):
 		c.errorf(f.Pos, "a group has from 1 to 1024 threads, and at most 64 along z")
 	case f.Entry.EarlyDepth && !stage.WritesTargets():
 		c.errorf(f.Pos, "a %s shader cannot have [earlydepthstencil]", stage)
@@ -152,4 +153,9 @@ func (c *checker) checkEntry(f *tree.Function, stage shader.Stage) {
 			c.program.Uniforms = append(c.program.Uniforms, param)
 		}
 	}
+}
+
+func isGroupSize(threads [3]int) bool {
+	x, y, z := threads[0], threads[1], threads[2]
+	return min(x, y, z) >= 1 && max(x, y) <= 1024 && z <= 64 && x*y*z <= 1024
 }

@@ -169,18 +169,20 @@ func (c *checker) compose(t *types.Type, items []*tree.Expr, pos source.Pos) *tr
 			items[i] = c.derive(tree.Contents, item.Type.Elem, item)
 		}
 	}
-	if count := countScalars(items); count != t.Count() {
+	count := countScalars(items)
+	if count != t.Count() {
 		return c.badf(pos, "a %s has %s, but this gives %d", t, countOf(t.Count(), t.Count(), "element"), count)
 	}
 	at := 0
 	for i, item := range items {
 		wanted := c.scalarAt(t, at)
 		at += item.Type.Count()
+		isLone := !item.Type.IsNumber() || !wanted.IsNumber() || item.Type.Count() == 1 && t.Kind != types.MatrixKind
 		switch {
 		case item.Type.Kind == types.VoidKind:
 			return c.badf(item.Pos, "this has no value")
 		case item.Type.Count() == 0:
-		case !item.Type.IsAggregate() && (!item.Type.IsNumber() || !wanted.IsNumber() || item.Type.Count() == 1 && t.Kind != types.MatrixKind):
+		case !item.Type.IsAggregate() && isLone:
 			items[i] = c.convert(item, wanted)
 		case item.Type.IsNumber() && (t.IsNumber() || item.Type.Count() == 1):
 			items[i] = c.convertNumber(item, item.Type.WithScalar(wanted.Scalar))

@@ -79,7 +79,8 @@ func (c *checker) fieldOf(x *tree.Expr, f field, pos source.Pos) *tree.Expr {
 
 func (c *checker) swizzle(x *tree.Expr, lanes []int, t *types.Type) *tree.Expr {
 	if t.Kind == types.ScalarKind {
-		if known := c.constantAt(x, lanes[0], x.Pos); known != nil {
+		known := c.constantAt(x, lanes[0], x.Pos)
+		if known != nil {
 			known.Variable = x.Variable
 			return known
 		}
@@ -144,7 +145,8 @@ func (c *checker) index(x, i *tree.Expr, pos source.Pos) *tree.Expr {
 	case t.Kind == types.ObjectKind:
 		return c.subscript(x, i, pos)
 	}
-	if call := c.overloadedOperator("[]", []*tree.Expr{x, i}, pos); call != nil {
+	call := c.overloadedOperator("[]", []*tree.Expr{x, i}, pos)
+	if call != nil {
 		return call
 	}
 	return c.badf(pos, "a %s cannot be indexed", t)
@@ -167,7 +169,8 @@ func (c *checker) element(x, i *tree.Expr, pos source.Pos) *tree.Expr {
 	}
 	i = c.convert(i, types.Uint.Type())
 	if i.Op == tree.Constant && t.Indexed().Kind == types.ScalarKind && i.Bits < uint64(length) {
-		if known := c.constantAt(x, int(i.Bits), pos); known != nil {
+		known := c.constantAt(x, int(i.Bits), pos)
+		if known != nil {
 			known.Variable = x.Variable
 			return known
 		}

@@ -53,7 +53,8 @@ func (c *checker) binary(operator token.Kind, x, y *tree.Expr, pos source.Pos) *
 	case operator.IsAssignment():
 		return c.update(operator.WithoutAssignment(), x, y, pos)
 	}
-	if call := c.overloadedOperator(operator.String(), []*tree.Expr{x, y}, pos); call != nil {
+	call := c.overloadedOperator(operator.String(), []*tree.Expr{x, y}, pos)
+	if call != nil {
 		return call
 	}
 	t := c.operandType(operator, x, y, pos)
@@ -176,7 +177,8 @@ func (c *checker) unary(given *syntax.Unary) *tree.Expr {
 	if isBad(x) {
 		return bad
 	}
-	if call := c.overloadedOperator(operator.String(), []*tree.Expr{x}, pos); call != nil {
+	call := c.overloadedOperator(operator.String(), []*tree.Expr{x}, pos)
+	if call != nil {
 		return call
 	}
 	t := x.Type
@@ -287,7 +289,8 @@ func (c *checker) conditionalType(condition, a, b *types.Type, pos source.Pos) *
 
 // isAssignable reports what keeps an expression from being changed. If nothing does, it notes that its variable is.
 func (c *checker) isAssignable(x *tree.Expr, pos source.Pos) bool {
-	if why := whyReadOnly(x); why != "" {
+	why := whyReadOnly(x)
+	if why != "" {
 		c.errorf(pos, "cannot assign to this: %s", why)
 		return false
 	}
@@ -296,7 +299,8 @@ func (c *checker) isAssignable(x *tree.Expr, pos source.Pos) bool {
 }
 
 func markAssigned(x *tree.Expr) {
-	if v := x.Root(); v != nil {
+	v := x.Root()
+	if v != nil {
 		v.IsAssigned = true
 	}
 }

@@ -186,7 +186,8 @@ func (c *checker) hoistVariables(clause, outer *tree.Stmt, nextLabel source.Pos)
 			return false
 		}
 		if s.Variable.Init != nil {
-			c.errorf(nextLabel, "a jump to this label would skip the initializer of '%s'; put braces around the case before it", s.Variable.Name)
+			c.errorf(nextLabel, "a jump to this label would skip the initializer of '%s'; put braces around the case before it",
+				s.Variable.Name)
 		}
 		outer.List = append(outer.List, s)
 		return true

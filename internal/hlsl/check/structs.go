@@ -142,7 +142,7 @@ func (c *checker) placeBits(r *record, f *types.Field, d *syntax.Declarator) boo
 	switch {
 	case !isKnown || f.Type.IsInvalid():
 		return true
-	case f.Type.Count() != 1 || f.Type.Kind == types.VectorKind || f.Type.Scalar.IsFloat() || !f.Type.IsNumber() || f.Type.Scalar.IsMinimum():
+	case f.Type.Kind != types.ScalarKind && f.Type.Kind != types.EnumKind || f.Type.Scalar.IsFloat() || f.Type.Scalar.IsMinimum():
 		c.errorf(f.Pos, "a bit field must be an integer or an enum, not %s", f.Type)
 		return true
 	case n < 0 || n > int64(size) || n == 0 && d.Name != nil:
@@ -182,7 +182,8 @@ func (c *checker) enumType(d *syntax.EnumDecl) *types.Type {
 		c.declare(d.Name, d.Pos, t)
 	}
 	if d.Underlying != nil {
-		switch under := c.typeOf(d.Underlying); {
+		under := c.typeOf(d.Underlying)
+		switch {
 		case under.Kind == types.ScalarKind && !under.Scalar.IsFloat():
 			t.Scalar = under.Scalar
 		case !under.IsInvalid():

@@ -163,7 +163,8 @@ func patternText(t *template, d *syntax.FuncDecl) string {
 			continue
 		}
 		name := param.Type.Name.Last().Name
-		if at := t.indexOf(name); at >= 0 {
+		at := t.indexOf(name)
+		if at >= 0 {
 			text.WriteString(strconv.Itoa(at) + ",")
 		} else {
 			text.WriteString(name.Text + ",")
@@ -302,7 +303,8 @@ func (c *checker) completeArguments(t *template, args []argument, pos source.Pos
 }
 
 func (c *checker) valueArgument(param *syntax.TemplateParam, value *tree.Expr) *tree.Expr {
-	switch t := c.typeOf(param.Type); {
+	t := c.typeOf(param.Type)
+	switch {
 	case t.IsInvalid():
 	case t.Kind != types.ScalarKind && t.Kind != types.EnumKind || t.Scalar.IsFloat():
 		c.errorf(param.Pos, "the parameter of a template can be a type, an integer or an enum, not a %s", t)
@@ -347,7 +349,9 @@ func (c *checker) instantiateType(t *template, name *syntax.Part) *types.Type {
 	}
 	if alias, ok := t.decl.(*syntax.VarDecl); ok {
 		var aliased *types.Type
-		c.within(context{scope: bind(t.scope, t.params, args), instance: c.instance, trial: c.trial}, func() { aliased = c.typeOf(alias.Type) })
+		c.within(context{scope: bind(t.scope, t.params, args), instance: c.instance, trial: c.trial}, func() {
+			aliased = c.typeOf(alias.Type)
+		})
 		return aliased
 	}
 	at, isNew := c.instanceOf(t, args, name.Pos)

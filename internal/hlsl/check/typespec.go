@@ -24,7 +24,8 @@ func (c *checker) typeOf(spec *syntax.TypeSpec) *types.Type {
 	case spec.Enum != nil:
 		t = c.enumType(spec.Enum)
 	default:
-		if found := c.resolve(spec.Name, "type"); found != nil {
+		found := c.resolve(spec.Name, "type")
+		if found != nil {
 			t = c.asType(found, spec.Name.Last())
 		}
 	}

@@ -40,9 +40,11 @@ var flags = map[string]uint64{
 	"HIT_KIND_NONE": 0, "HIT_KIND_TRIANGLE_FRONT_FACE": 254, "HIT_KIND_TRIANGLE_BACK_FACE": 255,
 	"STATE_OBJECT_FLAGS_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS": 1, "STATE_OBJECT_FLAG_ALLOW_STATE_OBJECT_ADDITIONS": 4,
 	"STATE_OBJECT_FLAGS_ALLOW_EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS": 2,
-	"RAYTRACING_PIPELINE_FLAG_NONE":                                       0,
-	"RAYTRACING_PIPELINE_FLAG_SKIP_TRIANGLES":                             0x100, "RAYTRACING_PIPELINE_FLAG_SKIP_PROCEDURAL_PRIMITIVES": 0x200,
-	"SAMPLER_FEEDBACK_MIN_MIP": 0, "SAMPLER_FEEDBACK_MIP_REGION_USED": 1,
+
+	"RAYTRACING_PIPELINE_FLAG_NONE":                       0,
+	"RAYTRACING_PIPELINE_FLAG_SKIP_TRIANGLES":             0x100,
+	"RAYTRACING_PIPELINE_FLAG_SKIP_PROCEDURAL_PRIMITIVES": 0x200,
+	"SAMPLER_FEEDBACK_MIN_MIP":                            0, "SAMPLER_FEEDBACK_MIP_REGION_USED": 1,
 	"UAV_MEMORY": 1, "GROUP_SHARED_MEMORY": 2, "NODE_INPUT_MEMORY": 4, "NODE_OUTPUT_MEMORY": 8, "ALL_MEMORY": 15,
 	"GROUP_SYNC": 1, "GROUP_SCOPE": 2, "DEVICE_SCOPE": 4,
 }
@@ -62,7 +64,8 @@ func Predeclared(name string) syntax.Class {
 }
 
 func (c *checker) lookUpPredeclared(name *token.Name) symbol {
-	if known := c.universe.names[name].symbol; known != nil {
+	known := c.universe.names[name].symbol
+	if known != nil {
 		return known
 	}
 	return c.predeclared(name)

@@ -153,7 +153,8 @@ const (
 )
 
 func (c *checker) refuseModifiers(spec *syntax.TypeSpec, refused syntax.Modifiers, what string) {
-	if given := spec.Modifiers & refused; given != 0 {
+	given := spec.Modifiers & refused
+	if given != 0 {
 		c.errorf(spec.Pos, "%s cannot be %s", what, given)
 	}
 }

@@ -254,7 +254,8 @@ func (e *emitter) contents(x *tree.Expr) place {
 	h := e.value(x.X).ir
 	p := e.inside(h, x.X.Type, x.Type, nil)
 	p.layout = &e.inRows
-	if v := x.X.Root(); v != nil && v.Placement != nil && v.IsPushConstant {
+	v := x.X.Root()
+	if v != nil && v.Placement != nil && v.IsPushConstant {
 		p.layout = &e.packed
 	}
 	return p

@@ -243,7 +243,8 @@ func (e *emitter) oneOperation(c *builtInCall, op *dxil.Op, given []*ir.Value) *
 func (e *emitter) barrier(c *builtInCall) {
 	const allMemory, deviceMemory = 15, 1
 	memory, flags := c.inputs[0].ir, c.inputs[1].ir
-	switch t := c.Params[0].Type; {
+	t := c.Params[0].Type
+	switch {
 	case t.IsResource() && t.Object.Handle.Class == handle.UAV:
 		memory = e.m.I32(deviceMemory)
 	case t.IsNumber():

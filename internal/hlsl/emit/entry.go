@@ -94,7 +94,8 @@ func (e *emitter) checkSystemInput(s systemInput, l *linked, semantic string, po
 	stage := e.program.Stage
 	isOfVertices := s.code == dxil.StartVertexLocation || s.code == dxil.StartInstanceLocation
 	_, index := shader.SplitSemantic(semantic)
-	switch op := dxil.Lookup(s.code); {
+	op := dxil.Lookup(s.code)
+	switch {
 	case !op.Stages.Has(stage) || isOfVertices && !stage.ReadsAttributes() || s.code == dxil.ViewID && stage.HasThreadGroups():
 		e.Log.Errorf(pos, "%s cannot be a %s input", semantic, stage)
 	case e.Model < op.Model:

@@ -134,7 +134,8 @@ func (e *emitter) repeat(s *tree.Stmt, effects *effects) {
 	var carried []change
 	carry := func(i int) {
 		entering := e.slots[i]
-		if first := cmp.Or(entering.ir, e.firstVector(entering.value)); first == nil || first.Op == ir.OpPhi && first.Block == header {
+		first := cmp.Or(entering.ir, e.firstVector(entering.value))
+		if first == nil || first.Op == ir.OpPhi && first.Block == header {
 			return
 		}
 		phis := e.lanewise([]value{entering.value}, func(v []*ir.Value) *ir.Value {
@@ -150,7 +151,8 @@ func (e *emitter) repeat(s *tree.Stmt, effects *effects) {
 		if e.places[v.ID] != nil && !isNewEachRound {
 			e.places[v.ID].eachSlot(carry)
 		}
-		if flag := e.firstTime[v]; flag != nil {
+		flag := e.firstTime[v]
+		if flag != nil {
 			flag.eachSlot(carry)
 		}
 	}

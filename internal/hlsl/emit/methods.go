@@ -67,7 +67,8 @@ func (e *emitter) atomic(c *builtInCall, target place) {
 		target = lane.scalar(e, 0)
 	}
 	old := e.atomicAt(target, operation, operands)
-	if last := len(c.Params) - 1; c.Params[last].IsOut {
+	last := len(c.Params) - 1
+	if c.Params[last].IsOut {
 		e.give(c, last, of(e.cast(ir.OpBitCast, old, s.IR())))
 	}
 }

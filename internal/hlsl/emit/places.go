@@ -78,7 +78,8 @@ type inSlot struct {
 func (p *inSlot) load(e *emitter) value { return e.slots[p.slot].value }
 
 func (p *inSlot) store(e *emitter, v value) {
-	if name := e.slots[p.slot].name; name != "" {
+	name := e.slots[p.slot].name
+	if name != "" {
 		label(v, p.t, name)
 	}
 	e.set(p.slot, v)
@@ -272,7 +273,8 @@ func (p *swizzled) store(e *emitter, v value) {
 
 func (p *swizzled) part(e *emitter, index *ir.Value) place {
 	t := p.t.Scalar.Vector(len(p.lanes))
-	if i, isKnown := constantIndex(index, t); isKnown {
+	i, isKnown := constantIndex(index, t)
+	if isKnown {
 		return p.scalar(e, i)
 	}
 	return &within{p, t, index}

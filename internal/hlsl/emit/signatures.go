@@ -104,7 +104,8 @@ var vulkanBuiltIns = map[string]int{
 func (k *linker) addElement(l *linked, linkage types.Linkage, pos source.Pos, repeats int) {
 	stage, inner := k.program.Stage, l.t.Innermost()
 	semantic := cmp.Or(k.semantic, linkage.BuiltIn) + strconv.Itoa(k.index)
-	if system, ok := systemInputs[strings.ToUpper(k.semantic)]; ok && !k.isOutput {
+	system, ok := systemInputs[strings.ToUpper(k.semantic)]
+	if ok && !k.isOutput {
 		l.element, l.system = -1, system
 		k.checkSystemInput(system, l, strings.TrimSuffix(semantic, "0"), pos)
 		k.Log.StopIfFailed()

@@ -84,7 +84,8 @@ func (c *builtInCall) input(word string) *ir.Value {
 
 // giveStatus fills the last argument, if the call has one for the status.
 func (e *emitter) giveStatus(c *builtInCall, isMapped func() *ir.Value) {
-	if last := len(c.Params) - 1; c.Params[last].Word == "status" {
+	last := len(c.Params) - 1
+	if c.Params[last].Word == "status" {
 		e.give(c, last, of(e.cast(ir.OpZExt, isMapped(), ir.I32)))
 	}
 }
@@ -178,7 +179,8 @@ func (e *emitter) dimensions(c *builtInCall) {
 		lanes = kind.SizeLanes()
 	}
 	var sizes []*ir.Value
-	switch level := c.input("level"); {
+	level := c.input("level")
+	switch {
 	case kind.IsMultisampled():
 		sizes = e.lanes(e.call(sizeQueries.withSamples[lanes], e.m.VectorOf(ir.I32, lanes+1), c.object))
 	case kind.IsTexture():

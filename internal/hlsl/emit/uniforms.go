@@ -64,13 +64,15 @@ func (e *emitter) declareUniforms() {
 
 // uniform returns the place of a global that the application supplies.
 func (e *emitter) uniform(v *tree.Variable) place {
-	switch inner := v.Type.Innermost(); {
+	inner := v.Type.Innermost()
+	switch {
 	case inner.Kind == types.StringKind:
 		return e.placeOf(e.zero(v.Type), v.Type)
 	case v.ConstantID != nil:
 		return e.placeOf(of(e.specConstant(v)), v.Type)
 	case v.IsPushConstant && inner.Kind == types.StructKind:
-		r := e.newResource(v.Name, v.ID, v.Placement, &types.Type{Kind: types.ObjectKind, Object: types.Objects()["ConstantBuffer"], Elem: v.Type})
+		buffer := &types.Type{Kind: types.ObjectKind, Object: types.Objects()["ConstantBuffer"], Elem: v.Type}
+		r := e.newResource(v.Name, v.ID, v.Placement, buffer)
 		return &inBuffer{t: v.Type, layout: &e.packed, kind: handle.CBuffer, handle: func() *ir.Value { return e.handleOf(r, nil) }}
 	case inner.Kind == types.ObjectKind:
 		return &bound{t: v.Type, objects: e.bindObjects(v)}

@@ -198,7 +198,8 @@ func (e *emitter) initializeOnce(v *tree.Variable) {
 		e.places[v.ID].store(e, e.value(v.Init))
 		flag.store(e, of(e.m.Bool(false)))
 	}
-	switch isFirst := flag.load(e).ir; {
+	isFirst := flag.load(e).ir
+	switch {
 	case isFirst.Op != ir.OpInt:
 		e.branch(isFirst, run, func() {})
 	case !isFirst.IsZero():

@@ -48,7 +48,8 @@ func (p *Preprocessor) define(directive token.Token, line []token.Token) {
 	if !p.checkOperators(m) {
 		return
 	}
-	if old := p.macros.Get(name); old != nil && spell(old.body) != spell(m.body) {
+	old := p.macros.Get(name)
+	if old != nil && spell(old.body) != spell(m.body) {
 		p.Log.Warnf(m.pos, "the macro '%s' is defined again, with another body", name)
 	}
 	p.macros.Set(name, m)

@@ -44,6 +44,7 @@ func (p *parser) attribute() Attribute {
 func (p *parser) annotations(d *Declarator) {
 	for p.got(token.Colon) {
 		hasArguments := p.peek(1) == token.LParen
+		startsWidth := p.peek(1) == token.Scope || p.peek(1).Precedence() > token.Less.Precedence()
 		switch {
 		case p.isWord("register"):
 			d.Registers = append(d.Registers, p.register())
@@ -52,7 +53,7 @@ func (p *parser) annotations(d *Declarator) {
 		case hasArguments && (p.isWord("read") || p.isWord("write")):
 			p.next()
 			p.skipBalanced(token.RParen)
-		case p.tok.Kind == token.Identifier && !hasArguments && p.peek(1) != token.Scope && p.peek(1).Precedence() <= token.Less.Precedence():
+		case p.tok.Kind == token.Identifier && !hasArguments && !startsWidth:
 			semantic := p.next()
 			d.SemanticPos, d.Semantic = semantic.Pos, semantic.Text()
 		default:

@@ -104,15 +104,19 @@ func (p *parser) startsLineWithType() bool {
 	return p.tok.Flags&token.StartsLine != 0 && (p.tok.Kind != token.Identifier || p.scanType(p.at) != 0)
 }
 
+func (p *parser) refusePointer() {
+	if p.tok.Kind == token.Mul || p.tok.Kind == token.And {
+		p.errorf(p.tok.Pos, "HLSL has no pointers or references; an inout parameter may serve instead")
+		panic(abandoned{})
+	}
+}
+
 // declaredName reads a name, or the path of a member that is defined outside its struct. owner has the members of that.
 func (p *parser) declaredName() (path *Path, owner *scope) {
 	if p.tok.Kind == token.Colon {
 		return &Path{Parts: []Part{{Pos: p.tok.Pos}}}, nil
 	}
-	if p.tok.Kind == token.Mul || p.tok.Kind == token.And {
-		p.errorf(p.tok.Pos, "HLSL has no pointers or references; an inout parameter may serve instead")
-		panic(abandoned{})
-	}
+	p.refusePointer()
 	path = &Path{node: p.here()}
 	var m meaning
 	for {
@@ -205,10 +209,9 @@ func (p *parser) function(d *VarDecl, name *Path, owner *scope) Stmt {
 func (p *parser) parameter() *VarDecl {
 	d := &VarDecl{node: p.here(), Attributes: p.attributes(), Type: p.typeSpec()}
 	name := token.Token{Pos: d.Pos}
+	p.refusePointer()
 	if p.tok.Kind == token.Identifier {
 		name = p.name()
-	} else if p.tok.Kind == token.Mul || p.tok.Kind == token.And {
-		p.declaredName()
 	}
 	d.Declarators = []*Declarator{p.declarator(name, Value)}
 	return d

@@ -51,7 +51,8 @@ func (p *parser) start(tokens []token.Token) {
 
 // File reads declarations up to EOF. It may change the tokens.
 func (p *Parser) File(tokens []token.Token) *File {
-	if last := len(tokens) - 1; last > 0 {
+	last := len(tokens) - 1
+	if last > 0 {
 		// The end is blamed on the last line that has code.
 		tokens[last].Pos = p.Log.After(tokens[last-1].Pos, len(tokens[last-1].Text()))
 	}
@@ -127,10 +128,10 @@ func (p *parser) fail(wanted string) {
 
 func describeStray(text string) string {
 	r, _ := utf8.DecodeRuneInString(text)
-	switch {
-	case r == '"' || r == '\'':
+	switch r {
+	case '"', '\'':
 		return "this " + text + " is not closed on its line"
-	case r == utf8.RuneError:
+	case utf8.RuneError:
 		return fmt.Sprintf("the byte 0x%02X can stand only in a comment", text[0])
 	}
 	return fmt.Sprintf("the character %#U can stand only in a comment", r)

@@ -27,7 +27,8 @@ func ParseNumber(name string) *Type {
 		return 0
 	}
 	var t *Type
-	switch rows, columns := digit(3), digit(1); {
+	rows, columns := digit(3), digit(1)
+	switch {
 	case columns == 0:
 		t = scalarsByName[name].Type()
 	case rows > 0 && name[len(name)-2] == 'x':

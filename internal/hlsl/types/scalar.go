@@ -124,7 +124,8 @@ func (s Scalar) Unsigned() Scalar {
 
 // IR returns the type in which s is computed.
 func (s Scalar) IR() *ir.Type {
-	switch bits := s.Bits(); {
+	bits := s.Bits()
+	switch {
 	case bits == 1:
 		return ir.I1
 	case s.IsFloat():
@@ -153,36 +154,36 @@ func Combine(a, b Scalar) Scalar {
 }
 
 var operations = [...]struct{ signed, unsigned, float ir.Op }{
-	token.Add - token.Add: {ir.OpAdd, ir.OpAdd, ir.OpFAdd},
-	token.Sub - token.Add: {ir.OpSub, ir.OpSub, ir.OpFSub},
-	token.Mul - token.Add: {ir.OpMul, ir.OpMul, ir.OpFMul},
-	token.Div - token.Add: {ir.OpSDiv, ir.OpUDiv, ir.OpFDiv},
-	token.Rem - token.Add: {ir.OpSRem, ir.OpURem, ir.OpFRem},
-	token.And - token.Add: {signed: ir.OpAnd, unsigned: ir.OpAnd},
-	token.Or - token.Add:  {signed: ir.OpOr, unsigned: ir.OpOr},
-	token.Xor - token.Add: {signed: ir.OpXor, unsigned: ir.OpXor},
-	token.Shl - token.Add: {signed: ir.OpShl, unsigned: ir.OpShl},
-	token.Shr - token.Add: {signed: ir.OpAShr, unsigned: ir.OpLShr},
+	token.Add: {ir.OpAdd, ir.OpAdd, ir.OpFAdd},
+	token.Sub: {ir.OpSub, ir.OpSub, ir.OpFSub},
+	token.Mul: {ir.OpMul, ir.OpMul, ir.OpFMul},
+	token.Div: {ir.OpSDiv, ir.OpUDiv, ir.OpFDiv},
+	token.Rem: {ir.OpSRem, ir.OpURem, ir.OpFRem},
+	token.And: {signed: ir.OpAnd, unsigned: ir.OpAnd},
+	token.Or:  {signed: ir.OpOr, unsigned: ir.OpOr},
+	token.Xor: {signed: ir.OpXor, unsigned: ir.OpXor},
+	token.Shl: {signed: ir.OpShl, unsigned: ir.OpShl},
+	token.Shr: {signed: ir.OpAShr, unsigned: ir.OpLShr},
 }
 
 // Operation returns the instruction for an arithmetic or bitwise operator on s.
 func (s Scalar) Operation(operator token.Kind) ir.Op {
-	row := operations[operator-token.Add]
+	row := operations[operator]
 	return Choose(s, row.signed, row.unsigned, row.float)
 }
 
 var predicates = [...]struct{ signed, unsigned, float ir.Predicate }{
-	token.Less - token.Less:         {ir.SLT, ir.ULT, ir.OLT},
-	token.Greater - token.Less:      {ir.SGT, ir.UGT, ir.OGT},
-	token.LessEqual - token.Less:    {ir.SLE, ir.ULE, ir.OLE},
-	token.GreaterEqual - token.Less: {ir.SGE, ir.UGE, ir.OGE},
-	token.Equal - token.Less:        {ir.EQ, ir.EQ, ir.OEQ},
-	token.NotEqual - token.Less:     {ir.NE, ir.NE, ir.UNE},
+	token.Less:         {ir.SLT, ir.ULT, ir.OLT},
+	token.Greater:      {ir.SGT, ir.UGT, ir.OGT},
+	token.LessEqual:    {ir.SLE, ir.ULE, ir.OLE},
+	token.GreaterEqual: {ir.SGE, ir.UGE, ir.OGE},
+	token.Equal:        {ir.EQ, ir.EQ, ir.OEQ},
+	token.NotEqual:     {ir.NE, ir.NE, ir.UNE},
 }
 
 // Predicate returns the condition for a comparison of s.
 func (s Scalar) Predicate(operator token.Kind) ir.Predicate {
-	row := predicates[operator-token.Less]
+	row := predicates[operator]
 	return Choose(s, row.signed, row.unsigned, row.float)
 }
 

@@ -98,7 +98,8 @@ func (l *liveness) findControllers() {
 		steps := 0
 		for _, next := range l.graph.Succs(block) {
 			for at := int(next); at >= 0 && at != exit && at != post.ParentIndex(block); at = post.ParentIndex(at) {
-				if known := l.controllers[at]; len(known) > 0 && known[len(known)-1] == block {
+				known := l.controllers[at]
+				if len(known) > 0 && known[len(known)-1] == block {
 					break
 				}
 				l.controllers[at] = append(l.controllers[at], block)
@@ -178,7 +179,8 @@ func (l *liveness) needOperands(v *ir.Value) {
 		return
 	case v.Op == ir.OpShuffleVector && isShort(v.Type) && isShort(v.Operand(0).Type):
 		for i := range v.Type.Len {
-			if side, lane := shuffledLane(m, v, i); side >= 0 && lanes>>i&1 != 0 {
+			side, lane := shuffledLane(m, v, i)
+			if side >= 0 && lanes>>i&1 != 0 {
 				l.need(v.Operand(side), 1<<lane)
 			}
 		}

@@ -15,7 +15,8 @@ func expandProduct(c Call) *ir.Value {
 	if isMatrix(inner) {
 		inner = inner.Elem
 	}
-	if !isMatrix(left.Type) && !(left.Type.IsVector() && isMatrix(right.Type)) || inner.Len != left.Type.Len || !inner.Scalar().IsFloat() {
+	hasMatrix := isMatrix(left.Type) || left.Type.IsVector() && isMatrix(right.Type)
+	if !hasMatrix || inner.Len != left.Type.Len || !inner.Scalar().IsFloat() {
 		ir.Failf(c.Value, "%s and %s have no product", left.Type, right.Type)
 	}
 	if !isMatrix(right.Type) {

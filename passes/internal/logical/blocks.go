@@ -69,7 +69,8 @@ func isAggregate(member shader.Member) bool {
 }
 
 func wordOf(member shader.Member) *ir.Type {
-	if s := member.Type.Scalar; s == shader.Float || s == shader.Min16Float {
+	s := member.Type.Scalar
+	if s == shader.Float || s == shader.Min16Float {
 		return ir.Float
 	}
 	return ir.I32

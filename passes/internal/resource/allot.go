@@ -49,7 +49,8 @@ func allotRegisters(c *pass.Context) {
 	}
 	slices.SortStableFunc(implicit, func(x, y *shader.Resource) int { return cmp.Compare(x.Register.Order, y.Register.Order) })
 	for _, r := range implicit {
-		at := bindingCall{handle.Binding{Space: r.Register.Space, Count: r.Count, Name: r.Name}, sites[r], registerSpace{r.Class, r.Register.Space}}
+		binding := handle.Binding{Space: r.Register.Space, Count: r.Count, Name: r.Name}
+		at := bindingCall{binding, sites[r], registerSpace{r.Class, r.Register.Space}}
 		var register int64
 		taken[at.in], register = allocate(taken[at.in], at)
 		r.Register.Index, r.Register.Order = int(register), 0

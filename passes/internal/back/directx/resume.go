@@ -23,7 +23,8 @@ func hasOperations(m *ir.Module) bool {
 // resume reads the description back from the metadata of a module that was printed after dxil-op-lower.
 func resume(m *ir.Module) description {
 	s := description{Shader: *dxil.ReadShader(m), rootSignatures: rootsig.Read(m), isKept: true, isLowered: true}
-	s.requested, s.mayAlias = s.Flags&(dxil.AllResourcesBound|dxil.DisableOptimizations|dxil.EarlyDepthStencil), dxil.ModuleFlag(m, "dx.resmayalias")
+	s.requested = s.Flags & (dxil.AllResourcesBound | dxil.DisableOptimizations | dxil.EarlyDepthStencil)
+	s.mayAlias = dxil.ModuleFlag(m, "dx.resmayalias")
 	s.CheckStage()
 	s.checkEntries(m)
 	s.Check()

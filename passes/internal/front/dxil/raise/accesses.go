@@ -22,7 +22,8 @@ func (r *raiser) surveyDeclared(calls []operation) {
 	byRecord, nonUniform := map[*shader.Resource]*resource{}, handle.NonUniformValues(f)
 	for _, o := range calls {
 		call := o.call
-		switch id := call.IntrinsicID(); {
+		id := call.IntrinsicID()
+		switch {
 		case handle.IsByID(call):
 			record, index := shader.ResourceOf(call, call), handle.Index(call)
 			if byRecord[record] == nil {
@@ -64,7 +65,8 @@ func (r *raiser) declaredResource(record *shader.Resource, h *ir.Value) *resourc
 	if res.inHeap {
 		res.record = nil
 	}
-	if format := record.Stated.Format; format != "" && format != "unknown" {
+	format := record.Stated.Format
+	if format != "" && format != "unknown" {
 		record.Format = logical.FormatFromGLSL(format)
 		if record.Format == "" {
 			ir.Failf(h, "[[vk::image_format]] gives %s the unknown format %q", record.Name, format)
@@ -91,11 +93,13 @@ func (r *raiser) raiseAccess() {
 	call, h := r.call, r.declaredHandle(r.call, 0)
 	x := func(i int) *ir.Value { return call.Operand(i) }
 	kind := h.Type.Kind
-	switch id := call.IntrinsicID(); {
+	id := call.IntrinsicID()
+	switch {
 	case id == intrinsic.GetBasePointer && kind == handle.CBuffer:
 		moveToSpace(call, r.blockStart(h))
 	case id == intrinsic.LoadRawBuffer && kind.HasElements():
-		r.finishLoad(r.loadCells(h, x(1), x(2), call.Type.Fields[0]), func() *ir.Value { return r.Cast(ir.OpTrunc, r.bufferStatus(h), ir.I1) })
+		loaded := r.loadCells(h, x(1), x(2), call.Type.Fields[0])
+		r.finishLoad(loaded, func() *ir.Value { return r.Cast(ir.OpTrunc, r.bufferStatus(h), ir.I1) })
 	case id == intrinsic.StoreRawBuffer && kind.HasElements():
 		r.storeCells(h, x(1), x(2), x(3))
 	case id == intrinsic.LoadTypedBuffer && !kind.HasElements():
@@ -141,7 +145,8 @@ func (r *raiser) blockStart(h boundHandle) *ir.Value {
 		return r.rowsOf(h)
 	}
 	if record.Block == nil {
-		if slices.ContainsFunc(shader.Of(r.m).Resources, func(other *shader.Resource) bool { return other.Block != nil }) || record.Count != 1 {
+		isSecond := slices.ContainsFunc(shader.Of(r.m).Resources, func(other *shader.Resource) bool { return other.Block != nil })
+		if isSecond || record.Count != 1 {
 			ir.Failf(r.call, "%s cannot be push constants: a shader has one block of them, which is no array", record.Name)
 		}
 		logical.MakePushConstants(r.m, record, logical.PushConstantType(r.m, record))
@@ -297,7 +302,8 @@ func (r *raiser) raiseTextureAccess(h boundHandle) {
 	if a.Stored != nil {
 		a.Stored = r.toChannels(h, a.Stored)
 	}
-	t, readsTexels := call.Type, a.Coordinate != nil && a.Stored == nil && id != intrinsic.CalculateLOD && id != intrinsic.CalculateLODUnclamped
+	t := call.Type
+	readsTexels := a.Coordinate != nil && a.Stored == nil && id != intrinsic.CalculateLOD && id != intrinsic.CalculateLODUnclamped
 	if readsTexels && (a.Reference == nil || a.Component != nil) {
 		t = r.movedTexel(h, t)
 	}
@@ -317,7 +323,8 @@ func (r *raiser) raiseTextureAccess(h boundHandle) {
 func (r *raiser) bindCounters() {
 	owned, taken := shader.Of(r.m), map[report.Slot]bool{}
 	for _, record := range owned.Resources {
-		if stated := record.Stated; stated.Slot != nil {
+		stated := record.Stated
+		if stated.Slot != nil {
 			taken[*stated.Slot] = true
 		}
 	}

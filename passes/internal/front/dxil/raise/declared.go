@@ -41,7 +41,8 @@ func raiseDeclared(c *pass.Context) {
 	m.Triple, m.DataLayout, m.NamedMetadata = vulkanTriple+r.entry.Stage.String(), vulkanLayout, nil
 	r.takeInterface()
 	owned.Rules.NamesAreTheSources = true
-	if !r.shader.Native16 && slices.ContainsFunc(slices.Collect(f.Instructions()), func(v *ir.Value) bool { return r.widen(v.Type) != v.Type }) {
+	isNarrow := func(v *ir.Value) bool { return r.widen(v.Type) != v.Type }
+	if !r.shader.Native16 && slices.ContainsFunc(slices.Collect(f.Instructions()), isNarrow) {
 		generic.Retype(f, r.widen)
 	}
 	r.declareStageVariables(nil)
@@ -102,7 +103,8 @@ func (r *raiser) callsOf(f *ir.Function) (calls []operation) {
 
 func (r *raiser) checkAvailable(call *ir.Value, op *dxil.Op) {
 	stage := r.entry.Stage
-	if why := op.Missing(r.shader.Model, stage); why != "" {
+	why := op.Missing(r.shader.Model, stage)
+	if why != "" {
 		ir.Failf(call, "%s", why)
 	}
 	if op.Code == dxil.Barrier && call.IntrinsicID() != intrinsic.DeviceBarrier && !stage.HasThreadGroups() {
@@ -159,7 +161,8 @@ func (r *raiser) applyStatements(slots []slot, declared []*shader.Variable) {
 			v.Location, v.Component = stated.Location, 0
 			shader.Of(r.m).Rules.StagesLinkByRegister = false
 			for row := range s.Rows {
-				if other := taken[v.Location+row]; other != nil && other.BlendSource == v.BlendSource {
+				other := taken[v.Location+row]
+				if other != nil && other.BlendSource == v.BlendSource {
 					ir.Failf(&r.entry.Function.Value, "%s and %s both have the location %d", other.Semantic, v.Semantic, v.Location+row)
 				}
 				taken[v.Location+row] = v
@@ -207,7 +210,8 @@ func (r *raiser) raiseIntrinsic() {
 
 func wasRetyped(call *ir.Value) bool {
 	declared := call.Callee().ElemType
-	return declared.Elem != call.Type || !slices.EqualFunc(declared.Fields, call.Args(), func(t *ir.Type, v *ir.Value) bool { return t == v.Type })
+	isTypeOf := func(t *ir.Type, v *ir.Value) bool { return t == v.Type }
+	return declared.Elem != call.Type || !slices.EqualFunc(declared.Fields, call.Args(), isTypeOf)
 }
 
 // rowOf returns the element that a transfer names, and the address of its row. That of an array of scalars is its first scalar's.
