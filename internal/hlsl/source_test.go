@@ -11,6 +11,7 @@ import (
 
 	"github.com/gpulower/gpulower/internal/testkit"
 	"github.com/gpulower/gpulower/internal/testkit/cases"
+	"github.com/gpulower/gpulower/internal/testkit/vulkan"
 	"github.com/gpulower/gpulower/passes"
 )
 
@@ -88,5 +89,30 @@ func TestLLVMReadsTheIR(t *testing.T) {
 		}
 		testkit.Run(t, []byte(result.IR), "clang-23", "-cc1", "-triple", "spirv1.6-unknown-vulkan1.3-compute", "-w", "-x", "ir",
 			"-disable-llvm-passes", "-emit-llvm", "-o", os.DevNull, "-")
+	}
+}
+
+func TestEveryOutputIsWritten(t *testing.T) {
+	for name, source := range map[string]string{
+		"an element that was never set": `RWByteAddressBuffer B; void main() { double a[2]; B.Store<double>(0, a[1]); }`,
+		"one method with and without a clamp": `Texture2D T; SamplerComparisonState S;
+			float main(float2 p : P) : SV_Target { return T.SampleCmpBias(S, p, 0, 1, 0) + T.SampleCmpBias(S, p, 0, 1, 0, 2); }`,
+		"a buffer that is chosen in a loop": `StructuredBuffer<float4> A, B;
+			float4 main(int n : N) : SV_Target { float4 sum = 0; for (; n > 0; n--) sum += (n & 1 ? A : B)[n]; return sum; }`,
+		"a descriptor that is chosen": `float main(int n : N) : SV_Target {
+			Buffer<float> b = n ? ResourceDescriptorHeap[0] : ResourceDescriptorHeap[1]; return b[0]; }`,
+		"a long array in a cbuffer": `struct S { float3 a; uint2 b; }; S list[2000];
+			float main(uint i : I) : SV_Target { return list[i].b.y; }`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			options := passes.HLSLOptions{Profile: "ps_6_8"}
+			converted, err := passes.Lower(t.Context(), compile(t, source, "dxil", options).Binary, passes.Options{Emit: "spirv"})
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, result := range []*passes.Result{converted, compile(t, source, "spirv", options)} {
+				vulkan.Validate(t, result.Binary, "vulkan1.3", result.Features)
+			}
+		})
 	}
 }

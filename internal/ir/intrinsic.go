@@ -217,10 +217,11 @@ func (b *Builder) CallOverloaded(id intrinsic.ID, result *Type, args ...*Value) 
 	case id.Has(intrinsic.Elementwise):
 		overloads = append(overloads, args[0].Type)
 	case id.IsOverloaded():
+		hasSeveralForms := id == intrinsic.MatrixProduct || id == intrinsic.SampleCmpBias || id == intrinsic.SampleCmpGrad
 		overloads = append(overloads, result)
 		for _, arg := range args {
 			t := arg.Type
-			if t != I32 && t != Ptr && (t != result || id == intrinsic.MatrixProduct) {
+			if t != I32 && t != Ptr && t != result || hasSeveralForms {
 				overloads = append(overloads, t)
 			}
 		}

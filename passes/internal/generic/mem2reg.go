@@ -5,6 +5,7 @@ import (
 
 	"github.com/gpulower/gpulower/internal/analysis/cfg"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // PromoteSlots turns the stack slots that are only loaded and stored whole into
@@ -13,10 +14,14 @@ import (
 //	store i32 1, ptr %x
 //	%v = load i32, ptr %x   =>   %v is 1
 func PromoteSlots(f *ir.Function) bool {
-	p := promoter{f: f}
+	p, initial := promoter{f: f}, f.Module.Undef
+	if shader.Of(f.Module).Rules.InterfaceIsDeclared {
+		// The variables of HLSL source start as zeros wherever that costs nothing.
+		initial = f.Module.Zero
+	}
 	for _, slot := range allocasOf(f) {
 		if isPromotable(slot) {
-			p.slots = append(p.slots, promoted{alloca: slot, current: f.Module.Undef(slot.ElemType)})
+			p.slots = append(p.slots, promoted{alloca: slot, current: initial(slot.ElemType)})
 		}
 	}
 	if p.slots == nil {
