@@ -90,7 +90,7 @@ var Passes = keepingState([]pass.Pass{
 		Run:   narrowNumbers,
 	},
 	{
-		Name: "wgsl-cbuffer-bounds", Description: "Give zero for a row past the end of a cbuffer",
+		Name: "wgsl-cbuffer-bounds", Description: "Give zero for an index past the end of a cbuffer, or of an array in one",
 		After: []pass.Rule{{Pass: "spirv-logical-addressing", Why: "that pass finds the row"}},
 		Run:   zeroRowsPastTheEnd,
 	},

@@ -143,8 +143,16 @@ func (w *writer) instruction(v *ir.Value) {
 }
 
 func (w *writer) copyToPhis(copies []statement.Copy) {
-	sources := make([]expression, len(copies))
-	for i, mustSave := range w.MustSave(copies) {
+	sources, saves := make([]expression, len(copies)), w.MustSave(copies)
+	if slices.Contains(saves, true) {
+		// A loop's counter mostly comes first, and the others read it.
+		reversed := slices.Clone(copies)
+		slices.Reverse(reversed)
+		if others := w.MustSave(reversed); !slices.Contains(others, true) {
+			copies, saves = reversed, others
+		}
+	}
+	for i, mustSave := range saves {
 		sources[i] = w.value(copies[i].Source)
 		if mustSave {
 			sources[i] = w.let(sources[i])
