@@ -64,15 +64,10 @@ func (e *emitter) writeClipPlanes(f *tree.Function) {
 	if f.ClipPlanes != nil && (e.position == nil || e.position.Type != e.m.VectorOf(ir.Float, 4)) {
 		e.failf("[clipplanes] needs a vertex shader that writes SV_Position")
 	}
-	index := 0
-	for planes := range slices.Chunk(f.ClipPlanes, 4) {
-		distances := make([]*ir.Value, len(planes))
-		for i, plane := range planes {
-			distances[i] = e.dot(types.Float, e.position, e.value(plane).ir)
-		}
-		linkage := types.Linkage{Semantic: "SV_ClipDistance" + strconv.Itoa(index)}
-		e.writeOutputs(e.declareLinked(types.Float.Vector(len(planes)), linkage, "", f.Pos, true), of(e.vector(distances)))
-		index++
+	for i, plane := range f.ClipPlanes {
+		distance := e.dot(types.Float, e.position, e.value(plane).ir)
+		linkage := types.Linkage{Semantic: "SV_ClipDistance" + strconv.Itoa(i)}
+		e.writeOutputs(e.declareLinked(types.Float.Type(), linkage, "", f.Pos, true), of(distance))
 	}
 }
 
@@ -104,10 +99,16 @@ func (e *emitter) checkSystemInput(s systemInput, l *linked, semantic string, po
 		e.Log.Errorf(pos, "%s cannot be a %s input", semantic, stage)
 	case e.Model < op.Model:
 		e.Log.Errorf(pos, "%s needs shader model %s, not %s", semantic, op.Model, e.Model)
-	case hasParts(l.t) || l.t.Columns > s.lanes || !l.t.Scalar.IsInteger() || l.t.Scalar.Bits() > 32:
+	case hasParts(l.t) || l.t.Columns > s.lanes || l.t.Scalar == types.Bool || l.t.Scalar.Bits() > 32:
 		e.Log.Errorf(pos, "%s must be a %s, not a %s", semantic, types.Uint.Lanes(s.lanes), l.t)
 	case index > 0:
 		e.Log.Errorf(pos, "%s takes no index", semantic)
+	case slices.Contains(e.systemInputs, s.code):
+		e.Log.Errorf(pos, "%s is an input already", semantic)
+	}
+	e.systemInputs = append(e.systemInputs, s.code)
+	if slices.Contains(e.systemInputs, dxil.Coverage) && slices.Contains(e.systemInputs, dxil.InnerCoverage) {
+		e.Log.Errorf(pos, "a shader can read SV_Coverage or SV_InnerCoverage, but not both")
 	}
 }
 
@@ -136,6 +137,9 @@ func (e *emitter) evaluateAttribute(c *builtInCall, x *ir.Value) *ir.Value {
 			e.failf("%s needs an input of the shader, unchanged", c.Name)
 		}
 		element := e.inputs[load.Operand(1).Bits]
+		if element.Semantic.Kind == dxil.Position {
+			e.failf("%s cannot take SV_Position", c.Name)
+		}
 		if element.Interpolation.Modes().Flat != (c.Code == dxil.AttributeAtVertex) {
 			e.failf("%s cannot take %s, since that is %s", c.Name, element, cmp.Or(element.Interpolation.String(), "no pixel's input"))
 		}
