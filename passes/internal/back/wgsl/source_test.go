@@ -72,6 +72,8 @@ func agreeWithExecutor(t *testing.T, source string, options passes.Options) stri
 		expected = append(expected, map[string]any{"name": name, "data": data, "rule": "exact"})
 	}
 	job, _ = json.Marshal(map[string]any{"resources": resources, "expect": expected})
+	options.Check = string(job)
+	fromSource(t, source, options)
 	if refusal := cases.OnDawn(t, []*passes.Result{shader}, job); refusal != "" {
 		t.Errorf("%s\n%s", refusal, shader.WGSL)
 	}
@@ -98,7 +100,9 @@ var sourceCases = []struct {
 	{
 		"matrix across a barrier", "cbuffer C { float2x2 a; }; groupshared float2 cells[4];",
 		`float2x2 m = mul(a, a); cells[t] = 0;
-		if (Out[0].x > 0) { m = mul(m, a); cells[t] = mul(m, Out[t].xy); GroupMemoryBarrierWithGroupSync(); Out[t].zw = mul(m, cells[t ^ 1]); }`,
+		if (Out[0].x > 0) {
+			m = mul(m, a); cells[t] = mul(m, Out[t].xy); GroupMemoryBarrierWithGroupSync(); Out[t].zw = mul(m, cells[t ^ 1]);
+		}`,
 		[]string{"var<workgroup> cells"},
 	},
 	{

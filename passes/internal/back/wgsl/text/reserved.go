@@ -21,8 +21,8 @@ super target template this thread_local throw trait try type typedef typeid type
 using varying virtual volatile wgsl where with writeonly yield`
 
 // predeclared has the names that a declaration would hide from our own text. A field may have one.
-const predeclared = `array atomic bool f16 f32 i32 u32 ptr sampler sampler_comparison vec2 vec3 vec4 vec2f vec3f vec4f vec2h vec3h vec4h vec2i vec3i
-vec4i vec2u vec3u vec4u function private workgroup uniform storage read write read_write handle
+const predeclared = `array atomic bool f16 f32 i32 u32 ptr sampler sampler_comparison vec2 vec3 vec4 vec2f vec3f vec4f vec2h vec3h vec4h
+vec2i vec3i vec4i vec2u vec3u vec4u function private workgroup uniform storage read write read_write handle
 abs acos all any arrayLength asin atan atan2 bitcast ceil clamp cos cosh countLeadingZeros countOneBits countTrailingZeros cross
 degrees distance dot dot4I8Packed dot4U8Packed dpdx dpdxCoarse dpdxFine dpdy dpdyCoarse dpdyFine exp exp2 faceForward
 firstLeadingBit firstTrailingBit floor fma fract fwidth inverseSqrt ldexp length log log2 max min mix normalize pack2x16float pow
