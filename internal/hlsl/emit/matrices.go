@@ -1,6 +1,9 @@
 package emit
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/gpulower/gpulower/internal/hlsl/token"
 	"github.com/gpulower/gpulower/internal/hlsl/types"
 	"github.com/gpulower/gpulower/internal/intrinsic"
@@ -109,5 +112,10 @@ func (e *emitter) columns(v value) *ir.Value {
 	if isWhole {
 		return first.Operand(0)
 	}
-	return e.b.Compose(e.m.ArrayOf(first.Type, len(vectors)), vectors)
+	matrix := e.b.Compose(e.m.ArrayOf(first.Type, len(vectors)), vectors)
+	name, isOfVariable := strings.CutPrefix(first.Name, ".")
+	if isOfVariable && !slices.ContainsFunc(vectors, func(v *ir.Value) bool { return v.IsInstruction() && v.Name != first.Name }) {
+		return ir.Named(name, matrix)
+	}
+	return matrix
 }

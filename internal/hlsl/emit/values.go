@@ -265,6 +265,13 @@ func label(v value, t *types.Type, name string) {
 		for _, part := range v.parts {
 			labelNumber(part.ir, name)
 		}
+	case t.Kind == types.MatrixKind:
+		// Behind a dot, the name waits for the product that puts the matrix together.
+		for _, part := range v.parts {
+			if part.ir.Name == "" {
+				ir.Named("."+name, part.ir)
+			}
+		}
 	}
 }
 

@@ -21,7 +21,7 @@ func checkBounds(c *pass.Context) {
 	if c.WGSL.UncheckedBounds {
 		return
 	}
-	checker := boundsChecker{accessors: map[accessorKey]*ir.Function{}, room: make([]logical.Step, 0, 2)}
+	checker := boundsChecker{shapes: shapes{}, accessors: map[accessorKey]*ir.Function{}, room: make([]logical.Step, 0, 2)}
 	var texelStores []*ir.Value
 	for v := range soleEntry(c.Module).Function.Instructions() {
 		id := v.IntrinsicID()
@@ -80,6 +80,7 @@ func isInsideTexture(b *ir.Builder, texture, coordinates, level *ir.Value) *ir.V
 }
 
 type boundsChecker struct {
+	shapes
 	accessors map[accessorKey]*ir.Function
 	room      []logical.Step
 }
@@ -109,7 +110,7 @@ func (c boundsChecker) checkBufferAccess(v *ir.Value) {
 	}
 	key := accessorKey{r, v.Op, v.RMW, v.Ordering, fieldsKey(path)}
 	if c.accessors[key] == nil {
-		c.accessors[key] = newAccessor(v, path, r)
+		c.accessors[key] = c.newAccessor(v, path, r)
 	}
 	b, pointer := ir.Before(v), v.Pointer()
 	var buffer [3]*ir.Value
@@ -143,7 +144,7 @@ func replaceExchange(exchange, old *ir.Value) {
 }
 
 // newAccessor makes the function that does an access like model, if its index is within the buffer.
-func newAccessor(model *ir.Value, path logical.Path, r *shader.Resource) *ir.Function {
+func (c boundsChecker) newAccessor(model *ir.Value, path logical.Path, r *shader.Resource) *ir.Function {
 	m, element := model.Parent().Module, path.Type
 	result, parameters, verb := element, indexParameters(path), model.Op.String()
 	switch model.Op {
@@ -154,7 +155,7 @@ func newAccessor(model *ir.Value, path logical.Path, r *shader.Resource) *ir.Fun
 	case ir.OpCmpXchg:
 		verb, parameters = "exchange_if_equal", append(parameters, parameter{"expected", element}, parameter{"value", element})
 	}
-	f, b := newFunction(m, verb+"_"+nameOfPath(m, r, path), model.Pos, result, parameters...)
+	f, b := newFunction(m, verb+"_"+c.nameOfPath(m, r, path), model.Pos, result, parameters...)
 	if !model.HasSideEffects() {
 		f.Attrs = ir.ReadingAttrs
 		if r.Class != handle.UAV {

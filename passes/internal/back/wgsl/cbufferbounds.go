@@ -19,7 +19,8 @@ import (
 //	a matrix of the columns at (%block, 0, 1, %i)            =>   call @load_Skin_bones(%i)
 func zeroRowsPastTheEnd(c *pass.Context) {
 	f := soleEntry(c.Module).Function
-	g := rowGuard{m: c.Module, f: f, isFromSource: shader.Of(c.Module).Rules.NamesAreTheSources, loaders: map[accessorKey]*ir.Function{}}
+	g := rowGuard{shapes: shapes{}, m: c.Module, f: f, loaders: map[accessorKey]*ir.Function{}}
+	g.isFromSource = shader.Of(c.Module).Rules.NamesAreTheSources
 	var loads, matrices []*ir.Value
 	for v := range f.Instructions() {
 		switch {
@@ -47,6 +48,7 @@ func zeroRowsPastTheEnd(c *pass.Context) {
 }
 
 type rowGuard struct {
+	shapes
 	m            *ir.Module
 	f            *ir.Function
 	isFromSource bool
@@ -173,7 +175,7 @@ func (g *rowGuard) loadWhole(matrix *ir.Value) {
 
 func (g *rowGuard) newLoader(model *ir.Value, r *shader.Resource, path logical.Path, inColumn []*ir.Value) *ir.Function {
 	m, t := g.m, model.Type
-	f, b := newFunction(m, "load_"+nameOfPath(m, r, path), model.Pos, t, indexParameters(path)...)
+	f, b := newFunction(m, "load_"+g.nameOfPath(m, r, path), model.Pos, t, indexParameters(path)...)
 	f.Attrs = ir.PureAttrs
 	indices, _ := indicesFrom(path, f.Params)
 	steps := slices.Clone(path.Steps)

@@ -9,6 +9,9 @@ import (
 	"github.com/gpulower/gpulower/passes/internal/logical"
 )
 
+// mostFieldsInUse keeps the text short, as each field gets its own functions to check bounds.
+const mostFieldsInUse = 128
+
 // fieldAccess is a row of loads or stores of words that are lanes of one field of an element.
 type fieldAccess struct {
 	words   []*ir.Value
@@ -30,10 +33,11 @@ func retypeElements(f *ir.Function, r *shader.Resource, uses []*ir.Value, elemen
 	}
 	m := f.Module
 	accesses, counts, fits := groupWords(m, element.IR, uses)
+	starts := map[int]bool{}
 	for _, a := range accesses {
-		fits = fits && (a.words[0].Op == ir.OpLoad || len(a.words) == a.t.Lanes())
+		fits, starts[a.start] = fits && (a.words[0].Op == ir.OpLoad || len(a.words) == a.t.Lanes()), true
 	}
-	if !fits {
+	if !fits || len(starts) > mostFieldsInUse {
 		return false
 	}
 	t := handle.Type{Kind: handle.StructuredBuffer, Class: r.Class, Elem: element.IR}

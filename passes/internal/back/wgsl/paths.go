@@ -50,13 +50,19 @@ func indicesFrom(path logical.Path, params []*ir.Value) (indices, rest []*ir.Val
 	return indices, params
 }
 
+// shapes has that of each buffer that has been asked for.
+type shapes map[*shader.Resource]*shape.Shape
+
 // nameOfPath joins the names of a buffer and of the fields on a path.
-func nameOfPath(m *ir.Module, r *shader.Resource, path logical.Path) string {
+func (known shapes) nameOfPath(m *ir.Module, r *shader.Resource, path logical.Path) string {
 	name := text.BindingName(r)
 	if !hasMembers(path.Root) {
 		return name
 	}
-	within := shape.Behind(m, r, describe(path.Root).Elem)
+	if known[r] == nil {
+		known[r] = shape.Behind(m, r, describe(path.Root).Elem)
+	}
+	within := known[r]
 	if within == nil {
 		ir.Failf(path.Root, "the type of %s is not that of its members", r.Label())
 	}

@@ -90,8 +90,8 @@ var sourceCases = []struct {
 }{
 	{
 		"matrices", "cbuffer C { float4x4 a; row_major float4x3 b; float3x3 c; float2x2 d; };",
-		"float4x4 square = mul(a, a); Out[t] = mul(square, Out[t]) + float4(mul(c, mul(Out[t], b)), mul(d, square[1].xy).y);",
-		[]string{"let square = C.a * C.a;", "b: mat4x3f,", "C.c * (C.b * ", "mat2x2f(C.d[0].xy, C.d[1].xy)"},
+		"float4x4 copy = a, square = mul(copy, a); Out[t] = mul(square, Out[t]) + float4(mul(c, mul(Out[t], b)), mul(d, square[1].xy).y);",
+		[]string{"let copy = C.a;", "let square = copy * ", "b: mat4x3f,", "C.c * (C.b * ", "mat2x2f(C.d[0].xy, C.d[1].xy)"},
 	},
 	{
 		"precise product", "cbuffer C { float4x4 a; };", "precise float4 p = mul(a, Out[t]); Out[t] = p;",

@@ -10,6 +10,7 @@ import (
 	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/address"
 	"github.com/gpulower/gpulower/passes/internal/back/wgsl/shape"
+	"github.com/gpulower/gpulower/passes/internal/back/wgsl/text"
 	"github.com/gpulower/gpulower/passes/internal/generic"
 	"github.com/gpulower/gpulower/passes/internal/logical"
 )
@@ -43,7 +44,7 @@ func declareStructs(c *pass.Context) {
 		}
 	}
 	for v := range f.Instructions() {
-		if v.Name != "" && (v.Op == ir.OpLoad || v.Op == ir.OpBitCast) && !v.Type.IsPointer() {
+		if text.LocalName(v) != "" && (v.Op == ir.OpLoad || v.Op == ir.OpBitCast) && !v.Type.IsPointer() {
 			holdName(v)
 		}
 	}

@@ -250,7 +250,7 @@ func (w *writer) override(v *ir.Value) expression {
 	if known, ok := w.overrides[id.Bits]; ok {
 		return known
 	}
-	name := w.sourceName(localName(v), "constant_"+strconv.FormatUint(id.Bits, 10))
+	name := w.sourceName(LocalName(v), "constant_"+strconv.FormatUint(id.Bits, 10))
 	signed := shader.IsSignedSpecConstant(v) && v.Type == ir.I32
 	// Without a let, the browser evaluates an override as it does a constant.
 	e := expression{text: name, isName: w.keepsNames, isFixed: w.keepsNames, isConstant: w.keepsNames}

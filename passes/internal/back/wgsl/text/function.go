@@ -135,7 +135,7 @@ func ReadsThroughCall(v *ir.Value) bool {
 // The result of a compare-exchange has a type that no variable can have, so it is taken apart on the spot.
 // A variable of the source keeps its line, unless that would only be copied to the same variable.
 func (l language) MayInline(v *ir.Value) bool {
-	if user := v.SoleUser(); l.isVariable(v) && (user.Op != ir.OpPhi || localName(user) != localName(v)) {
+	if user := v.SoleUser(); l.isVariable(v) && (user.Op != ir.OpPhi || LocalName(user) != LocalName(v)) {
 		return false
 	}
 	id := v.IntrinsicID()
@@ -146,7 +146,7 @@ func (l language) MayInline(v *ir.Value) bool {
 func (l language) IsSpelledInPlace(v *ir.Value) bool { return isSpelledInPlace(v) && !l.isVariable(v) }
 
 func (l language) isVariable(v *ir.Value) bool {
-	return l.keepsNames && localName(v) != "" && !v.Type.IsPointer() && v.Type.Kind != ir.TargetKind
+	return l.keepsNames && LocalName(v) != "" && !v.Type.IsPointer() && v.Type.Kind != ir.TargetKind
 }
 
 func isSpelledInPlace(v *ir.Value) bool {

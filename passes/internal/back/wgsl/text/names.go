@@ -7,8 +7,8 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
-// localName returns that of the source's variable that holds a value, or "". A thread's ID has the name of its parameter behind a dot.
-func localName(v *ir.Value) string { return firstName(v.Name) }
+// LocalName returns that of the source's variable that holds a value, or "". A thread's ID has the name of its parameter behind a dot.
+func LocalName(v *ir.Value) string { return firstName(v.Name) }
 
 // firstName also drops the number with which printed IR tells equal names apart.
 func firstName(names string) string {
@@ -19,10 +19,10 @@ func firstName(names string) string {
 }
 
 func (w *writer) local(v *ir.Value) string {
-	if !w.keepsNames || localName(v) == "" {
+	if !w.keepsNames || LocalName(v) == "" {
 		return w.Local(v)
 	}
-	name := w.Identifier(localName(v))
+	name := w.Identifier(LocalName(v))
 	w.locals[name] = true
 	return name
 }
@@ -47,7 +47,7 @@ func ParameterName(call *ir.Value) string {
 func inputName(g *ir.Global) (name string) {
 	for use := range g.Uses() {
 		if use.User.Op == ir.OpLoad && use.User.Type == g.ElemType {
-			name = cmp.Or(localName(use.User), name)
+			name = cmp.Or(LocalName(use.User), name)
 		}
 	}
 	return name
@@ -55,6 +55,6 @@ func inputName(g *ir.Global) (name string) {
 
 // needsNoLet reports whether a value is as well spelled again at each use, as a member of a cbuffer is.
 func (w *writer) needsNoLet(v *ir.Value, e expression) bool {
-	name := localName(v)
+	name := LocalName(v)
 	return w.keepsNames && e.isFixed && (name == "" || name == w.sourceNames[cmp.Or(e.signed, e.text)])
 }

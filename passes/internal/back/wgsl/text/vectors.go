@@ -110,7 +110,9 @@ func (e expression) lane(at, width int) expression {
 	picked.part, picked.width, picked.partIsCompound = picked.text[:len(picked.text)-len(".x")], int8(width), e.isCompound
 	if e.width > 0 && strings.HasPrefix(e.text[len(e.part):], ".") {
 		picked = e
-		picked.text = e.part + "." + e.picks()[at:][:1]
+		picked.text, picked.signed = e.part+"."+e.picks()[at:][:1], ""
+	} else if e.isFixed && e.signed != "" {
+		picked.signed = e.signed + picked.text[len(picked.part):]
 	}
 	return picked
 }
@@ -122,7 +124,7 @@ func (e expression) picks() string { return e.text[len(e.part)+1:] }
 func mergeLanes(args []expression) (merged []expression) {
 	for _, arg := range args {
 		if n := len(merged) - 1; n >= 0 && arg.width > 0 && arg.part == merged[n].part {
-			merged[n].text += arg.picks()
+			merged[n].text, merged[n].signed = merged[n].text+arg.picks(), ""
 		} else {
 			merged = append(merged, arg)
 		}
