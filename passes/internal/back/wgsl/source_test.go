@@ -121,6 +121,10 @@ var sourceCases = []struct {
 		[]string{"load_C_lights_turn(t) * C.first.xyz", "select(vec3f(), C.lights[t].at, t < 2u)"},
 	},
 	{
+		"far past the end", "cbuffer C { float4 rows[4]; };", "Out[t] = rows[t << 28] + rows[int(t) * 2];",
+		[]string{"rows: array<vec4f, 4>"},
+	},
+	{
 		"counted loop", "cbuffer C { float4x4 bones[3]; };",
 		"float4 sum = 0; for (int i = 0; i < 3; i++) sum += mul(bones[i], Out[t]); Out[t] = sum;",
 		[]string{"sum = sum + ", "C.bones[i] * ", "i = i + 1u;"},

@@ -84,47 +84,21 @@ func bufferUsedBy(v *ir.Value) *shader.Resource {
 
 func retypeCBuffer(f *ir.Function, r *shader.Resource, loads []*ir.Value) {
 	m, block := f.Module, shape.Of(f.Module, r, false)
-	if slices.ContainsFunc(loads, func(v *ir.Value) bool { return v.Op != ir.OpLoad || handle.IsGetPointer(address.Root(v.Pointer())) }) {
-		return
-	}
 	addresses := make([]address.Address, len(loads))
 	for i, load := range loads {
-		at := address.Of(m, load.Pointer())
-		addresses[i] = address.Address{Root: at.Root, Offset: at.Offset}
-		for _, term := range at.Terms {
-			addScaledIndices(&addresses[i], term, 0)
+		if block == nil || load.Op != ir.OpLoad {
+			return
 		}
-		if block != nil && !followsArrays(m, block.IR, addresses[i]) {
-			block = nil
+		addresses[i] = address.Of(m, load.Pointer())
+		if handle.IsGetPointer(addresses[i].Root) || !followsArrays(m, block.IR, addresses[i]) {
+			return
 		}
 	}
-	var start *ir.Value
-	if block != nil {
-		b, t := ir.AtStart(f.Entry()), handle.Type{Kind: handle.CBuffer, Class: r.Class, Elem: block.IR}
-		start = logical.Call(b, intrinsic.GetBasePointer, m.OpaquePointer(shader.UniformSpace), bind(b, t.VulkanType(m), r))
-	}
+	b, t := ir.AtStart(f.Entry()), handle.Type{Kind: handle.CBuffer, Class: r.Class, Elem: block.IR}
+	start := logical.Call(b, intrinsic.GetBasePointer, m.OpaquePointer(shader.UniformSpace), bind(b, t.VulkanType(m), r))
 	for i, load := range loads {
-		if start != nil {
-			addresses[i].Root = start
-		}
-		logical.SetPointer(load, addresses[i].Pointer(ir.Before(load), addresses[i].Root.Type))
-	}
-}
-
-// addScaledIndices undoes the sum of products in which the front end counts the bytes of indices.
-func addScaledIndices(at *address.Address, term ir.ScaledIndex, depth int) {
-	const deepestSum = 32
-	switch v := term.Index; {
-	case v.Op == ir.OpInt:
-		at.Offset += v.Signed() * term.Stride
-	case term.Stride == 1 && v.Op == ir.OpAdd && depth < deepestSum:
-		v.Parent().Module.Meter.Expand(1)
-		addScaledIndices(at, ir.ScaledIndex{Index: v.Operand(0), Stride: 1}, depth+1)
-		addScaledIndices(at, ir.ScaledIndex{Index: v.Operand(1), Stride: 1}, depth+1)
-	case term.Stride == 1 && v.Op == ir.OpMul && v.Operand(1).Op == ir.OpInt && v.Operand(1).Signed() > 0:
-		at.Terms = append(at.Terms, ir.ScaledIndex{Index: v.Operand(0), Stride: v.Operand(1).Signed()})
-	default:
-		at.Terms = append(at.Terms, term)
+		addresses[i].Root = start
+		logical.SetPointer(load, addresses[i].Pointer(ir.Before(load), start.Type))
 	}
 }
 
@@ -134,7 +108,7 @@ func followsArrays(m *ir.Module, t *ir.Type, at address.Address) bool {
 	terms := slices.Clone(at.Terms)
 	for _, index := range path {
 		if t.Kind == ir.ArrayKind {
-			terms = slices.DeleteFunc(terms, func(term ir.ScaledIndex) bool { return term.Stride == int64(m.Layout().Size(t.Elem)) })
+			terms = slices.DeleteFunc(terms, func(term ir.ScaledIndex) bool { return term.Stride%int64(m.Layout().Size(t.Elem)) == 0 })
 		}
 		t = ir.IndexedType(t, index)
 	}
