@@ -149,9 +149,21 @@ func (e *emitter) evaluateAttribute(c *builtInCall, x *ir.Value) *ir.Value {
 			args = append(args, e.lanes(other.ir)...)
 		}
 		if c.Code == dxil.AttributeAtVertex {
-			args[3] = e.cast(ir.OpTrunc, args[3], ir.I8)
+			lanes[i] = e.atVertex(x.Type.Scalar(), args[:3], args[3])
+		} else {
+			lanes[i] = e.operation(c.Code, x.Type.Scalar(), args...)
 		}
-		lanes[i] = e.operation(c.Code, x.Type.Scalar(), args...)
 	}
 	return e.vector(lanes)
+}
+
+// atVertex reads a lane of an input at a corner of the triangle, which DXIL takes only as a constant.
+func (e *emitter) atVertex(t *ir.Type, lane []*ir.Value, vertex *ir.Value) *ir.Value {
+	read := func(corner uint64) *ir.Value {
+		return e.operation(dxil.AttributeAtVertex, t, lane[0], lane[1], lane[2], e.m.Int(ir.I8, int64(corner)))
+	}
+	if vertex.Op == ir.OpInt {
+		return read(min(vertex.Bits, 2))
+	}
+	return e.pick(e.isIndex(vertex, 0), read(0), e.pick(e.isIndex(vertex, 1), read(1), read(2)))
 }
