@@ -95,7 +95,7 @@ func TestEveryPipelineResumesAfterEachPass(t *testing.T) {
 	for _, pattern := range []string{
 		"testdata/dxil/*.dxil", "internal/*/testdata/*.dxil", "internal/*/testdata/*.??.ll", "internal/front/dxil/raise/testdata/*.dxil",
 		"internal/back/wgsl/testdata/*", "internal/back/opencl/testdata/*.ll", "../internal/exec/testdata/run/*.ll",
-		"../examples/shaders/*", "../npm/playground/examples/*",
+		"internal/logical/testdata/*.hlsl", "../examples/shaders/*", "../npm/playground/examples/*",
 	} {
 		matches, _ := filepath.Glob(pattern)
 		paths = append(paths, matches...)

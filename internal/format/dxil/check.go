@@ -18,7 +18,7 @@ func (s *Shader) CheckStage() {
 // Check refuses what ReadShader took from metadata that no container can describe.
 func (s *Shader) Check() {
 	for _, r := range s.Resources {
-		if r.Type.Kind == handle.Invalid || r.Component > F64 {
+		if r.Type.Kind == handle.Invalid || r.Component > lastNormalized {
 			diag.Failf(diag.Pos{}, "the resource %q in !dx.resources is of a kind that cannot be written", r.Name)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/gpulower/gpulower/internal/hlsl/syntax"
 	"github.com/gpulower/gpulower/internal/hlsl/token"
@@ -63,14 +62,10 @@ func (c *checker) signature(d *syntax.FuncDecl, owner *types.Type) *function {
 	for _, param := range d.Params {
 		f.Params = append(f.Params, c.parameter(param, f.Function))
 	}
-	if strings.HasPrefix(f.Name, "operator") && !isWordByte(f.Name[len(f.Name)-1]) {
+	if strings.HasPrefix(f.Name, "operator") && strings.ContainsAny(f.Name, "([+-*/%&|^<>=!~,") {
 		c.checkOperator(f)
 	}
 	return f
-}
-
-func isWordByte(b byte) bool {
-	return b == '_' || unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b))
 }
 
 func (c *checker) checkOperator(f *function) {

@@ -2,6 +2,7 @@ package token
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/gpulower/gpulower/internal/hlsl/source"
@@ -177,7 +178,7 @@ func (s *Scanner) Next() Token {
 	case isDigit(c) || c == '.' && isDigit(s.byteAt(start+1)):
 		t.Kind = Number
 		s.skipNumber()
-	case isWordByte(c):
+	case isWordByte(c) || s.letterLength() > 0:
 		t.Name = s.word()
 		t.Kind = t.Name.kind
 		return t
@@ -201,6 +202,11 @@ func (s *Scanner) word() *Name {
 		for s.at < len(s.text) && isWordByte(s.text[s.at]) {
 			s.at++
 		}
+		letter := s.letterLength()
+		if letter > 0 {
+			s.at += letter
+			continue
+		}
 		length := s.spliceLength(s.at)
 		if length == 0 || !isWordByte(s.byteAt(s.at+length)) {
 			break
@@ -211,6 +217,18 @@ func (s *Scanner) word() *Name {
 		return s.names.Get(s.withoutSplices(start))
 	}
 	return s.names.Get(s.text[start:s.at])
+}
+
+// letterLength measures a letter beyond ASCII at the scanner's place. It is 0 for anything else.
+func (s *Scanner) letterLength() int {
+	if s.byteAt(s.at) < utf8.RuneSelf {
+		return 0
+	}
+	r, length := utf8.DecodeRuneInString(s.text[s.at:])
+	if !unicode.IsLetter(r) {
+		return 0
+	}
+	return length
 }
 
 // withoutSplices returns the text from start to the scanner's place, with its lines joined.

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/analysis/cfg"
-	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
@@ -110,12 +109,8 @@ func (l *liveness) findControllers() {
 	}
 }
 
-// needRoots also keeps a loop that never ends, or that may be waiting for another thread to write memory.
+// needRoots also keeps a loop that has no way out. As in DXC, one that only waits for memory to change is not kept.
 func (l *liveness) needRoots(distances []int) {
-	var loops []*cfg.Loop
-	if len(l.graph.Order) > 1 {
-		loops = l.graph.Dominators().Loops()
-	}
 	for i, block := range l.graph.Order {
 		for v := range block.Instructions() {
 			switch {
@@ -123,8 +118,6 @@ func (l *liveness) needRoots(distances []int) {
 				l.need(v, allLanes)
 			case v.HasSideEffects() && v.NumSuccessors() == 0:
 				l.need(v, allLanes)
-			case loops != nil && loops[i] != nil && mayReadOthersWrites(v):
-				l.reach(loops[i].Header)
 			}
 		}
 		if distances[i] == never {
@@ -133,17 +126,6 @@ func (l *liveness) needRoots(distances []int) {
 			}
 		}
 	}
-}
-
-func mayReadOthersWrites(v *ir.Value) bool {
-	if v.Op == ir.OpLoad {
-		return v.Pointer().Type.AddrSpace == ir.GroupSharedSpace
-	}
-	if !v.IntrinsicID().Has(intrinsic.Reads) || v.NumArgs() == 0 {
-		return false
-	}
-	t, isHandle := handle.Describe(v.Operand(0).Type)
-	return isHandle && t.Class == handle.UAV
 }
 
 func (l *liveness) need(v *ir.Value, lanes uint16) {

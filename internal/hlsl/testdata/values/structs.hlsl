@@ -39,6 +39,8 @@ MAIN {
   bits.middle = In[63];
   bits.high = 5;
   CHECK(bits.low == 2 && bits.middle == -1 && bits.high == 5 && sizeof(Bits) == 8);
+  int größe = In[2], gr_e = In[3], 変数 = größe * gr_e;
+  CHECK(変数 == 6);
   Corners corners = { 1, 2, 3, In[4] };
   CHECK(corners[In[1]].y == 4);
 }
