@@ -117,8 +117,13 @@ type warmTimes struct {
 }
 
 // node times each file in one warm instance.
-func (r *rig) node(options passes.Options, paths ...string) (result warmTimes) {
-	task, err := json.Marshal(map[string]any{"wasm": r.wasm, "paths": paths, "options": options, "runs": manyRuns})
+func (r *rig) node(options passes.Options, paths ...string) warmTimes {
+	return r.nodeWithSources(options, paths, make([]passes.HLSLOptions, len(paths)))
+}
+
+// nodeWithSources gives each file its own options for HLSL.
+func (r *rig) nodeWithSources(options passes.Options, paths []string, hlsl []passes.HLSLOptions) (result warmTimes) {
+	task, err := json.Marshal(map[string]any{"wasm": r.wasm, "paths": paths, "options": options, "hlsl": hlsl, "runs": manyRuns})
 	check(err)
 	check(json.Unmarshal(output(task, "node", "bench/warm.js"), &result))
 	return result

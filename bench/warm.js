@@ -3,18 +3,19 @@
 import { readFileSync } from "node:fs";
 import { createLowerer } from "../npm/src/index.js";
 
-/** @type {{ wasm: string, paths: string[], options: import("../npm/gpulower.d.ts").Options, runs: number }} */
-const { wasm, paths, options, runs } = JSON.parse(readFileSync(0, "utf8"));
+/** @import { HLSLOptions, Options } from "../npm/gpulower.d.ts" */
+/** @type {{ wasm: string, paths: string[], options: Options, hlsl: HLSLOptions[], runs: number }} */
+const { wasm, paths, options, hlsl, runs } = JSON.parse(readFileSync(0, "utf8"));
 const lowerer = await createLowerer({ wasm: readFileSync(wasm) });
-const inputs = paths.map((path) => readFileSync(path));
+const calls = paths.map((path, i) => ({ input: readFileSync(path), options: { ...options, hlsl: hlsl[i] } }));
 
 // V8 recompiles hot wasm functions in the background.
 const warmUpMilliseconds = 3000;
 for (const start = performance.now(); performance.now() - start < warmUpMilliseconds; ) {
-  for (const input of inputs) lowerer.lower(input, options);
+  for (const { input, options } of calls) lowerer.lower(input, options);
 }
 
-const times = inputs.map((input) => {
+const times = calls.map(({ input, options }) => {
   const samples = Array.from({ length: runs }, () => {
     const start = process.hrtime.bigint();
     lowerer.lower(input, options);
