@@ -22,7 +22,7 @@ func interfaceOf(t *testing.T, container []byte) string {
 	}
 	var words []string
 	for _, r := range result.Resources {
-		words = append(words, fmt.Sprintf("%s%d/%d", r.From.Class, *r.From.Register, *r.From.Space))
+		words = append(words, fmt.Sprintf("%s%d/%d:%s", r.From.Class, *r.From.Register, *r.From.Space, r.Name))
 	}
 	entry := result.Entries[0]
 	for _, v := range append(entry.Inputs, entry.Outputs...) {
@@ -40,15 +40,15 @@ func TestRegistersAndSignaturesAreDXCs(t *testing.T) {
 			Buffer<float> Unused, First, Pair[2], Fixed : register(t2), Spaced : register(space1); float global;
 			cbuffer Own : register(b0) { float own; };
 			float main() : SV_Target { return First[0] + Pair[1][0] + Fixed[0] + Spaced[0] + global + own; }`,
-			"SV_Target0@0.0 cbv0/0 cbv1/0 srv0/0 srv0/1 srv2/0 srv3/0"},
+			"SV_Target0@0.0 cbv0/0:Own cbv1/0:$Globals srv0/0:First srv0/1:Spaced srv2/0:Fixed srv3/0:Pair"},
 		{"each resource in a struct has a register", "-T ps_6_0", `
 			struct S { Buffer<float> a, b[2]; }; S list[2] : register(t4);
 			float main() : SV_Target { return list[0].b[1][0] + list[1].a[0]; }`,
-			"SV_Target0@0.0 srv6/0 srv7/0"},
+			"SV_Target0@0.0 srv6/0:list.0.b.1 srv7/0:list.1.a"},
 		{"tbuffers and members take their registers last", "-T ps_6_0", `
-			tbuffer T { float t; }; struct S { Buffer<float> b; } s; Buffer<float> Plain[3];
-			float main() : SV_Target { return t + s.b[0] + Plain[1][0]; }`,
-			"SV_Target0@0.0 srv0/0 srv3/0 srv4/0"},
+			tbuffer T { float t; }; struct S { Buffer<float> b; }; cbuffer C { S inner; }; S outer; Buffer<float> Plain[3];
+			float main() : SV_Target { return t + inner.b[0] + outer.b[0] + Plain[1][0]; }`,
+			"SV_Target0@0.0 srv0/0:Plain srv3/0:outer.b srv4/0:inner.b srv5/0:T"},
 		{"minimum precision shares a register", "-T ps_6_0", `
 			float main(float2 a : A, min16float2 b : B, nointerpolation float c : C, float d : D) : SV_Target {
 				return a.x + b.x + c + d;
@@ -114,7 +114,7 @@ func TestVulkansAttributes(t *testing.T) {
 			t.Errorf("there is no %s in\n%s", want, listing)
 		}
 	}
-	const forDirect3D = "SPOT0@0.2 SV_Target0@0.0 SV_Target1@1.0 UV0@0.0 cbv0/0 srv0/0 uav0/0"
+	const forDirect3D = "SPOT0@0.2 SV_Target0@0.0 SV_Target1@1.0 UV0@0.0 cbv0/0:$Globals srv0/0:Albedo uav0/0:Image"
 	if got := interfaceOf(t, compile(t, source, "dxil", cases.Options("-T ps_6_0")).Binary); got != forDirect3D {
 		t.Errorf("DXIL has %s", got)
 	}

@@ -101,6 +101,8 @@ func TestEveryOutputIsWritten(t *testing.T) {
 			float4 main(int n : N) : SV_Target { float4 sum = 0; for (; n > 0; n--) sum += (n & 1 ? A : B)[n]; return sum; }`,
 		"a descriptor that is chosen": `float main(int n : N) : SV_Target {
 			Buffer<float> b = n ? ResourceDescriptorHeap[0] : ResourceDescriptorHeap[1]; return b[0]; }`,
+		"an element of an input that is interpolated anew": `
+			float2 main(float2 list[2] : L) : SV_Target { return EvaluateAttributeAtSample(list[1].yx, 0); }`,
 		"a long array in a cbuffer": `struct S { float3 a; uint2 b; }; S list[2000];
 			float main(uint i : I) : SV_Target { return list[i].b.y; }`,
 	} {

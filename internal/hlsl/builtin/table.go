@@ -113,7 +113,9 @@ func (r *rows) addMaths() {
 	r.add("fma", "T: T T T", doubles, is(intrinsic.Fma))
 	r.add("saturate", "T: T", anyFloats, is(intrinsic.Saturate))
 	r.add("pow", "T: T T", floats, with(Power, intrinsic.Pow))
-	r.add("atan2", "T: T T", floats, is(intrinsic.Atan2))
+	r.add("__atan2", "T: T T", floats, is(intrinsic.Atan2))
+	// Only Direct3D has a result at the origin.
+	r.add("atan2", "T: T T", floats, returns("select(and(a == 0, b == 0), 1.5707963267948966, __atan2(a, b))"))
 	r.add("step", "T: T T", floats, is(intrinsic.Step))
 	r.add("lerp", "T: T T T", floats, is(intrinsic.Lerp))
 	r.add("smoothstep", "T: T T T", floats, body("T t = saturate((c - a) / (b - a)); return t * (t * (3 - 2 * t));"))

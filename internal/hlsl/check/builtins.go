@@ -82,6 +82,8 @@ func (c *checker) fits(match *builtin.Match, args []*tree.Expr) bool {
 		case !t.IsNumber() || t.Kind == types.ScalarKind:
 		case match.Form == builtin.Dimensions && t.Count() > 1:
 			return false
+		case t.Kind == types.MatrixKind && param.Word[0] == 'S' && t.Count() < param.Type.Count():
+			return false
 		// Unlike the shader's own functions, these take no matrix for a vector.
 		case t.Kind == types.MatrixKind && param.Type.Kind != types.MatrixKind && t.Count() > 1 && match.On == 0:
 			return false

@@ -227,7 +227,7 @@ func (c *checker) whyNotPassed(arg *tree.Expr, t *types.Type, in, out bool) stri
 	switch {
 	case (in || !t.IsNumber()) && !c.converts(arg.Type, t):
 		return fmt.Sprintf("is a %s, which does not convert to %s", arg.Type, t)
-	case out && t.IsNumber() && (!c.converts(t, arg.Type) || t.Count() < arg.Type.Count()),
+	case out && t.IsNumber() && (!c.converts(t, arg.Type) || arg.Type.Count() > 1 && t.Count() != arg.Type.Count()),
 		out && arg.Type.Kind == types.ObjectKind && !types.Identical(t, arg.Type):
 		return fmt.Sprintf("is a %s, which cannot take a %s", arg.Type, t)
 	case out && whyReadOnly(arg) != "":
@@ -324,7 +324,8 @@ func (c *checker) callOf(f *function, object *tree.Expr, args []*tree.Expr, pos 
 	}
 	if f.This != nil && !isBad(object) {
 		x.X = c.change(object, f.owner)
-		if whyReadOnly(object) == "" {
+		// DXC lets a method change even a const object.
+		if v := object.Root(); v != nil && (v.Storage == tree.Local || whyReadOnly(object) == "") {
 			markAssigned(object)
 		}
 	}

@@ -91,6 +91,14 @@ func (c *checker) integerLiteralType(literal token.Literal, pos source.Pos) type
 	switch {
 	case suffix == "" && c.hasLiteralTypes(pos):
 		return types.LiteralInt
+	case c.hasLiteralTypes(pos) && !strings.HasSuffix(suffix, "ll"):
+		if n > math.MaxUint32 {
+			c.warnf(pos, "this number is cut to 32 bits, as in DXC; the suffix ll gives it 64")
+		}
+		if suffix == "l" {
+			return types.Int
+		}
+		return types.Uint
 	case suffix == "" && n <= math.MaxInt32:
 		return types.Int
 	case n <= math.MaxUint32 && (suffix == "u" || suffix == "" && !literal.IsDecimal):
@@ -247,7 +255,7 @@ func (c *checker) foldBuiltIn(name string, args []*tree.Expr, t *types.Type, pos
 			return x
 		}
 		return y
-	case name == "pow" && floatOf(x) > 0:
+	case name == "pow":
 		result = math.Pow(floatOf(x), floatOf(y))
 	case floatFunctions[name] != nil:
 		result = floatFunctions[name](floatOf(x))

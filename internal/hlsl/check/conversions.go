@@ -135,9 +135,7 @@ func (c *checker) change(x *tree.Expr, to *types.Type) *tree.Expr {
 		}
 		return c.derive(tree.Fill, to, scalar)
 	}
-	composed := c.newExpr(tree.Compose, to, x.Pos)
-	composed.Args = []*tree.Expr{c.concrete(x)}
-	return composed
+	return c.derive(tree.Convert, to, c.concrete(x))
 }
 
 func (c *checker) descriptorAs(x *tree.Expr, to *types.Type) *tree.Expr {

@@ -232,7 +232,7 @@ func (c *checker) conditional(given *syntax.Conditional) *tree.Expr {
 		return bad
 	}
 	op, truths := tree.Conditional, types.Bool.Type()
-	if c.Version < 2021 && t.IsNumber() {
+	if c.Version < 2021 && t.IsNumber() && condition.Op != tree.Constant {
 		op = tree.Select
 	}
 	if condition.Type.Count() > 1 {
@@ -242,7 +242,7 @@ func (c *checker) conditional(given *syntax.Conditional) *tree.Expr {
 	if t.Kind != types.VoidKind {
 		x, y = c.convert(x, t), c.convert(y, t)
 	}
-	isDecided := condition.Op == tree.Constant && (op == tree.Conditional || x.Op == tree.Constant && y.Op == tree.Constant)
+	isDecided := condition.Op == tree.Constant
 	switch {
 	case isBad(condition):
 		return bad

@@ -13,6 +13,8 @@ type record struct {
 	members     *scope
 	pos         source.Pos
 	isInterface bool
+	// needsSign is false for a plain enum without negative values, whose bit fields then have no sign.
+	needsSign bool
 	// template and args are those of an instance.
 	template *template
 	args     []argument
@@ -152,7 +154,7 @@ func (c *checker) placeBits(r *record, f *types.Field, d *syntax.Declarator) boo
 		r.unit = nil
 		return false
 	}
-	f.Width = int(n)
+	f.Width, f.IsSigned = int(n), f.Type.Scalar.IsSigned() && (f.Type.Record == nil || recordOf(f.Type).needsSign)
 	if r.unit == nil || 8*r.unit.Type.Scalar.Bytes() != size || r.usedBits+f.Width > size {
 		r.unit, r.usedBits = f, 0
 	}
@@ -190,7 +192,7 @@ func (c *checker) enumType(d *syntax.EnumDecl) *types.Type {
 			c.errorf(d.Underlying.Pos, "an enum must be based on an integer, not on %s", under)
 		}
 	}
-	t.Record.IsComplete = d.Values != nil
+	t.Record.IsComplete, recordOf(t).needsSign = d.Values != nil, d.Underlying != nil || d.IsScoped
 	outer, members := c.scope, recordOf(t).members
 	var next int64
 	for _, value := range d.Values {
@@ -198,6 +200,7 @@ func (c *checker) enumType(d *syntax.EnumDecl) *types.Type {
 		if value.Init != nil {
 			next = c.enumerator(value.Init, t)
 		}
+		recordOf(t).needsSign = recordOf(t).needsSign || next < 0
 		constant := c.constant(t, uint64(next), value.Pos)
 		c.declare(value.Name, value.Pos, constant)
 		c.scope = outer

@@ -228,7 +228,7 @@ func (c *checker) objectType(object *types.Object, part *syntax.Part) *types.Typ
 	}
 	for i, arg := range part.Args {
 		if i == 0 && takesType {
-			t.Elem = c.typeArgument(arg)
+			t.Elem = withoutOrder(c.typeArgument(arg))
 			continue
 		}
 		n, _ := c.integer(arg, "this argument")
@@ -238,6 +238,16 @@ func (c *checker) objectType(object *types.Object, part *syntax.Part) *types.Typ
 		return types.Invalid
 	}
 	return t
+}
+
+// withoutOrder gives a matrix the order of the options, as DXC does with the argument of a buffer.
+func withoutOrder(t *types.Type) *types.Type {
+	if t.Order == types.DefaultOrder {
+		return t
+	}
+	plain := *t
+	plain.Order = types.DefaultOrder
+	return &plain
 }
 
 func countOf(least, most int, noun string) string {

@@ -252,7 +252,14 @@ func (c *checker) defineStaticMember(d *syntax.Declarator, t *types.Type) {
 
 func (c *checker) uniform(v *tree.Variable, d *syntax.VarDecl, declarator *syntax.Declarator) {
 	v.Placement = &tree.Placement{Buffer: c.buffer}
-	v.Name, v.IsConst = c.scope.prefix+v.Name, true
+	v.IsConst = true
+	switch {
+	case c.buffer == nil:
+		v.Name = c.scope.prefix + v.Name
+	case c.global.names[declarator.Name].symbol == nil:
+		// DXC takes the members of a cbuffer out of its namespace.
+		c.global.set(declarator.Name, v.Pos, v)
+	}
 	c.placementAttributes(v.Placement, d.Attributes)
 	c.registers(v.Placement, declarator)
 	c.checkRegisterClasses(v)

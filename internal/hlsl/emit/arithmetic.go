@@ -2,7 +2,6 @@ package emit
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gpulower/gpulower/internal/analysis/fold"
 	"github.com/gpulower/gpulower/internal/hlsl/token"
@@ -156,7 +155,8 @@ func (e *emitter) convert(v value, from, to *types.Type) value {
 	case to.Kind == types.VoidKind:
 		return value{}
 	case !from.IsNumber() || !to.IsNumber():
-		return e.compose(to, []item{{v, from}})
+		c := composer{emitter: e, rest: []item{{v, from}}, byWords: !from.HoldsObjects() && !to.HoldsObjects()}
+		return c.take(to)
 	case from.Count() == 1 || to.Count() == 1:
 		scalar := e.convertLanes(e.scalarOf(v, from, 0), from.Scalar, to.Scalar)
 		return e.build(to, func(row *types.Type) *ir.Value { return e.splat(scalar, row.Columns) })
@@ -186,123 +186,4 @@ func (e *emitter) constant(bits uint64, from, to types.Scalar) *ir.Value {
 		return e.convertLanes(e.m.Float(ir.Float, x), types.Float, to)
 	}
 	return e.m.Int(to.IR(), int64(bits))
-}
-
-// item is a value with its type.
-type item struct {
-	value
-	t *types.Type
-}
-
-// compose fills a value from the scalars of others, in order. It keeps whole what fits whole.
-func (e *emitter) compose(t *types.Type, items []item) value {
-	slices.Reverse(items)
-	c := composer{e, items}
-	return c.take(t)
-}
-
-// composer has the next item last.
-type composer struct {
-	*emitter
-	rest []item
-}
-
-func (c *composer) take(t *types.Type) value {
-	for t.Count() > 0 {
-		next := c.rest[len(c.rest)-1]
-		isVector := func(t *types.Type) bool { return t.IsNumber() && t.Kind != types.MatrixKind }
-		switch {
-		case types.Identical(next.t, t) || isVector(next.t) && isVector(t) && next.t.Columns == t.Columns:
-			c.rest = c.rest[:len(c.rest)-1]
-			return c.convert(next.value, next.t, t)
-		case next.t.Count() == 0, next.t.Count() > t.Count(), next.ir == nil && !t.IsAggregate():
-			c.split()
-			continue
-		}
-		break
-	}
-	whole := c.fromParts(t, func(i int) value { return c.cutToWidth(t, i, c.take(t.Part(i))) })
-	if t.Kind != types.VectorKind {
-		return whole
-	}
-	lanes := make([]*ir.Value, t.Columns)
-	for i, part := range whole.parts {
-		lanes[i] = part.ir
-	}
-	return of(c.vector(lanes))
-}
-
-// split replaces the next item with its parts.
-func (c *composer) split() {
-	next := c.rest[len(c.rest)-1]
-	c.rest = c.rest[:len(c.rest)-1]
-	c.m.Meter.Expand(next.t.NumParts())
-	for i := next.t.NumParts() - 1; i >= 0; i-- {
-		c.rest = append(c.rest, item{c.partOf(next.value, i), next.t.Part(i)})
-	}
-}
-
-// fill gives each number of an aggregate the value of one scalar.
-func (e *emitter) fill(t *types.Type, scalar func(to types.Scalar) *ir.Value) value {
-	if t.IsAggregate() {
-		return e.fromParts(t, func(i int) value { return e.cutToWidth(t, i, e.fill(t.Part(i), scalar)) })
-	}
-	if !t.IsNumber() {
-		return e.zero(t)
-	}
-	return e.build(t, func(row *types.Type) *ir.Value { return e.splat(scalar(row.Scalar), row.Columns) })
-}
-
-// cutToWidth leaves of a part what it can hold, if that is a bit field.
-func (e *emitter) cutToWidth(t *types.Type, part int, v value) value {
-	if t.Kind != types.StructKind || t.Record.Fields[part].Width == 0 || v.ir.Type == ir.I1 {
-		return v
-	}
-	f := t.Record.Fields[part]
-	return of(e.extractBits(v.ir, 0, f.Width, f.Type.Scalar.IsSigned()))
-}
-
-func (e *emitter) extractBits(word *ir.Value, shift, width int, signed bool) *ir.Value {
-	number := func(n int) *ir.Value { return e.m.Int(word.Type, int64(n)) }
-	spare := word.Type.Bits - width
-	switch {
-	case spare == 0:
-		return word
-	case signed:
-		return e.binary(ir.OpAShr, e.binary(ir.OpShl, word, number(spare-shift)), number(spare))
-	}
-	return e.binary(ir.OpAnd, e.binary(ir.OpLShr, word, number(shift)), number(1<<width-1))
-}
-
-// keepPrecise takes the fast-math flags off all that a precise value is computed from.
-func (e *emitter) keepPrecise() {
-	if e.precise == nil {
-		return
-	}
-	seen, work := map[*ir.Value]bool{}, e.precise
-	for len(work) > 0 {
-		v := work[len(work)-1]
-		work = work[:len(work)-1]
-		if seen[v] || v.IsLiteral() || v.Op == ir.OpFunction {
-			continue
-		}
-		seen[v] = true
-		v.Flags &^= ir.Fast
-		work = v.AppendOperands(work)
-		// What is loaded comes from all that is stored in its variable.
-		for use := range v.Uses() {
-			if v.Type.IsPointer() && use.User.Op != ir.OpLoad {
-				work = append(work, use.User)
-			}
-		}
-	}
-}
-
-func (e *emitter) markPrecise(v value) {
-	if v.ir != nil {
-		e.precise = append(e.precise, v.ir)
-	}
-	for _, part := range v.parts {
-		e.markPrecise(part)
-	}
 }

@@ -131,7 +131,7 @@ func (p *inBuffer) load(e *emitter) value {
 	}
 	stored := p.loadStored(e)
 	if p.bits != nil {
-		stored = e.extractBits(stored, p.bits.Shift, p.bits.Width, t.Scalar.IsSigned())
+		stored = e.extractBits(stored, p.bits.Shift, p.bits.Width, p.bits.IsSigned)
 	}
 	return of(e.convertLanes(stored, t.Scalar.Stored(), t.Scalar))
 }
@@ -251,7 +251,7 @@ func (e *emitter) inside(h *ir.Value, object, t *types.Type, index *ir.Value) *i
 
 // contents is the struct in a ConstantBuffer or TextureBuffer.
 func (e *emitter) contents(x *tree.Expr) place {
-	h := e.value(x.X).ir
+	h := e.handle(x.X)
 	p := e.inside(h, x.X.Type, x.Type, nil)
 	p.layout = &e.inRows
 	v := x.X.Root()

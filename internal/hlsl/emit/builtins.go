@@ -34,12 +34,15 @@ func (e *emitter) builtIn(x *tree.Expr) value {
 			c.Name, shader.Supported.Join("and"))
 	}
 	if x.X != nil {
-		c.object = e.value(x.X).ir
+		c.object = e.handle(x.X)
 	}
 	for i, arg := range slices.Backward(x.Args) {
-		if c.Params[i].IsOut {
+		switch {
+		case c.Params[i].IsOut:
 			c.outputs[i] = e.place(arg)
-		} else {
+		case x.X != nil && arg.Type.IsResource():
+			c.inputs[i] = of(e.handle(arg))
+		default:
 			c.inputs[i] = e.value(arg)
 		}
 	}
@@ -119,6 +122,9 @@ func (e *emitter) intrinsic(c *builtInCall, args []*ir.Value) *ir.Value {
 		// DXC squares by multiplying, so a negative base works.
 		if e.isAll(args[1], 2) {
 			return e.binary(ir.OpFMul, args[0], args[0])
+		}
+		if e.isAll(args[1], 0) {
+			return e.m.Float(result, 1)
 		}
 	case intrinsic.FDot, intrinsic.SDot, intrinsic.UDot:
 		return e.dot(c.T.Scalar, args[0], args[1])

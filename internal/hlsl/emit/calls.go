@@ -85,10 +85,10 @@ func (e *emitter) canShare(call *tree.Expr, i int, p place) bool {
 		return !param.Out
 	case v == nil || v.Name == "this":
 		return false
-	case v.Storage == tree.Groupshared:
-		// A copy would race with the other threads.
-		return true
-	case v.Storage == tree.Static && e.effectsOfFunction(call.Function).statics.has(v):
+	case (v.Storage == tree.Groupshared || v.IsReference) && param.Out:
+		// Other threads would see the writes too early.
+		return false
+	case v.Storage != tree.Local && e.effectsOfFunction(call.Function).statics.has(v):
 		return false
 	}
 	for j, other := range call.Args {

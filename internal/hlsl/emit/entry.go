@@ -28,6 +28,11 @@ func (e *emitter) runEntry(f *tree.Function) {
 			}
 		case param.In:
 			args[i].value = e.readInputs(e.declareLinked(param.Type, param.Linkage, param.Name, param.Pos, false))
+			if !param.Out && !param.IsAssigned && param.Type.HoldsArrays() {
+				// In memory, the elements would no longer be known as inputs.
+				label(args[i].value, param.Type, param.Name)
+				args[i].place, args[i].isShared = e.placeOf(args[i].value, param.Type), true
+			}
 		default:
 			args[i].value = e.zero(param.Type)
 		}

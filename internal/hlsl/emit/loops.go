@@ -35,6 +35,9 @@ func (e *emitter) loop(s *tree.Stmt) {
 	}
 	e.unroll(s, rounds)
 	// As in DXC, [unroll(n)] ends a loop after n rounds, whatever its condition says.
+	if e.block != nil && s.MostRounds > 0 && s.X != nil && !s.TestsLast {
+		e.forEffects(s.X)
+	}
 	if e.block != nil && s.MostRounds == 0 {
 		returns := len(f.returns.edges)
 		e.repeat(s, effects)

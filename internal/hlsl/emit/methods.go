@@ -23,7 +23,10 @@ func (e *emitter) method(c *builtInCall) value {
 			return e.loadTexel(c)
 		}
 		var isMapped *ir.Value
-		p := e.inside(c.object, object, c.Result, c.inputs[0].ir)
+		// DXC's Load takes a matrix by rows, whatever its order. One in a struct keeps its own.
+		loaded := *c.Result
+		loaded.Order = types.RowMajor
+		p := e.inside(c.object, object, &loaded, c.inputs[0].ir)
 		if len(c.Params) > 1 {
 			p.status = &isMapped
 		}

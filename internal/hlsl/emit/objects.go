@@ -61,7 +61,7 @@ func (e *emitter) bindObjects(v *tree.Variable) *objects {
 		taken[r.Class] += r.Count
 		made++
 		if t != v.Type {
-			r.inStruct = made
+			r.owner, r.inStruct = 2+e.blocks[v.Buffer].declared.ID, made
 		}
 		return objects{resource: r}
 	}

@@ -86,6 +86,16 @@ func (e *emitter) sizedHandleType(described handle.Type, size int) *ir.Type {
 	return described.DirectXType(e.m)
 }
 
+// handle evaluates a resource that is about to be used.
+func (e *emitter) handle(x *tree.Expr) *ir.Value {
+	h := e.value(x).ir
+	if h.IsUndefined() {
+		e.at(x.Pos)
+		e.failf("this %s has no value; assign it a global resource or a descriptor", x.Type)
+	}
+	return h
+}
+
 // handleOf makes the handle of an element of a resource. The index may be nil.
 func (e *emitter) handleOf(r *resource, index *ir.Value) *ir.Value {
 	if r.ID == 0 {
@@ -157,7 +167,7 @@ func compareTurns(a, b *resource) int {
 		}
 		return min(r.inStruct, 1)
 	}
-	return cmp.Or(round(a)-round(b), a.declaration-b.declaration, a.inStruct-b.inStruct)
+	return cmp.Or(round(a)-round(b), a.owner-b.owner, a.declaration-b.declaration, a.inStruct-b.inStruct)
 }
 
 // wrapsStruct reports whether a cbuffer holds only a struct of its own name. DXIL cannot tell that from a ConstantBuffer<T>.

@@ -20,7 +20,7 @@ type texel struct {
 
 func (e *emitter) subscript(x *tree.Expr) place {
 	object := x.X.Type
-	h, index := e.value(x.X).ir, e.value(x.Y).ir
+	h, index := e.handle(x.X), e.value(x.Y).ir
 	if !object.Is(types.HasTexels) {
 		return e.inside(h, object, x.Type, index)
 	}

@@ -31,8 +31,8 @@ type resource struct {
 	block  *block
 	layout *types.Layout
 	handle *ir.Type
-	// declaration is the ID of its variable or cbuffer, and inStruct counts from 1 through the resources within that.
-	declaration, inStruct int
+	// declaration is the ID of its variable or cbuffer. One in a struct has the number of its cbuffer in owner, or 1 outside any.
+	declaration, owner, inStruct int
 	// first is the handle of its first element, once there is one.
 	first *ir.Value
 }
@@ -135,7 +135,7 @@ func (e *emitter) layOut(b *block) {
 		if v.Offset != nil || e.inRows.Size(v.Type) == 0 {
 			continue
 		}
-		if v.Type.Kind != types.ArrayKind && endsInMinimum(v.Type) != rowIsMinimum {
+		if v.Type.Kind != types.ArrayKind && v.Type.Scalar.IsMinimum() != rowIsMinimum {
 			size, rowIsMinimum = ir.AlignUp(size, handle.RowBytes), !rowIsMinimum
 		}
 		b.offsets[v] = e.inRows.Place(v.Type, size)
@@ -147,13 +147,6 @@ func (e *emitter) layOut(b *block) {
 	}
 	b.resource = e.describe(b.declared.Name, b.declared.ID, &b.declared.Placement, types.Objects()[object].Handle, size)
 	b.resource.block = b
-}
-
-func endsInMinimum(t *types.Type) bool {
-	for t.IsAggregate() && t.NumParts() > 0 {
-		t = t.Part(t.NumParts() - 1)
-	}
-	return t.Scalar.IsMinimum()
 }
 
 func (e *emitter) refuseOverlaps(members []*tree.Variable) {

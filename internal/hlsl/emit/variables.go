@@ -96,29 +96,6 @@ func (e *emitter) bind(v *tree.Variable, initial value) {
 	e.nameTable(e.places[v.ID], v)
 }
 
-// notePrecise marks a value that is stored in something precise, or else those of its fields that are.
-func (e *emitter) notePrecise(v value, t *types.Type, isPrecise bool) {
-	switch {
-	case !e.program.HasPrecise:
-	case isPrecise:
-		e.markPrecise(v)
-	case t.IsAggregate():
-		for i, part := range v.parts {
-			e.notePrecise(part, t.Part(i), t.Kind == types.StructKind && t.Record.Fields[i].IsPrecise)
-		}
-	}
-}
-
-// isPrecise reports whether an expression is a part of something precise.
-func isPrecise(x *tree.Expr) bool {
-	for ; x.Op == tree.Field || x.Op == tree.Element || x.Op == tree.Swizzle; x = x.X {
-		if x.Op == tree.Field && x.X.Type.Record.Fields[x.Index].IsPrecise {
-			return true
-		}
-	}
-	return x.Op == tree.Name && x.Variable.IsPrecise
-}
-
 // declareStatics makes room for the static and groupshared variables that the entry point reaches, and runs their initializers.
 func (e *emitter) declareStatics(entry *tree.Function) {
 	reached := new(effects)

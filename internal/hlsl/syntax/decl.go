@@ -295,6 +295,11 @@ func (p *parser) staticAssert() Stmt {
 // template = "template" "<" [ templateParameter { "," templateParameter } ] ">" declaration .
 func (p *parser) template(attributes []Attribute) Stmt {
 	d := &TemplateDecl{node: node{p.next().Pos}}
+	if p.tok.Kind != token.Less {
+		// An explicit instantiation asks for nothing that a use would not.
+		p.skipStatement(p.at - 1)
+		return nil
+	}
 	p.open()
 	p.scope.isOfTemplate = true
 	p.want(token.Less)

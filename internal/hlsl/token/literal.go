@@ -14,12 +14,12 @@ type Literal struct {
 	Int     uint64
 	// IsDecimal is false for an octal, hexadecimal or binary integer.
 	IsDecimal bool
-	// Suffix is in lower case, with a u first: "", "u", "l", "ul", "f" or "h". Two l are one.
+	// Suffix is in lower case, with a u first: "", "u", "l", "ul", "ll", "ull", "f" or "h".
 	Suffix string
 }
 
 var (
-	integerSuffixes = map[string]string{"": "", "u": "u", "l": "l", "ll": "l", "ul": "ul", "lu": "ul", "ull": "ul", "llu": "ul"}
+	integerSuffixes = map[string]string{"": "", "u": "u", "l": "l", "ll": "ll", "ul": "ul", "lu": "ul", "ull": "ull", "llu": "ull"}
 	errTooLarge     = errors.New("is too large for any integer type")
 	errMalformed    = errors.New("is no valid number")
 )

@@ -130,8 +130,8 @@ const (
 	Subscript      // X[Y], of a resource; the level or sample is in Args
 	Contents       // X, a ConstantBuffer
 	Descriptor     // X, the index in a heap
-	Convert        // X, from one number to another
-	Compose        // Args, whose scalars are taken in order; there may be too many
+	Convert        // X, from one number to another, or scalar by scalar as a cast does
+	Compose        // Args, whose scalars are taken in order
 	Fill           // X, a scalar for each of an aggregate's
 	Unary          // Operator X
 	Binary         // X Operator Y, where && and || evaluate both

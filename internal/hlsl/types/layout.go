@@ -66,7 +66,12 @@ func (l *Layout) Size(t *Type) int {
 		return min((t.Len-1)*stride+last, largest)
 	case t.IsNumber():
 		count, lanes := l.Vectors(t)
-		return (count-1)*l.Stride(t) + lanes*t.Scalar.Bytes()
+		bytes := t.Scalar.Bytes()
+		if l.InRows && t.Kind == MatrixKind {
+			// DXC leaves a word for each lane of the last vector, even for 16 bits.
+			bytes = max(bytes, 4)
+		}
+		return (count-1)*l.Stride(t) + lanes*bytes
 	}
 	return 0
 }

@@ -83,6 +83,8 @@ type Field struct {
 	IsBase, IsPrecise, IsConst bool
 	// Width is the bits of a bit field, or 0. One with a Shift shares the word of the field before it.
 	Width, Shift int
+	// IsSigned says that the top bit of a bit field is its sign.
+	IsSigned bool
 	// Offset is what [[vk::offset]] says, or nil.
 	Offset *int
 }

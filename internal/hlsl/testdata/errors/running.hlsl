@@ -31,3 +31,10 @@ float4 main() : SV_Target { return T.Load(0, int2(8, 0)); } // error: from -8 to
 [numthreads(1, 1, 1)] void main() {
   RWBuffer<uint> b = ResourceDescriptorHeap[0]; // error: need shader model 6.6
 }
+
+
+// -T ps_6_0
+float4 main() : SV_Target {
+  Texture2D t;
+  return t.Load(0); // error: this Texture2D<float4> has no value
+}

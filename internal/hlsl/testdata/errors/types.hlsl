@@ -15,6 +15,7 @@ float4 main(float3 p : P) : SV_Target {
   float3 few = { 1, 2 }; // error: has 3 elements, but this gives 2
   scale = 2; // error: declare it static
   T[uint2(0, 0)] = 1; // error: is read-only
+  uint64_t big = 5000000000ul; // warning: is cut to 32 bits
   p.xx = 1; // error: names a lane twice
   p[3]; // error: has no element 3
   p & 1; // error: it needs integers

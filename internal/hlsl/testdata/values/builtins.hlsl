@@ -26,4 +26,7 @@ MAIN {
   CHECK(dot4add_u8packed(0x01020304 * In[1], 0x01010102, 10) == 24);
   CHECK(unpack_s8s32(pack_clamp_s8(int4(-300, -2, In[3], 300))) == int4(-128, -2, 3, 127));
   CHECK(AddUint64(uint2(-In[1], 1), uint2(2, 1)) == uint2(1, 3));
+  CHECK(NEAR(atan2(In[0], one - 1), 1.570796));
+  CHECK(pow(-2.0, 3.0) == -8 && pow(-one, 0) == 1);
+  CHECK(determinant(float1x1(3 * one)) == 3);
 }

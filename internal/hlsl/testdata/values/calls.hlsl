@@ -18,6 +18,11 @@ int both(int a, int b) { return a + b; }
 int counted() { static int calls = In[5]; return ++calls; }
 int twice(int x) { return 2 * x; }
 static const int fromCall = twice(In[4]);
+groupshared int Shared[2];
+int readsCopy(int copy[2]) { Shared[0] = 50; return copy[0]; }
+void reverse(int from[2], out int to[2]) { to[0] = from[1]; to[1] = from[0]; }
+struct Random { uint state; uint next() { state = state * 3 + 1; return state; } };
+uint drawTwice(const Random random) { return random.next() + random.next(); }
 
 MAIN {
   CHECK(which(1.f) == 1 && which(In[0]) == 2 && which(1u) == 3 && which(int3(1, 2, 3)) == 4 && which((half)1) == 5);
@@ -42,4 +47,11 @@ MAIN {
   int a = In[1];
   (a += 2) *= 3;
   CHECK(a == 9);
+  Shared[0] = In[1];
+  Shared[1] = 2;
+  CHECK(readsCopy(Shared) == 1);
+  reverse(Shared, Shared);
+  CHECK(Shared[0] == 2 && Shared[1] == 50);
+  Random seeded = { In[1] };
+  CHECK(drawTwice(seeded) == 17 && seeded.state == 1);
 }

@@ -31,4 +31,5 @@ MAIN {
   min16int small = In[100];
   min16float coarse = In[3] * 0.5;
   CHECK(small + 1 == 101 && coarse == 1.5);
+  CHECK(sizeof(1l) == 4 && sizeof(1ull) == 8 && 3000000000l < 0);
 }

@@ -22,6 +22,8 @@ int kind(shapes::Flags) { return 1; }
 int kind(int) { return 2; }
 struct Bits { uint low : 4; int middle : 6; uint : 2; uint high : 20; uint next : 1; };
 typedef float2 Corners[2];
+enum Mode { Ninth = 9 };
+struct Packed { uint low : 4; int middle : 4; Mode mode : 4; };
 
 MAIN {
   shapes::Box box = shapes::Box::square(In[3]);
@@ -43,4 +45,8 @@ MAIN {
   CHECK(変数 == 6);
   Corners corners = { 1, 2, 3, In[4] };
   CHECK(corners[In[1]].y == 4);
+  Packed unpacked = (Packed)(0x9F1 * In[1]);
+  CHECK(unpacked.low == 1 && unpacked.middle == -1 && unpacked.mode == Ninth);
+  unpacked.low = 2;
+  CHECK((uint)unpacked == 0x9F2);
 }

@@ -30,6 +30,7 @@ struct Complex {
   bool operator==(Complex o) { return re == o.re && im == o.im; }
   float operator()(float t) { return re + t * im; }
 };
+template float largest<float>(float, float);
 
 MAIN {
   CHECK(largest(In[3], In[2]) == 3 && largest<float>(In[1], 2.5) == 2.5);

@@ -16,4 +16,6 @@ MAIN {
   CHECK(i == 3);
   A a = { In[4] };
   CHECK(takesB(a) == 4);
+  chosen = true ? counted() : counted();
+  CHECK(calls == 3);
 }

@@ -243,7 +243,7 @@ func (r *raiser) loadInputRow() *ir.Value {
 	var row *ir.Value
 	switch {
 	case s.Semantic.Kind == dxil.IsFrontFace:
-		return r.Cast(ir.OpZExt, r.Load(ir.I1, pointer(0), 0), t)
+		return r.Cast(ir.OpSExt, r.Load(ir.I1, pointer(0), 0), t)
 	case s.first >= 0:
 		lanes := make([]*ir.Value, t.Lanes())
 		for i := range lanes {
