@@ -208,7 +208,7 @@ func constantInitializer(v *tree.Variable) *tree.Expr {
 
 // constantAt returns a scalar of a constant vector or array, as a list counts them, or nil.
 func (c *checker) constantAt(x *tree.Expr, index int, pos source.Pos) *tree.Expr {
-	wanted := c.scalarAt(x.Type, index)
+	wanted := x.Type.ScalarAt(index)
 	if x.Op == tree.Name {
 		x = constantInitializer(x.Variable)
 	}

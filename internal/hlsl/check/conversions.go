@@ -49,7 +49,7 @@ func (c *checker) haveSameScalars(a, b *types.Type) bool {
 	}
 	c.Meter.Search(a.Count())
 	for i := range a.Count() {
-		if !types.Identical(c.scalarAt(a, i), c.scalarAt(b, i)) {
+		if !types.Identical(a.ScalarAt(i), b.ScalarAt(i)) {
 			return false
 		}
 	}

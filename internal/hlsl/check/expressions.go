@@ -175,7 +175,7 @@ func (c *checker) compose(t *types.Type, items []*tree.Expr, pos source.Pos) *tr
 	}
 	at := 0
 	for i, item := range items {
-		wanted := c.scalarAt(t, at)
+		wanted := t.ScalarAt(at)
 		at += item.Type.Count()
 		isLone := !item.Type.IsNumber() || !wanted.IsNumber() || item.Type.Count() == 1 && t.Kind != types.MatrixKind
 		switch {
@@ -203,32 +203,12 @@ func (c *checker) compose(t *types.Type, items []*tree.Expr, pos source.Pos) *tr
 	return x
 }
 
-// scalarAt returns the type of a number or object in t, as a list counts them.
-func (c *checker) scalarAt(t *types.Type, index int) *types.Type {
-	for t.IsAggregate() && t.Count() > 0 {
-		if t.Kind == types.ArrayKind {
-			t, index = t.Elem, index%t.Elem.Count()
-			continue
-		}
-		fields := t.Record.Fields
-		for len(fields) > 1 && index >= fields[0].Type.Count() {
-			fields, index = fields[1:], index-fields[0].Type.Count()
-		}
-		c.Meter.Search((len(t.Record.Fields) - len(fields)) / 8)
-		t = fields[0].Type
-	}
-	if t.Kind == types.VectorKind || t.Kind == types.MatrixKind {
-		return t.Scalar.Type()
-	}
-	return t
-}
-
 // objectsMatch reports whether from has objects just where to has them, from a place in to on.
 func (c *checker) objectsMatch(to *types.Type, start int, from *types.Type) bool {
 	count := min(from.Count(), to.Count()-start)
 	c.Meter.Expand(count)
 	for i := range count {
-		a, b := c.scalarAt(to, start+i), c.scalarAt(from, i)
+		a, b := to.ScalarAt(start+i), from.ScalarAt(i)
 		if (!a.IsNumber() || !b.IsNumber()) && !types.Identical(a, b) {
 			return false
 		}

@@ -3,6 +3,7 @@ package types
 
 import (
 	"cmp"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -87,6 +88,8 @@ type Field struct {
 	IsSigned bool
 	// Offset is what [[vk::offset]] says, or nil.
 	Offset *int
+	// firstScalar counts those of the fields before it.
+	firstScalar int
 }
 
 // Linkage is how a declaration meets another stage.
@@ -253,10 +256,27 @@ func (t *Type) Weight() int {
 
 // Add appends a field.
 func (r *Record) Add(f *Field) {
-	r.Fields = append(r.Fields, f)
+	r.Fields, f.firstScalar = append(r.Fields, f), r.scalars
 	r.scalars, r.weight = min(r.scalars+f.Type.Count(), MostScalars), min(r.weight+f.Type.Weight(), MostScalars)
 	r.depth, r.holdsObjects = max(r.depth, f.Type.Depth()), r.holdsObjects || f.Type.HoldsObjects()
 	r.holdsArrays = r.holdsArrays || f.Type.HoldsArrays()
+}
+
+// ScalarAt returns the type of a number or object in t, as a list counts them.
+func (t *Type) ScalarAt(index int) *Type {
+	for t.IsAggregate() && t.Count() > 0 {
+		if t.Kind == ArrayKind {
+			t, index = t.Elem, index%t.Elem.Count()
+			continue
+		}
+		fields := t.Record.Fields
+		f := fields[sort.Search(len(fields), func(i int) bool { return fields[i].firstScalar > index })-1]
+		t, index = f.Type, index-f.firstScalar
+	}
+	if t.Kind == VectorKind || t.Kind == MatrixKind {
+		return t.Scalar.Type()
+	}
+	return t
 }
 
 // Base returns the struct that t derives from, or nil.
