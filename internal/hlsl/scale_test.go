@@ -108,6 +108,7 @@ var deep = []shape{
 	{"lengths", "", "uint a«[1]»;"},
 	{"namespaces", "«namespace n {»«}»", ""},
 	{"structs", "struct S0 { uint a; };«struct S$ { S@ a; };\n»", ""},
+	{"bases", "struct S0 { uint a; };«struct S$ : S@ {};\n»", ""},
 	{"calls", "uint f0(uint a) { return a; }«uint f$(uint a) { return f@(a); }\n»", "x = f$(x);"},
 	{"arguments of macros", "#define M(a) a", "x = «M(»x«)»;"},
 	{"a condition", "#if «(»1«)»\n#endif", ""},

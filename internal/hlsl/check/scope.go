@@ -78,8 +78,9 @@ func (c *checker) declare(name *token.Name, pos source.Pos, meaning symbol) {
 // tagOf returns the name under which a struct stays known when a variable hides it.
 func (c *checker) tagOf(name *token.Name) *token.Name { return c.Names.Get("struct " + name.Text) }
 
-func (s *scope) see(other *scope) {
+func (c *checker) see(s, other *scope) {
 	for _, seen := range append([]*scope{other}, other.sees...) {
+		c.Meter.Search(len(s.sees))
 		if seen != s && !slices.Contains(s.sees, seen) {
 			s.sees = append(s.sees, seen)
 		}

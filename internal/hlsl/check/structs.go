@@ -87,7 +87,7 @@ func (c *checker) inherit(t, base *types.Type, pos source.Pos) {
 		c.errorf(pos, "a struct can have only one base that is no interface")
 	default:
 		t.Record.Add(&types.Field{Pos: pos, Type: base, IsBase: true})
-		recordOf(t).members.see(recordOf(base).members)
+		c.see(recordOf(t).members, recordOf(base).members)
 	}
 }
 

@@ -60,7 +60,7 @@ func (c *checker) using(d *syntax.UsingDecl) {
 	case isNamespace != d.IsNamespace:
 		c.errorf(d.Pos, "using namespace names a namespace, and using alone one of its members")
 	case isNamespace:
-		c.scope.see(namespace)
+		c.see(c.scope, namespace)
 	case isFunction:
 		own := c.overloadsIn(c.scope, d.Name.Last())
 		own.functions, own.templates = append(own.functions, functions.functions...), append(own.templates, functions.templates...)

@@ -184,7 +184,7 @@ func (p *parser) function(d *VarDecl, name *Path, owner *scope) Stmt {
 		p.declare(name.Last().Name, Value)
 	}
 	p.open()
-	p.scope.see(owner)
+	p.see(p.scope, owner)
 	p.want(token.LParen)
 	if p.isWord("void") && p.peek(1) == token.RParen {
 		p.next()
@@ -265,7 +265,7 @@ func (p *parser) using() Stmt {
 	var m meaning
 	d.Name, m = p.path(false)
 	if d.IsNamespace {
-		p.scope.see(m.members)
+		p.see(p.scope, m.members)
 	} else {
 		p.declareIn(p.scope, d.Name.Last().Name, m)
 	}

@@ -77,11 +77,12 @@ func (p *parser) find(s *scope, name *token.Name) meaning {
 	return found
 }
 
-func (s *scope) see(other *scope) {
+func (p *parser) see(s, other *scope) {
 	if other == nil {
 		return
 	}
 	for _, seen := range append([]*scope{other}, other.sees...) {
+		p.Meter.Search(len(s.sees))
 		if !slices.Contains(s.sees, seen) {
 			s.sees = append(s.sees, seen)
 		}

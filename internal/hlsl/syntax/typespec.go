@@ -63,7 +63,7 @@ func (p *parser) structSpec(t *TypeSpec) {
 		name := p.name()
 		d.Pos, d.Name = name.Pos, Part{Pos: name.Pos, Name: name.Name}
 		if p.tok.Kind == token.Less {
-			members.see(p.lookUp(name.Name).members)
+			p.see(members, p.lookUp(name.Name).members)
 			d.Name.Args = p.templateArguments()
 		}
 		if p.tok.Kind != token.Semicolon || p.lookUp(name.Name).class == Value {
@@ -75,7 +75,7 @@ func (p *parser) structSpec(t *TypeSpec) {
 			p.next()
 		}
 		base, _ := p.scanPath(p.at)
-		members.see(base.members)
+		p.see(members, base.members)
 		p.enter()
 		d.Bases = append(d.Bases, p.typeSpec())
 		p.leave()
