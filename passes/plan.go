@@ -154,7 +154,10 @@ func (l *lowering) plan(named []step, format string) ([]step, *pass.Target) {
 }
 
 func targetFor(m *ir.Module, format string) *pass.Target {
-	at := slices.IndexFunc(targets, func(t *pass.Target) bool { return t.Matches(m) && (format == "" || t.Format == format) })
+	at := slices.IndexFunc(targets, func(t *pass.Target) bool {
+		// The IR of source has DirectX's triple, but pipelines of its own.
+		return t.Matches(m) && (t.Input == sourceInput) == isDeclared(m) && (format == "" || t.Format == format)
+	})
 	switch {
 	case at < 0 && format == "":
 		diag.Failf(diag.Pos{}, "no pipeline serves the triple %q; name the passes to run", m.Triple)

@@ -33,16 +33,18 @@ var table = slices.Concat(
 
 // targets are tried in order.
 var targets = slices.Concat(
-	fromSource(), []*pass.Target{&directx.Target, &vulkan.Target, &intel.Target, &opencl.Target, &wgsl.Target},
-	converting(vulkan.FromRaised), converting(wgsl.FromRaised), []*pass.Target{&directx.Resumed},
+	[]*pass.Target{&directx.Target, &vulkan.Target, &intel.Target, &opencl.Target, &wgsl.Target},
+	converting(vulkan.FromRaised), converting(wgsl.FromRaised), []*pass.Target{&directx.Resumed}, fromSource(),
 )
+
+const sourceInput = "hlsl"
 
 func isDeclared(m *ir.Module) bool { return shader.Of(m).Rules.InterfaceIsDeclared }
 
 // fromSource returns the pipelines for the IR of HLSL source.
 func fromSource() (list []*pass.Target) {
 	add := func(target pass.Target, passes ...[]string) {
-		target.Name, target.Input, target.Matches = "hlsl-to-"+target.Format, "hlsl", isDeclared
+		target.Name, target.Input, target.Matches = "hlsl-to-"+target.Format, sourceInput, isDeclared
 		target.Passes = slices.Concat(append([][]string{resource.FromSource}, passes...)...)
 		list = append(list, &target)
 	}

@@ -118,3 +118,10 @@ func TestEveryOutputIsWritten(t *testing.T) {
 		})
 	}
 }
+
+func TestMinimumPrecisionGetsNoWarning(t *testing.T) {
+	result := compile(t, "min16float main(min16float x : X) : SV_Target { return x * x; }", "dxil", passes.HLSLOptions{})
+	if result.Diagnostics != nil {
+		t.Errorf("got %s", result.Diagnostics)
+	}
+}

@@ -142,7 +142,7 @@ func TestOutputs(t *testing.T) {
 		"-passes=verify":                     "ret void",
 		"s/a/x.ll -passes=verify -emit=json": `"resources": []`,
 		"-version":                           "gpulower " + passes.Version,
-		"-list-passes":                       "\n  directx: ",
+		"-list-passes":                       "Pipelines:\n  directx: ",
 		"run -h":                             "-outdir=DIR",
 	} {
 		f := newFake()

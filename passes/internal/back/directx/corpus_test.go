@@ -146,11 +146,11 @@ func wantResumes(t *testing.T, input string) {
 }
 
 func TestFinishedTextThatCannotGoOn(t *testing.T) {
-	const viewID, rawBuffers = 1 << 21, 1 << 4
+	const rayQueries, rawBuffers = 1 << 25, 1 << 4
 	toContainer := passes.Options{Emit: "dxil"}
 	text := lower(t, source{body: out + keep("%n")}.String(), passes.Options{}).IR
-	withViewID := strings.Replace(text, fmt.Sprint("i64 ", rawBuffers), fmt.Sprint("i64 ", rawBuffers|viewID), 1)
-	wantError(t, withViewID, toContainer, "shader flags 0x200000")
+	withRayQueries := strings.Replace(text, fmt.Sprint("i64 ", rawBuffers), fmt.Sprint("i64 ", rawBuffers|rayQueries), 1)
+	wantError(t, withRayQueries, toContainer, "shader flags 0x2000000")
 	wantError(t, text+"!dx.rootSignature = !{!{[2 x i8] c\"no\"}}\n", toContainer, "must hold the bytes of a root signature")
 
 	text = lower(t, library("6.3", source{body: out + keep("%n")}), passes.Options{}).IR

@@ -91,7 +91,7 @@ func TestEveryOperationInEveryOverload(t *testing.T) {
 			for _, overload := range overloads {
 				t.Run(from.Intrinsic.Name(true)+"."+overload.String(), func(t *testing.T) {
 					s := source{target: "6.6-compute", top: native16, body: exercise(op, from, overload)}
-					if !op.Stages.Has(shader.Compute) {
+					if !op.Stages.Has(shader.Compute) || op.Code == dxil.IsHelperLane {
 						s.target = "6.6-pixel"
 					}
 					wantContains(t, lower(t, s.String(), backEnd).IR, "@dx.op."+op.Class, fmt.Sprintf("(i32 %d", code))

@@ -98,7 +98,8 @@ func checkRules(c *pass.Context) {
 		c.Features = append(c.Features, feature.Name)
 	}
 	check.Module(c.Module, &s.Shader)
-	if s.Flags&dxil.LowPrecisionPresent != 0 && !s.Native16 && !shader.Of(c.Module).Rules.InterfaceIsDeclared {
+	// A source that has 16-bit values without the flag has asked for minimum precision by name.
+	if s.Flags&dxil.LowPrecisionPresent != 0 && !s.Native16 && !shader.Of(c.Module).Rules.NamesAreTheSources {
 		c.Warnf(nil, "without shader model 6.2 and the module flag dx.nativelowprec, a device may compute 16-bit values in 32 bits")
 	}
 }
