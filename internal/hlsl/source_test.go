@@ -121,7 +121,7 @@ func TestEveryOutputIsWritten(t *testing.T) {
 
 func TestMinimumPrecisionGetsNoWarning(t *testing.T) {
 	result := compile(t, "min16float main(min16float x : X) : SV_Target { return x * x; }", "dxil", passes.HLSLOptions{})
-	if result.Diagnostics != nil {
+	if len(result.Diagnostics) > 0 {
 		t.Errorf("got %s", result.Diagnostics)
 	}
 }
