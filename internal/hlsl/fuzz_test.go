@@ -1,15 +1,20 @@
 package hlsl_test
 
 import (
+	"cmp"
 	"errors"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/gpulower/gpulower/internal/hlsl/builtin"
+	"github.com/gpulower/gpulower/internal/hlsl/types"
 	"github.com/gpulower/gpulower/internal/testkit"
 	"github.com/gpulower/gpulower/internal/testkit/cases"
 	"github.com/gpulower/gpulower/passes"
@@ -97,5 +102,54 @@ func TestMutants(t *testing.T) {
 	}
 	if written < len(sources)*rounds/20 {
 		t.Errorf("only %d mutants get through, which tests too little", written)
+	}
+}
+
+// Each built-in function and method, with arguments of any kind, gives a result or an error of the user's.
+// CALLS=n tries n lists of arguments for each.
+func TestBuiltInsTakeAnyArguments(t *testing.T) {
+	const globals = `float f; float3 v; float2x2 m; float1x1 one; int i; uint2 u; bool b; half h; double d; int64_t wide; int16_t4 narrow;
+		struct Pair { float a; int b; } pair; enum E { A }; SamplerState s; SamplerComparisonState c; groupshared uint g;
+		Texture2D t2; TextureCube<int> cube; Texture2DMS<uint> ms; RWTexture3D<uint> rw; Buffer<half2> typed; RWByteAddressBuffer raw;
+		RWStructuredBuffer<Pair> list; AppendStructuredBuffer<float2x2> queue; RWStructuredBuffer<float> o;`
+	values := strings.Fields(`1 -2 0.5 (b?1:2) (b?1.5:2) 1.xxxx 0.5.xx true A f v v.xy m one i u b h d wide narrow pair s c g x y n
+		rw[1.xxx] list[0].b`)
+	objects := map[string]string{
+		"": "", "t2.": "Texture2D", "cube.": "TextureCube", "ms.": "Texture2DMS", "rw.": "RWTexture3D", "typed.": "Buffer",
+		"raw.": "RWByteAddressBuffer", "list.": "RWStructuredBuffer", "queue.": "AppendStructuredBuffer",
+	}
+	rounds, _ := strconv.Atoi(cmp.Or(os.Getenv("CALLS"), "20"))
+	random, written := rand.New(rand.NewPCG(25, 2)), 0
+	for _, prefix := range slices.Sorted(maps.Keys(objects)) {
+		var object *types.Type
+		if prefix != "" {
+			object = &types.Type{Kind: types.ObjectKind, Object: types.Objects()[objects[prefix]]}
+		}
+		for _, name := range slices.Repeat(builtin.Names(object), rounds) {
+			args := make([]string, 1+random.IntN(1+random.IntN(5)))
+			for i := range args {
+				args[i] = values[random.IntN(len(values))]
+			}
+			if strings.HasPrefix(name, "Sample") || strings.HasPrefix(name, "Gather") || strings.HasPrefix(name, "Calculate") {
+				args = slices.Insert(args, 0, []string{"s", "c"}[random.IntN(2)])
+			}
+			call := prefix + name + "(" + strings.Join(args, ", ") + ")"
+			for _, statement := range []string{"o[0] = (float)" + call, call} {
+				source := globals + "[numthreads(4, 1, 1)] void main() { float x; float3 y; uint n; " + statement + "; o[1] = x + y.z + n; }"
+				_, err := passes.Lower(t.Context(), []byte(source), passes.Options{
+					Emit: []string{"dxil", "spirv", "wgsl"}[random.IntN(3)], VerifyEach: true, HLSL: cases.Options("-T cs_6_8 -enable-16bit-types"),
+				})
+				if errors.Is(err, passes.ErrInternal) {
+					t.Errorf("%s: %v", call, err)
+				}
+				if err == nil {
+					written++
+					break
+				}
+			}
+		}
+	}
+	if written < 20*rounds {
+		t.Errorf("only %d calls get through, which tests too little", written)
 	}
 }

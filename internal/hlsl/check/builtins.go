@@ -100,7 +100,7 @@ func concreteArguments(match *builtin.Match, args []*tree.Expr) []*types.Type {
 	if !match.Takes.Has(s) && s == types.Float {
 		s = types.Double
 	}
-	if s == types.Int && (!match.Takes.Has(s) || !isSigned && match.Result != match.T) {
+	if s == types.Int && (!match.Takes.Has(s) || !isSigned && match.Result != match.T && match.Takes.Has(types.Uint)) {
 		s = types.Uint
 	}
 	list := typesOf(args)
