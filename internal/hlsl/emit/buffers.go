@@ -251,7 +251,7 @@ func (e *emitter) inside(h *ir.Value, object, t *types.Type, index *ir.Value) *i
 
 // contents is the struct in a ConstantBuffer or TextureBuffer.
 func (e *emitter) contents(x *tree.Expr) place {
-	h := e.handle(x.X)
+	h := e.value(x.X).ir
 	p := e.inside(h, x.X.Type, x.Type, nil)
 	p.layout = &e.inRows
 	v := x.X.Root()

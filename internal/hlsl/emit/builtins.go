@@ -34,15 +34,12 @@ func (e *emitter) builtIn(x *tree.Expr) value {
 			c.Name, shader.Supported.Join("and"))
 	}
 	if x.X != nil {
-		c.object = e.handle(x.X)
+		c.object = e.value(x.X).ir
 	}
 	for i, arg := range slices.Backward(x.Args) {
-		switch {
-		case c.Params[i].IsOut:
+		if c.Params[i].IsOut {
 			c.outputs[i] = e.place(arg)
-		case x.X != nil && arg.Type.IsResource():
-			c.inputs[i] = of(e.handle(arg))
-		default:
+		} else {
 			c.inputs[i] = e.value(arg)
 		}
 	}

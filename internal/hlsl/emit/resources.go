@@ -86,16 +86,6 @@ func (e *emitter) sizedHandleType(described handle.Type, size int) *ir.Type {
 	return described.DirectXType(e.m)
 }
 
-// handle evaluates a resource that is about to be used.
-func (e *emitter) handle(x *tree.Expr) *ir.Value {
-	h := e.value(x).ir
-	if h.IsUndefined() {
-		e.at(x.Pos)
-		e.failf("this %s has no value; assign it a global resource or a descriptor", x.Type)
-	}
-	return h
-}
-
 // handleOf makes the handle of an element of a resource. The index may be nil.
 func (e *emitter) handleOf(r *resource, index *ir.Value) *ir.Value {
 	if r.ID == 0 {

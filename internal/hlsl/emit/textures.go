@@ -2,6 +2,7 @@ package emit
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/format/dxil"
@@ -20,7 +21,7 @@ type texel struct {
 
 func (e *emitter) subscript(x *tree.Expr) place {
 	object := x.X.Type
-	h, index := e.handle(x.X), e.value(x.Y).ir
+	h, index := e.value(x.X).ir, e.value(x.Y).ir
 	if !object.Is(types.HasTexels) {
 		return e.inside(h, object, x.Type, index)
 	}
@@ -102,6 +103,18 @@ func (e *emitter) loadTexel(c *builtInCall) value {
 	return v
 }
 
+func (e *emitter) checkSampledTexel(c *builtInCall) {
+	const firstModelForIntegers = 7
+	s := c.x.X.Type.Elem.Scalar
+	filtersIntegers := !s.IsFloat() && strings.HasPrefix(c.Name, "Sample")
+	switch {
+	case c.Result.Scalar.Bits() == 64, filtersIntegers && c.input("reference") != nil:
+		e.failf("%s cannot take a texture of %s", c.Name, s)
+	case filtersIntegers && e.Model < firstModelForIntegers:
+		e.failf("%s of a texture of %s needs shader model 6.%d, not %s; use Load", c.Name, s, firstModelForIntegers, e.Model)
+	}
+}
+
 // checkOffset takes that of anything but a gather, or nil.
 func (e *emitter) checkOffset(offset *ir.Value) {
 	if offset == nil || !offset.IsLiteral() {
@@ -135,9 +148,7 @@ func (e *emitter) sample(c *builtInCall) value {
 		e.checkOffset(c.input("offset"))
 	}
 	t := e.texelType(c.Result)
-	if t.Scalar().Bits == 64 {
-		e.failf("a texture of %s cannot be sampled", c.Result.Scalar)
-	}
+	e.checkSampledTexel(c)
 	var texels []*ir.Value
 	for i, param := range c.Params {
 		if param.Word == "offset" {

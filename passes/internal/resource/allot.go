@@ -20,6 +20,7 @@ func allotRegisters(c *pass.Context) {
 	if !owned.Rules.InterfaceIsDeclared {
 		return
 	}
+	refuseUnsetHandles(m)
 	sites := map[*shader.Resource]*ir.Value{}
 	for _, h := range shader.Handles(m) {
 		if r := shader.ResourceOf(h, h); h.HasUses() && sites[r] == nil {
@@ -62,5 +63,17 @@ func allotRegisters(c *pass.Context) {
 func refuseOverlap(site *ir.Value, r, before *shader.Resource) {
 	if r.Stated.Slot == nil && before.Stated.Slot == nil {
 		ir.Failf(site, "%s (%s) overlaps %s (%s)", r.Name, r.Register, before.Name, before.Register)
+	}
+}
+
+// refuseUnsetHandles runs only now, since DXC lets dead code use a resource variable that was never assigned.
+func refuseUnsetHandles(m *ir.Module) {
+	isUnset := func(v *ir.Value) bool { return v.IsUndefined() && v.Type.Kind == ir.TargetKind }
+	for _, f := range m.Definitions() {
+		for v := range f.Instructions() {
+			if v.Op == ir.OpCall && slices.ContainsFunc(v.Args(), isUnset) {
+				ir.Failf(v, "this uses a resource variable that has no value; assign it a global resource or a descriptor")
+			}
+		}
 	}
 }

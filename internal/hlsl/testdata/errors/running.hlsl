@@ -36,5 +36,11 @@ float4 main() : SV_Target { return T.Load(0, int2(8, 0)); } // error: from -8 to
 // -T ps_6_0
 float4 main() : SV_Target {
   Texture2D t;
-  return t.Load(0); // error: this Texture2D<float4> has no value
+  return t.Load(0); // error: a resource variable that has no value
 }
+
+
+// -T ps_6_0
+Texture2D<uint> T;
+SamplerState S;
+float main() : SV_Target { return T.Sample(S, 0); } // error: needs shader model 6.7
