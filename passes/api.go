@@ -1,4 +1,4 @@
-// Package passes lowers GPU resource access in LLVM IR, and writes the result as
+// Package passes compiles HLSL, lowers GPU resource access in LLVM IR, and writes the result as
 // IR, DXIL, SPIR-V or WGSL. It runs natively; package host runs the same code in a sandbox.
 //
 //	result, err := passes.Lower(ctx, shader, passes.Options{Emit: "dxil", Filename: "shader.ll"})
