@@ -135,9 +135,11 @@ func TestBuiltInsTakeAnyArguments(t *testing.T) {
 			}
 			call := prefix + name + "(" + strings.Join(args, ", ") + ")"
 			for _, statement := range []string{"o[0] = (float)" + call, call} {
-				source := globals + "[numthreads(4, 1, 1)] void main() { float x; float3 y; uint n; " + statement + "; o[1] = x + y.z + n; }"
+				source := globals + "[numthreads(4, 1, 1)] void main() { float x; float3 y; uint n; " +
+					statement + "; o[1] = x + y.z + n; }"
 				_, err := passes.Lower(t.Context(), []byte(source), passes.Options{
-					Emit: []string{"dxil", "spirv", "wgsl"}[random.IntN(3)], VerifyEach: true, HLSL: cases.Options("-T cs_6_8 -enable-16bit-types"),
+					Emit: []string{"dxil", "spirv", "wgsl"}[random.IntN(3)], VerifyEach: true,
+					HLSL: cases.Options("-T cs_6_8 -enable-16bit-types"),
 				})
 				if errors.Is(err, passes.ErrInternal) {
 					t.Errorf("%s: %v", call, err)

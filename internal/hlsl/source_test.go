@@ -68,7 +68,8 @@ func TestTheEntryPointIsFound(t *testing.T) {
 		{two, "-E Ps", `no entry point 'Ps'; did you mean "PS"`},
 		{two, "-T gs_6_0", "is for a geometry shader"},
 	} {
-		result, err := passes.Lower(t.Context(), []byte(c.source), passes.Options{Filename: "a.hlsl", Emit: "spirv", HLSL: cases.Options(c.flags)})
+		options := passes.Options{Filename: "a.hlsl", Emit: "spirv", HLSL: cases.Options(c.flags)}
+		result, err := passes.Lower(t.Context(), []byte(c.source), options)
 		got := fmt.Sprint(err)
 		if err == nil {
 			got = result.Entries[0].Name + " " + result.Entries[0].Stage

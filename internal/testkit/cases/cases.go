@@ -133,7 +133,8 @@ func compile(t *testing.T, source, output string, flags []string) {
 
 func (c check) run(t *testing.T, s shaders) {
 	if c.runsInExecutor() {
-		result, err := passes.Run(t.Context(), testkit.Read(t, s.main.path), c.Job, passes.RunOptions{Filename: s.main.path, HLSL: s.main.hlsl})
+		options := passes.RunOptions{Filename: s.main.path, HLSL: s.main.hlsl}
+		result, err := passes.Run(t.Context(), testkit.Read(t, s.main.path), c.Job, options)
 		if err != nil {
 			t.Fatal(err)
 		}
