@@ -3,6 +3,7 @@
 package jsapi
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"strings"
@@ -19,6 +20,7 @@ func Connect() {
 		"version":   passes.Version,
 		"shapes":    shapes(),
 		"lower":     function(lower),
+		"link":      function(link),
 		"run":       function(run),
 		"passes":    function(func([]js.Value) (reply, error) { return reply{result: passes.List()}, nil }),
 		"pipelines": function(func([]js.Value) (reply, error) { return reply{result: passes.Pipelines()}, nil }),
@@ -31,6 +33,8 @@ type reply struct {
 	result         any
 	ir, wgsl, hlsl string
 	binary         []byte
+	// stageBinaries are those of a linked pipeline, by their stage.
+	stageBinaries map[string]any
 }
 
 // failure is what a LowerError is made from.
@@ -58,6 +62,8 @@ func function(call func(args []js.Value) (reply, error)) js.Func {
 			object.Set("hlsl", r.hlsl)
 		case r.binary != nil:
 			object.Set("binary", uint8Array(r.binary))
+		case r.stageBinaries != nil:
+			object.Set("stageBinaries", r.stageBinaries)
 		}
 		return object
 	})
@@ -88,6 +94,7 @@ var (
 	jsUint8Array = js.Global().Get("Uint8Array")
 
 	readOptions    = optionsReader[passes.Options]()
+	readShader     = optionsReader[passes.Shader]()
 	readRunOptions = optionsReader[passes.RunOptions]()
 )
 
@@ -106,6 +113,37 @@ func lower(args []js.Value) (reply, error) {
 	}
 	r := reply{result: result, ir: result.IR, wgsl: result.WGSL, hlsl: result.HLSL, binary: result.Binary}
 	result.IR, result.WGSL, result.HLSL, result.Binary = "", "", "", nil
+	return r, nil
+}
+
+// link takes the options, the shaders less their inputs, and those inputs.
+func link(args []js.Value) (reply, error) {
+	options, err := readOptions(args[0])
+	if err != nil {
+		return reply{}, err
+	}
+	shaders := make([]passes.Shader, args[1].Length())
+	for i := range shaders {
+		shaders[i], err = readShader(args[1].Index(i))
+		if err != nil {
+			return reply{}, err
+		}
+		input := args[2].Index(i)
+		if err := wire.Admit(input.Length(), cmp.Or(shaders[i].Filename, options.Filename), options.Limits); err != nil {
+			return reply{}, err
+		}
+		shaders[i].Input = bytesOf(input)
+	}
+	linked, err := passes.Link(guest.Context(nil), shaders, options)
+	if err != nil {
+		return reply{}, err
+	}
+	r := reply{result: linked, stageBinaries: map[string]any{}}
+	for _, stage := range linked.Stages() {
+		if stage.Binary != nil {
+			r.stageBinaries[stage.Entries[0].Stage], stage.Binary = uint8Array(stage.Binary), nil
+		}
+	}
 	return r, nil
 }
 

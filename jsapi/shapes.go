@@ -15,7 +15,10 @@ import (
 //	Resource members? Member[]
 func shapes() string {
 	d := describer{seen: map[reflect.Type]bool{}}
-	roots := []any{passes.Options{}, passes.Result{}, passes.RunOptions{}, passes.RunResult{}, passes.Info{}, passes.Pipeline{}}
+	roots := []any{
+		passes.Options{}, passes.Result{}, passes.Shader{}, passes.Linked{}, passes.RunOptions{}, passes.RunResult{},
+		passes.Info{}, passes.Pipeline{},
+	}
 	for _, root := range roots {
 		d.name(reflect.TypeOf(root))
 	}

@@ -4,11 +4,29 @@ export type Input = string | ArrayBuffer | ArrayBufferView;
 /** A job for `run`: its JSON text, the bytes of that text, or the object itself. */
 export type Job = Input | object;
 
+/** The shaders of a pipeline: by their stages, as a list, or as one HLSL file that has them all. */
+export type Stages = Input | Shader | (Input | Shader)[] | { vertex?: Input | Shader; pixel?: Input | Shader; compute?: Input | Shader };
+
+/** An input of `link`, with what is its own. `defines` are added to those of the options, and the other fields replace theirs. */
+export interface Shader {
+  input: Input;
+  stage?: "vertex" | "pixel" | "compute";
+  filename?: string;
+  entry?: string;
+  defines?: Record<string, string>;
+  signature?: Signature;
+}
+
 /** The version of the package, and of the only module that it loads. */
 export const version: string;
 
 /** Compiles or lowers a shader on a shared instance, which loads on first use. Rejects with a `LowerError`. */
+export function lower(input: Input, options: Options & { emit: "wgsl" }): Promise<WGSLResult>;
 export function lower(input: Input, options?: Options): Promise<Result>;
+
+/** Lowers the stages of one pipeline to WGSL or SPIR-V, so that they agree on their variables and bindings. */
+export function link<S extends Stages>(stages: S, options: Options & { emit: "wgsl" }): Promise<WGSLLinked & Having<S, WGSLResult>>;
+export function link<S extends Stages>(stages: S, options: Options): Promise<Linked & Having<S, Result>>;
 
 /** Runs a compute shader on the CPU. */
 export function run(shader: Input, job: Job, options?: RunOptions): Promise<RunResult>;
@@ -38,7 +56,10 @@ export interface WorkerConfig extends Config {
 }
 
 export interface Lowerer {
+  lower(input: Input, options: Options & { emit: "wgsl" }): WGSLResult;
   lower(input: Input, options?: Options): Result;
+  link<S extends Stages>(stages: S, options: Options & { emit: "wgsl" }): WGSLLinked & Having<S, WGSLResult>;
+  link<S extends Stages>(stages: S, options: Options): Linked & Having<S, Result>;
   run(shader: Input, job: Job, options?: RunOptions): RunResult;
   listPasses(): Info[];
   listPipelines(): Pipeline[];
@@ -54,7 +75,10 @@ export interface Abortable {
 }
 
 export interface WorkerLowerer {
+  lower(input: Input, options: Options & Abortable & { emit: "wgsl" }): Promise<WGSLResult>;
   lower(input: Input, options?: Options & Abortable): Promise<Result>;
+  link<S extends Stages>(stages: S, options: Options & Abortable & { emit: "wgsl" }): Promise<WGSLLinked & Having<S, WGSLResult>>;
+  link<S extends Stages>(stages: S, options: Options & Abortable): Promise<Linked & Having<S, Result>>;
   run(shader: Input, job: Job, options?: RunOptions & Abortable): Promise<RunResult>;
   listPasses(): Promise<Info[]>;
   listPipelines(): Promise<Pipeline[]>;
@@ -96,6 +120,8 @@ export interface Options {
   signature?: Signature;
   limits?: Limits;
   bindings?: Bindings;
+  /** The text of a root signature, as in HLSL's attribute. It takes the place of the shader's own. */
+  rootSignature?: string;
   /** The name or register, such as "b0,space1", of a cbuffer that becomes push constants. */
   pushConstants?: string;
   /** The format of each storage texture or typed buffer, such as "rgba8unorm", by its name or register. */
@@ -106,6 +132,10 @@ export interface Options {
   dualSource?: boolean;
   /** The differences from Direct3D's results that are to be no error, such as "earlyDepth". The error gives the name. */
   accept?: string[];
+  /** The oldest Vulkan that must take the SPIR-V. The default is the triple's, or else "1.3". */
+  vulkanVersion?: "1.1" | "1.2" | "1.3" | "1.4";
+  /** Gives WGSL a source map, and SPIR-V its lines, from HLSL source or from the input's debug info. */
+  sourceMap?: boolean;
   wgsl?: WGSLOptions;
 }
 
@@ -157,6 +187,8 @@ export interface Bindings {
   map?: Record<string, Slot>;
   /** In Vulkan IR, unused resources keep their place in the source's order, so that the stages of one file agree. */
   countUnused?: boolean;
+  /** Gives each register the binding that follows from the root signature, and in SPIR-V makes root constants push constants. */
+  fromRootSignature?: boolean;
 }
 
 /** A descriptor set and a binding, or in WGSL a group and a binding. */
@@ -175,8 +207,12 @@ export interface WGSLOptions {
   uncheckedBounds?: boolean;
   /** Adds the cbuffer DrawBases, from which a vertex shader takes the first vertex and instance of its draw. */
   drawBases?: boolean;
-  /** The textures, by name or register, at which a depth buffer is bound though nothing compares it. */
-  depthTextures?: string[];
+  /** What is bound at textures, by name or register. The default follows from what the shader does with them. */
+  sampleTypes?: Record<string, "float" | "unfilterable-float" | "depth">;
+  /** The samplers, by name or register, at which one is bound whose filters are all "nearest". */
+  nonFilteringSamplers?: string[];
+  /** How many elements of resource arrays are in use, by name or register. An unbounded array needs it. */
+  arrayLengths?: Record<string, number>;
   /** The least and greatest level of samplers, by name or register, for CalculateLevelOfDetail. */
   lodRanges?: Record<string, number[]>;
 }
@@ -212,6 +248,8 @@ export interface Result {
   /** The DXIL container or SPIR-V module. */
   binary?: Uint8Array;
   wgsl?: string;
+  /** That of `wgsl`, if the option asks for it and the input has lines. */
+  sourceMap?: SourceMap;
   /** The preprocessed source, for `emit: "hlsl"`. */
   hlsl?: string;
   /** The files that the source included, by the paths under which they were found. */
@@ -221,14 +259,104 @@ export interface Result {
   entries: Entry[];
   resources: Resource[];
   specConstants?: SpecConstant[];
+  rootSignature?: RootSignature;
   /** What igc-promote-stateless-to-bindless did with each pointer argument. */
   arguments?: Argument[];
   /** What a device needs in order to run `binary` or `wgsl`. */
   features?: string[];
+  /** What it needs of the device's limits, where that is more than every device has. */
+  limits?: Record<string, number>;
   /** Warnings and notes. */
   diagnostics: Diagnostic[];
   /** Starts with the input, as pass "input". */
   trace?: Step[];
+}
+
+export interface WGSLResult extends Result {
+  wgsl: string;
+  features?: WebGPUFeature[];
+}
+
+export type WebGPUFeature =
+  | "clip-distances" | "dual-source-blending" | "primitive-index" | "shader-f16" | "subgroup-size-control" | "subgroups"
+  | "texture-formats-tier1" | "texture-formats-tier2";
+
+/** What `link` gives: a result for each stage, and what the pipeline needs as a whole. */
+export interface Linked {
+  vertex?: Result;
+  pixel?: Result;
+  compute?: Result;
+  /** Each resource once, with its `stages`. */
+  resources: Resource[];
+  rootSignature?: RootSignature;
+  features?: string[];
+  limits?: Record<string, number>;
+  includes?: string[];
+  diagnostics: Diagnostic[];
+}
+
+export interface WGSLLinked extends Linked {
+  vertex?: WGSLResult;
+  pixel?: WGSLResult;
+  compute?: WGSLResult;
+  features?: WebGPUFeature[];
+}
+
+/** A result for each stage that was given by name. */
+export type Having<S, R> = { [Stage in keyof S as Stage & ("vertex" | "pixel" | "compute")]: R };
+
+/** A standard source map, of version 3. */
+export interface SourceMap {
+  version: number;
+  sources: string[];
+  sourcesContent?: string[];
+  names: string[];
+  mappings: string;
+}
+
+/** Direct3D 12's description of what an engine binds. Flags have the names of HLSL's root signatures. */
+export interface RootSignature {
+  version: "1.0" | "1.1" | "1.2";
+  flags?: string[];
+  parameters: RootParameter[];
+  staticSamplers?: RootSampler[];
+}
+
+/** All but a table have one range of one register. */
+export interface RootParameter {
+  type: "table" | "constants" | "cbv" | "srv" | "uav";
+  /** "all" or a stage. */
+  visibility: string;
+  ranges: RootRange[];
+  /** The bytes of root constants. */
+  size?: number;
+  /** Their place among the push constants that they have become. */
+  offset?: number;
+}
+
+export interface RootRange {
+  class: "cbv" | "srv" | "uav" | "sampler";
+  space: number;
+  register: number;
+  /** -1 for an unbounded range. */
+  count: number;
+  /** The descriptors in front of it in its table. */
+  tableOffset?: number;
+  flags?: string[];
+  /** That of its first register, with `bindings.fromRootSignature`. */
+  slot?: Slot;
+  /** The distance between the bindings that one register has for each type of descriptor. */
+  stride?: number;
+  /** Its registers are the elements of an array at one binding. */
+  isArray?: boolean;
+}
+
+export interface RootSampler {
+  space: number;
+  register: number;
+  visibility: string;
+  sampler: StaticSampler;
+  slot?: Slot;
 }
 
 /** An entry point. */
@@ -317,6 +445,12 @@ export interface Resource {
   hlslType?: string;
   /** Where the resource was, if it was converted or moved. `space` and `binding` are then the output's. */
   from?: Origin;
+  /** The index of the root signature's parameter that has it. */
+  rootParameter?: number;
+  /** Its place in that parameter's table. */
+  tableOffset?: number;
+  /** The place of root constants among the push constants. */
+  offset?: number;
   sampler?: StaticSampler;
   /** In WGSL, the least and greatest level that CalculateLevelOfDetail takes a sampler to have. See `wgsl.lodRanges`. */
   lodRange?: number[];
@@ -324,10 +458,12 @@ export interface Resource {
   onlyGathers?: boolean;
   /** The format of a storage texture or typed buffer, such as "rgba8unorm". */
   format?: string;
-  /** The index in an array of resources, each of which has its own binding in WGSL. */
+  /** In WGSL, its index in an array of resources. In SPIR-V, its first index in the array that a root signature's range has become. */
   element?: number;
   /** Set in WGSL, for each binding that the text declares. */
   layout?: Layout;
+  /** The stages of a linked pipeline that have it. */
+  stages?: string[];
 }
 
 /** A register of Direct3D, one of its descriptor heaps, or a binding of Vulkan. */
@@ -342,23 +478,38 @@ export interface Origin {
 
 /** What a GPUBindGroupLayoutEntry needs to know of a binding. One field is set. */
 export interface Layout {
-  buffer?: TypedLayout;
-  sampler?: TypedLayout;
+  buffer?: BufferLayout;
+  sampler?: SamplerLayout;
   texture?: TextureLayout;
-  storageTexture?: TextureLayout;
+  storageTexture?: StorageTextureLayout;
 }
 
-export interface TypedLayout {
-  type: string;
+export interface BufferLayout {
+  type: "uniform" | "storage" | "read-only-storage";
+  minBindingSize: number;
+}
+
+export interface SamplerLayout {
+  type: "filtering" | "non-filtering" | "comparison";
 }
 
 export interface TextureLayout {
-  viewDimension: string;
-  sampleType?: string;
+  viewDimension: "2d" | "2d-array" | "cube" | "cube-array" | "3d";
+  sampleType: "float" | "unfilterable-float" | "depth" | "sint" | "uint";
   multisampled?: boolean;
-  access?: string;
-  format?: string;
 }
+
+export interface StorageTextureLayout {
+  viewDimension: "2d" | "2d-array" | "3d";
+  access: "read-only" | "write-only" | "read-write";
+  format: StorageFormat;
+}
+
+export type StorageFormat =
+  | `${"r" | "rg" | "rgba"}${8 | 16}${"unorm" | "snorm"}`
+  | `${"r" | "rg" | "rgba"}${8 | 16 | 32}${"uint" | "sint"}`
+  | `${"r" | "rg" | "rgba"}${16 | 32}float`
+  | "rgb10a2unorm" | "rgb10a2uint" | "rg11b10ufloat";
 
 /** The state that a root signature gives a sampler. */
 export interface StaticSampler {

@@ -45,6 +45,8 @@ type Options struct {
 	Limits    Limits     `json:"limits,omitzero" js:"limits"`
 	// Bindings places the resources of SPIR-V and WGSL.
 	Bindings Bindings `json:"bindings,omitzero" js:"bindings"`
+	// RootSignature is the text of one, as in HLSL's attribute. It takes the place of the shader's own.
+	RootSignature string `json:"rootSignature,omitempty" js:"rootSignature"`
 	// PushConstants names the cbuffer that becomes push constants, by its name or a register such as "b0".
 	PushConstants string `json:"pushConstants,omitempty" js:"pushConstants"`
 	// StorageFormats gives storage textures and typed buffers their formats, such as "rgba8unorm", by name or register.
@@ -55,6 +57,10 @@ type Options struct {
 	DualSource bool `json:"dualSource,omitempty" js:"dualSource"`
 	// Accept names the differences from Direct3D's results that are to be no error, such as "earlyDepth".
 	Accept []string `json:"accept,omitempty" js:"accept"`
+	// VulkanVersion is the oldest that must take the SPIR-V: "1.1", "1.2", "1.3" or "1.4". The default is the triple's, or else 1.3.
+	VulkanVersion string `json:"vulkanVersion,omitempty" js:"vulkanVersion"`
+	// SourceMap gives WGSL a source map, and SPIR-V its lines, from HLSL source or from the input's debug info.
+	SourceMap bool `json:"sourceMap,omitempty" js:"sourceMap"`
 	// WGSL chooses how to bridge what only some WebGPU devices have.
 	WGSL WGSLOptions `json:"wgsl,omitzero" js:"wgsl"`
 }
@@ -67,6 +73,8 @@ type Result struct {
 	Binary []byte `json:"binary,omitempty" js:"-"`
 	// WGSL is the text of a WebGPU shader.
 	WGSL string `json:"wgsl,omitempty" js:"wgsl"`
+	// SourceMap is that of WGSL, if the option asks for it and the input has lines.
+	SourceMap *SourceMap `json:"sourceMap,omitempty" js:"sourceMap"`
 	// HLSL is the preprocessed source.
 	HLSL string `json:"hlsl,omitempty" js:"hlsl"`
 	// Includes lists the files that the source included, by the paths under which they were found.
@@ -76,10 +84,13 @@ type Result struct {
 	Entries       []Entry        `json:"entries" js:"entries"`
 	Resources     []Resource     `json:"resources" js:"resources"`
 	SpecConstants []SpecConstant `json:"specConstants,omitempty" js:"specConstants"`
+	RootSignature *RootSignature `json:"rootSignature,omitempty" js:"rootSignature"`
 	// Arguments is set by igc-promote-stateless-to-bindless.
 	Arguments []Argument `json:"arguments,omitempty" js:"arguments"`
 	// Features names what a device needs in order to run Binary.
 	Features []string `json:"features,omitempty" js:"features"`
+	// Limits has what it needs of the device's limits, where that is more than every device has.
+	Limits map[string]int `json:"limits,omitempty" js:"limits"`
 	// Diagnostics holds warnings and notes.
 	Diagnostics []Diagnostic `json:"diagnostics" js:"diagnostics"`
 	// Trace starts with the input, as pass "input".
@@ -116,6 +127,16 @@ type (
 	StaticSampler = report.StaticSampler
 	// Layout is what WebGPU needs to know of a binding.
 	Layout = report.Layout
+	// RootSignature is Direct3D 12's description of what an engine binds.
+	RootSignature = report.RootSignature
+	// RootParameter is a descriptor table, root constants or a root descriptor.
+	RootParameter = report.RootParameter
+	// RootRange is a run of registers in a root signature.
+	RootRange = report.RootRange
+	// RootSampler is a static sampler.
+	RootSampler = report.RootSampler
+	// SourceMap leads from WGSL back to HLSL.
+	SourceMap = report.SourceMap
 	// Entry is an entry point.
 	Entry = report.Entry
 	// Variable is an input or output of a stage.

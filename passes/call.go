@@ -42,13 +42,21 @@ var errorCodes = [...]string{
 	diag.BadInput: "input", diag.BadUsage: "usage", diag.LimitReached: "limit", diag.Cancelled: "cancelled", diag.Internal: "internal",
 }
 
-// guard runs work, turns what stops it into an error, and frees the module.
+// guard is attempt for a call that ends with it.
 func (c *call) guard(work func()) error {
-	defer func() {
-		if c.Module != nil {
-			c.Module.Release()
-		}
-	}()
+	defer c.release()
+	return c.attempt(work)
+}
+
+// release frees the module.
+func (c *call) release() {
+	if c.Module != nil {
+		c.Module.Release()
+	}
+}
+
+// attempt runs work, and turns what stops it into an error.
+func (c *call) attempt(work func()) error {
 	failure := diag.Catch(func() {
 		c.meter.Validate()
 		c.meter.Poll()

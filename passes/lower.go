@@ -9,7 +9,7 @@ import (
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/format/container"
 	"github.com/gpulower/gpulower/internal/format/irtext"
-	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/hlsl"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/internal/verify"
@@ -39,27 +39,44 @@ type lowering struct {
 	started time.Time
 	// isUnverified says that a pass has run since the verifier last did.
 	isUnverified bool
+	// isLinked marks a call for Link, and stage is then the one that its caller has named, or "".
+	isLinked bool
+	stage    string
+
+	// steps and target are the plan that load makes for finish.
+	steps  []step
+	target *pass.Target
 }
 
 func (l *lowering) run(input []byte) {
-	format, named := binaryFormat(l.options.Emit), parseSteps(l.options.Passes)
-	checkOrder(named)
-	l.options.checkKeys()
-	l.startTiming()
-	if l.options.Emit == "hlsl" {
-		l.startCompiling(input, l.options.HLSL)
-		l.result.HLSL = l.compilation.Preprocess()
-		l.result.Includes, l.result.Diagnostics = l.includes(), l.diagnostics()
+	if l.options.Emit != "hlsl" {
+		l.load(input)
+		l.finish()
 		return
 	}
+	l.checkOptions()
+	l.startCompiling(input, l.options.HLSL)
+	l.result.HLSL = l.compilation.Preprocess()
+	l.result.Includes, l.result.Diagnostics = l.includes(), l.diagnostics()
+}
+
+// checkOptions returns the passes that they name.
+func (l *lowering) checkOptions() []step {
+	named := parseSteps(l.options.Passes)
+	checkOrder(named)
+	l.options.checkKeys()
+	return named
+}
+
+// load reads the input, and plans what is to be done with it.
+func (l *lowering) load(input []byte) {
+	format, named := binaryFormat(l.options.Emit), l.checkOptions()
+	l.startTiming()
 	if len(named) == 0 {
 		refuseEmptyFile(input)
 	}
-	m := l.readAny(input, format)
-	steps, target := l.plan(named, format)
-	l.Signature, l.Bindings, l.PushConstants = l.options.Signature, l.options.Bindings, l.options.PushConstants
-	l.StorageFormats, l.NextStage, l.DualSource = l.options.StorageFormats, l.options.NextStage, l.options.DualSource
-	l.WGSL = l.options.WGSL
+	l.readAny(input, format)
+	l.steps, l.target = l.plan(named, format)
 	l.Accept(l.options.Accept)
 	if container.Is(input) {
 		if format == "dxil" {
@@ -68,6 +85,15 @@ func (l *lowering) run(input []byte) {
 		dxil.AddFromContainer(&l.Context, input)
 		l.printsState = l.printsState || len(named) == 0
 	}
+	l.takeRootSignature()
+}
+
+// finish runs the passes, and writes the result.
+func (l *lowering) finish() {
+	m, steps, target := l.Module, l.steps, l.target
+	l.Signature, l.Bindings, l.PushConstants = l.options.Signature, l.options.Bindings, l.options.PushConstants
+	l.StorageFormats, l.NextStage, l.DualSource = l.options.StorageFormats, l.options.NextStage, l.options.DualSource
+	l.WGSL, l.VulkanVersion = l.options.WGSL, l.options.VulkanVersion
 	if target != nil {
 		refuseNewerModel(m)
 		// Intel's compiler takes the text of its pipeline back, and has no use for the state.
@@ -81,15 +107,27 @@ func (l *lowering) run(input []byte) {
 	}
 	l.trace("input")
 	l.runSteps(steps, target != nil)
-	l.write(target, format)
+	l.write(target, binaryFormat(l.options.Emit))
 }
 
-func (l *lowering) readAny(input []byte, format string) *ir.Module {
+func (l *lowering) readAny(input []byte, format string) {
 	if !isHLSL(input, l.filename, &l.options.HLSL) {
-		return l.read(input)
+		l.read(input)
+		return
 	}
 	l.isUnverified = true
-	return l.compile(input, l.options.HLSL, format == "spirv" || format == "wgsl" || format == "" && l.options.HLSL.Vulkan)
+	l.startCompiling(input, l.options.HLSL)
+	if l.isLinked {
+		l.compilation.SetStage(l.stage)
+	}
+	switch {
+	case format == "dxil" || format == "" && !l.options.HLSL.Vulkan:
+		l.compile(hlsl.IgnoreVulkan)
+	case l.options.Bindings.FromRootSignature:
+		l.compile(hlsl.AllButPushConstants)
+	default:
+		l.compile(hlsl.AllVulkan)
+	}
 }
 
 func (l *lowering) runSteps(steps []step, inPipeline bool) {
@@ -219,7 +257,7 @@ func (l *lowering) write(target *pass.Target, format string) {
 		l.result.Pipeline = target.Name
 	}
 	l.reflect(format)
-	l.result.Includes = l.includes()
+	l.result.Includes, l.result.Limits = l.includes(), l.Limits
 	l.result.Arguments, l.result.Features, l.result.Diagnostics = l.Arguments, l.Features, l.diagnostics()
 }
 
@@ -227,7 +265,7 @@ func (l *lowering) reflect(format string) {
 	m := l.Module
 	shader.Of(m).DropErased()
 	l.result.Entries, l.result.SpecConstants = reflection.Entries(m), reflection.SpecConstants(m)
-	l.result.Resources = reflection.Resources(m, format == "wgsl")
+	l.result.Resources, l.result.RootSignature = reflection.Resources(m, format == "wgsl"), reflection.RootSignature(m)
 	if format == "spirv" || format == "wgsl" {
 		reflection.AddBindings(l.result.Entries, l.result.Resources)
 	}

@@ -15,12 +15,32 @@ func (o *Options) checkKeys() {
 	checkResourceKeys("bindings.map", o.Bindings.Map)
 	checkResourceKeys("storageFormats", o.StorageFormats)
 	checkResourceKey("pushConstants", o.PushConstants)
-	for _, key := range o.WGSL.DepthTextures {
-		checkResourceKey("wgsl.depthTextures", key)
+	if o.Bindings.FromRootSignature && (len(o.Bindings.Shift) > 0 || o.PushConstants != "") {
+		diag.Raisef(diag.BadUsage, "bindings.fromRootSignature decides what bindings.shift and pushConstants would; give one or the other")
 	}
-	for _, key := range sortedKeys(o.WGSL.LODRanges) {
+	checkWGSLKeys(&o.WGSL)
+}
+
+func checkWGSLKeys(o *WGSLOptions) {
+	checkResourceKeys("wgsl.sampleTypes", o.SampleTypes)
+	for _, key := range sortedKeys(o.SampleTypes) {
+		if !slices.Contains([]string{"float", "unfilterable-float", "depth"}, o.SampleTypes[key]) {
+			diag.Raisef(diag.BadUsage, "wgsl.sampleTypes gives %q the type %q, which is not float, unfilterable-float or depth",
+				key, o.SampleTypes[key])
+		}
+	}
+	for _, key := range o.NonFilteringSamplers {
+		checkResourceKey("wgsl.nonFilteringSamplers", key)
+	}
+	checkResourceKeys("wgsl.arrayLengths", o.ArrayLengths)
+	for _, key := range sortedKeys(o.ArrayLengths) {
+		if o.ArrayLengths[key] < 1 {
+			diag.Raisef(diag.BadUsage, "wgsl.arrayLengths must give %q at least one element", key)
+		}
+	}
+	for _, key := range sortedKeys(o.LODRanges) {
 		checkResourceKey("wgsl.lodRanges", key)
-		levels := o.WGSL.LODRanges[key]
+		levels := o.LODRanges[key]
 		if len(levels) != 2 || !(levels[0] <= levels[1]) {
 			diag.Raisef(diag.BadUsage, "wgsl.lodRanges must give %q its least level and then its greatest", key)
 		}

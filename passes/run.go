@@ -8,6 +8,7 @@ import (
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/exec"
 	"github.com/gpulower/gpulower/internal/exec/job"
+	"github.com/gpulower/gpulower/internal/hlsl"
 	"github.com/gpulower/gpulower/internal/limit"
 	"github.com/gpulower/gpulower/passes/internal/front/clang"
 	"github.com/gpulower/gpulower/passes/internal/resource"
@@ -47,7 +48,12 @@ func Run(ctx context.Context, shader, job []byte, options RunOptions) (*RunResul
 		j := c.readJob(job, options.JobFilename)
 		refuseEmptyFile(shader)
 		if isHLSL(shader, options.Filename, &options.HLSL) {
-			c.compile(shader, options.HLSL, options.HLSL.Vulkan || j.PushConstants != nil || len(j.SpecConstants) > 0)
+			attributes := hlsl.IgnoreVulkan
+			if options.HLSL.Vulkan || j.PushConstants != nil || len(j.SpecConstants) > 0 {
+				attributes = hlsl.AllVulkan
+			}
+			c.startCompiling(shader, options.HLSL)
+			c.compile(attributes)
 		} else {
 			refuseNewerModel(c.read(shader))
 		}

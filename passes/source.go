@@ -26,6 +26,8 @@ func isHLSL(input []byte, filename string, o *HLSLOptions) bool {
 	return o.Profile != "" || o.Entry != "" || looksLikeHLSL(input)
 }
 
+func isCompiled(input []byte) bool { return container.Is(input) || bitcode.Is(input) }
+
 func looksLikeHLSL(input []byte) bool {
 	text := bytes.TrimSpace(bytes.TrimPrefix(input, []byte("\uFEFF")))
 	starts := strings.Fields(`// /* # [ cbuffer tbuffer struct static const typedef template namespace enum uniform groupshared
@@ -37,23 +39,21 @@ func looksLikeHLSL(input []byte) bool {
 
 func (c *call) startCompiling(input []byte, options HLSLOptions) {
 	c.meter.CheckInput(len(input))
-	if container.Is(input) || bitcode.Is(input) {
+	if isCompiled(input) {
 		diag.Failf(diag.Pos{}, "this file is compiled already, but its name or its options are those of HLSL source")
 	}
 	c.compilation = hlsl.New(c.filename, string(input), options, c.meter)
 	c.warningsAreErrors = options.WarningsAreErrors
 }
 
-// compile makes the call's module from HLSL.
-func (c *call) compile(input []byte, options HLSLOptions, forVulkan bool) *ir.Module {
-	c.startCompiling(input, options)
+// compile makes the call's module from HLSL, after startCompiling.
+func (c *call) compile(attributes hlsl.Attributes) {
 	c.Module = ir.NewModule(c.meter)
-	c.compilation.Compile(c.Module, forVulkan)
-	if options.WarningsAreErrors && len(c.compilation.Log.Messages) > 0 {
+	c.compilation.Compile(c.Module, attributes)
+	if c.warningsAreErrors && len(c.compilation.Log.Messages) > 0 {
 		panic(source.ErrLogged)
 	}
 	c.printsState = true
-	return c.Module
 }
 
 // sourceDiagnostics returns the messages of the front end.

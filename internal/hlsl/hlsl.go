@@ -3,7 +3,6 @@ package hlsl
 
 import (
 	"io/fs"
-	"strconv"
 	"strings"
 
 	"github.com/gpulower/gpulower/internal/hlsl/check"
@@ -66,13 +65,25 @@ func (c *Compilation) open(name string) ([]byte, error) {
 	return c.options.Include(name)
 }
 
-// Compile fills an empty module. With forVulkan, the attributes [[vk::...]] count.
-func (c *Compilation) Compile(m *ir.Module, forVulkan bool) {
-	program, p := c.check(forVulkan)
+// Attributes says which of [[vk::...]] count.
+type Attributes uint8
+
+// With AllButPushConstants, the root signature decides what becomes push constants.
+const (
+	IgnoreVulkan Attributes = iota
+	AllButPushConstants
+	AllVulkan
+)
+
+// Compile fills an empty module.
+func (c *Compilation) Compile(m *ir.Module, attributes Attributes) {
+	file, config, p := c.parse(attributes)
+	program := check.Program(file, config)
 	if c.profile == "" && p.WasExpanded(targetStage) {
 		// The source depends on its stage, which is known only now.
-		c.profile, c.entry, c.Log = program.Stage.Profile()+"_6_"+strconv.Itoa(int(c.model)), program.Entry.Name, source.Log{}
-		program, p = c.check(forVulkan)
+		c.profile, c.entry, c.Log = c.profileFor(program.Stage), program.Entry.Name, source.Log{}
+		file, config, p = c.parse(attributes)
+		program = check.Program(file, config)
 	}
 	emit.Module(m, program, emit.Config{
 		Model: c.model, Native16: c.options.Enable16BitTypes, Order: c.order, IsStrict: c.options.Strict, Denormals: c.denormals,
@@ -81,13 +92,14 @@ func (c *Compilation) Compile(m *ir.Module, forVulkan bool) {
 	c.addRootSignature(m, program.Entry, p)
 }
 
-func (c *Compilation) check(forVulkan bool) (*tree.Program, *preprocess.Preprocessor) {
+func (c *Compilation) parse(attributes Attributes) (*syntax.File, check.Config, *preprocess.Preprocessor) {
 	tokens, p := c.preprocess()
 	parser := syntax.New(syntax.Config{Predeclared: check.Predeclared, Names: c.names, Log: &c.Log, Meter: c.meter})
-	return check.Program(parser.File(tokens), check.Config{
-		Version: c.version, Native16: c.options.Enable16BitTypes, ForVulkan: forVulkan, Entry: c.entry, Profile: c.profile,
+	return parser.File(tokens), check.Config{
+		Version: c.version, Native16: c.options.Enable16BitTypes, Entry: c.entry, Profile: c.profile,
+		ForVulkan: attributes != IgnoreVulkan, IgnoresPushConstants: attributes == AllButPushConstants,
 		Parser: parser, Names: c.names, Log: &c.Log, Meter: c.meter,
-	}), p
+	}, p
 }
 
 func (c *Compilation) addRootSignature(m *ir.Module, entry *tree.Function, p *preprocess.Preprocessor) {

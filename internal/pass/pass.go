@@ -58,7 +58,7 @@ type Target struct {
 	Write  func(*Context) []byte
 	// Repeats says that the pipeline can run again on IR that it has lowered.
 	Repeats bool
-	// Features, unless nil, fills in the context's features for output that is not the target's format.
+	// Features, unless nil, fills in the context's features and limits for output that is not the target's format.
 	Features func(*Context)
 }
 
@@ -67,18 +67,21 @@ type Context struct {
 	Module *ir.Module
 	// Signature is the caller's, or nil.
 	Signature *report.Signature
-	// Bindings, PushConstants, StorageFormats, NextStage, DualSource and WGSL are the caller's options of those names.
+	// Bindings, PushConstants, StorageFormats, NextStage, DualSource, VulkanVersion and WGSL are the caller's options of those names.
 	Bindings       report.Bindings
 	PushConstants  string
 	StorageFormats map[string]string
 	NextStage      *report.Entry
 	DualSource     bool
+	VulkanVersion  string
 	WGSL           report.WGSLOptions
 	// Unrunnable says why the executor can no longer check the module, or is "".
 	Unrunnable string
 	Arguments  []report.Argument
 	// Features names what a device needs in order to run the binary.
 	Features []string
+	// Limits has those of its limits that must be greater than every device's.
+	Limits map[string]int
 	// Preamble is comment lines for the top of text output.
 	Preamble string
 	Remarks  []Remark

@@ -21,6 +21,9 @@ type Bindings struct {
 	// CountUnused lets the resources of Vulkan IR that name no binding keep their place in the source's
 	// order, so that the stages of one file agree. By default they take the lowest free bindings.
 	CountUnused bool `json:"countUnused,omitempty" js:"countUnused"`
+	// FromRootSignature gives each register the binding that follows from its place in the root signature,
+	// and in SPIR-V turns root constants into push constants. Map goes before it.
+	FromRootSignature bool `json:"fromRootSignature,omitempty" js:"fromRootSignature"`
 }
 
 // UnmarshalJSON refuses what would silently become binding 0: a null, a missing binding, or a mistyped field.
@@ -48,8 +51,12 @@ type WGSLOptions struct {
 	UncheckedBounds bool `json:"uncheckedBounds,omitempty" js:"uncheckedBounds"`
 	// DrawBases adds the cbuffer DrawBases, from which a vertex shader takes the first vertex and instance of its draw.
 	DrawBases bool `json:"drawBases,omitempty" js:"drawBases"`
-	// DepthTextures names the textures, or their registers, at which a depth buffer is bound though nothing compares it.
-	DepthTextures []string `json:"depthTextures,omitempty" js:"depthTextures"`
+	// SampleTypes says what is bound at textures, by name or register: "float", "unfilterable-float" or "depth".
+	SampleTypes map[string]string `json:"sampleTypes,omitempty" js:"sampleTypes"`
+	// NonFilteringSamplers names the samplers, or their registers, at which one is bound whose filters are all "nearest".
+	NonFilteringSamplers []string `json:"nonFilteringSamplers,omitempty" js:"nonFilteringSamplers"`
+	// ArrayLengths says how many elements of resource arrays are in use, by name or register. An unbounded array needs it.
+	ArrayLengths map[string]int `json:"arrayLengths,omitempty" js:"arrayLengths"`
 	// LODRanges gives samplers their least and greatest level, by name or register, for CalculateLevelOfDetail.
 	LODRanges map[string][]float64 `json:"lodRanges,omitempty" js:"lodRanges"`
 }
@@ -74,34 +81,56 @@ type Origin struct {
 
 // Layout is what WebGPU's GPUBindGroupLayoutEntry needs to know of a binding. One field is set.
 type Layout struct {
-	Buffer         *TypedLayout   `json:"buffer,omitempty" js:"buffer"`
-	Sampler        *TypedLayout   `json:"sampler,omitempty" js:"sampler"`
-	Texture        *TextureLayout `json:"texture,omitempty" js:"texture"`
-	StorageTexture *TextureLayout `json:"storageTexture,omitempty" js:"storageTexture"`
+	Buffer         *BufferLayout         `json:"buffer,omitempty" js:"buffer"`
+	Sampler        *SamplerLayout        `json:"sampler,omitempty" js:"sampler"`
+	Texture        *TextureLayout        `json:"texture,omitempty" js:"texture"`
+	StorageTexture *StorageTextureLayout `json:"storageTexture,omitempty" js:"storageTexture"`
 }
 
-// Fits reports whether one entry of a bind group's layout serves both. A texture that can be filtered serves one that need not be.
-func (l *Layout) Fits(other *Layout) bool {
-	if l.Texture == nil || other.Texture == nil {
-		return reflect.DeepEqual(l, other)
+// Merged returns the entry of a bind group's layout that serves both, or nil. A texture that can be filtered serves one that need not be.
+func (l *Layout) Merged(other *Layout) *Layout {
+	a, b := *l, *other
+	if a.Buffer != nil && b.Buffer != nil {
+		size := max(a.Buffer.MinBindingSize, b.Buffer.MinBindingSize)
+		a.Buffer, b.Buffer = &BufferLayout{a.Buffer.Type, size}, &BufferLayout{b.Buffer.Type, size}
 	}
-	a, b := *l.Texture, *other.Texture
-	a.SampleType, b.SampleType = strings.TrimPrefix(a.SampleType, "unfilterable-"), strings.TrimPrefix(b.SampleType, "unfilterable-")
-	return a == b
+	if a.Texture != nil && b.Texture != nil && a.Texture.SampleType != b.Texture.SampleType {
+		a.Texture, b.Texture = a.Texture.filterable(), b.Texture.filterable()
+	}
+	if !reflect.DeepEqual(a, b) {
+		return nil
+	}
+	return &a
 }
 
-// TypedLayout is a GPUBufferBindingLayout or GPUSamplerBindingLayout.
-type TypedLayout struct {
+func (t TextureLayout) filterable() *TextureLayout {
+	t.SampleType = strings.TrimPrefix(t.SampleType, "unfilterable-")
+	return &t
+}
+
+// BufferLayout is a GPUBufferBindingLayout.
+type BufferLayout struct {
+	Type           string `json:"type" js:"type"`
+	MinBindingSize int    `json:"minBindingSize" js:"minBindingSize"`
+}
+
+// SamplerLayout is a GPUSamplerBindingLayout.
+type SamplerLayout struct {
 	Type string `json:"type" js:"type"`
 }
 
-// TextureLayout is a GPUTextureBindingLayout or GPUStorageTextureBindingLayout.
+// TextureLayout is a GPUTextureBindingLayout.
 type TextureLayout struct {
 	ViewDimension string `json:"viewDimension" js:"viewDimension"`
-	SampleType    string `json:"sampleType,omitempty" js:"sampleType"`
+	SampleType    string `json:"sampleType" js:"sampleType"`
 	Multisampled  bool   `json:"multisampled,omitempty" js:"multisampled"`
-	Access        string `json:"access,omitempty" js:"access"`
-	Format        string `json:"format,omitempty" js:"format"`
+}
+
+// StorageTextureLayout is a GPUStorageTextureBindingLayout.
+type StorageTextureLayout struct {
+	ViewDimension string `json:"viewDimension" js:"viewDimension"`
+	Access        string `json:"access" js:"access"`
+	Format        string `json:"format" js:"format"`
 }
 
 // StaticSampler is the state that a root signature gives a sampler, in the words of a job.

@@ -1,5 +1,10 @@
 package report
 
+import (
+	"reflect"
+	"slices"
+)
+
 // Resource is a buffer, texture, sampler or push-constant block that a shader declares.
 type Resource struct {
 	// Name is "" where the IR has none.
@@ -24,6 +29,11 @@ type Resource struct {
 	HLSLType string `json:"hlslType,omitempty" js:"hlslType"`
 	// From says where the resource was, if it was converted or moved. Space and Binding are then the output's.
 	From *Origin `json:"from,omitempty" js:"from"`
+	// RootParameter is the index of the root signature's parameter that has the resource, and TableOffset its place in that table.
+	RootParameter *int `json:"rootParameter,omitempty" js:"rootParameter"`
+	TableOffset   *int `json:"tableOffset,omitempty" js:"tableOffset"`
+	// Offset is the place of root constants among the push constants.
+	Offset int `json:"offset,omitempty" js:"offset"`
 	// Sampler is the state of a static sampler.
 	Sampler *StaticSampler `json:"sampler,omitempty" js:"sampler"`
 	// LODRange is the least and greatest level that CalculateLevelOfDetail takes a sampler to have, in WGSL.
@@ -33,9 +43,32 @@ type Resource struct {
 	// Format is that of a storage texture or typed buffer, such as "rgba8unorm", where the output depends on one.
 	Format string `json:"format,omitempty" js:"format"`
 	// Element is the index in an array of resources, each of which has its own binding in WGSL.
+	// In SPIR-V it is the first index of a resource within the array that a range of the root signature has become.
 	Element *int `json:"element,omitempty" js:"element"`
 	// Layout is set in WGSL, for each binding that the text declares.
 	Layout *Layout `json:"layout,omitempty" js:"layout"`
+	// Stages are those of a linked pipeline that have the resource.
+	Stages []string `json:"stages,omitempty" js:"stages"`
+}
+
+// IsSame reports whether two stages mean one resource by their records of one register. In Direct3D each stage has registers
+// of its own. The root signature knows best; without it, or names, two resources of one kind are taken to be the same.
+func (r *Resource) IsSame(other *Resource) bool {
+	switch {
+	case r.Kind != other.Kind:
+		return false
+	case r.RootParameter != nil && other.RootParameter != nil:
+		return *r.RootParameter == *other.RootParameter
+	case r.Sampler != nil && other.Sampler != nil:
+		return reflect.DeepEqual(r.Sampler, other.Sampler)
+	case r.Name == "" || other.Name == "":
+		return true
+	}
+	// One stage may declare only the first members.
+	shared := min(len(r.Members), len(other.Members))
+	return r.Name == other.Name && slices.EqualFunc(r.Members[:shared], other.Members[:shared], func(a, b Member) bool {
+		return a.Name == b.Name && a.Offset == b.Offset
+	})
 }
 
 // Member is a field of a block or struct.

@@ -71,6 +71,14 @@ func (e *Entry) ReadModes() {
 	}
 }
 
+// DispatchedThreads is the size of a group as the device sees it.
+func (e *Entry) DispatchedThreads() [3]int {
+	if e.FlatGroup {
+		return [3]int{e.Threads[0] * e.Threads[1] * e.Threads[2], 1, 1}
+	}
+	return e.Threads
+}
+
 // HasSquareQuads reports whether the quads of a compute shader are two by two threads.
 func (e *Entry) HasSquareQuads() bool {
 	return e.Stage.HasThreadGroups() && !e.QuadsInRows && e.Threads[0]%2 == 0 && e.Threads[1]%2 == 0

@@ -18,11 +18,26 @@ type Interface struct {
 	Rules     Rules
 	// RootSignature is the RTS0 part of the container that the module came in, or is about to go in.
 	RootSignature string
+	// RootLayout says for which target the bindings were made from that.
+	RootLayout RootLayout
 
 	// byID has each resource at its ID less one.
 	byID     []*Resource
 	byGlobal map[*ir.Global]*Variable
 }
+
+// RootLayout is a way to make bindings from a root signature.
+type RootLayout uint8
+
+// With NoRootLayout, registers decide the bindings.
+const (
+	NoRootLayout RootLayout = iota
+	RootLayoutForVulkan
+	RootLayoutForWebGPU
+)
+
+// Names lists the layouts in their order.
+func (RootLayout) Names() []string { return []string{"none", "vulkan", "webgpu"} }
 
 // Rules say what holds in a module, beyond what its IR shows. The zero value is for clang's IR.
 type Rules struct {

@@ -26,16 +26,20 @@ type Resource struct {
 	// Count is the array size: 1 for a single resource, or Unbounded.
 	Count int
 	// Element is the index in the source's array, for a target that gives each element a binding.
+	// Where a range of the root signature has become an array, it is the resource's first index in that.
 	Element *int
 
 	// Register is where the source has the resource, and Slot where the output has it. That is nil until place-bindings has run.
 	Register Register
 	Slot     *report.Slot
 	Stated   Stated
+	// Root is nil unless a parameter of the root signature has the resource.
+	Root *RootPlace
 	// Buffer is the ID of the buffer that a Counter counts for.
 	Buffer int
-	// Block is the variable of PushConstants.
-	Block *ir.Global
+	// Block is the variable of PushConstants, and Offset their place in it.
+	Block  *ir.Global
+	Offset int
 
 	// Type and Size are those of one element or texel. Of a cbuffer or push constants, Size is the whole block's.
 	Type    DataType
@@ -45,15 +49,24 @@ type Resource struct {
 	Format string
 
 	Use Use
-	// Sampler is the state that the root signature gives a static sampler.
-	Sampler *report.StaticSampler
+	// Sampler is the state that the root signature gives a static sampler, and StaticSampler its index there.
+	Sampler       *report.StaticSampler
+	StaticSampler int
 	// LODRange is the least and greatest level that a sampler is taken to have, for a target that cannot ask.
 	LODRange *[2]float64
 	// Layout is how WebGPU binds the resource. It is nil for one that the WGSL does not declare.
 	Layout *report.Layout
 }
 
-// Stated is what [[vk::...]] says of a resource that also has a register of Direct3D. Its pointers may be nil.
+// RootPlace names a range of a root signature by its parameter and its index there.
+type RootPlace struct {
+	Parameter, Range int
+	// TableOffset counts the descriptors in front of the resource in its table. It is nil for any other parameter.
+	TableOffset *int
+}
+
+// Stated is what [[vk::...]] or the layout of the root signature says of a resource that has a register of Direct3D.
+// Its pointers may be nil.
 type Stated struct {
 	Slot           *report.Slot
 	CounterBinding *int

@@ -57,5 +57,5 @@ func (v *Variable) isWellFormed() bool {
 }
 
 func (r *Resource) isWellFormed() bool {
-	return r.ID > 0 && r.Count >= Unbounded && (r.Element == nil || *r.Element >= 0)
+	return r.ID > 0 && r.Count >= Unbounded && r.Offset >= 0 && r.Offset < 1<<31 && (r.Element == nil || *r.Element >= 0)
 }

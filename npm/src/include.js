@@ -1,7 +1,7 @@
 // The option hlsl.include. The module asks for a file in the middle of a call, and cannot wait for it.
 // So where the callback returns a promise, the call is given up, and made again once the files are here.
 
-/** @import { HLSLOptions, Include, Input, Lowerer, RunOptions } from "../gpulower.js" */
+/** @import { HLSLOptions, Include, Lowerer, RunOptions, Shader } from "../gpulower.js" */
 
 import { LowerError, messageOf } from "./error.js";
 import { textOrBytes } from "./input.js";
@@ -101,12 +101,12 @@ class Answers {
  * @template {RunOptions} Options
  * @template Result
  * @param {Lowerer} lowerer
- * @param {Input} source
+ * @param {Shader[]} shaders
  * @param {Options | undefined} options
  * @param {(options: Options | undefined) => Result} call
  * @returns {Promise<Result>}
  */
-export async function awaitingIncludes(lowerer, source, options, call) {
+export async function awaitingIncludes(lowerer, shaders, options, call) {
   if (typeof options?.hlsl?.include !== "function") return call(options);
   const { filename, limits, hlsl } = options;
   const answers = new Answers(options.hlsl.include);
@@ -120,12 +120,24 @@ export async function awaitingIncludes(lowerer, source, options, call) {
     // for each level of includes, not for each file, and the files of a level load side by side.
     while (answers.pending.length > 0) {
       await Promise.all(answers.pending.splice(0));
-      try {
-        lowerer.lower(source, { emit: "hlsl", filename, limits, hlsl: answers.serve(hlsl, new Uint8Array()) });
-      } catch (error) {
-        // If the fault is real, the call itself will report it.
-        if (!(error instanceof LowerError)) throw error;
+      for (const shader of shaders) {
+        const served = answers.serve({ ...hlsl, defines: { ...hlsl.defines, ...shader.defines } }, new Uint8Array());
+        preprocess(lowerer, shader, { filename: shader.filename ?? filename, limits, hlsl: served });
       }
     }
+  }
+}
+
+/**
+ * @param {Lowerer} lowerer
+ * @param {Shader} shader
+ * @param {RunOptions} options
+ */
+function preprocess(lowerer, { input }, options) {
+  try {
+    lowerer.lower(input, { ...options, emit: "hlsl" });
+  } catch (error) {
+    // If the fault is real, the call itself will report it.
+    if (!(error instanceof LowerError)) throw error;
   }
 }

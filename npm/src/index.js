@@ -4,6 +4,7 @@ import { awaitingIncludes } from "./include.js";
 import { load } from "./load.js";
 import { startLowerer } from "./lowerer.js";
 import { checkKeys } from "./shapes.js";
+import { shaderList } from "./stages.js";
 
 export { LowerError } from "./error.js";
 export { version } from "./version.js";
@@ -26,16 +27,29 @@ function shared() {
   return starting;
 }
 
-/** @type {typeof api.lower} */
+/**
+ * @param {api.Input} input
+ * @param {api.Options} [options]
+ */
 export async function lower(input, options) {
   const lowerer = await shared();
-  return awaitingIncludes(lowerer, input, options, (served) => lowerer.lower(input, served));
+  return awaitingIncludes(lowerer, [{ input }], options, (served) => lowerer.lower(input, served));
+}
+
+/**
+ * @param {api.Stages} stages
+ * @param {api.Options} options
+ */
+export async function link(stages, options) {
+  const shaders = shaderList(stages);
+  const lowerer = await shared();
+  return awaitingIncludes(lowerer, shaders, options, (served) => lowerer.link(shaders, served ?? options));
 }
 
 /** @type {typeof api.run} */
 export async function run(shader, job, options) {
   const lowerer = await shared();
-  return awaitingIncludes(lowerer, shader, options, (served) => lowerer.run(shader, job, served));
+  return awaitingIncludes(lowerer, [{ input: shader }], options, (served) => lowerer.run(shader, job, served));
 }
 
 /** @type {typeof api.listPasses} */

@@ -3,7 +3,7 @@ import { GoRuntime, OutOfMemory } from "./go-runtime.js";
 import { Shapes } from "./shapes.js";
 import { version } from "./version.js";
 
-/** @typedef {"lower" | "run" | "passes" | "pipelines" | "command"} Method the functions of package jsapi */
+/** @typedef {"lower" | "link" | "run" | "passes" | "pipelines" | "command"} Method the functions of package jsapi */
 
 /** Wasm memory never shrinks, so an instance that has grown past this is not used again. */
 const retireAbove = 256 * 2 ** 20;
@@ -63,6 +63,7 @@ export class Instance {
     if (reply.error) throw new LowerError(JSON.parse(reply.error));
     const result = JSON.parse(reply.result);
     for (const code of ["ir", "wgsl", "hlsl", "binary"]) if (code in reply) result[code] = reply[code];
+    for (const [stage, binary] of Object.entries(reply.stageBinaries ?? {})) result[stage].binary = binary;
     return result;
   }
 

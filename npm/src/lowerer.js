@@ -5,6 +5,7 @@ import { fault } from "./error.js";
 import { forModule } from "./include.js";
 import { disposed, jobBytes, shaderBytes } from "./input.js";
 import { Instance, instantiate, instantiateNow } from "./instance.js";
+import { shaderList } from "./stages.js";
 
 /**
  * Starts the synchronous API on a compiled module.
@@ -58,6 +59,7 @@ export async function startLowerer(setup) {
 
   return {
     lower: (input, options) => use((it) => it.call("lower", admit(it, options, "Options"), shaderBytes(input))),
+    link: (stages, options) => use((it) => link(it, shaderList(stages), options)),
     run: (shader, job, options) => use((it) => it.call("run", admit(it, options, "RunOptions"), shaderBytes(shader), jobBytes(job))),
     listPasses: () => use((it) => it.call("passes")),
     listPipelines: () => use((it) => it.call("pipelines")),
@@ -78,4 +80,14 @@ function admit(instance, options, type) {
   const copy = instance.shapes.admit(options ?? {}, type);
   if (copy.hlsl?.include) copy.hlsl.include = forModule(copy.hlsl.include);
   return copy;
+}
+
+/**
+ * @param {Instance} instance
+ * @param {ReturnType<typeof shaderList>} shaders
+ * @param {unknown} options
+ */
+function link(instance, shaders, options) {
+  const settings = shaders.map((shader, i) => instance.shapes.admit({ ...shader, input: undefined }, "Shader", shader.stage ?? `stages[${i}]`));
+  return instance.call("link", admit(instance, options, "Options"), settings, shaders.map(({ input }) => input));
 }

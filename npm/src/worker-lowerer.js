@@ -6,6 +6,7 @@ import { ask } from "./include.js";
 import { disposed, jobBytes, shaderBytes } from "./input.js";
 import { load } from "./load.js";
 import { checkKeys, checkObject, mismatch } from "./shapes.js";
+import { shaderList } from "./stages.js";
 import { startThread } from "./thread.js";
 
 /** @type {typeof api.createWorkerLowerer} */
@@ -20,7 +21,7 @@ export async function createWorkerLowerer(config = {}) {
 
   /**
    * @param {Request["method"]} method
-   * @param {Uint8Array[]} inputs
+   * @param {unknown[]} inputs which are copies
    * @param {(api.Abortable & { hlsl?: api.HLSLOptions }) | undefined} options
    */
   function callWith(method, inputs, options) {
@@ -30,18 +31,22 @@ export async function createWorkerLowerer(config = {}) {
     const include = typeof rest.hlsl?.include === "function" ? rest.hlsl.include : undefined;
     if (include) rest.hlsl = { ...rest.hlsl, include: undefined };
     // The call may wait its turn, and the caller may meanwhile reuse what it passed.
-    return queue.add(method, [...inputs.map((bytes) => bytes.slice()), snapshot(rest)], signal, include);
+    return queue.add(method, [...inputs, snapshot(rest)], signal, include);
   }
 
   return {
-    lower: async (input, options) => callWith("lower", [shaderBytes(input)], options),
-    run: async (shader, job, options) => callWith("run", [shaderBytes(shader), jobBytes(job)], options),
+    lower: async (input, options) => callWith("lower", [shaderBytes(input).slice()], options),
+    link: async (stages, options) => callWith("link", [shaderList(stages).map(copyShader)], options),
+    run: async (shader, job, options) => callWith("run", [shaderBytes(shader).slice(), jobBytes(job).slice()], options),
     listPasses: () => queue.add("listPasses", []),
     listPipelines: () => queue.add("listPipelines", []),
     memoryBytes: () => queue.add("memoryBytes", []),
     dispose: () => queue.close(),
   };
 }
+
+/** @param {ReturnType<typeof shaderList>[number]} shader */
+const copyShader = ({ input, ...settings }) => ({ ...snapshot(settings), input: input.slice() });
 
 /** @param {object} options */
 function snapshot(options) {

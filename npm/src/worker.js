@@ -1,6 +1,6 @@
 // The worker's side of createWorkerLowerer. It answers each request with one reply, and may ask for includes before that.
 
-/** @import { HLSLOptions, Lowerer } from "../gpulower.js" */
+/** @import { HLSLOptions, Lowerer, Shader } from "../gpulower.js" */
 /** @import { Answer } from "./include.js" */
 /** @import { Included, Reply, Request } from "./thread.js" */
 
@@ -35,10 +35,11 @@ async function includeFromCaller(path) {
  */
 function call(lowerer, { method, args, servesIncludes }) {
   if (!servesIncludes) return Reflect.apply(lowerer[method], lowerer, args);
-  const inputs = /** @type {Uint8Array[]} */ (args.slice(0, -1));
+  const inputs = args.slice(0, -1);
+  const shaders = /** @type {Shader[]} */ (method === "link" ? inputs[0] : [{ input: inputs[0] }]);
   const options = /** @type {{ hlsl: HLSLOptions }} */ (args.at(-1));
   options.hlsl.include = includeFromCaller;
-  return awaitingIncludes(lowerer, inputs[0], options, (served) => Reflect.apply(lowerer[method], lowerer, [...inputs, served]));
+  return awaitingIncludes(lowerer, shaders, options, (served) => Reflect.apply(lowerer[method], lowerer, [...inputs, served]));
 }
 
 /**

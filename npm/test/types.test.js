@@ -11,7 +11,7 @@ test("the declared fields are Go's", async () => {
   const { Instance, instantiate } = await importStaged("instance.js");
   const { shapes } = new Instance(await instantiate({ module: await WebAssembly.compile(readFileSync(wasmPath)), maxMemoryBytes: 2 ** 30 }));
   // TypeScript may narrow a string to its values.
-  const widen = (type) => type.replaceAll(" ", "").replace(/^(".*"|ErrorCode)$/, "string");
+  const widen = (type) => type.replaceAll(" ", "").replace(/".*"|ErrorCode|StorageFormat/, "string").replace(/^Input$/, "Uint8Array");
   for (const [name, fields] of shapes.structs) {
     const declared = source.statements.find((s) => ts.isInterfaceDeclaration(s) && s.name.text === name)?.members ?? [];
     assert.deepEqual(
@@ -24,5 +24,5 @@ test("the declared fields are Go's", async () => {
 test("the declared values are the package's exports", async () => {
   const values = source.statements.filter((s) => !ts.isInterfaceDeclaration(s) && !ts.isTypeAliasDeclaration(s));
   const names = values.map((s) => (s.declarationList?.declarations[0] ?? s).name.text);
-  assert.deepEqual(names.sort(), Object.keys(await importStaged()).sort());
+  assert.deepEqual([...new Set(names)].sort(), Object.keys(await importStaged()).sort());
 });

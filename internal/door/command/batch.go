@@ -97,14 +97,14 @@ func (s *session) shadersAmong(files []string) ([]string, error) {
 }
 
 func (s *session) lowerInto(ctx context.Context, input, output string) error {
-	data, err := s.lower(ctx, input)
+	result, err := s.lower(ctx, input)
 	if err != nil {
 		return err
 	}
 	if err := s.system.MakeDirectory(path.Dir(output)); err != nil {
 		return fmt.Errorf("cannot make the directory of %s: %w", output, err)
 	}
-	return s.write(output, data)
+	return s.writeCode(output, result)
 }
 
 // outputPaths mirrors the inputs' tree below their common directory, so that a/x.ll and b/x.ll stay apart.

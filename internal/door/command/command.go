@@ -12,7 +12,6 @@ import (
 	"io/fs"
 	"reflect"
 	"strings"
-	"unsafe"
 
 	"github.com/gpulower/gpulower/internal/door/wire"
 	"github.com/gpulower/gpulower/internal/strictjson"
@@ -52,11 +51,12 @@ const (
 // Engine does the work, natively or in a sandbox.
 type Engine struct {
 	Lower func(context.Context, []byte, passes.Options) (*passes.Result, error)
+	Link  func(context.Context, []passes.Shader, passes.Options) (*passes.Linked, error)
 	Run   func(context.Context, []byte, []byte, passes.RunOptions) (*passes.RunResult, error)
 }
 
 // InProcess is the engine that calls package passes.
-var InProcess = Engine{Lower: passes.Lower, Run: passes.Run}
+var InProcess = Engine{Lower: passes.Lower, Link: passes.Link, Run: passes.Run}
 
 // The exit statuses.
 const (
@@ -117,34 +117,29 @@ func (s *session) dispatch(ctx context.Context) (err error) {
 	if err := s.readOptionFiles(); err != nil {
 		return err
 	}
+	if s.link {
+		return s.linkStages(ctx)
+	}
 	if s.outdir != "" {
 		return s.lowerAll(ctx)
 	}
 	if emit := s.options.Emit; (emit == "dxil" || emit == "spirv") && s.output == stdio && s.system.IsTerminal(stdout) {
 		return usage(fmt.Errorf("-emit=%s is binary and will not go to a terminal; give -o OUT", emit))
 	}
+	if s.options.SourceMap && s.options.Emit == "wgsl" && s.output == stdio {
+		return usage(errors.New("-source-map writes OUT.map, so it needs -o OUT"))
+	}
 	if files, _ := s.system.ListFiles(s.inputs[0]); files != nil {
 		return usage(fmt.Errorf("%s is a folder, which needs -outdir=DIR", s.inputs[0]))
 	}
-	data, err := s.lower(ctx, s.inputs[0])
+	result, err := s.lower(ctx, s.inputs[0])
 	if err != nil {
 		return err
 	}
-	if err := s.write(s.output, data); err != nil {
+	if err := s.writeCode(s.output, result); err != nil {
 		return err
 	}
 	return s.writeReflection(s.reflected[s.inputs[0]])
-}
-
-func (s *session) writeReflection(reflection any) error {
-	if s.reflect == "" {
-		return nil
-	}
-	data, err := encode(reflection)
-	if err != nil {
-		return err
-	}
-	return s.write(s.reflect, data)
 }
 
 func (s *session) readOptionFiles() error {
@@ -157,6 +152,13 @@ func (s *session) readOptionFiles() error {
 			return fmt.Errorf("the job %s is empty", displayName(s.check))
 		}
 		s.options.Check = string(job)
+	}
+	if s.rootSignature != "" {
+		text, err := s.read(s.rootSignature)
+		if err != nil {
+			return err
+		}
+		s.options.RootSignature = strings.TrimPrefix(string(text), "\uFEFF")
 	}
 	var next passes.Result
 	err := cmp.Or(
@@ -193,8 +195,7 @@ func (s *session) readJSON(path, what string, into any) error {
 	return nil
 }
 
-// lower returns what the output file should hold.
-func (s *session) lower(ctx context.Context, path string) ([]byte, error) {
+func (s *session) lower(ctx context.Context, path string) (*passes.Result, error) {
 	input, err := s.read(path)
 	if err != nil {
 		return nil, err
@@ -208,21 +209,13 @@ func (s *session) lower(ctx context.Context, path string) ([]byte, error) {
 		return nil, usage(err)
 	}
 	if s.reflect != "" {
-		reflection := *result
-		reflection.IR, reflection.Binary, reflection.WGSL, reflection.HLSL, reflection.Trace = "", nil, "", "", nil
-		s.reflected[path] = &reflection
+		s.reflected[path] = withoutCode(result)
 	}
-	if s.options.Emit == "json" {
-		return encode(result)
+	if s.options.Emit != "json" {
+		s.logTrace(result.Trace)
+		s.logDiagnostics(result.Diagnostics)
 	}
-	s.logTrace(result.Trace)
-	s.logDiagnostics(result.Diagnostics)
-	if result.Binary != nil {
-		return result.Binary, nil
-	}
-	// The bytes are only written out, and copying them would cost a tenth of a short run.
-	text := cmp.Or(result.WGSL, result.HLSL, result.IR)
-	return unsafe.Slice(unsafe.StringData(text), len(text)), nil
+	return result, nil
 }
 
 func (s *session) runJob(ctx context.Context) error {
@@ -246,20 +239,7 @@ func (s *session) runJob(ctx context.Context) error {
 		// -no-warnings is about the shader, and does not hide these.
 		s.log(passes.Diagnostic{Severity: "warning", File: options.JobFilename, Message: mismatch}.String() + "\n")
 	}
-	data, err := encode(result)
-	if err != nil {
-		return err
-	}
-	return s.write(s.output, data)
-}
-
-func encode(value any) ([]byte, error) {
-	var b bytes.Buffer
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(value)
-	return b.Bytes(), err
+	return s.writeJSON(s.output, result)
 }
 
 func displayName(path string) string {
@@ -286,16 +266,6 @@ func (s *session) include(path string) ([]byte, error) {
 		return nil, fs.ErrNotExist
 	}
 	return s.system.ReadFile(path)
-}
-
-func (s *session) write(path string, data []byte) error {
-	err := s.system.WriteFile(path, data)
-	if err != nil && path == stdio {
-		return fmt.Errorf("cannot write standard output: %w", err)
-	} else if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	return nil
 }
 
 // report prints err, if there is one, and returns the exit status.

@@ -211,7 +211,7 @@ func (a *arguments) choosePreprocessedFile() error {
 // dropStrayWords serves a command line of dxc, which compiles one file and passes over any other word.
 func (a *arguments) dropStrayWords(system System) {
 	isStray := func(word string) bool { return word != stdio && system.Kind(word) == Missing }
-	if a.options.HLSL.Profile == "" || a.run || a.outdir != "" || len(a.inputs) < 2 {
+	if a.options.HLSL.Profile == "" || a.run || a.link || a.outdir != "" || len(a.inputs) < 2 {
 		return
 	}
 	files := slices.DeleteFunc(slices.Clone(a.inputs), isStray)

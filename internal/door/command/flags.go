@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,13 +14,14 @@ import (
 
 // arguments is a command line, understood.
 type arguments struct {
-	run    bool
-	inputs []string
+	run, link bool
+	inputs    []string
 	// folders are the inputs that stood for the files below them.
 	folders                      []string
 	output, outdir               string
 	engine, check, signature     string
 	reflect, bindings, nextStage string
+	rootSignature                string
 	options                      passes.Options
 	help, version, listPasses    bool
 	dxc                          dxcArguments
@@ -93,20 +92,32 @@ func flags() []flag {
 		{"signature", "FILE.json|guess", "the semantics of a DirectX vertex or pixel shader, or accept a guess", false, setSignature},
 		{"bindings", "FILE.json", "place the resources of SPIR-V or WGSL, by shift and map", false, text(func(a *arguments) *string { return &a.bindings })},
 		{"shift", "CLASS=N,...", "add N to the registers of the class b, t, u or s", false, setShifts},
+		{"root-signature", "FILE", "the text of a root signature, in place of the shader's own", false,
+			text(func(a *arguments) *string { return &a.rootSignature })},
+		{"root-bindings", "", "make the bindings from the root signature", false,
+			toggle(func(a *arguments) *bool { return &a.options.Bindings.FromRootSignature })},
 		{"push-constants", "CBUFFER", "turn this cbuffer into push constants", false, text(func(a *arguments) *string { return &a.options.PushConstants })},
-		{"storage-formats", "NAME=FORMAT,...", "the formats of storage textures and typed buffers", false, setStorageFormats},
+		{"storage-formats", "NAME=FORMAT,...", "the formats of storage textures and typed buffers", false,
+			namedTexts(func(a *arguments) *map[string]string { return &a.options.StorageFormats })},
 		{"next-stage", "FILE.json", "fit a vertex shader to the pixel shader whose reflection this is", false, text(func(a *arguments) *string { return &a.nextStage })},
 		{"dual-source", "", "make SV_Target1 the second source of a blend", false,
 			toggle(func(a *arguments) *bool { return &a.options.DualSource })},
 		{"accept", "NAME,...", "accept these differences from Direct3D, such as earlyDepth", false,
 			nameList(func(a *arguments) *[]string { return &a.options.Accept })},
+		{"vulkan-version", "VERSION", "the oldest Vulkan that must take the SPIR-V, from 1.1", false,
+			text(func(a *arguments) *string { return &a.options.VulkanVersion })},
+		{"source-map", "", "give SPIR-V the lines of the HLSL, or write the source map of WGSL to OUT.map", false,
+			toggle(func(a *arguments) *bool { return &a.options.SourceMap })},
 		{"half-as-float", "", "in WGSL, compute half in f32", false, toggle(func(a *arguments) *bool { return &a.options.WGSL.HalfAsFloat })},
 		{"split-storage-textures", "", "in WGSL, read a storage texture that is also written through a second binding", false, toggle(func(a *arguments) *bool { return &a.options.WGSL.SplitStorageTextures })},
 		{"unchecked-bounds", "", "in WGSL, leave out the checks for accesses past the end of a resource", false, toggle(func(a *arguments) *bool { return &a.options.WGSL.UncheckedBounds })},
 		{"draw-bases", "", "in WGSL, take a draw's first vertex and instance from the cbuffer DrawBases", false,
 			toggle(func(a *arguments) *bool { return &a.options.WGSL.DrawBases })},
-		{"depth-textures", "NAME,...", "in WGSL, the textures at which a depth buffer is bound", false,
-			nameList(func(a *arguments) *[]string { return &a.options.WGSL.DepthTextures })},
+		{"sample-types", "NAME=TYPE,...", "in WGSL, what is bound at textures: float, unfilterable-float or depth", false,
+			namedTexts(func(a *arguments) *map[string]string { return &a.options.WGSL.SampleTypes })},
+		{"non-filtering-samplers", "NAME,...", "in WGSL, the samplers whose filters are all nearest", false,
+			nameList(func(a *arguments) *[]string { return &a.options.WGSL.NonFilteringSamplers })},
+		{"array-lengths", "NAME=N,...", "in WGSL, how many elements of resource arrays are in use", false, setArrayLengths},
 		{"lod-ranges", "NAME=MIN:MAX,...", "in WGSL, the levels to which samplers are clamped", false, setLODRanges},
 		{"limits", "NAME=N,...", "set " + strings.Join(limitNames(), ", "), true, setLimits},
 		{"engine", "ENGINE", "native, or wasm for the sandboxed module", true, choice(func(a *arguments) *string { return &a.engine }, "native", "wasm")},
@@ -133,8 +144,8 @@ func parse(words []string, system System) (*arguments, error) {
 		switch {
 		case word == "--":
 			a.inputs, words = append(a.inputs, words...), nil
-		case word == "run" && !a.run && a.inputs == nil:
-			a.run = true
+		case (word == "run" || word == "link") && !a.run && !a.link && a.inputs == nil:
+			a.run, a.link = word == "run", word == "link"
 		case word == "-" || !strings.HasPrefix(word, "-") && !isSlashFlag(word, system):
 			a.inputs = append(a.inputs, word)
 		default:
@@ -220,7 +231,7 @@ func (a *arguments) checkFiles() error {
 	if !a.run && a.inputs == nil {
 		a.inputs = []string{stdio}
 	}
-	read := append([]string{a.check, a.signature, a.bindings, a.nextStage}, a.inputs...)
+	read := append([]string{a.check, a.signature, a.bindings, a.nextStage, a.rootSignature}, a.inputs...)
 	fromStdin := slices.Index(read, stdio)
 	switch {
 	case a.run && len(a.inputs) != 2:
@@ -231,107 +242,11 @@ func (a *arguments) checkFiles() error {
 		return errors.New("-reflect needs a file of its own")
 	case a.outdir != "" && a.output != "":
 		return errors.New("give -o or -outdir, not both")
+	case a.link:
 	case a.outdir != "" && slices.Contains(a.inputs, stdio):
 		return errors.New("-outdir needs input files to name its outputs after")
 	case !a.run && len(a.inputs) > 1 && a.outdir == "":
 		return errors.New("several inputs need -outdir=DIR")
-	}
-	return nil
-}
-
-// setPasses splits at commas, except those inside a pass's <options>.
-func setPasses(a *arguments, list string) error {
-	depth, start := 0, 0
-	for i, c := range []byte(list + ",") {
-		switch {
-		case c == '<':
-			depth++
-		case c == '>':
-			depth--
-		case c == ',' && (depth <= 0 || i == len(list)):
-			a.options.Passes, start = append(a.options.Passes, list[start:i]), i+1
-		}
-	}
-	return nil
-}
-
-func setSignature(a *arguments, value string) error {
-	if value == "guess" {
-		a.options.Signature = &passes.Signature{Guess: true}
-	} else {
-		a.signature = value
-	}
-	return nil
-}
-
-func limitNames() (names []string) {
-	for field := range reflect.TypeFor[passes.Limits]().Fields() {
-		names = append(names, field.Tag.Get("js"))
-	}
-	return names
-}
-
-func setLimits(a *arguments, list string) error {
-	names := limitNames()
-	for setting := range strings.SplitSeq(list, ",") {
-		name, value, _ := strings.Cut(setting, "=")
-		at := slices.Index(names, name)
-		if at < 0 {
-			return fmt.Errorf("has no limit %q%s", name, diag.Suggest(name, names))
-		}
-		n, err := strconv.Atoi(value)
-		if err != nil {
-			return fmt.Errorf("takes an integer for %s, not %q", name, value)
-		}
-		reflect.ValueOf(&a.options.Limits).Elem().Field(at).SetInt(int64(n))
-	}
-	return nil
-}
-
-func setShifts(a *arguments, list string) error {
-	if a.options.Bindings.Shift == nil {
-		a.options.Bindings.Shift = map[string]int{}
-	}
-	for setting := range strings.SplitSeq(list, ",") {
-		class, value, _ := strings.Cut(setting, "=")
-		n, err := strconv.Atoi(value)
-		if err != nil {
-			return fmt.Errorf("takes an integer for %s, not %q", class, value)
-		}
-		a.options.Bindings.Shift[strings.TrimSpace(class)] = n
-	}
-	return nil
-}
-
-func setStorageFormats(a *arguments, list string) error {
-	if a.options.StorageFormats == nil {
-		a.options.StorageFormats = map[string]string{}
-	}
-	// A register in another space has a comma of its own, as in u0,space1=r32float.
-	for list != "" {
-		name, rest, found := strings.Cut(list, "=")
-		if !found {
-			return fmt.Errorf("takes NAME=FORMAT, not %q", list)
-		}
-		a.options.StorageFormats[strings.TrimSpace(name)], list, _ = strings.Cut(rest, ",")
-	}
-	return nil
-}
-
-func setLODRanges(a *arguments, settings string) error {
-	if a.options.WGSL.LODRanges == nil {
-		a.options.WGSL.LODRanges = map[string][]float64{}
-	}
-	for settings != "" {
-		name, rest, _ := strings.Cut(settings, "=")
-		levels, others, _ := strings.Cut(rest, ",")
-		low, high, _ := strings.Cut(levels, ":")
-		least, badLow := strconv.ParseFloat(low, 32)
-		greatest, badHigh := strconv.ParseFloat(high, 32)
-		if badLow != nil || badHigh != nil || math.IsNaN(least-greatest) || math.IsInf(least-greatest, 0) {
-			return fmt.Errorf("takes NAME=MIN:MAX, not %q", settings)
-		}
-		a.options.WGSL.LODRanges[name], settings = []float64{least, greatest}, others
 	}
 	return nil
 }

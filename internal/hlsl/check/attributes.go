@@ -82,7 +82,7 @@ func (c *checker) placementAttributes(p *tree.Placement, list []syntax.Attribute
 		case "vk::offset":
 			p.Offset = &c.numbers(a, 1, 1)[0]
 		case "vk::push_constant":
-			p.IsPushConstant = true
+			p.IsPushConstant = !c.IgnoresPushConstants
 		case "vk::image_format":
 			p.Format = c.text(a)
 		}

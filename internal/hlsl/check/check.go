@@ -9,6 +9,7 @@ import (
 	"github.com/gpulower/gpulower/internal/hlsl/tree"
 	"github.com/gpulower/gpulower/internal/hlsl/types"
 	"github.com/gpulower/gpulower/internal/limit"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // Config is what the meaning of a source depends on.
@@ -18,6 +19,8 @@ type Config struct {
 	Native16 bool
 	// ForVulkan says that [[vk::...]] counts.
 	ForVulkan bool
+	// IgnoresPushConstants takes [[vk::push_constant]] from those.
+	IgnoresPushConstants bool
 	// Entry is "" for the only one, and Profile is "" or such as "ps_6_0".
 	Entry, Profile string
 	Parser         *syntax.Parser
@@ -63,8 +66,16 @@ type context struct {
 	canBreak, canContinue bool
 }
 
-// Program checks a file. It stops through the log if there are errors.
-func Program(file *syntax.File, config Config) *tree.Program {
+// Stages checks a file, and returns the stages of the functions that look like entry points.
+func Stages(file *syntax.File, config Config) (stages shader.Stages) {
+	for _, f := range checkFile(file, config).likelyEntries(0, false) {
+		stage, _ := stageOf(f.Function)
+		stages |= 1 << stage
+	}
+	return stages
+}
+
+func checkFile(file *syntax.File, config Config) *checker {
 	c := &checker{Config: config, file: file, program: new(tree.Program), builtIns: map[builtInKey]*tree.Function{}}
 	c.universe = new(scope)
 	c.global = &scope{outer: c.universe, isNamespace: true}
@@ -76,6 +87,12 @@ func Program(file *syntax.File, config Config) *tree.Program {
 		c.body(c.waiting[i])
 	}
 	c.Log.StopIfFailed()
+	return c
+}
+
+// Program checks a file. It stops through the log if there are errors.
+func Program(file *syntax.File, config Config) *tree.Program {
+	c := checkFile(file, config)
 	c.chooseEntry()
 	c.Log.StopIfFailed()
 	return c.program

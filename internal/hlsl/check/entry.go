@@ -24,6 +24,11 @@ func (c *checker) chooseEntry() {
 	candidates := named(c.Entry)
 	if c.Entry == "" && hasProfile {
 		candidates = named("main")
+		// In a file with a whole pipeline, main may be another stage.
+		likely := c.likelyEntries(stage, true)
+		if len(candidates) == 1 && len(likely) > 0 && isOfOtherStage(candidates[0].Function, stage) {
+			candidates = likely
+		}
 	}
 	if c.Entry == "" && len(candidates) == 0 {
 		candidates = c.likelyEntries(stage, hasProfile)
@@ -80,6 +85,11 @@ func (c *checker) refuseEntries(candidates []*function) {
 		stage, _ := stageOf(f.Function)
 		m.Notef(f.Pos, "'%s' looks like a %s shader", f.Name, stage)
 	}
+}
+
+func isOfOtherStage(f *tree.Function, stage shader.Stage) bool {
+	likely, isEntry := stageOf(f)
+	return isEntry && likely != stage
 }
 
 // stageOf tells an entry point by its attributes, or else by the semantics of what it gives and takes.

@@ -43,6 +43,21 @@ func Add(m *ir.Module, tokens []token.Token, version int, pos source.Pos, log *s
 	m.SetNamed("dx.rootsignatures", m.MDTuple(m.MDValue(&entry.Value), m.MDTuple(elements...), m.MDInt(version)))
 }
 
+// AddText is Add for a text that stands in no source. Its errors have no place.
+func AddText(m *ir.Module, text string, isVersion10 bool) {
+	var log source.Log
+	version := 2
+	if isVersion10 {
+		version = 1
+	}
+	err := diag.Catch(func() { Add(m, token.ScanAll(token.NewNames(), text, 0), version, 0, &log) })
+	if err == source.ErrLogged {
+		diag.Failf(diag.Pos{}, "%s", log.Messages[0].Text)
+	} else if err != nil {
+		panic(err)
+	}
+}
+
 func (p *parser) failf(format string, args ...any) {
 	p.log.Fatalf(p.pos, "root signature: "+format, args...)
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/gpulower/gpulower/internal/format/dxil"
 )
 
 // setting is a name = value among the arguments of an element.
@@ -60,14 +62,10 @@ func findFilter(word string) (value uint32, found bool) {
 }
 
 var (
-	rootFlags = &names{areFlags: true, words: `ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT DENY_VERTEX_SHADER_ROOT_ACCESS
-		DENY_HULL_SHADER_ROOT_ACCESS DENY_DOMAIN_SHADER_ROOT_ACCESS DENY_GEOMETRY_SHADER_ROOT_ACCESS DENY_PIXEL_SHADER_ROOT_ACCESS
-		ALLOW_STREAM_OUTPUT LOCAL_ROOT_SIGNATURE DENY_AMPLIFICATION_SHADER_ROOT_ACCESS DENY_MESH_SHADER_ROOT_ACCESS
-		CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED SAMPLER_HEAP_DIRECTLY_INDEXED`}
+	rootFlags       = &names{areFlags: true, words: dxil.RootFlagNames}
 	descriptorFlags = &names{areFlags: true, words: "- DATA_VOLATILE DATA_STATIC_WHILE_SET_AT_EXECUTE DATA_STATIC"}
-	rangeFlags      = &names{areFlags: true, words: `DESCRIPTORS_VOLATILE DATA_VOLATILE DATA_STATIC_WHILE_SET_AT_EXECUTE DATA_STATIC
-		- - - - - - - - - - - - DESCRIPTORS_STATIC_KEEPING_BUFFER_BOUNDS_CHECKS`}
-	filters = &names{prefix: "FILTER_", words: `MIN_MAG_MIP_POINT MIN_MAG_POINT_MIP_LINEAR MIN_POINT_MAG_LINEAR_MIP_POINT
+	rangeFlags      = &names{areFlags: true, words: dxil.RangeFlagNames}
+	filters         = &names{prefix: "FILTER_", words: `MIN_MAG_MIP_POINT MIN_MAG_POINT_MIP_LINEAR MIN_POINT_MAG_LINEAR_MIP_POINT
 		MIN_POINT_MAG_MIP_LINEAR MIN_LINEAR_MAG_MIP_POINT MIN_LINEAR_MAG_POINT_MIP_LINEAR MIN_MAG_LINEAR_MIP_POINT MIN_MAG_MIP_LINEAR
 		MIN_MAG_ANISOTROPIC_MIP_POINT ANISOTROPIC`}
 	addressModes = &names{prefix: "TEXTURE_ADDRESS_", first: 1, words: "WRAP MIRROR CLAMP BORDER MIRROR_ONCE"}

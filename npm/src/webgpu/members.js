@@ -1,9 +1,10 @@
-// Writes values into a cbuffer or a buffer's element, at the offsets that reflection gives.
+// Writes values into cbuffers or the elements of a buffer, at the offsets that reflection gives.
 
 import { fault } from "../error.js";
 import { encodeNumber } from "./data.js";
 
 /** @typedef {import("../../gpulower.js").Member} Member */
+/** @typedef {import("../../gpulower.js").Resource} Resource */
 /** @typedef {import("../../webgpu.js").MemberValue} MemberValue */
 /** @typedef {import("../../webgpu.js").MemberValues} MemberValues */
 
@@ -107,7 +108,7 @@ function fits(item, { kind, bytes }) {
 
 /**
  * Describes an element that is no struct. Whether it is a vector, a matrix or an array, its scalars lie in one row.
- * @param {import("../../gpulower.js").Resource} resource
+ * @param {Resource} resource
  * @returns {Member}
  */
 function plainElement({ name, kind, type, hlslType, size = 0 }) {
@@ -116,12 +117,52 @@ function plainElement({ name, kind, type, hlslType, size = 0 }) {
   return { name, type, hlslType, offset: 0, size, matrix: { rows: 1, columns: size / bytes, rowMajor: true, stride: size } };
 }
 
-/** @type {import("../../webgpu.js").packMembers} */
-export function packMembers(resource, values, bytes = new Uint8Array(Math.ceil((resource.size ?? 0) / 16) * 16)) {
-  const { name, size = 0, members } = resource;
-  if (bytes.length < size) throw fault("usage", `${name} takes ${size} bytes, but got room for ${bytes.length}`);
-  const isEmpty = isStruct(values) && Object.keys(values).length === 0;
-  if (members) fillStruct(bytes, members, values, name);
-  else if (!isEmpty) fillMember(bytes, plainElement(resource), values, `an element of ${name}`);
+/** Each block in a list of cbuffers starts at a multiple of this, as a dynamic offset must. */
+const blockAlignment = 256;
+
+/**
+ * @param {number} size
+ * @param {number} unit
+ */
+const roundUp = (size, unit) => Math.ceil(size / unit) * unit;
+
+/**
+ * Parts a list into the values of each element. It gives undefined for the value of a lone element.
+ * @param {Resource} resource
+ * @param {MemberValue} values
+ * @returns {MemberValue[] | undefined}
+ */
+function elementsIn(resource, values) {
+  if (resource.members) return Array.isArray(values) ? values : undefined;
+  if (isStruct(values)) return undefined;
+  const scalars = plainElement(resource).matrix?.columns ?? 1;
+  const items = flatten(values);
+  if (items.length <= scalars) return undefined;
+  // Lists of different lengths would shift the later elements.
+  const lengths = new Set(Array.isArray(values) ? values.map((item) => flatten(item).length) : []);
+  if (lengths.size > 1) throw fault("usage", `the elements of ${resource.name} must be lists of one length`);
+  if (items.length % scalars !== 0) throw fault("usage", `an element of ${resource.name} holds ${scalars} values, but got ${items.length}`);
+  return Array.from({ length: items.length / scalars }, (_, i) => items.slice(i * scalars, (i + 1) * scalars));
+}
+
+/**
+ * @param {Resource} resource
+ * @param {MemberValue} values
+ * @param {Uint8Array<ArrayBuffer>} [bytes]
+ */
+export function packMembers(resource, values, bytes) {
+  const { name, kind, size = 0, members } = resource;
+  const elements = elementsIn(resource, values);
+  const stride = kind === "ConstantBuffer" || kind === "PushConstant" ? roundUp(size, blockAlignment) : size;
+  const list = elements ?? [values];
+  bytes ??= new Uint8Array(elements ? roundUp(list.length * stride, 4) : roundUp(size, 16));
+  const needed = (list.length - 1) * stride + size;
+  if (bytes.length < needed) throw fault("usage", `${name} takes ${needed} bytes, but got room for ${bytes.length}`);
+  for (const [i, value] of list.entries()) {
+    const place = bytes.subarray(i * stride);
+    const isEmpty = isStruct(value) && Object.keys(value).length === 0;
+    if (members) fillStruct(place, members, value, elements ? `${name}[${i}]` : name);
+    else if (!isEmpty) fillMember(place, plainElement(resource), value, `an element of ${name}`);
+  }
   return bytes;
 }

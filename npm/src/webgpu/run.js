@@ -1,12 +1,14 @@
 // Runs one job on a device: a dispatch, or a draw of triangles.
 
 import { fault } from "../error.js";
-import { Bindings } from "./bindings.js";
 import { encode, formatOf } from "./data.js";
 import { guarded } from "./guard.js";
-import { bindingsOf, located } from "./link.js";
-import { createPipeline, shapeOf, stagesOf } from "./pipeline.js";
+import { Bindings } from "./job.js";
+import { bindingsOf } from "./link.js";
+import { createPipeline } from "./pipeline.js";
 import { allowFilters, checkLevels } from "./samplers.js";
+import { located, shapeOf, stagesOf } from "./stages.js";
+import { attachmentUse } from "./usages.js";
 
 /** @typedef {import("../../gpulower.js").Result} Result */
 /** @typedef {import("./data.js").Data} Data */
@@ -112,14 +114,14 @@ async function submit(device, shaders, source) {
     for (const resource of list.flatMap((shader) => shader.resources)) {
       if (resource.lodRange) checkLevels(resource, bindings.samplerInJob(resource) ?? resource.sampler ?? {});
     }
-    const bound = bindingsOf(list).map(({ resource }) => ({ group: resource.space, binding: resource.binding, resource: bindings.bind(resource) }));
+    const bound = bindingsOf([list]).map(({ resource }) => ({ group: resource.space, binding: resource.binding, resource: bindings.bind(resource) }));
     if (job.draw) {
       const target = bindings.addTarget(job.draw.target);
       const buffers = vertexBuffersOf(job.draw, stages.vertex);
       const targets = [{ format: target.format }];
       const pipeline = await createPipeline(device, stages, { constants, buffers, targets, primitive: { frontFace: "ccw" } });
       const writesDepth = stages.pixel?.entries[0].outputs.some((output) => output.builtIn === "FragDepth");
-      const depth = writesDepth && bindings.own(device.createTexture({ size: [target.width, target.height], format: "depth32float", usage: target.usage & 16 }));
+      const depth = writesDepth && bindings.own(device.createTexture({ size: [target.width, target.height], format: "depth32float", usage: attachmentUse }));
       const pass = encoder.beginRenderPass({
         colorAttachments: [{ view: target.createView(), loadOp: "clear", storeOp: "store" }],
         depthStencilAttachment: depth ? { view: depth.createView(), depthClearValue: 1, depthLoadOp: "clear", depthStoreOp: "discard" } : undefined,

@@ -1,4 +1,4 @@
-// Makes the samplers of a job.
+// Makes samplers from the state that a job or a root signature gives.
 
 import { fault } from "../error.js";
 
@@ -31,7 +31,7 @@ export function checkLevels({ name, lodRange = [] }, state) {
 export function describeSampler({ name, layout, onlyGathers }, state) {
   const { address = "repeat", compare = "never", bias = 0, maxAnisotropy } = state;
   const [addressModeU, addressModeV, addressModeW] = (Array.isArray(address) ? address : [address, address, address]).map((mode) => {
-    if (!addressModes.has(mode)) throw fault("input", `WebGPU lacks the address mode "${mode}", which the sampler ${name} has`);
+    if (!addressModes.has(mode)) throw fault("input", `WebGPU lacks the address mode "${mode}", which the sampler ${name} has; bind another there`);
     return addressModes.get(mode);
   });
   if (bias !== 0) throw fault("input", `WebGPU lacks a bias in a sampler, which ${name} has`);
@@ -59,6 +59,7 @@ export function describeSampler({ name, layout, onlyGathers }, state) {
  * A job's sampler goes before a static one. Where it filters and the static one does not, the layouts must allow that.
  * @param {import("../../gpulower.js").Result} shader
  * @param {(resource: Resource) => SamplerState | undefined} stateInJob
+ * @returns {import("../../gpulower.js").Result}
  */
 export function allowFilters(shader, stateInJob) {
   const isOverruled = (/** @type {Resource} */ resource) => {
@@ -66,6 +67,7 @@ export function allowFilters(shader, stateInJob) {
     return resource.layout?.sampler?.type === "non-filtering" && !resource.onlyGathers && [minFilter, magFilter, mipFilter].includes("linear");
   };
   if (!shader.resources.some(isOverruled)) return shader;
+  /** @type {Resource[]} */
   const resources = shader.resources.map((resource) => {
     const { texture } = resource.layout ?? {};
     if (isOverruled(resource)) return { ...resource, layout: { sampler: { type: "filtering" } } };

@@ -2,12 +2,10 @@
 
 import { fault } from "../error.js";
 import { encodeNumber, formatOf } from "./data.js";
+import { attachmentUse, copyTarget, mapRead, sampledUse, storedUse, textureCopySource, textureCopyTarget } from "./usages.js";
 
 /** @typedef {import("./run.js").JobResource} JobResource */
 
-// GPUTextureUsage and GPUBufferUsage, which are no globals in Node.
-const [copySource, copyTarget, sampled, storage, attachment] = [1, 2, 4, 8, 16];
-const mapAndCopyTo = 1 | 8;
 const rowAlignment = 256;
 
 /**
@@ -16,7 +14,7 @@ const rowAlignment = 256;
  * @param {number} size
  */
 export function createReadback(device, size) {
-  const buffer = device.createBuffer({ size, usage: mapAndCopyTo });
+  const buffer = device.createBuffer({ size, usage: mapRead | copyTarget });
   const read = async () => {
     await buffer.mapAsync(1);
     const bytes = new Uint8Array(buffer.getMappedRange().slice(0));
@@ -59,7 +57,7 @@ export class Texture {
       size: [size[0], kind.includes("1D") ? 1 : size[1], kind.endsWith("3D") ? size[2] : layers],
       mipLevelCount: mips,
       format: /** @type {GPUTextureFormat} */ (format ?? ownFormat),
-      usage: copySource | copyTarget | sampled | (format ? storage : 0) | (isTarget ? attachment : 0),
+      usage: textureCopySource | textureCopyTarget | sampledUse | (format ? storedUse : 0) | (isTarget ? attachmentUse : 0),
     });
     let texels = 0;
     this.levels = Array.from({ length: mips }, (_, mipLevel) => {
@@ -120,7 +118,7 @@ export class Texture {
     const { device, texture } = this;
     const format = "depth32float";
     const size = [texture.width, texture.height, texture.depthOrArrayLayers];
-    const depth = device.createTexture({ size, mipLevelCount: texture.mipLevelCount, format, usage: sampled | attachment });
+    const depth = device.createTexture({ size, mipLevelCount: texture.mipLevelCount, format, usage: sampledUse | attachmentUse });
     const module = device.createShaderModule({ code: copyToDepth });
     const pipeline = device.createRenderPipeline({
       layout: "auto",

@@ -1,12 +1,12 @@
 package logical
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/report"
 	"github.com/gpulower/gpulower/internal/shader"
+	"github.com/gpulower/gpulower/passes/internal/reflection"
 )
 
 // InNextStage returns what the pixel shader of the option nextStage has at the slot of a resource, or nil.
@@ -25,15 +25,9 @@ func InNextStage(c *pass.Context, r *shader.Resource) *report.Resource {
 }
 
 // clashesWithNextStage reports whether the pixel shader has another resource at the same binding.
-// In Direct3D each stage has registers of its own. Without names, two resources of one kind are taken to be the same.
 func clashesWithNextStage(c *pass.Context, r *shader.Resource) bool {
 	other := InNextStage(c, r)
-	if other == nil {
-		return false
-	}
-	namesDiffer := other.Name != r.Name && other.Name != "" && r.Name != ""
-	statesDiffer := other.Sampler != nil && r.Sampler != nil && !reflect.DeepEqual(other.Sampler, r.Sampler)
-	return namesDiffer || statesDiffer || other.Kind != r.KindName()
+	return other != nil && !reflection.Resource(r, false).IsSame(other)
 }
 
 // FreeSlot returns a slot in a set, from SpareBase on, that neither this stage nor the next has.

@@ -155,11 +155,22 @@ func warnOfCollisions(c *pass.Context) {
 		if r.Slot == nil {
 			continue
 		}
-		if other := owners[*r.Slot]; other != nil {
+		if other := owners[*r.Slot]; other != nil && !aliasOnPurpose(c, r, other) {
 			c.Warnf(nil,
 				"%s and %s share set %d, binding %d; part them with the option bindings, by a shift for each register class or a map",
 				other.Label(), r.Label(), r.Slot.Set, r.Slot.Binding)
 		}
 		owners[*r.Slot] = r
 	}
+}
+
+// aliasOnPurpose recognizes the arrays through which a bindless engine sees one run of descriptors as several types.
+// Arrays of two register classes may also meet by accident, as clang gives t0 and u0 one binding.
+func aliasOnPurpose(c *pass.Context, a, b *shader.Resource) bool {
+	wasPlaced := func(r *shader.Resource) bool {
+		_, isMapped := LookUp(c.Bindings.Map, r)
+		return isMapped || r.Stated.Slot != nil || r.Role == shader.Heap
+	}
+	holdTheSame := a.Count != 1 && b.Count != 1 && heapNumber(a.Kind, a.Class) == heapNumber(b.Kind, b.Class)
+	return holdTheSame && (a.Class == b.Class || wasPlaced(a) && wasPlaced(b))
 }

@@ -62,6 +62,11 @@ var Passes = []pass.Pass{
 		NeedsInterface: true, ReadsOptions: true, Run: blendFromTwoSources,
 	},
 	{
+		Name: "apply-root-signature", Description: "Find each resource in the root signature, and bind it so if bindings.fromRootSignature is set",
+		Options:        []pass.Option{{Name: "webgpu", Description: "make the layout for WebGPU", Default: "false", Values: pass.Switch}},
+		NeedsInterface: true, ReadsOptions: true, Run: applyRootSignature,
+	},
+	{
 		Name: "cbuffer-to-push-constants", Description: "Turn the cbuffer that the option pushConstants names into push constants",
 		After:          []pass.Rule{{Pass: "spirv-cbuffer-access", Why: "the members must be reached through the handle"}},
 		NeedsInterface: true, ReadsOptions: true, Run: moveToPushConstants,
@@ -116,7 +121,7 @@ var FromClang = []string{
 }
 
 // ForBothTargets follows FromClang, or the raising of DXIL.
-var ForBothTargets = []string{"sample-rate", "exclude-helper-lanes", "dual-source-blending", "cbuffer-to-push-constants"}
+var ForBothTargets = []string{"sample-rate", "exclude-helper-lanes", "dual-source-blending"}
 
 // Finish comes before either writer, also in a call that resumes printed IR.
 var Finish = []string{"check-logical-form"}

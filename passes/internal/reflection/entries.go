@@ -61,7 +61,8 @@ func AddBindings(entries []report.Entry, resources []report.Resource) {
 		}
 		for _, r := range resources {
 			entries[i].Bindings = append(entries[i].Bindings, report.Resource{
-				Name: r.Name, Kind: r.Kind, Space: r.Space, Binding: r.Binding, Count: r.Count, Sampler: r.Sampler, Layout: r.Layout,
+				Name: r.Name, Kind: r.Kind, Space: r.Space, Binding: r.Binding, Count: r.Count, Element: r.Element,
+				Sampler: r.Sampler, Layout: r.Layout,
 			})
 		}
 	}

@@ -12,17 +12,26 @@ func Resources(m *ir.Module, alwaysFrom bool) []report.Resource {
 	resources := shader.Of(m).Resources
 	list := make([]report.Resource, len(resources))
 	for i, r := range resources {
-		list[i] = report.Resource{
-			Name: r.Name, Kind: r.KindName(), Count: r.Count, Element: r.Element,
-			Type: r.Type.IR, HLSLType: r.Type.HLSL(), Size: r.Size, Members: describeMembers(r.Members), Format: r.Format,
-			Sampler: r.Sampler, OnlyGathers: r.Use.OnlyGathers, Layout: r.Layout,
-		}
-		if r.LODRange != nil {
-			list[i].LODRange = r.LODRange[:]
-		}
-		describeBinding(&list[i], r, alwaysFrom)
+		list[i] = *Resource(r, alwaysFrom)
 	}
 	return list
+}
+
+// Resource describes one of them.
+func Resource(r *shader.Resource, alwaysFrom bool) *report.Resource {
+	listed := &report.Resource{
+		Name: r.Name, Kind: r.KindName(), Count: r.Count, Element: r.Element,
+		Type: r.Type.IR, HLSLType: r.Type.HLSL(), Size: r.Size, Members: describeMembers(r.Members), Format: r.Format,
+		Sampler: r.Sampler, OnlyGathers: r.Use.OnlyGathers, Layout: r.Layout, Offset: r.Offset,
+	}
+	if r.Root != nil {
+		listed.RootParameter, listed.TableOffset = &r.Root.Parameter, r.Root.TableOffset
+	}
+	if r.LODRange != nil {
+		listed.LODRange = r.LODRange[:]
+	}
+	describeBinding(listed, r, alwaysFrom)
+	return listed
 }
 
 func describeBinding(listed *report.Resource, r *shader.Resource, alwaysFrom bool) {

@@ -16,6 +16,14 @@ import (
 // visibilities is indexed by D3D12_SHADER_VISIBILITY.
 var visibilities = [...]string{"all", "vertex", "hull", "domain", "geometry", "pixel", "amplification", "mesh"}
 
+// VisibilityName returns "all" or a stage, or "" for a number that is neither.
+func VisibilityName(visibility uint32) string {
+	if visibility >= uint32(len(visibilities)) {
+		return ""
+	}
+	return visibilities[visibility]
+}
+
 // visibilityOf has each stage's own visibility. Compute and ray-tracing shaders have none but "all".
 var visibilityOf = [shader.NumStages]uint32{
 	shader.Vertex: 1, shader.Hull: 2, shader.Domain: 3, shader.Geometry: 4, shader.Pixel: 5, shader.Amplification: 6, shader.Mesh: 7,
@@ -130,39 +138,56 @@ func (s *Signature) checkSampler(i int) {
 // slot is a range of registers with the parameter or sampler that provides it.
 type slot struct {
 	dxil.Range
-	owner        string
-	isDescriptor bool
+	// index is that of the range in its parameter, or of the static sampler.
+	parameter, index int
+	isSampler        bool
+}
+
+func (x slot) owner() string {
+	if x.isSampler {
+		return "static sampler " + strconv.Itoa(x.index)
+	}
+	return "parameter " + strconv.Itoa(x.parameter)
 }
 
 // visible returns what a stage sees, sorted.
 func (s *Signature) visible(visibility uint32) []slot {
 	var slots []slot
 	for i, p := range s.Parameters {
-		for _, r := range p.Ranges {
+		for j, r := range p.Ranges {
 			if p.Visibility == 0 || p.Visibility == visibility {
-				slots = append(slots, slot{r.Range, "parameter " + strconv.Itoa(i), p.Type >= RootCBV})
+				slots = append(slots, slot{Range: r.Range, parameter: i, index: j})
 			}
 		}
 	}
 	for i, x := range s.Samplers {
 		if x[samplerVisibility] == 0 || x[samplerVisibility] == visibility {
 			register := dxil.Range{Class: handle.Sampler, Space: x[samplerSpace], First: x[samplerRegister], Count: 1}
-			slots = append(slots, slot{Range: register, owner: "static sampler " + strconv.Itoa(i)})
+			slots = append(slots, slot{Range: register, index: i, isSampler: true})
 		}
 	}
 	slices.SortStableFunc(slots, func(a, b slot) int { return a.Compare(b.Range) })
 	return slots
 }
 
+// covering returns the one of the sorted slots that has all of some registers, or nil.
+func covering(slots []slot, registers dxil.Range) *slot {
+	at := sort.Search(len(slots), func(i int) bool { return slots[i].Compare(registers) > 0 }) - 1
+	if at < 0 || !slots[at].Overlaps(registers) || slots[at].Last() < registers.Last() {
+		return nil
+	}
+	return &slots[at]
+}
+
 func (s *Signature) checkRegisters(slots []slot) {
 	for i, x := range slots {
 		switch {
 		case !x.Fits():
-			s.failf("%s has an empty range, or one that runs past the last register", x.owner)
+			s.failf("%s has an empty range, or one that runs past the last register", x.owner())
 		case x.Space >= firstReservedSpace:
-			s.failf("%s in %s is in a reserved space", x.Range, x.owner)
+			s.failf("%s in %s is in a reserved space", x.Range, x.owner())
 		case i > 0 && x.Overlaps(slots[i-1].Range):
-			s.failf("%s in %s overlaps %s in %s", x.Range, x.owner, slots[i-1].Range, slots[i-1].owner)
+			s.failf("%s in %s overlaps %s in %s", x.Range, x.owner(), slots[i-1].Range, slots[i-1].owner())
 		}
 	}
 }
@@ -176,15 +201,15 @@ func (s *Signature) CheckResources(stage shader.Stage, resources []*dxil.Resourc
 		if needed.Count == dxil.Unbounded {
 			needed.Count = 1
 		}
-		at := sort.Search(len(slots), func(i int) bool { return slots[i].Compare(needed) > 0 }) - 1
+		x := covering(slots, needed)
 		switch {
 		case s.Flags&denyFlags[visibility] != 0:
 			ir.Failf(r.Site, "the shader uses %s, but the root signature denies access to the %s stage", r, stage)
-		case at < 0 || !slots[at].Overlaps(needed) || slots[at].Last() < needed.Last():
+		case x == nil:
 			ir.Failf(r.Site, "no range of the root signature that the %s stage sees covers %s", stage, r)
-		case slots[at].isDescriptor && (r.IsTyped() || r.HasCounter):
+		case !x.isSampler && s.Parameters[x.parameter].Type >= RootCBV && (r.IsTyped() || r.HasCounter):
 			ir.Failf(r.Site, "%s has a format or a counter, so it needs a descriptor table, "+
-				"but %s of the root signature is a root descriptor", r, slots[at].owner)
+				"but %s of the root signature is a root descriptor", r, x.owner())
 		}
 	}
 }

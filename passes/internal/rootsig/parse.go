@@ -81,9 +81,15 @@ func (r *partReader) parameter(version uint32) Parameter {
 func (r *partReader) ranges(version uint32) (ranges []Range) {
 	count := r.word()
 	r.at = int(r.word())
+	start := 0
 	for i := uint32(0); i < count && !r.failed; i++ {
 		registers := dxil.Range{Class: handle.Class(r.wordBelow(len(classNames))), Count: r.word(), First: r.word(), Space: r.word()}
-		ranges = append(ranges, Range{Range: registers, Flags: r.flags(version), Offset: r.word()})
+		flags, offset := r.flags(version), r.word()
+		if offset != appended {
+			start = int(offset)
+		}
+		ranges = append(ranges, Range{Range: registers, Flags: flags, Offset: offset, start: start})
+		start += int(registers.Count)
 	}
 	return ranges
 }

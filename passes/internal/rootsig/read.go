@@ -14,7 +14,7 @@ var classNames = [...]string{handle.SRV: "SRV", handle.UAV: "UAV", handle.CBV: "
 // Read returns the root signatures in !dx.rootsignatures. Their shape is checked, but not their values.
 func Read(m *ir.Module) []*Signature {
 	var all []*Signature
-	for _, node := range m.Named("dx.rootsignatures") {
+	for _, node := range m.Named(DescribedKey) {
 		entry, elements := node.At(0).Value(), node.At(1)
 		version, isInt := node.At(2).Int()
 		if node.Len() != 3 || !elements.IsNode() || !isInt || entry != nil && entry.Op != ir.OpFunction {

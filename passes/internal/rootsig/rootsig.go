@@ -1,5 +1,5 @@
-// Package rootsig reads a root signature from clang's metadata, checks it
-// against Direct3D's rules and a shader's resources, and writes the RTS0 part.
+// Package rootsig reads a root signature from clang's metadata or the RTS0 part, checks it against
+// Direct3D's rules and a shader's resources, writes that part, and makes bindings from it.
 package rootsig
 
 import (
@@ -7,6 +7,7 @@ import (
 
 	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // The versions of the format.
@@ -53,6 +54,19 @@ type Range struct {
 	Flags uint32
 	// Offset is its place in a table, or appended.
 	Offset uint32
+	// start is where that puts it. Only Parse sets it.
+	start int
+}
+
+// Start counts the descriptors in front of a range in its table.
+func (r Range) Start() int { return r.start }
+
+// Length is the Count as a resource has it.
+func (r Range) Length() int {
+	if r.Count == dxil.Unbounded {
+		return shader.Unbounded
+	}
+	return int(r.Count)
 }
 
 const appended = math.MaxUint32

@@ -4,9 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 
-	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/report"
-	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // ReadSamplers reads the static samplers of an RTS0 part. ok is false if they run past its end.
@@ -32,19 +30,10 @@ func ReadSamplers(part []byte) (samplers []StaticSampler, ok bool) {
 	return samplers, true
 }
 
-// DescribeSamplers gives each sampler among the resources the state of the static one at its register that the stage can see.
-func DescribeSamplers(resources []*shader.Resource, samplers []StaticSampler, stage shader.Stage) {
-	byRegister := make(map[[2]int]*StaticSampler, len(samplers))
-	for i, s := range samplers {
-		if s[samplerVisibility] == 0 || s[samplerVisibility] == visibilityOf[stage] {
-			byRegister[[2]int{int(s[samplerSpace]), int(s[samplerRegister])}] = &samplers[i]
-		}
-	}
-	for _, r := range resources {
-		s := byRegister[[2]int{r.Register.Space, r.Register.Index}]
-		if s != nil && r.Class == handle.Sampler {
-			r.Sampler = s.describe()
-		}
+// Reflect returns the public record of a static sampler.
+func (s *StaticSampler) Reflect() report.RootSampler {
+	return report.RootSampler{
+		Space: int(s[samplerSpace]), Register: int(s[samplerRegister]), Visibility: VisibilityName(s[samplerVisibility]), Sampler: s.describe(),
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
+	"github.com/gpulower/gpulower/passes/internal/rootsig"
 )
 
 // partOrder is that of DXC. Until it is written, each part is a global whose section is the part's name.
@@ -41,9 +42,9 @@ func embed(c *pass.Context) {
 		prepareModule(c)
 	}
 	// The root signature gets a part of its own.
-	if c.Module.Named(serializedRootSignature) != nil {
+	if c.Module.Named(rootsig.SerializedKey) != nil {
 		shader.Of(c.Module).RootSignature = string(keep(c).rootSignaturePart)
-		c.Module.SetNamed(serializedRootSignature)
+		c.Module.SetNamed(rootsig.SerializedKey)
 	}
 	setPart(c.Module, "DXIL", bitcode.WriteDXIL(c.Module))
 }

@@ -109,7 +109,8 @@ func validateBindings(c *pass.Context) {
 		signature := s.rootSignature(entry)
 		if signature != nil && s.Stage != shader.Library {
 			signature.CheckResources(entry.Stage, s.Resources)
-			rootsig.DescribeSamplers(shader.Of(c.Module).Resources, signature.Samplers, entry.Stage)
+			parsed, _ := rootsig.Parse(signature.Bytes())
+			parsed.Describe(c.Module, entry.Stage)
 		}
 	}
 }

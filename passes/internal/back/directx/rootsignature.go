@@ -8,13 +8,10 @@ import (
 	"github.com/gpulower/gpulower/passes/internal/rootsig"
 )
 
-// serializedRootSignature names the metadata in which DXC, too, keeps the RTS0 part of a module that has no container yet.
-const serializedRootSignature = "dx.rootSignature"
-
 // serializeRootSignature replaces clang's description of root signatures, which DXIL may not hold.
 func (s *description) serializeRootSignature(c *pass.Context) {
 	m := c.Module
-	m.SetNamed("dx.rootsignatures")
+	m.SetNamed(rootsig.DescribedKey)
 	if s.Stage == shader.Library {
 		return
 	}
@@ -27,19 +24,19 @@ func (s *description) serializeRootSignature(c *pass.Context) {
 		c.Warnf(&entry.Function.Value, "the flags of a static sampler need root signature 1.2, which Microsoft's validator does not read")
 	}
 	s.rootSignaturePart = signature.Bytes()
-	m.SetNamed(serializedRootSignature, m.MDTuple(m.MDValue(m.ConstString(string(s.rootSignaturePart)))))
+	m.SetNamed(rootsig.SerializedKey, m.MDTuple(m.MDValue(m.ConstString(string(s.rootSignaturePart)))))
 }
 
 func (s *description) readRootSignature(m *ir.Module) {
 	if fromContainer := shader.Of(m).RootSignature; fromContainer != "" {
 		s.rootSignaturePart = []byte(fromContainer)
 	}
-	for _, node := range m.Named(serializedRootSignature) {
+	for _, node := range m.Named(rootsig.SerializedKey) {
 		if bytes := node.At(0).Value(); bytes != nil && bytes.Op == ir.OpString {
 			s.rootSignaturePart = []byte(bytes.Bytes())
 		}
 		if _, ok := rootsig.ReadSamplers(s.rootSignaturePart); !ok {
-			diag.Failf(diag.Pos{}, "!%s must hold the bytes of a root signature", serializedRootSignature)
+			diag.Failf(diag.Pos{}, "!%s must hold the bytes of a root signature", rootsig.SerializedKey)
 		}
 	}
 }

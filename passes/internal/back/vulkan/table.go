@@ -22,7 +22,8 @@ var Target = pass.Target{
 	Matches: shader.IsVulkan,
 	Input:   "vulkan",
 	Passes: slices.Concat(logical.FromClang, logical.ForBothTargets, []string{
-		"match-next-stage", "spirv-logical-addressing", "scalarizer<keep-lanes=4>", "legalize-integers<narrow>",
+		"apply-root-signature", "cbuffer-to-push-constants", "match-next-stage",
+		"spirv-logical-addressing", "scalarizer<keep-lanes=4>", "legalize-integers<narrow>",
 		"instsimplify", "simplifycfg", "dce", "spirv-legalize-implicit-binding", "place-bindings", "lay-out-buffers",
 		"expand-counters", "expand-operations", "spirv-legalize-operations", "spirv-structurizer", "find-resource-uses", "globaldce",
 	}),
@@ -33,13 +34,15 @@ var Target = pass.Target{
 	Features: func(c *pass.Context) {
 		logical.CheckForm(c.Module)
 		c.Features = writer.Features(c.Module)
+		noteNeeds(c)
 	},
 }
 
 // FromRaised is Target for raised DXIL, which needs less. It leaves the shape of loops alone, as that says where waves converge.
 var FromRaised = pass.Target{
 	Passes: slices.Concat(logical.ForBothTargets, []string{
-		"match-next-stage", "spirv-logical-addressing", "legalize-integers<narrow>", "instsimplify", "cse", "dce", "place-bindings",
+		"apply-root-signature", "cbuffer-to-push-constants", "match-next-stage",
+		"spirv-logical-addressing", "legalize-integers<narrow>", "instsimplify", "cse", "dce", "place-bindings",
 		"expand-counters", "expand-operations", "spirv-legalize-operations", "spirv-structurizer", "find-resource-uses",
 	}),
 	Format: "spirv",
@@ -49,5 +52,6 @@ var FromRaised = pass.Target{
 
 func write(c *pass.Context) (binary []byte) {
 	binary, c.Features = writer.Write(c.Module)
+	noteNeeds(c)
 	return binary
 }

@@ -15,18 +15,17 @@ const variableAlign = 16
 
 // groupShared lists the groupshared variables in use, with the bytes that they hold and those that WebGPU counts for them.
 func groupShared(m *ir.Module) (variables []*ir.Global, held, counted int) {
-	for _, g := range m.Globals() {
-		if g.Type.AddrSpace == shader.WorkgroupSpace && !g.Alias && g.HasUses() {
-			size := m.Layout().Size(g.ElemType)
-			variables, held, counted = append(variables, g), held+ir.AlignUp(size, 4), counted+ir.AlignUp(size, variableAlign)
-		}
+	variables = logical.GroupShared(m)
+	for _, g := range variables {
+		held += ir.AlignUp(m.Layout().Size(g.ElemType), 4)
+		counted += ir.AlignUp(logical.PaddedSize(g.ElemType), variableAlign)
 	}
 	return variables, held, counted
 }
 
 // passesLimit reports whether groupshared memory that grows from one size to another outgrows WebGPU's default limit, or Direct3D's.
 func passesLimit(from, to int) bool {
-	return slices.ContainsFunc([]int{16 << 10, 32 << 10}, func(limit int) bool { return from <= limit && to > limit })
+	return slices.ContainsFunc([]int{groupBytes.Least, 32 << 10}, func(limit int) bool { return from <= limit && to > limit })
 }
 
 // newVoteFunction makes the function that tells whether any thread of the group votes true. It needs a cell of

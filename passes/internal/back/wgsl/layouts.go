@@ -1,6 +1,7 @@
 package wgsl
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
@@ -44,7 +45,8 @@ func checkBindable(h *ir.Value, r *shader.Resource, stage shader.Stage) {
 	case r.Slot == nil || !t.Vulkan:
 		ir.Failf(h, "cannot tell which resource this uses")
 	case r.Slot.Set >= groups || r.Slot.Binding >= bindingsPerGroup:
-		ir.Failf(h, "%s would be at group %d, binding %d, but WebGPU has %d groups of %d bindings; move it with the option bindings",
+		ir.Failf(h, "%s would be at group %d, binding %d, but WebGPU has %d groups of %d bindings; "+
+			"move it with bindings.map, or set bindings.fromRootSignature",
 			r.Label(), r.Slot.Set, r.Slot.Binding, groups, bindingsPerGroup)
 	case t.ROV:
 		ir.Failf(h, "WebGPU lacks rasterizer-ordered views, which %s is", r.Label())
@@ -61,12 +63,14 @@ func checkBindable(h *ir.Value, r *shader.Resource, stage shader.Stage) {
 // layoutOf gives nil for a sampler that serves only queries of the level.
 func layoutOf(h *ir.Value, r *shader.Resource, stage shader.Stage) *report.Layout {
 	t := describe(h)
-	buffer := func(kind string) *report.Layout { return &report.Layout{Buffer: &report.TypedLayout{Type: kind}} }
+	buffer := func(kind string) *report.Layout {
+		return &report.Layout{Buffer: &report.BufferLayout{Type: kind, MinBindingSize: leastSize(h)}}
+	}
 	switch {
 	case t.Kind == handle.SamplerState && r.Use.Sampling == shader.Unsampled:
 		return nil
 	case t.Kind == handle.SamplerState:
-		return &report.Layout{Sampler: &report.TypedLayout{Type: r.Use.Sampling.Names()[r.Use.Sampling]}}
+		return &report.Layout{Sampler: &report.SamplerLayout{Type: r.Use.Sampling.Names()[r.Use.Sampling]}}
 	case t.Kind.IsTexture() && t.Class == handle.UAV:
 		return &report.Layout{StorageTexture: storageTextureLayout(h, r)}
 	case t.Kind.IsTexture():
@@ -80,6 +84,18 @@ func layoutOf(h *ir.Value, r *shader.Resource, stage shader.Stage) *report.Layou
 		return buffer("storage")
 	}
 	return buffer("read-only-storage")
+}
+
+// leastSize returns the bytes of a cbuffer, or of one element of another buffer.
+func leastSize(h *ir.Value) int {
+	layout, t := h.Parent().Module.Layout(), describe(h)
+	switch {
+	case t.Elem == nil:
+		return 0
+	case t.Kind == handle.CBuffer:
+		return max(ir.AlignUp(layout.Size(t.Elem), handle.RowBytes), handle.RowBytes)
+	}
+	return max(layout.Size(t.Elem), 4)
 }
 
 // viewDimension gives a 1D texture one row of a 2D one, since WebGPU's own have neither levels nor layers.
@@ -107,10 +123,10 @@ func textureLayout(t handle.Type, r *shader.Resource) *report.TextureLayout {
 	return layout
 }
 
-func storageTextureLayout(h *ir.Value, r *shader.Resource) *report.TextureLayout {
+func storageTextureLayout(h *ir.Value, r *shader.Resource) *report.StorageTextureLayout {
 	t := describe(h)
 	r.Format = logical.FormatName(t.Format)
-	layout := &report.TextureLayout{ViewDimension: viewDimension(t.Kind), Format: r.Format, Access: "read-write"}
+	layout := &report.StorageTextureLayout{ViewDimension: viewDimension(t.Kind), Format: r.Format, Access: "read-write"}
 	switch {
 	case strings.HasPrefix(r.Format, "r64"):
 		ir.Failf(h, "WebGPU lacks textures of 64-bit integers, which %s is", r.Label())
@@ -136,7 +152,17 @@ func fitToNextStage(c *pass.Context, h *ir.Value, r *shader.Resource) {
 	if isWritten {
 		ir.Failf(h, "WebGPU lacks a resource that a vertex shader reads while the pixel shader writes it, as %s is", r.Label())
 	}
-	if !r.Layout.Fits(other.Layout) || other.Name != r.Name && r.Element != nil {
+	if r.Layout.Merged(other.Layout) == nil || isOtherElement(r, other) {
 		r.Slot = logical.FreeSlot(c, r.Slot.Set)
 	}
+}
+
+// isOtherElement reports whether the elements of an array have run into the binding of another resource.
+func isOtherElement(r *shader.Resource, other *report.Resource) bool {
+	element, otherElement := *cmp.Or(r.Element, new(0)), *cmp.Or(other.Element, new(0))
+	if r.Root != nil && other.RootParameter != nil && other.From != nil && other.From.Register != nil && other.From.Space != nil {
+		return r.Root.Parameter != *other.RootParameter ||
+			r.Register.Space != *other.From.Space || r.Register.Index+element != *other.From.Register+otherElement
+	}
+	return (r.Element != nil || other.Element != nil) && (other.Name != r.Name || element != otherElement)
 }

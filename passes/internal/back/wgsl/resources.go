@@ -25,6 +25,8 @@ type splitter struct {
 	// elements has the resources into which each array was split.
 	elements map[*shader.Resource][]*shader.Resource
 	taken    map[report.Slot]bool
+	// shortened marks the arrays that the caller has given a length.
+	shortened map[*shader.Resource]bool
 	// hasChoices says that some handle is now chosen at run time.
 	hasChoices bool
 }
@@ -35,7 +37,10 @@ type splitter struct {
 func splitResources(c *pass.Context) {
 	m, f := c.Module, soleEntry(c.Module).Function
 	logical.LowerCheckedLoads(m)
-	s := splitter{Context: c, m: m, elements: map[*shader.Resource][]*shader.Resource{}, taken: map[report.Slot]bool{}}
+	s := splitter{
+		Context: c, m: m, elements: map[*shader.Resource][]*shader.Resource{},
+		taken: map[report.Slot]bool{}, shortened: map[*shader.Resource]bool{},
+	}
 	s.placeElements()
 	for _, h := range shader.Handles(m) {
 		s.chooseElement(h)
@@ -55,7 +60,7 @@ func (s *splitter) placeElements() {
 	owned := shader.Of(s.m)
 	whole := owned.Resources
 	for _, r := range whole {
-		checkLength(s.m, r)
+		s.boundLength(r)
 	}
 	owned.Resources = nil
 	owners := map[report.Slot]*shader.Resource{}
@@ -81,7 +86,7 @@ func (s *splitter) placeElements() {
 				element = owned.AddResource(new(*r))
 			}
 			element.Slot, element.Count, s.taken[slot] = new(slot), 1, true
-			if count > 1 {
+			if count > 1 || s.shortened[r] {
 				element.Element = new(i)
 			}
 			s.elements[r] = append(s.elements[r], element)
@@ -89,13 +94,24 @@ func (s *splitter) placeElements() {
 	}
 }
 
-func checkLength(m *ir.Module, r *shader.Resource) {
+// boundLength shortens an array to the length that the option arrayLengths gives it.
+func (s *splitter) boundLength(r *shader.Resource) {
+	array := r
+	if r.Role == shader.Counter && shader.Of(s.m).Resource(r.Buffer) != nil {
+		array = shader.Of(s.m).Resource(r.Buffer)
+	}
+	length, isGiven := logical.LookUp(s.WGSL.ArrayLengths, array)
 	switch {
+	case r.Role == shader.Heap:
+		logical.FailAt(s.m, r, "%s is a descriptor heap, which WebGPU lacks", r.Label())
+	case isGiven && (r.Count == shader.Unbounded || length < r.Count):
+		r.Count, s.shortened[r] = length, true
 	case r.Count == shader.Unbounded:
-		logical.FailAt(m, r, "%s is an unbounded array or a descriptor heap, which WebGPU lacks", r.Label())
-	case r.Count > longestArray:
-		logical.FailAt(m, r, "%s is an array of %d resources, and WebGPU needs a binding for each; the limit is %d",
-			r.Label(), r.Count, longestArray)
+		logical.FailAt(s.m, r, "%s is an unbounded array, which WebGPU lacks; give it a length in wgsl.arrayLengths", r.Label())
+	}
+	if r.Count > longestArray {
+		logical.FailAt(s.m, r, "%s is an array of %d resources, and WebGPU needs a binding for each; the limit is %d, "+
+			"so give it a shorter length in wgsl.arrayLengths", r.Label(), r.Count, longestArray)
 	}
 }
 
@@ -106,7 +122,8 @@ func bind(b *ir.Builder, t *ir.Type, r *shader.Resource) *ir.Value {
 
 // chooseElement replaces a handle with a choice among single bindings.
 func (s *splitter) chooseElement(h *ir.Value) {
-	elements, b, index := s.elements[shader.ResourceOf(h, h)], ir.Before(h), handle.Index(h)
+	array := shader.ResourceOf(h, h)
+	elements, b, index := s.elements[array], ir.Before(h), handle.Index(h)
 	switch {
 	case !h.HasUses():
 		h.Erase()
@@ -117,6 +134,9 @@ func (s *splitter) chooseElement(h *ir.Value) {
 		return
 	case index.IntrinsicID() == intrinsic.NonUniformIndex:
 		index = index.Operand(0)
+	}
+	if index.Op == ir.OpInt && s.shortened[array] && index.Bits >= uint64(len(elements)) {
+		ir.Failf(h, "the shader uses element %d of %s, to which wgsl.arrayLengths gives only %d", index.Bits, array.Label(), len(elements))
 	}
 	if index.Op == ir.OpInt {
 		elements = elements[min(int(index.Bits), len(elements)-1):][:1]

@@ -36,6 +36,7 @@ func typeSamplers(c *pass.Context) {
 		}
 	}
 	markDepthTextures(c, samplings)
+	applySampleTypes(c)
 	for i := range samplings {
 		s := &samplings[i]
 		s.way = wayOf(c, *s)
@@ -76,15 +77,48 @@ func markDepthTextures(c *pass.Context, samplings []sampling) {
 	}
 }
 
+// applySampleTypes lets the option of that name decide for the textures that it names.
+func applySampleTypes(c *pass.Context) {
+	if len(c.WGSL.SampleTypes) == 0 {
+		return
+	}
+	for _, h := range shader.Handles(c.Module) {
+		r, t := shader.ResourceOf(h, h), describe(h)
+		sampleType, isGiven := logical.LookUp(c.WGSL.SampleTypes, r)
+		if !isGiven || !t.Kind.IsTexture() || t.Class == handle.UAV {
+			continue
+		}
+		refuse := func(why string) {
+			ir.Failf(h, "wgsl.sampleTypes makes %s a %s texture, but %s", r.Label(), sampleType, why)
+		}
+		switch {
+		case !t.Elem.Scalar().IsFloat():
+			refuse("it holds integers")
+		case sampleType != "depth" && r.Use.Sampling == shader.Comparing:
+			refuse("it is compared, which needs the type depth")
+		case sampleType == "float" && t.Kind.IsMultisampled():
+			refuse("WebGPU cannot filter one with several samples")
+		case sampleType == "depth" && t.Kind == handle.Texture3D:
+			refuse("WebGPU has none of three dimensions")
+		case sampleType == "depth":
+			r.Use.Sampling = shader.Comparing
+		case sampleType == "float":
+			r.Use.Sampling = shader.Filtering
+		}
+	}
+}
+
 func wayOf(c *pass.Context, s sampling) shader.Sampling {
 	a, state := handle.TextureAccessOf(s.call), s.sampler.Sampler
-	holdsDepths := s.texture.Use.Sampling == shader.Comparing || logical.IsNamed(c.WGSL.DepthTextures, s.texture)
+	sampleType, _ := logical.LookUp(c.WGSL.SampleTypes, s.texture)
+	isUnfilterable := s.texture.Use.Sampling == shader.Comparing || sampleType == "unfilterable-float" ||
+		describe(a.Texture).Elem.Scalar().IsInt()
 	switch {
 	case isLevelQuery(s.call.IntrinsicID()):
 		return shader.Unsampled
 	case a.Reference != nil:
 		return shader.Comparing
-	case holdsDepths || describe(a.Texture).Elem.Scalar().IsInt() || state != nil && !filters(state):
+	case isUnfilterable || state != nil && !filters(state) || logical.IsNamed(c.WGSL.NonFilteringSamplers, s.sampler):
 		return shader.NonFiltering
 	}
 	return shader.Filtering
@@ -102,7 +136,7 @@ func keepSamplerState(c *pass.Context, s *sampling) {
 		return
 	}
 	if state != nil && filters(state) && s.way == shader.NonFiltering {
-		c.RefuseUnless(pass.SamplerFilter, s.call, "WebGPU cannot filter the depth texture %s, as the static sampler %s does",
+		c.RefuseUnless(pass.SamplerFilter, s.call, "WebGPU cannot filter the texture %s, as the static sampler %s does",
 			s.texture.Label(), sampler.Label())
 	}
 	if state != nil && filters(state) && state.Reduction != "" && s.way != shader.Unsampled {

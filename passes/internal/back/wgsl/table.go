@@ -146,6 +146,7 @@ func keepingState(passes []pass.Pass) []pass.Pass {
 }
 
 var binding = slices.Concat([]string{"wgsl-modes"}, logical.ForBothTargets, []string{
+	"apply-root-signature<webgpu>", "cbuffer-to-push-constants",
 	"wgsl-threads", "wgsl-precise", "wgsl-stage-variables", "match-next-stage", "wgsl-pack-variables",
 	"place-bindings", "wgsl-draw-bases", "wgsl-resources", "wgsl-samplers", "expand-counters",
 })
@@ -167,11 +168,17 @@ var Target = pass.Target{
 	),
 	Format: "wgsl",
 	Finish: logical.Finish,
-	Write:  text.Write,
+	Write:  write,
 }
 
 // FromRaised is Target for raised DXIL.
-var FromRaised = pass.Target{Passes: slices.Concat(binding, bridging), Format: "wgsl", Finish: logical.Finish, Write: text.Write}
+var FromRaised = pass.Target{Passes: slices.Concat(binding, bridging), Format: "wgsl", Finish: logical.Finish, Write: write}
+
+func write(c *pass.Context) []byte {
+	code := text.Write(c)
+	noteLimits(c)
+	return code
+}
 
 // soleEntry returns the one entry point that a WGSL module gets.
 func soleEntry(m *ir.Module) *shader.Entry {

@@ -11,7 +11,7 @@ import (
 )
 
 // AddFromContainer gives the interface what only the other parts of a container hold:
-// names and members from the reflection part, and static samplers from the root signature.
+// names and members from the reflection part, and the root signature.
 // A part that is damaged gets a warning, since the shader is whole without it.
 func AddFromContainer(c *pass.Context, input []byte) {
 	parts := container.Parse(input)
@@ -48,13 +48,14 @@ func addNames(c *pass.Context, part *container.Part) {
 func addRootSignature(c *pass.Context, part []byte) {
 	owned := shader.Of(c.Module)
 	owned.RootSignature = string(part)
-	samplers, ok := rootsig.ReadSamplers(part)
+	signature, ok := rootsig.Parse(part)
 	if !ok {
 		c.Warnf(nil, "the container's root signature cannot be read, so static samplers lack their state")
+		return
 	}
 	stage := shader.Library
 	if len(owned.Entries) == 1 {
 		stage = owned.Entries[0].Stage
 	}
-	rootsig.DescribeSamplers(owned.Resources, samplers, stage)
+	signature.Describe(c.Module, stage)
 }

@@ -10,9 +10,8 @@ import (
 
 // resourceKey tells variables apart. A resource has one for each type through which the shader sees it.
 type resourceKey struct {
-	t     *ir.Type
-	slot  report.Slot
-	count int
+	t      *ir.Type
+	record *shader.Resource
 }
 
 // resource is what a handle stands for: a variable, or one element of it.
@@ -53,7 +52,7 @@ func (w *writer) resource(h *ir.Value) resource {
 		w.Failf("%s has no binding; run place-bindings first", record.Label())
 	}
 	d, _ := handle.Describe(h.Type)
-	key := resourceKey{h.Type, *record.Slot, record.Count}
+	key := resourceKey{h.Type, record}
 	if w.resources[key] == nil {
 		w.resources[key], w.declared = w.declareResource(h.Type, d, record), append(w.declared, key)
 	}
@@ -77,8 +76,8 @@ func (w *writer) resource(h *ir.Value) resource {
 func (w *writer) decorateResources() {
 	views := map[report.Slot]int{}
 	for _, key := range w.declared {
-		if w.resources[key].record.Class == handle.UAV {
-			views[key.slot]++
+		if key.record.Class == handle.UAV {
+			views[*key.record.Slot]++
 		}
 	}
 	for _, key := range w.declared {
@@ -89,7 +88,7 @@ func (w *writer) decorateResources() {
 		case !v.record.Use.Written && stages[w.entry.Stage].storeFeature != "":
 			// Without it, even a read would need the feature for stores.
 			w.Decorate(v.id, spirv.DecorationNonWritable)
-		case views[key.slot] > 1:
+		case views[*key.record.Slot] > 1:
 			w.Decorate(v.id, spirv.DecorationAliased)
 		}
 		if v.record.Use.Coherent {

@@ -9,7 +9,7 @@ void main() { Out[0] = Depth.SampleLevel(Point, float2(0.75, 0.5), 0); }
   {"has": {"wgsl": ["'sampleType':'float'"]}},
   {
     "only": ["wgsl"],
-    "options": {"wgsl": {"depthTextures": ["t1"]}},
+    "options": {"wgsl": {"sampleTypes": {"t1": "unfilterable-float"}}},
     "has": {"wgsl": ["unfilterable-float", "non-filtering"]},
     "job": {
       "resources": [
@@ -30,7 +30,7 @@ void main() { Out[0] = Depth.SampleLevel(Point, float2(0.75, 0.5), 0); }
   },
   {
     "only": ["wgsl"],
-    "options": {"wgsl": {"depthTextures": ["Depth"]}},
+    "options": {"wgsl": {"sampleTypes": {"Depth": "unfilterable-float"}}},
     "refused": {"webgpu": "cannot filter a depth texture"},
     "job": {
       "resources": [

@@ -103,19 +103,19 @@ func (w *writer) bindingType(x *variable, layout *report.Layout) (space, typ str
 	return "<storage, read>", w.contentsType(x)
 }
 
-func shapeOf(layout *report.TextureLayout) string {
-	return strings.ReplaceAll(layout.ViewDimension, "-", "_")
-}
+func shapeOf(viewDimension string) string { return strings.ReplaceAll(viewDimension, "-", "_") }
 
 func (w *writer) textureType(x *variable, layout *report.TextureLayout) string {
 	channel := w.spellType(shader.WordFor(x.resource.Elem), x.resource.Signed)
 	switch {
+	case layout.SampleType == "depth" && layout.Multisampled:
+		return "texture_depth_multisampled_2d"
 	case layout.SampleType == "depth":
-		return "texture_depth_" + shapeOf(layout)
+		return "texture_depth_" + shapeOf(layout.ViewDimension)
 	case layout.Multisampled:
-		return "texture_multisampled_" + shapeOf(layout) + "<" + channel + ">"
+		return "texture_multisampled_" + shapeOf(layout.ViewDimension) + "<" + channel + ">"
 	}
-	return "texture_" + shapeOf(layout) + "<" + channel + ">"
+	return "texture_" + shapeOf(layout.ViewDimension) + "<" + channel + ">"
 }
 
 // The formats that any device can store to, and those that one with texture-formats-tier2 can both read and write.
@@ -133,7 +133,7 @@ func CanReadAndWrite(format string) bool {
 	return strings.HasPrefix(format, "r32") || isAmong(tier2Formats, format)
 }
 
-func (w *writer) storageTextureType(layout *report.TextureLayout) string {
+func (w *writer) storageTextureType(layout *report.StorageTextureLayout) string {
 	if !isAmong(coreFormats, layout.Format) {
 		w.need("texture-formats-tier1", "")
 	}
@@ -141,5 +141,5 @@ func (w *writer) storageTextureType(layout *report.TextureLayout) string {
 		w.need("texture-formats-tier2", "")
 	}
 	access := strings.ReplaceAll(strings.TrimSuffix(layout.Access, "-only"), "-", "_")
-	return "texture_storage_" + shapeOf(layout) + "<" + layout.Format + ", " + access + ">"
+	return "texture_storage_" + shapeOf(layout.ViewDimension) + "<" + layout.Format + ", " + access + ">"
 }

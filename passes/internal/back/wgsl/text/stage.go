@@ -211,10 +211,7 @@ func (w *writer) declareOutputs() {
 
 // groupAttributes states the sizes of a group and its waves. Within a range, the pipeline chooses a size that its device has.
 func (w *writer) groupAttributes() string {
-	size, wave := w.entry.Threads, w.entry.Wave
-	if w.entry.FlatGroup {
-		size = [3]int{size[0] * size[1] * size[2], 1, 1}
-	}
+	size, wave := w.entry.DispatchedThreads(), w.entry.Wave
 	text := fmt.Sprintf("@workgroup_size(%d, %d, %d)", size[0], size[1], size[2])
 	if wave.Min == 0 {
 		return text

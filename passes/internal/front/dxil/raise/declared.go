@@ -37,7 +37,7 @@ func raiseDeclared(c *pass.Context) {
 	generic.Expand(m, preciseForms)
 	calls := r.callsOf(f)
 	r.surveyDeclared(calls)
-	r.takeRootSignature()
+	owned.RootSignature = rootsig.Part(m)
 	m.Triple, m.DataLayout, m.NamedMetadata = vulkanTriple+r.entry.Stage.String(), vulkanLayout, nil
 	r.takeInterface()
 	owned.Rules.NamesAreTheSources = true
@@ -131,16 +131,6 @@ func ifPrecise(expand func(generic.Call) *ir.Value) func(generic.Call) *ir.Value
 			return nil
 		}
 		return expand(c)
-	}
-}
-
-// takeRootSignature checks it as for DXIL, and gives the static samplers their state.
-func (r *raiser) takeRootSignature() {
-	owned := shader.Of(r.m)
-	for _, signature := range rootsig.Read(r.m) {
-		signature.Check()
-		owned.RootSignature = string(signature.Bytes())
-		rootsig.DescribeSamplers(owned.Resources, signature.Samplers, r.entry.Stage)
 	}
 }
 

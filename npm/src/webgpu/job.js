@@ -4,12 +4,10 @@ import { fault } from "../error.js";
 import { buffersOf, encode, encodeNumber, formatOf, padded, toHex } from "./data.js";
 import { describeSampler } from "./samplers.js";
 import { Texture, createReadback } from "./textures.js";
+import { copySource, copyTarget, storageUse, uniformUse, vertexUse } from "./usages.js";
 
 /** @typedef {import("../../gpulower.js").Resource} Resource */
 /** @typedef {import("./run.js").JobResource} JobResource */
-
-// GPUBufferUsage, which is no global in Node.
-const [copySource, copyTarget, vertexUse, uniformUse, storageUse] = [4, 8, 32, 64, 128];
 
 /** @param {string} [kind] */
 function classOf(kind) {
@@ -85,7 +83,7 @@ export class Bindings {
   bind(wanted) {
     const { layout = {}, name } = wanted;
     if (wanted.kind === "PushConstant" && this.pushConstants !== undefined) {
-      return { buffer: this.createBuffer(encode(this.pushConstants, formatOf()), uniformUse, wanted.size) };
+      return { buffer: this.createBuffer(encode(this.pushConstants, formatOf()), uniformUse, layout.buffer?.minBindingSize) };
     }
     const found = this.#find(wanted);
     if (layout.sampler && (found || wanted.sampler)) {
@@ -153,14 +151,15 @@ export class Bindings {
    * @param {JobResource} resource
    * @param {Uint8Array} data
    */
-  #buffer({ format: lowered, size: declared, layout }, { name, channels, format }, data) {
+  #buffer({ format: lowered, size: declared = 0, layout }, { name, channels, format }, data) {
     const size = lowered ? texelBytesOf(lowered) : declared;
     const texelBytes = channels && channels * formatOf(format).bytes;
     if (lowered && texelBytes && texelBytes !== size) {
       throw fault("input", `the texels of the job's ${name} have ${texelBytes} bytes, but the shader was lowered for ${lowered}; set storageFormats`);
     }
-    if (layout?.buffer?.type === "storage") return this.#writableBuffer(data, size);
-    return this.createBuffer(data, layout?.buffer?.type === "uniform" ? uniformUse : storageUse, size);
+    const least = Math.max(size, layout?.buffer?.minBindingSize ?? 4);
+    if (layout?.buffer?.type === "storage") return this.#writableBuffer(data, least);
+    return this.createBuffer(data, layout?.buffer?.type === "uniform" ? uniformUse : storageUse, least);
   }
 
   /**
@@ -175,7 +174,7 @@ export class Bindings {
     texture.write(data);
     if (layout.storageTexture) this.#copiesBack.push((encoder) => texture.readInto(encoder, data));
     const bound = layout.texture?.sampleType === "depth" ? this.own(texture.toDepth(this.encoder)) : texture.texture;
-    const dimension = /** @type {GPUTextureViewDimension} */ ((layout.texture ?? layout.storageTexture)?.viewDimension);
+    const dimension = (layout.texture ?? layout.storageTexture)?.viewDimension;
     return bound.createView({ dimension, mipLevelCount: layout.storageTexture ? 1 : undefined });
   }
 
