@@ -191,7 +191,7 @@ func TestEntriesDescribeTheirVariables(t *testing.T) {
 
 func TestWGSLNamesWhatWebGPULacks(t *testing.T) {
 	_, err := passes.Lower(t.Context(), testkit.Read(t, "testdata/dxil/heaps.dxil"), passes.Options{Emit: "wgsl"})
-	if !errors.Is(err, passes.ErrInput) || !strings.Contains(err.Error(), "an unbounded array or a descriptor heap, which WebGPU lacks") {
+	if !errors.Is(err, passes.ErrInput) || !strings.Contains(err.Error(), "an unbounded array, which WebGPU lacks; give it a length") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -135,6 +135,7 @@ func (k *linker) stagesIn(s Shader) ([]Shader, error) {
 			diag.Failf(diag.Pos{}, "there is no entry point: no function has [numthreads], or the semantics of a vertex or pixel shader")
 		}
 	})
+	k.includes = append(k.includes, l.includes()...)
 	return found, err
 }
 
@@ -142,6 +143,7 @@ func (k *linker) stagesIn(s Shader) ([]Shader, error) {
 func (k *linker) lowerAll(shaders []Shader) (*Linked, error) {
 	var stages [shader.NumStages]*lowering
 	var roots []string
+	guesses := false
 	for _, s := range shaders {
 		l := k.start(s)
 		defer l.release()
@@ -154,6 +156,7 @@ func (k *linker) lowerAll(shaders []Shader) (*Linked, error) {
 			return nil, err
 		}
 		k.includes = append(k.includes, l.includes()...)
+		guesses = guesses || l.options.Signature != nil && l.options.Signature.Guess
 	}
 	roots = unique(slices.DeleteFunc(roots, func(part string) bool { return part == "" }))
 	if len(roots) > 1 && k.options.Bindings.FromRootSignature {
@@ -174,7 +177,7 @@ func (k *linker) lowerAll(shaders []Shader) (*Linked, error) {
 			if len(roots) == 1 && rootsig.Part(l.Module) == "" {
 				rootsig.Replace(l.Module, roots[0])
 			}
-			l.options.NextStage = next
+			l.options.NextStage, l.SemanticsMustMatch = next, !guesses
 			l.finish()
 		})
 		if err != nil {

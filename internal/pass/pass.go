@@ -75,6 +75,8 @@ type Context struct {
 	DualSource     bool
 	VulkanVersion  string
 	WGSL           report.WGSLOptions
+	// SemanticsMustMatch says that NextStage may read only what this stage writes under the same semantic, as in Direct3D.
+	SemanticsMustMatch bool
 	// Unrunnable says why the executor can no longer check the module, or is "".
 	Unrunnable string
 	Arguments  []report.Argument

@@ -3,29 +3,14 @@
 import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { after, describe, test } from "node:test";
-import { create, globals } from "webgpu";
+import { describe, test } from "node:test";
+import { GPUBufferUsage, GPUMapMode, GPUTextureUsage, needing, openDevice } from "./device.js";
 import { importStaged, root } from "./support.js";
 
 const { lower } = await importStaged();
 const { createPipeline, packMembers } = await importStaged("webgpu/index.js");
 
-Object.assign(globalThis, globals);
-const { GPUBufferUsage, GPUMapMode, GPUTextureUsage } = globals;
-// Dawn ends when this is collected.
-let gpus = [];
-
-async function openDevice(...flags) {
-  gpus.push(create(flags));
-  const adapter = await gpus.at(-1).requestAdapter();
-  return adapter?.requestDevice({ requiredFeatures: [...adapter.features] });
-}
-
 const device = await openDevice();
-after(() => {
-  device?.destroy();
-  gpus = [];
-});
 
 const load = (path, options) => lower(readFileSync(join(root, "passes/internal", path)), { emit: "wgsl", ...options });
 
@@ -64,7 +49,7 @@ async function drawSamples(shaders) {
   return [...buffers.Out].map((value) => Math.round(value * 1000) / 1000);
 }
 
-describe("on Dawn", { skip: !device && !process.env.CI && "there is no Vulkan driver" }, () => {
+describe("on Dawn", needing(device), () => {
   test("a shader that only declares SV_SampleIndex runs for each sample", async () => {
     await drawSamples({ pixel: await load("logical/testdata/sample-index-unused.dxil") });
   });
@@ -100,7 +85,7 @@ describe("on Dawn", { skip: !device && !process.env.CI && "there is no Vulkan dr
   });
 
   test("an atomic that retries ends in a discarded pixel where Dawn emulates discard", async () => {
-    const emulating = await openDevice("disable-dawn-features=vulkan_use_demote_to_helper_invocation_extension");
+    const emulating = await openDevice(undefined, ["disable-dawn-features=vulkan_use_demote_to_helper_invocation_extension"]);
     const buffers = { Out: Int32Array.of(-100, 3) };
     const pixel = await load("back/wgsl/testdata/helper-lanes.dxil", { accept: ["helperLanes"] });
     const vertex = await load("back/wgsl/testdata/helper-lanes.vs.dxil");

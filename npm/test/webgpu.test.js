@@ -3,22 +3,14 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, describe, test } from "node:test";
-import { create, globals } from "webgpu";
+import { describe, test } from "node:test";
+import { needing, openDevice } from "./device.js";
 import { importStaged, native, root, shader, shaderPath } from "./support.js";
 
 const { lower, run: execute } = await importStaged();
 const { createBindGroupLayouts, createPipeline, packMembers, run } = await importStaged("webgpu/index.js");
 
-Object.assign(globalThis, globals);
-// Dawn ends when this is collected.
-let gpu = create([]);
-const adapter = await gpu.requestAdapter();
-const device = await adapter?.requestDevice({ requiredFeatures: [...adapter.features] });
-after(() => {
-  device?.destroy();
-  gpu = undefined;
-});
+const device = await openDevice();
 
 const floats = (hex) => [...new Float32Array(Uint8Array.from(Buffer.from(hex, "hex")).buffer)];
 const counting = (length, first = 1) => Array.from({ length }, (_, i) => first + i);
@@ -76,7 +68,7 @@ test("members are packed where HLSL puts them", () => {
   assert.throws(() => packMembers(block, { n: 0.5 }), /cannot hold 0.5/);
 });
 
-describe("on Dawn", { skip: !device && !process.env.CI && "there is no Vulkan driver" }, () => {
+describe("on Dawn", needing(device), () => {
   test("a job gives the executor's bytes, from the IR of either target", async () => {
     for (const name of ["tint.dx.ll", "tint.vk.ll"]) {
       const job = shader("tint.job.json");

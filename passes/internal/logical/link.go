@@ -46,6 +46,9 @@ func matchNextStage(c *pass.Context) {
 			byLocation := slices.IndexFunc(outputs, func(v *shader.Variable) bool {
 				return v.Location == wanted.Location && v.Component == wanted.Component
 			})
+			if at < 0 && c.SemanticsMustMatch && shader.Of(m).Rules.StagesLinkByRegister {
+				ir.Failf(&entries[0].Function.Value, "the pixel shader reads %s, which this vertex shader does not write", wanted.Semantic)
+			}
 			if at < 0 || byLocation >= 0 && !shader.Of(m).Rules.StagesLinkByRegister && !input.Packed {
 				at = byLocation
 			}

@@ -36,14 +36,14 @@ func pushCBuffers(c *pass.Context, cbuffers []*shader.Resource) {
 	slices.SortFunc(cbuffers, func(a, b *shader.Resource) int { return cmp.Compare(a.Offset, b.Offset) })
 	var fields []*ir.Type
 	var used []*shader.Resource
-	end := 0
+	handles, end := map[*shader.Resource][]*ir.Value{}, 0
 	for _, r := range cbuffers {
 		if r.Count != 1 || hasBlock {
 			FailAt(m, r, "%s cannot become push constants: a shader has one block of them, which is no array", r.Label())
 		}
-		handles := handlesOf(m, r)
+		handles[r] = handlesOf(m, r)
 		switch {
-		case len(handles) == 0:
+		case len(handles[r]) == 0:
 			r.Role, r.Slot = shader.PushConstants, nil
 			continue
 		case r.Offset < end:
@@ -52,7 +52,7 @@ func pushCBuffers(c *pass.Context, cbuffers []*shader.Resource) {
 		case r.Offset > end:
 			fields = append(fields, m.TargetType("spirv.Padding", nil, []int{r.Offset - end}))
 		}
-		t, _ := handle.Describe(handles[0].Type)
+		t, _ := handle.Describe(handles[r][0].Type)
 		fields, used, end = append(fields, t.Elem), append(used, r), r.Offset+m.Layout().Size(t.Elem)
 	}
 	if used == nil {
@@ -65,7 +65,7 @@ func pushCBuffers(c *pass.Context, cbuffers []*shader.Resource) {
 	MakePushConstants(m, used[0], whole)
 	for _, r := range used {
 		r.Role, r.Block, r.Slot = shader.PushConstants, used[0].Block, nil
-		for _, call := range handlesOf(m, r) {
+		for _, call := range handles[r] {
 			readFromBlock(call, r)
 		}
 	}

@@ -51,6 +51,10 @@ func allotRegisters(c *pass.Context) {
 	slices.SortStableFunc(implicit, func(x, y *shader.Resource) int { return cmp.Compare(x.Register.Order, y.Register.Order) })
 	for _, r := range implicit {
 		binding := handle.Binding{Space: r.Register.Space, Count: r.Count, Name: r.Name}
+		if r.Count == shader.Unbounded && r.Stated.Slot != nil {
+			// Vulkan's bindless arrays name no registers, and one space has room for only one of them.
+			binding.Count = 1
+		}
 		at := bindingCall{binding, sites[r], registerSpace{r.Class, r.Register.Space}}
 		var register int64
 		taken[at.in], register = allocate(taken[at.in], at)

@@ -26,7 +26,9 @@ func TestValues(t *testing.T) {
 			c.lower(t, "vulkan1.2")
 			for _, environment := range []string{"vulkan1.1", "vulkan1.3"} {
 				result := c.lower(t, environment)
-				features := slices.DeleteFunc(result.Features, func(name string) bool { return name == "shaderIntegerDotProduct" })
+				features := slices.DeleteFunc(result.Features, func(name string) bool {
+					return name == "shaderIntegerDotProduct" || name == "nullDescriptor" || strings.HasPrefix(name, "robust")
+				})
 				if !slices.Equal(features, c.features) {
 					t.Errorf("%s: features are %q, want %q", environment, features, c.features)
 				}

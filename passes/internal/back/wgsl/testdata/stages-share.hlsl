@@ -41,5 +41,5 @@ float4 main(float passed : PASSED) : SV_Target { return float4(passed, albedo.x,
       "expect": [{"name": "Target", "data": [11.5, 2, 1, 20], "rule": "epsilon", "tolerance": 0.001}]
     }
   },
-  {"unlinked": true, "refused": {"webgpu": "one stage has Material and the other Object"}}
+  {"unlinked": true, "refused": {"webgpu": "one stage has Object and the other Material"}}
 ] */
