@@ -19,7 +19,7 @@ const engineRoot = `RootFlags(DENY_HULL_SHADER_ROOT_ACCESS | SAMPLER_HEAP_DIRECT
 	DescriptorTable(SRV(t0, numDescriptors = 4), UAV(u1, numDescriptors = 2, offset = 10)),
 	DescriptorTable(SRV(t0, space = 211, offset = 0, numDescriptors = unbounded, flags = DESCRIPTORS_VOLATILE),
 		SRV(t0, space = 212, offset = 0, numDescriptors = unbounded)),
-	StaticSampler(s100, filter = FILTER_MIN_MAG_MIP_POINT)`
+	StaticSampler(s100, filter = FILTER_MIN_MAG_MIP_POINT),`
 
 // engineShader sees one bindless table as two types, and as a lone buffer in the middle of it.
 const engineShader = `
@@ -47,7 +47,7 @@ func withRootSignature(root, source string) string {
 // rootInputs gives the ways in which a root signature can reach a shader.
 func rootInputs(t *testing.T, root, source string, visit func(t *testing.T, input []byte, options passes.Options)) {
 	own := []byte(withRootSignature(root, source))
-	other := []byte(withRootSignature(root+", CBV(b50)", source))
+	other := []byte(withRootSignature(root+"CBV(b50)", source))
 	toDXIL := func(input []byte, options passes.Options) []byte {
 		options.Emit = "dxil"
 		return mustLower(t, input, options).Binary
@@ -186,7 +186,7 @@ func TestRootSignatureFaults(t *testing.T) {
 		{"CBV(b0), CBV(b0)", "in the option rootSignature: b0 in parameter 1 overlaps b0 in parameter 0", passes.ErrUsage},
 		{strings.Replace(engineRoot, "b1)", "b2)", 1), "that the compute stage sees covers Tint (b1)", passes.ErrInput},
 		{strings.Replace(engineRoot, "b1)", "b1, visibility = SHADER_VISIBILITY_PIXEL)", 1), "covers Tint (b1)", passes.ErrInput},
-		{strings.Replace(engineRoot, "= 4), UAV", "= 3), UAV", 1) + ", SRV(t3)", "Typed needs a descriptor table", passes.ErrInput},
+		{strings.Replace(engineRoot, "= 4), UAV", "= 3), UAV", 1) + "SRV(t3)", "Typed needs a descriptor table", passes.ErrInput},
 	} {
 		options := passes.Options{Emit: "spirv", RootSignature: c.root, Bindings: passes.Bindings{FromRootSignature: true}}
 		_, err := passes.Lower(t.Context(), []byte(engineShader), options)

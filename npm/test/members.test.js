@@ -48,7 +48,7 @@ test("values that do not fit are refused by name", () => {
     [colors, { x: 1 }, /an element of Data is a float4, which cannot hold an object; give a number or a list/],
     [colors, [1, 2, 3, 4, 5], /holds 4 values, but got 5/],
     [colors, null, /cannot hold null/],
-    [narrow, [1, 2], /C takes an object with its members by name; it has m/],
+    [narrow, [1, 2], /C\[0\] takes an object with its members by name; it has m/],
     [narrow, { m: [65536] }, /C.m is a int16_t2x2, which cannot hold 65536/],
     [narrow, { m: [-32769] }, /cannot hold -32769/],
     [{ name: "Raw", kind: "ByteAddressBuffer" }, [1], /neither members nor an element type for the ByteAddressBuffer Raw/],

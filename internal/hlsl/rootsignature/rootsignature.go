@@ -29,7 +29,8 @@ func Add(m *ir.Module, tokens []token.Token, version int, pos source.Pos, log *s
 	p := &parser{m, tokens, version, pos, log}
 	var elements []*ir.Metadata
 	hasFlags := false
-	for more := len(tokens) > 0; more; more = p.got(token.Comma) {
+	// A comma may follow the last element.
+	for more := true; more && len(p.tokens) > 0; more = p.got(token.Comma) {
 		element := p.element()
 		if element.At(0).Str() == "RootFlags" && hasFlags {
 			p.failf("RootFlags is given twice")
