@@ -29,7 +29,8 @@ func Add(m *ir.Module, tokens []token.Token, version int, pos source.Pos, log *s
 	p := &parser{m, tokens, version, pos, log}
 	var elements []*ir.Metadata
 	hasFlags := false
-	for more := len(tokens) > 0; more; more = p.got(token.Comma) {
+	// A comma may follow the last element.
+	for more := true; more && len(p.tokens) > 0; more = p.got(token.Comma) {
 		element := p.element()
 		if element.At(0).Str() == "RootFlags" && hasFlags {
 			p.failf("RootFlags is given twice")
@@ -41,6 +42,21 @@ func Add(m *ir.Module, tokens []token.Token, version int, pos source.Pos, log *s
 	}
 	entry := shader.Of(m).Entries[0].Function
 	m.SetNamed("dx.rootsignatures", m.MDTuple(m.MDValue(&entry.Value), m.MDTuple(elements...), m.MDInt(version)))
+}
+
+// AddText is Add for a text that stands in no source. Its errors have no place.
+func AddText(m *ir.Module, text string, isVersion10 bool) {
+	var log source.Log
+	version := 2
+	if isVersion10 {
+		version = 1
+	}
+	err := diag.Catch(func() { Add(m, token.ScanAll(token.NewNames(), text, 0), version, 0, &log) })
+	if err == source.ErrLogged {
+		diag.Failf(diag.Pos{}, "%s", log.Messages[0].Text)
+	} else if err != nil {
+		panic(err)
+	}
 }
 
 func (p *parser) failf(format string, args ...any) {
