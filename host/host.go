@@ -19,7 +19,6 @@ package host
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -121,7 +120,7 @@ func (s *Sandbox) load(ctx context.Context, config Config) error {
 	if err != nil {
 		return err
 	}
-	if compiled.ExportedFunctions()["version"] == nil {
+	if compiled.ExportedFunctions()["interface_version"] == nil {
 		return errors.New("it is not gpulower.wasm")
 	}
 	if err := provideImports(ctx, s.runtime, compiled); err != nil {
@@ -130,79 +129,11 @@ func (s *Sandbox) load(ctx context.Context, config Config) error {
 	s.pool = newPool(config.MaxInstances, func(ctx context.Context) (*instance, error) {
 		return startInstance(ctx, s.runtime, compiled, config.MaxMemoryBytes)
 	})
-	reply, err := s.pool.call(ctx, "version", nil)
-	if err == nil && string(reply[0]) != passes.Version {
-		return fmt.Errorf("it is version %s, and this package needs version %s", reply[0], passes.Version)
+	about, _, err := exchange[wire.About](ctx, s, nil, "version")
+	if err == nil && about.Version != passes.Version {
+		return fmt.Errorf("it is version %s, and this package needs version %s", about.Version, passes.Version)
 	}
 	return err
-}
-
-// Lower is passes.Lower in the sandbox.
-func (s *Sandbox) Lower(ctx context.Context, input []byte, options passes.Options) (*passes.Result, error) {
-	if err := wire.Admit(len(input), options.Filename, options.Limits); err != nil {
-		return nil, err
-	}
-	result, rest, err := exchange[passes.Result](ctx, s, "lower", options, options.HLSL.Include, input)
-	if err != nil {
-		return nil, err
-	}
-	if result.IR = string(rest[0]); len(rest[1]) > 0 {
-		result.Binary = rest[1]
-	}
-	return result, nil
-}
-
-// Run is passes.Run in the sandbox.
-func (s *Sandbox) Run(ctx context.Context, shader, job []byte, options passes.RunOptions) (*passes.RunResult, error) {
-	if err := cmp.Or(wire.Admit(len(shader), options.Filename, options.Limits), wire.Admit(len(job), options.JobFilename, options.Limits)); err != nil {
-		return nil, err
-	}
-	result, _, err := exchange[passes.RunResult](ctx, s, "execute", options, options.HLSL.Include, shader, job)
-	return result, err
-}
-
-// List is passes.List in the sandbox.
-func (s *Sandbox) List(ctx context.Context) ([]passes.Info, error) {
-	catalog, err := s.catalog(ctx)
-	return catalog.Passes, err
-}
-
-// Pipelines is passes.Pipelines in the sandbox.
-func (s *Sandbox) Pipelines(ctx context.Context) ([]passes.Pipeline, error) {
-	catalog, err := s.catalog(ctx)
-	return catalog.Pipelines, err
-}
-
-func (s *Sandbox) catalog(ctx context.Context) (catalog wire.Catalog, err error) {
-	reply, err := s.pool.call(ctx, "list", nil)
-	if err == nil {
-		err = json.Unmarshal(reply[0], &catalog)
-	}
-	return catalog, err
-}
-
-// exchange makes one call of the wire protocol, and returns its result and the parts that follow.
-func exchange[R any](
-	ctx context.Context, s *Sandbox, export string, options any, include includeFunc, inputs ...[]byte,
-) (*R, [][]byte, error) {
-	encoded, err := json.Marshal(options)
-	if err != nil {
-		return nil, nil, err
-	}
-	parts, err := s.pool.call(ctx, export, include, append([][]byte{encoded}, inputs...)...)
-	if err != nil {
-		return nil, nil, err
-	}
-	var reply wire.Reply[R]
-	switch err := json.Unmarshal(parts[0], &reply); {
-	case err != nil:
-		return nil, nil, internalError(err.Error())
-	case reply.Error != nil:
-		return nil, nil, reply.Error
-	case reply.Result == nil:
-		return nil, nil, cmp.Or(ctx.Err(), ErrClosed)
-	}
-	return reply.Result, parts[1:], nil
 }
 
 // MemoryBytes returns the memory of all instances, as of the end of each one's last call.

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -69,6 +71,7 @@ func nestedType(depth int) []byte {
 func trials(t testing.TB) []trial {
 	dx, vk := doortest.Shader(t, "tint.dx.ll"), doortest.Shader(t, "tint.vk.ll")
 	placed := passes.Bindings{Map: map[string]passes.Slot{"s0, space0": {Set: 2}}}
+	tiny, deep := passes.Limits{InputBytes: 10}, passes.Limits{Nesting: 1000}
 	list := []trial{
 		{name: "DirectX text", input: dx},
 		{name: "DXIL", input: dx, options: passes.Options{Emit: "dxil"}},
@@ -76,13 +79,13 @@ func trials(t testing.TB) []trial {
 		{name: "DXIL to SPIR-V", input: doortest.Shader(t, "mesh.ps.dxil"), options: passes.Options{Emit: "spirv", Bindings: placed}},
 		{name: "DXIL to WGSL", input: doortest.Shader(t, "mesh.ps.dxil"), options: passes.Options{Emit: "wgsl"}},
 		{name: "empty", options: passes.Options{Passes: []string{"verify"}}},
-		{name: "deepest", input: nestedType(990), options: passes.Options{Passes: []string{"verify"}, Limits: passes.Limits{Nesting: 1000}}},
+		{name: "deepest", input: nestedType(990), options: passes.Options{Passes: []string{"verify"}, Limits: deep}},
 		{name: "cut off", input: dx[:len(dx)/2], options: passes.Options{Filename: "é.ll"}, kind: passes.ErrInput},
 		{name: "mistyped", input: bytes.Replace(dx, []byte("fmul"), []byte("mul"), 1), kind: passes.ErrInput},
 		{name: "binary", input: []byte("\x00\xff\xfe\x80"), kind: passes.ErrInput},
 		{name: "unknown pass", input: dx, options: passes.Options{Passes: []string{"verfy"}}, kind: passes.ErrUsage},
 		{name: "negative limit", input: dx, options: passes.Options{Limits: passes.Limits{InputBytes: -1}}, kind: passes.ErrUsage},
-		{name: "too large", input: dx, options: passes.Options{Filename: "a.ll", Limits: passes.Limits{InputBytes: 10}}, kind: passes.ErrLimit},
+		{name: "too large", input: dx, options: passes.Options{Filename: "a.ll", Limits: tiny}, kind: passes.ErrLimit},
 		{name: "too deep", input: nestedType(300), kind: passes.ErrLimit},
 	}
 	for i := range list {
@@ -118,6 +121,79 @@ func TestSameAsNative(t *testing.T) {
 	got, err := sandbox.Run(t.Context(), shader, job, passes.RunOptions{})
 	if err != nil || nativeErr != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("Run gave %v, %v; natively %v, %v", got, err, want, nativeErr)
+	}
+}
+
+func TestUnusualOptionsSameAsNative(t *testing.T) {
+	source, pixel := doortest.Shader(t, "mesh.hlsl"), passes.HLSLOptions{Entry: "pixel"}
+	next, err := passes.Lower(t.Context(), source, passes.Options{Emit: "wgsl", HLSL: pixel})
+	if err != nil {
+		t.Fatal(err)
+	}
+	levels := func(levels []float64) passes.WGSLOptions {
+		return passes.WGSLOptions{LODRanges: map[string][]float64{"Filter": levels}}
+	}
+	vertex, sandbox := passes.HLSLOptions{Entry: "vertex"}, open(t, Config{})
+	for _, c := range []trial{
+		{name: "next stage", options: passes.Options{HLSL: vertex, NextStage: &next.Entries[0]}},
+		{name: "nil lists", options: passes.Options{HLSL: vertex, NextStage: &passes.Entry{Stage: "pixel"}}},
+		{name: "empty lists", options: passes.Options{HLSL: pixel, Accept: []string{}, StorageFormats: map[string]string{}}},
+		{name: "infinite levels", options: passes.Options{HLSL: pixel, WGSL: levels([]float64{math.Inf(-1), math.Inf(1)})}},
+		{name: "nil levels", options: passes.Options{HLSL: pixel, WGSL: levels(nil)}, kind: passes.ErrUsage},
+	} {
+		c.input, c.options.Emit = source, "wgsl"
+		if c.result, c.err = passes.Lower(t.Context(), c.input, c.options); !errors.Is(c.err, c.kind) {
+			t.Fatalf("%s: natively the error is %v, want %v", c.name, c.err, c.kind)
+		}
+		c.check(t, sandbox)
+	}
+	_, err = sandbox.Lower(t.Context(), source, passes.Options{HLSL: pixel, WGSL: levels([]float64{0, math.NaN()})})
+	if !errors.Is(err, passes.ErrUsage) {
+		t.Errorf("a level that is NaN gave %v", err)
+	}
+}
+
+func TestLinkSameAsNative(t *testing.T) {
+	source := []passes.Shader{{Input: []byte("#include <mesh.hlsl>\n"), Filename: "a.hlsl"}}
+	served := passes.HLSLOptions{Include: os.DirFS("../examples/shaders").(fs.ReadFileFS).ReadFile}
+	compiled := []passes.Shader{
+		{Input: doortest.Shader(t, "mesh.ps.dxil"), Filename: "ps.dxil"},
+		{Input: doortest.Shader(t, "mesh.vs.dxil"), Stage: "vertex"},
+	}
+	compute := []passes.Shader{{Input: doortest.Shader(t, "tint.hlsl")}}
+	sandbox := open(t, Config{})
+	for name, c := range map[string]struct {
+		shaders []passes.Shader
+		options passes.Options
+		kind    error
+	}{
+		"source":       {source, passes.Options{Emit: "wgsl", HLSL: served}, nil},
+		"DXIL":         {compiled, passes.Options{Emit: "spirv"}, nil},
+		"compute":      {compute, passes.Options{Emit: "spirv", Filename: "tint.hlsl"}, nil},
+		"not served":   {source, passes.Options{Emit: "wgsl"}, passes.ErrInput},
+		"no shader":    {nil, passes.Options{Emit: "wgsl"}, passes.ErrUsage},
+		"wrong format": {compiled, passes.Options{Emit: "dxil"}, passes.ErrUsage},
+		"too large":    {compiled, passes.Options{Emit: "wgsl", Limits: passes.Limits{InputBytes: 10}}, passes.ErrLimit},
+	} {
+		want, nativeErr := passes.Link(t.Context(), c.shaders, c.options)
+		got, err := sandbox.Link(t.Context(), c.shaders, c.options)
+		if !errors.Is(nativeErr, c.kind) || !reflect.DeepEqual(got, want) || !reflect.DeepEqual(err, nativeErr) {
+			t.Errorf("%s: got %+v, %v; natively %+v, %v", name, got, err, want, nativeErr)
+		}
+	}
+}
+
+func TestTimePassesInTheTrace(t *testing.T) {
+	result, err := open(t, Config{}).Lower(t.Context(), doortest.Shader(t, "tint.dx.ll"), passes.Options{Trace: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	total := 0.0
+	for _, step := range result.Trace {
+		total += step.Milliseconds
+	}
+	if total <= 0 || total > 60_000 {
+		t.Errorf("the passes took %g ms", total)
 	}
 }
 
@@ -196,6 +272,12 @@ func TestOutOfMemoryHarmsNoOtherCall(t *testing.T) {
 		}
 		trials(t)[0].check(t, sandbox)
 	}
+	include := passes.HLSLOptions{Include: func(string) ([]byte, error) { return make([]byte, 47<<20), nil }}
+	_, err := sandbox.Lower(t.Context(), []byte("#include <a>\n"), passes.Options{HLSL: include})
+	if !errors.Is(err, passes.ErrLimit) || !strings.Contains(err.Error(), "MaxMemoryBytes") {
+		t.Errorf("a large include gave %v, want the memory limit", err)
+	}
+	trials(t)[0].check(t, sandbox)
 }
 
 func runForever(ctx context.Context, t *testing.T, sandbox *Sandbox) error {
@@ -254,21 +336,12 @@ func TestOtherBinariesAreRefused(t *testing.T) {
 		"it is not gpulower.wasm": []byte("\x00asm\x01\x00\x00\x00"),
 		"invalid magic number":    []byte("<!doctype html>"),
 		"it is version 9.9.9":     bytes.ReplaceAll(freshModule(t), []byte(passes.Version), []byte("9.9.9")),
-		"gojs.runtime.nanotime2":  bytes.Replace(freshModule(t), []byte("runtime.nanotime1"), []byte("runtime.nanotime2"), 1),
+		"gpulower.typescript":     bytes.Replace(freshModule(t), []byte("javascript"), []byte("typescript"), 1),
 	} {
 		if _, err := New(t.Context(), Config{Module: binary}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-}
-
-func TestJavaScriptIsRefused(t *testing.T) {
-	sandbox := open(t, Config{})
-	_, err := sandbox.pool.call(t.Context(), "connect", nil)
-	if !errors.Is(err, passes.ErrInternal) || !strings.Contains(err.Error(), "no JavaScript here") {
-		t.Errorf("got %v, want a refusal", err)
-	}
-	trials(t)[0].check(t, sandbox)
 }
 
 func BenchmarkCall(b *testing.B) {

@@ -3,6 +3,7 @@ package host
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -13,31 +14,30 @@ import (
 	"github.com/gpulower/gpulower/internal/door/wire"
 )
 
-// instance is one running copy of the module. After an error it must not be used again.
+// instance is one running copy of the module, used as docs/reference/module.md describes.
+// After an error it must not be used again.
 type instance struct {
 	module    api.Module
 	exports   map[string]api.Function
 	maxMemory int64
 	// counted is what the pool has added to its total.
 	counted int64
-	// stderr is the start of what Go's runtime printed, which it does only as it dies.
-	stderr  []byte
 	message *message
 }
 
 // message is the request and the reply of one call.
 type message struct {
-	reply   [][]byte
+	request [][]byte
+	reply   wire.Reply
 	closing <-chan struct{}
 	include includeFunc
 
-	// mutex guards request, which is the caller's memory.
+	// mutex guards the reading of the caller's memory: the request, and the files that it includes.
 	mutex     sync.Mutex
-	request   [][]byte
 	abandoned bool
 }
 
-// abandon lets the caller reuse the request's memory while the module still runs.
+// abandon lets the caller reuse its memory while the module still runs.
 func (m *message) abandon() {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
@@ -48,40 +48,114 @@ type instanceKey struct{}
 
 func instanceOf(ctx context.Context) *instance { return ctx.Value(instanceKey{}).(*instance) }
 
+var errOutOfMemory = errors.New("out of memory")
+
 func startInstance(ctx context.Context, runtime wazero.Runtime, compiled wazero.CompiledModule, maxMemory int64) (*instance, error) {
 	in := &instance{exports: map[string]api.Function{}, maxMemory: maxMemory}
-	ctx = context.WithValue(ctx, instanceKey{}, in)
 	var err error
-	if in.module, err = runtime.InstantiateModule(ctx, compiled, wazero.NewModuleConfig().WithName("").WithStartFunctions()); err != nil {
-		return nil, in.explain(ctx, err)
+	in.module, err = runtime.InstantiateModule(ctx, compiled, wazero.NewModuleConfig().WithName("").WithStartFunctions())
+	if err != nil {
+		return nil, in.explain(ctx, err, "")
 	}
-	if err := startGo(ctx, in.module); err != nil {
-		in.module.Close(ctx)
-		return nil, in.explain(ctx, err)
+	version, err := in.invoke(ctx, "interface_version")
+	switch {
+	case err != nil:
+		err = in.explain(ctx, err, in.crashReport())
+	case version != wire.Version:
+		err = fmt.Errorf("its interface is version %d, and this package needs version %d", version, wire.Version)
+	default:
+		return in, nil
 	}
-	return in, nil
+	in.module.Close(ctx)
+	return nil, err
 }
 
-func (in *instance) call(ctx context.Context, export string, m *message) error {
+// call sends the request of m, and sets its reply.
+func (in *instance) call(ctx context.Context, m *message) error {
+	in.message = m
+	err := in.exchange(context.WithValue(ctx, instanceKey{}, in), m)
+	in.message = nil
+	if err != nil {
+		return in.explain(ctx, err, in.crashReport())
+	}
+	return nil
+}
+
+func (in *instance) exchange(ctx context.Context, m *message) error {
+	for _, part := range m.request {
+		if err := in.addPart(ctx, part); err != nil {
+			return err
+		}
+	}
+	status, err := in.invoke(ctx, "call")
+	if err != nil {
+		return err
+	}
+	m.reply.Status = wire.Status(status)
+	for {
+		part, err := in.replyPart(ctx, len(m.reply.Parts))
+		if part == nil {
+			return err
+		}
+		m.reply.Parts = append(m.reply.Parts, part)
+	}
+}
+
+func (in *instance) addPart(ctx context.Context, part []byte) error {
+	if int64(len(part)) >= in.maxMemory {
+		return errOutOfMemory
+	}
+	address, err := in.invoke(ctx, "add_part", uint64(len(part)))
+	if address == 0 {
+		// If the module has refused the part, its reply will say why.
+		return err
+	}
+	space, err := in.view(address, uint64(len(part)))
+	if err != nil {
+		return err
+	}
+	in.message.mutex.Lock()
+	defer in.message.mutex.Unlock()
+	if in.message.abandoned {
+		return ctx.Err()
+	}
+	copy(space, part)
+	return nil
+}
+
+// replyPart returns nil behind the last part.
+func (in *instance) replyPart(ctx context.Context, index int) ([]byte, error) {
+	address, err := in.invoke(ctx, "reply_address", uint64(index))
+	if address == 0 {
+		return nil, err
+	}
+	size, err := in.invoke(ctx, "reply_size", uint64(index))
+	if err != nil {
+		return nil, err
+	}
+	part, err := in.view(address, size)
+	return bytes.Clone(part), err
+}
+
+// invoke calls an export. Each returns one i32.
+func (in *instance) invoke(ctx context.Context, export string, args ...uint64) (uint64, error) {
 	if in.exports[export] == nil {
 		in.exports[export] = in.module.ExportedFunction(export)
 	}
-	sizes := make([]uint64, len(m.request))
-	for i, part := range m.request {
-		if sizes[i] = uint64(len(part)); int64(len(part)) >= in.maxMemory {
-			return in.outOfMemory()
-		}
+	results, err := in.exports[export].Call(ctx, args...)
+	if err != nil {
+		return 0, err
 	}
-	in.message = m
-	_, err := in.exports[export].Call(context.WithValue(ctx, instanceKey{}, in), sizes...)
-	in.message = nil
-	switch {
-	case err != nil:
-		return in.explain(ctx, err)
-	case len(m.reply) == 0:
-		return internalError("the module gave no reply")
+	return uint64(uint32(results[0])), nil
+}
+
+// view returns a range of the module's memory, which is valid until the module next runs.
+func (in *instance) view(address, size uint64) ([]byte, error) {
+	data, ok := in.module.Memory().Read(uint32(address), uint32(size))
+	if !ok {
+		return nil, fmt.Errorf("the module named %d bytes at %#x, outside its memory", uint32(size), uint32(address))
 	}
-	return nil
+	return data, nil
 }
 
 func (in *instance) memoryBytes() int64 {
@@ -89,15 +163,22 @@ func (in *instance) memoryBytes() int64 {
 	return int64(pages) * pageBytes
 }
 
+func (in *instance) crashReport() string {
+	const reportBytes = 1024
+	report, _ := in.view(in.module.ExportedGlobal("crash_report").Get(), reportBytes)
+	text, _, _ := strings.Cut(string(report), "\x00")
+	return text
+}
+
 // explain turns a trap into one of the kinds of error of package passes.
-func (in *instance) explain(ctx context.Context, trap error) error {
+func (in *instance) explain(ctx context.Context, trap error, crashReport string) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	report := string(in.stderr) + trap.Error()
+	report := crashReport + trap.Error()
 	switch {
 	case strings.Contains(report, "out of memory"), strings.Contains(report, "cannot allocate memory"):
-		return in.outOfMemory()
+		return wire.Failure("limit", "", fmt.Sprintf("the module ran out of memory; the limit (MaxMemoryBytes) is %d", in.maxMemory))
 	case strings.Contains(report, "stack overflow"):
 		return wire.Failure("limit", "", "nested too deeply: the module ran out of stack")
 	}
@@ -105,69 +186,4 @@ func (in *instance) explain(ctx context.Context, trap error) error {
 	return internalError(firstLine)
 }
 
-func (in *instance) outOfMemory() error {
-	return wire.Failure("limit", "", fmt.Sprintf("the module ran out of memory; the limit (MaxMemoryBytes) is %d", in.maxMemory))
-}
-
 func internalError(cause string) error { return wire.Failure("internal", "", "internal error: "+cause) }
-
-// wireImports are the imports of package wire's protocol.
-var wireImports = map[string]api.GoModuleFunc{
-	"receive": func(ctx context.Context, module api.Module, stack []uint64) {
-		m := instanceOf(ctx).message
-		m.mutex.Lock()
-		defer m.mutex.Unlock()
-		if m.abandoned {
-			panic(ctx.Err())
-		}
-		copy(view(module, stack[0], uint64(len(m.request[0]))), m.request[0])
-		m.request = m.request[1:]
-	},
-	"send": func(ctx context.Context, module api.Module, stack []uint64) {
-		m := instanceOf(ctx).message
-		m.reply = append(m.reply, bytes.Clone(view(module, stack[0], stack[1])))
-	},
-	"include": answerInclude,
-	"cancelled": func(ctx context.Context, _ api.Module, stack []uint64) {
-		select {
-		case <-ctx.Done():
-			stack[0] = 1
-		case <-instanceOf(ctx).message.closing:
-			stack[0] = 1
-		default:
-			stack[0] = 0
-		}
-	},
-}
-
-// view returns a range of the module's memory. wazero turns the panic into the call's error.
-func view(module api.Module, address, size uint64) []byte {
-	data, ok := module.Memory().Read(uint32(address), uint32(size))
-	if !ok {
-		panic(fmt.Sprintf("the module named %d bytes at %#x, outside its memory", uint32(size), uint32(address)))
-	}
-	return data
-}
-
-// provideImports answers each import of the module, and refuses one that it does not know.
-func provideImports(ctx context.Context, runtime wazero.Runtime, compiled wazero.CompiledModule) error {
-	known := map[string]map[string]api.GoModuleFunc{"gojs": goImports(), "gpulower": wireImports}
-	builders := map[string]wazero.HostModuleBuilder{}
-	for name := range known {
-		builders[name] = runtime.NewHostModuleBuilder(name)
-	}
-	for _, wanted := range compiled.ImportedFunctions() {
-		from, name, _ := wanted.Import()
-		answer := known[from][name]
-		if answer == nil {
-			return fmt.Errorf("it has the unknown import %s.%s; was it built by another version of Go?", from, name)
-		}
-		builders[from].NewFunctionBuilder().WithGoModuleFunction(answer, wanted.ParamTypes(), wanted.ResultTypes()).Export(name)
-	}
-	for _, builder := range builders {
-		if _, err := builder.Instantiate(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
-}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
+
+	"github.com/gpulower/gpulower/internal/door/wire"
 )
 
 // retireAbove is the memory at which an instance is dropped after its call, since wasm memory never shrinks.
@@ -27,36 +29,36 @@ func newPool(size int, start func(context.Context) (*instance, error)) *pool {
 	return &pool{start: start, slots: make(chan struct{}, size), closing: make(chan struct{})}
 }
 
-// call runs one export. It returns when ctx ends, even if the module has yet to notice.
-func (p *pool) call(ctx context.Context, export string, include includeFunc, request ...[]byte) ([][]byte, error) {
+// call answers one request. It returns when ctx ends, even if the module has yet to notice.
+func (p *pool) call(ctx context.Context, request [][]byte, include includeFunc) (wire.Reply, error) {
 	if err := ctx.Err(); err != nil {
-		return nil, err
+		return wire.Reply{}, err
 	}
 	select {
 	case p.slots <- struct{}{}:
 	case <-p.closing:
-		return nil, ErrClosed
+		return wire.Reply{}, ErrClosed
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return wire.Reply{}, ctx.Err()
 	}
 	m := &message{request: request, include: include, closing: p.closing}
 	if ctx.Done() == nil {
-		err := p.serve(ctx, export, m)
+		err := p.serve(ctx, m)
 		return m.reply, err
 	}
 	done := make(chan error, 1)
-	go func() { done <- p.serve(ctx, export, m) }()
+	go func() { done <- p.serve(ctx, m) }()
 	select {
 	case err := <-done:
 		return m.reply, err
 	case <-ctx.Done():
 		m.abandon()
-		return nil, ctx.Err()
+		return wire.Reply{}, ctx.Err()
 	}
 }
 
 // serve runs a call that holds a slot, and frees the slot.
-func (p *pool) serve(ctx context.Context, export string, m *message) (err error) {
+func (p *pool) serve(ctx context.Context, m *message) (err error) {
 	defer func() { <-p.slots }()
 	in, open := p.take()
 	if !open {
@@ -68,7 +70,7 @@ func (p *pool) serve(ctx context.Context, export string, m *message) (err error)
 			return err
 		}
 	}
-	err = in.call(ctx, export, m)
+	err = in.call(ctx, m)
 	p.giveBack(ctx, in, err == nil)
 	return err
 }

@@ -4,7 +4,7 @@
 
 debian_packages=(
   llvm-22 llvm-22-tools clang-22 llvm-14 llvm-spirv-15 libvulkan-dev intel-opencl-icd
-  pocl-opencl-icd opencl-c-headers gcc python3 chromium firefox-esr
+  pocl-opencl-icd opencl-c-headers gcc g++ wabt python3 chromium firefox-esr
 )
 conda_packages=(mesa-lavapipe spirv-tools)
 tools_dir=${XDG_CACHE_HOME:-$HOME/.cache}/gpulower

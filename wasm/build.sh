@@ -1,7 +1,7 @@
 #!/bin/sh
 # Builds the module to the given path, or else over wasm/gpulower.wasm.
 # The same source gives the same bytes on any machine.
-# NAMES=1 keeps the names of functions, for a profiler. PLAIN=1 leaves the linker's output as it is.
+# NAMES=1 keeps the names of functions, for a profiler. PLAIN=1 leaves the linker's code and data as they are.
 set -eu
 root=$(cd "$(dirname "$0")/.." && pwd)
 out=${1:-$root/wasm/gpulower.wasm}
@@ -12,9 +12,5 @@ linked=$(mktemp)
 trap 'rm -f "$linked"' EXIT
 GOTOOLCHAIN=$(sed -n 's/^toolchain //p' go.mod)
 export GOTOOLCHAIN GOOS= GOARCH= GOWASM= GOEXPERIMENT= GOFLAGS='-mod=readonly -trimpath -buildvcs=false' GOWORK=off
-if [ -n "${PLAIN:-}" ]; then
-  GOOS=js GOARCH=wasm go build -ldflags='-s -w -buildid=' -o "$out" ./wasm
-  exit
-fi
 GOOS=js GOARCH=wasm go build -ldflags='-w -buildid=' -o "$linked" ./wasm
-go run ./wasm/internal/tighten ${NAMES:+-names} "$linked" "$out"
+go run ./wasm/internal/tighten ${NAMES:+-names} ${PLAIN:+-plain} "$linked" "$out"

@@ -3,106 +3,88 @@
 //nolint:unused // The linter does not know go:wasmexport.
 package main
 
+// The plain exports, as docs/reference/module.md describes them.
+
 import (
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"unsafe"
 
 	"github.com/gpulower/gpulower/internal/door/guest"
 	"github.com/gpulower/gpulower/internal/door/wire"
-	"github.com/gpulower/gpulower/passes"
 )
-
-//go:wasmimport gpulower receive
-func hostReceive(into unsafe.Pointer)
-
-//go:wasmimport gpulower send
-func send(part string)
 
 //go:wasmimport gpulower cancelled
 func cancelled() bool
 
 //go:wasmimport gpulower include
-func hostInclude(path string) (size uint32)
+func hostInclude(path string) wire.IncludeStatus
 
-//go:wasmexport version
-func version() { send(passes.Version) }
+var (
+	pending   inbox
+	isCalling bool
+	reply     wire.Reply
+)
 
-//go:wasmexport list
-func list() { sendJSON(wire.Catalog{Passes: passes.List(), Pipelines: passes.Pipelines()}) }
+//go:wasmexport interface_version
+func interfaceVersion() int32 { return wire.Version }
 
-//go:wasmexport lower
-func lower(optionsSize, inputSize uint32) {
-	var options passes.Options
-	err := json.Unmarshal(receive(optionsSize), &options)
-	input := receive(inputSize)
-	if err != nil {
-		sendFailure(wire.Failure("usage", "", err.Error()))
-		return
+//go:wasmexport add_part
+func addPart(size uint32) unsafe.Pointer { return addressOf(pending.add(size)) }
+
+//go:wasmexport call
+func call() wire.Status {
+	request, err := pending.take()
+	switch {
+	case isCalling:
+		reply = wire.Refusal(errors.New("an import used call while another call was running"))
+	case err != nil:
+		reply = wire.Refusal(err)
+	default:
+		reply, isCalling = wire.Reply{}, true
+		reply = wire.Serve(guest.Context(cancelled), request, include)
+		// What an import has left behind must not start the next request.
+		pending, isCalling = inbox{}, false
 	}
-	options.HLSL.Include = include
-	result, err := passes.Lower(guest.Context(cancelled), input, options)
-	if err != nil {
-		sendFailure(err)
-		return
-	}
-	text, binary := result.IR, result.Binary
-	result.IR, result.Binary = "", nil
-	sendJSON(wire.Reply[passes.Result]{Result: result})
-	send(text)
-	sendBytes(binary)
+	return reply.Status
 }
 
-//go:wasmexport execute
-func execute(optionsSize, shaderSize, jobSize uint32) {
-	var options passes.RunOptions
-	receiveJSON(optionsSize, &options)
-	options.HLSL.Include = include
-	result, err := passes.Run(guest.Context(cancelled), receive(shaderSize), receive(jobSize), options)
-	if err != nil {
-		sendFailure(err)
-		return
+//go:wasmexport reply_address
+func replyAddress(index uint32) unsafe.Pointer { return addressOf(replyPart(index)) }
+
+//go:wasmexport reply_size
+func replySize(index uint32) uint32 { return uint32(len(replyPart(index))) }
+
+// replyPart returns nil only for a part that the reply lacks.
+func replyPart(index uint32) []byte {
+	if reply.Parts == nil {
+		reply = wire.Refusal(errors.New("there is no reply before call has returned"))
 	}
-	sendJSON(wire.Reply[passes.RunResult]{Result: result})
+	switch {
+	case int(index) >= len(reply.Parts):
+		return nil
+	case len(reply.Parts[index]) == 0:
+		return []byte{}
+	}
+	return reply.Parts[index]
 }
+
+// addressOf gives 0 for nil, but not for an empty part.
+func addressOf(part []byte) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(part)) }
 
 func include(path string) ([]byte, error) {
-	size := hostInclude(path)
-	status := receive(1)[0]
-	answer := receive(size)
-	switch status {
-	case wire.IncludeMissing:
+	pending = inbox{}
+	status := hostInclude(path)
+	parts, err := pending.take()
+	switch {
+	case err != nil:
+		return nil, err
+	case status == wire.IncludeMissing && len(parts) == 0:
 		return nil, fs.ErrNotExist
-	case wire.IncludeFailed:
-		return nil, errors.New(string(answer))
+	case status == wire.IncludeFound && len(parts) == 1:
+		return parts[0], nil
+	case status == wire.IncludeFailed && len(parts) == 1:
+		return nil, errors.New(string(parts[0]))
 	}
-	return answer, nil
-}
-
-func receive(size uint32) []byte {
-	part := make([]byte, size)
-	hostReceive(unsafe.Pointer(unsafe.SliceData(part)))
-	return part
-}
-
-func receiveJSON(size uint32, value any) {
-	if err := json.Unmarshal(receive(size), value); err != nil {
-		panic(err)
-	}
-}
-
-func sendBytes(part []byte) { send(unsafe.String(unsafe.SliceData(part), len(part))) }
-
-func sendJSON(value any) {
-	part, err := json.Marshal(value)
-	if err != nil {
-		panic(err)
-	}
-	sendBytes(part)
-}
-
-func sendFailure(err error) {
-	failure, _ := errors.AsType[*passes.Error](err)
-	sendJSON(wire.Reply[struct{}]{Error: failure})
+	return nil, errors.New("the import include must return 0 and add no part, or return 1 or 2 and add one")
 }

@@ -1,7 +1,7 @@
 //go:build js
 
-// The module's main. A host calls Go's own export "run" once, and then either
-// "connect" for the JavaScript API, or the plain exports of package wire.
+// The module's main. The npm package calls Go's own export "run" once, and then "connect" for the JavaScript API.
+// Any other host calls the plain exports, the first of which starts Go; see wasm/internal/tighten/boundary.go.
 package main
 
 import "github.com/gpulower/gpulower/jsapi"

@@ -94,7 +94,7 @@ func (system) Engine(ctx context.Context, name string) (command.Engine, error) {
 	if err != nil {
 		return command.Engine{}, err
 	}
-	return command.Engine{Lower: sandbox.Lower, Run: sandbox.Run}, nil
+	return command.Engine{Lower: sandbox.Lower, Link: sandbox.Link, Run: sandbox.Run}, nil
 }
 
 // cacheDir returns where compiled code is kept, or "" if the user has no such place.

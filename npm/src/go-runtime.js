@@ -1,6 +1,6 @@
 // All that the package knows of the ABI of GOOS=js, which belongs to the Go version in
 // go.mod. It stands in for Go's wasm_exec.js, which sets globals and starts timers.
-// host/goabi.go is its counterpart.
+// wasm/internal/tighten has folded Go's imports into one, which takes the number of the import first.
 //
 // An import takes Go's stack pointer. Its arguments and then its results lie above that,
 // in 8-byte words. No import calls back into Go, so that pointer stays valid. What an
@@ -26,7 +26,7 @@ export class OutOfMemory extends Error {}
 
 /**
  * @typedef {object} GoExports
- * @property {WebAssembly.Memory} mem
+ * @property {WebAssembly.Memory} memory
  * @property {(argc: number, argv: number) => void} run
  * @property {() => void} resume
  */
@@ -85,8 +85,8 @@ export class GoRuntime {
     this.#exports.run(0, argv);
   }
 
-  /** The imports of the module "gojs". */
-  imports() {
+  /** Makes the import "javascript". The order of the answers is that of goImports in wasm/internal/tighten/answers.go. */
+  dispatcher() {
     const ignore = () => {};
     /** @type {Record<string, (sp: number) => void>} */
     const answers = {
@@ -131,12 +131,13 @@ export class GoRuntime {
       "syscall/js.copyBytesToGo": (sp) => this.#copy(sp, this.#getBytes(sp + 8), this.#getValue(sp + 32)),
       "syscall/js.copyBytesToJS": (sp) => this.#copy(sp, this.#getValue(sp + 8), this.#getBytes(sp + 16)),
     };
+    const byNumber = Object.values(answers);
     // A pointer above 2 GiB arrives as a negative number.
-    return Object.fromEntries(Object.entries(answers).map(([name, answer]) => [name, (/** @type {number} */ sp) => answer(sp >>> 0)]));
+    return (/** @type {number} */ number, /** @type {number} */ sp) => byNumber[number](sp >>> 0);
   }
 
   #memoryGrew() {
-    const { buffer } = this.#exports.mem;
+    const { buffer } = this.#exports.memory;
     if (buffer.byteLength > this.maxMemoryBytes) throw new OutOfMemory();
     this.#view = new DataView(buffer);
     this.#bytes = new Uint8Array(buffer);

@@ -98,12 +98,12 @@ const otherBinary = (reason) => new Error(`this is not the gpulower.wasm of gpul
  * @param {WebAssembly.Module} module
  */
 function importsOf(go, module) {
-  const onlyForGoHosts = () => {
+  const onlyForOtherHosts = () => {
     throw new Error("the module used an import that serves only its plain exports");
   };
-  const gpulower = { receive: onlyForGoHosts, send: onlyForGoHosts, cancelled: onlyForGoHosts, include: onlyForGoHosts };
+  const gpulower = { javascript: go.dispatcher(), now: onlyForOtherHosts, cancelled: onlyForOtherHosts, include: onlyForOtherHosts };
   /** @type {WebAssembly.Imports} */
-  const imports = { gojs: go.imports(), gpulower };
+  const imports = { gpulower };
   for (const wanted of WebAssembly.Module.imports(module)) {
     if (!imports[wanted.module]?.[wanted.name]) throw otherBinary(`it has the unknown import ${wanted.module}.${wanted.name}`);
   }

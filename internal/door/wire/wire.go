@@ -1,42 +1,78 @@
-// Package wire is the protocol between package host and the module's plain exports.
+// Package wire is the protocol of the module's plain exports, which docs/reference/module.md describes.
+// The module serves it, and package host is a client.
 //
-// A request and a reply are each a list of byte strings. An export takes the sizes
-// of the request's parts, fetches each in turn through the import "receive", and
-// answers through "send". So the host holds no pointer into the module, and large
-// texts bypass JSON.
-//
-//	export    request                    reply
-//	version                              passes.Version
-//	list                                 Catalog
-//	lower     Options, input             Reply[Result], IR, Binary
-//	execute   RunOptions, shader, job    Reply[RunResult]
-//
-// The module polls the import "cancelled" as it works.
-//
-// For an #include, it calls the import "include" with a path. That returns a size, and
-// "receive" then gives two more parts: one byte, which is an IncludeStatus, and that many.
+// A request and a reply are each a list of byte strings, so that shaders and code bypass JSON.
 package wire
 
 import "github.com/gpulower/gpulower/passes"
 
-// Reply is the first part of an answer. With neither field set, the call was cancelled.
-type Reply[R any] struct {
-	Result *R            `json:"result,omitempty"`
-	Error  *passes.Error `json:"error,omitempty"`
+// Version rises with each change that would break a host.
+const Version = 1
+
+// Status says how a call ended.
+type Status int32
+
+// The first part of a reply holds a result, a passes.Error, or a passes.Error whose code is "cancelled".
+const (
+	Done Status = iota
+	Failed
+	Cancelled
+)
+
+// Reply is the answer to a request.
+type Reply struct {
+	Status Status
+	Parts  [][]byte
 }
 
-// IncludeStatus says what the host's answer to "include" holds.
-type IncludeStatus = byte
-
-// The answer is the file's text, nothing, or the reason why the file cannot be read.
+// The parts of a reply. There is one of code for each result that it holds.
 const (
-	IncludeFound IncludeStatus = iota
-	IncludeMissing
+	JSONPart = iota
+	MessagesPart
+	FirstCodePart
+)
+
+// IncludeStatus is what the import "include" returns.
+type IncludeStatus int32
+
+// The host has added no part, the file's text, or the reason why the file cannot be read.
+const (
+	IncludeMissing IncludeStatus = iota
+	IncludeFound
 	IncludeFailed
 )
 
-// Catalog lists what a module can do.
+// About is the result of the operation "version".
+type About struct {
+	Version string `json:"version"`
+}
+
+// Catalog is the result of the operation "list".
 type Catalog struct {
 	Passes    []passes.Info     `json:"passes"`
 	Pipelines []passes.Pipeline `json:"pipelines"`
+}
+
+// takeCode removes the code from a result, and returns it.
+func takeCode(r *passes.Result) []byte {
+	code := r.Binary
+	if code == nil {
+		code = []byte(r.IR + r.WGSL + r.HLSL)
+	}
+	r.IR, r.WGSL, r.HLSL, r.Binary = "", "", "", nil
+	return code
+}
+
+// PutCode returns to a result the code that came as a part of its own. emit is the option.
+func PutCode(r *passes.Result, emit string, code []byte) {
+	switch emit {
+	case "dxil", "spirv":
+		r.Binary = code
+	case "wgsl":
+		r.WGSL = string(code)
+	case "hlsl":
+		r.HLSL = string(code)
+	default:
+		r.IR = string(code)
+	}
 }

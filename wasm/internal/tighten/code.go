@@ -31,28 +31,6 @@ type function struct {
 	lastLabel int
 }
 
-func tightenCode(section []byte, imports int, names map[int]string) []byte {
-	in := reader{section}
-	count := in.unsigned()
-	out := appendUnsigned(nil, count)
-	for index := range count {
-		body := reader{in.sized()}
-		whole := body.rest
-		for range body.unsigned() {
-			body.unsigned()
-			body.byte()
-		}
-		locals := slices.Clone(whole[:len(whole)-len(body.rest)])
-		f := newFunction(decode(&body), names)
-		f.tighten()
-		if names[imports+index] == "runtime.growMemory" {
-			f.growInSteps()
-		}
-		out = appendSized(out, encode(locals, f.code))
-	}
-	return out
-}
-
 func newFunction(code []instruction, callees map[int]string) *function {
 	f := &function{code: code, callees: callees, unwind: -1, dispatch: -1, lastLabel: len(code)}
 	if n := len(code); n > 3 && code[n-4].op == opUnreachable && code[n-3].op == opEnd && code[n-2].is(opI32Const, 1) {

@@ -41,3 +41,5 @@ func appendSigned(out []byte, n int) []byte {
 }
 
 func appendSized(out, data []byte) []byte { return append(appendUnsigned(out, len(data)), data...) }
+
+func appendString(out []byte, text string) []byte { return appendSized(out, []byte(text)) }

@@ -18,8 +18,8 @@ func (f *function) growInSteps() {
 		aligned      = "\x02"
 		memoryIndex  = "\x00"
 	)
-	constant := func(n int) instruction { return instruction{op: opI32Const, n: n} }
-	address, spare, store := constant(spareAddress), instruction{op: opFirstLoad, raw: aligned}, instruction{op: opFirstStore, raw: aligned}
+	address := constant(spareAddress)
+	spare, store := instruction{op: opFirstLoad, raw: aligned}, instruction{op: opFirstStore, raw: aligned}
 	// The function has no use for its pc.
 	scratch := instruction{op: opLocalGet, n: pcLocal}
 	when := func(comparison byte, then ...instruction) []instruction {

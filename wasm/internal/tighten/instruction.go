@@ -25,6 +25,7 @@ const (
 	opGlobalGet     = 0x23
 	opGlobalSet     = 0x24
 	opFirstLoad     = 0x28
+	opI32Load8U     = 0x2D
 	opFirstStore    = 0x36
 	opI64Store      = 0x37
 	opLastStore     = 0x3E
@@ -35,16 +36,22 @@ const (
 	opF32Const      = 0x43
 	opF64Const      = 0x44
 	opI32Eqz        = 0x45
+	opI32Equal      = 0x46
 	opI32Less       = 0x48
 	opI32NotLess    = 0x4E
 	opI32Add        = 0x6A
 	opI32Sub        = 0x6B
 	opI32ShiftRight = 0x76
 	opI64Add        = 0x7C
+	opI64Or         = 0x84
 	opI32WrapI64    = 0xA7
 	opI64ExtendU    = 0xAD
 	opLastNumeric   = 0xC4
 	opPrefixed      = 0xFC
+
+	// memoryCopy and memoryFill follow opPrefixed.
+	memoryCopy = 10
+	memoryFill = 11
 
 	noResult = "\x40"
 )
@@ -59,6 +66,8 @@ type instruction struct {
 	// raw is the immediates that nothing here looks into.
 	raw string
 }
+
+func constant(n int) instruction { return instruction{op: opI32Const, n: n} }
 
 func (i instruction) opens() bool { return i.op == opBlock || i.op == opLoop || i.op == opIf }
 
@@ -105,7 +114,7 @@ func accessesMemory(op byte) bool { return op >= opFirstLoad && op <= opLastStor
 func hasIndex(op byte) bool { return op == opCall || op >= opLocalGet && op <= opGlobalSet }
 
 func skipImmediates(op byte, r *reader) {
-	const opElse, opDrop, memoryCopy, memoryFill, lastSaturating = 0x05, 0x1A, 10, 11, 7
+	const opElse, opDrop, lastSaturating = 0x05, 0x1A, 7
 	switch {
 	case op == opCallIndirect:
 		r.unsigned()

@@ -15,7 +15,9 @@ func TestProgramPrintsTheSameAsNatively(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "stress.wasm")
 	testkit.Run(t, nil, "env", "GOOS=js", "GOARCH=wasm", "go", "build", "-o", path, "./testdata/stress")
 	linked := testkit.Read(t, path)
-	tight := tighten(linked, false)
+	m := readModule(linked)
+	m.tighten()
+	tight := m.bytes(false)
 	if len(tight) >= len(linked) {
 		t.Errorf("the module went from %d bytes to %d", len(linked), len(tight))
 	}
