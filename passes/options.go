@@ -7,6 +7,7 @@ import (
 
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/report"
+	"github.com/gpulower/gpulower/passes/internal/back/vulkan"
 )
 
 // checkKeys refuses keys that no shader could match. A key that names no resource is ignored, so a slip would go unseen.
@@ -19,6 +20,7 @@ func (o *Options) checkKeys() {
 		diag.Raisef(diag.BadUsage, "bindings.fromRootSignature decides what bindings.shift and pushConstants would; give one or the other")
 	}
 	checkWGSLKeys(&o.WGSL)
+	vulkan.CheckVersion(o.VulkanVersion)
 }
 
 func checkWGSLKeys(o *WGSLOptions) {

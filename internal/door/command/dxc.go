@@ -12,6 +12,7 @@ import (
 // dxcArguments are those of DXC's flags whose meaning depends on the others.
 type dxcArguments struct {
 	objectFile, preprocessedFile string
+	targetEnvironment            string
 	preprocess, columnMajor      bool
 	noWarnings, waivesAWarning   bool
 	shifts                       []dxcShift
@@ -44,6 +45,8 @@ func dxcFlags() []flag {
 		{"Po", "OUT", "as -P -Fi OUT", false, preprocessInto},
 		{"WX", "", "make warnings errors", true, toggle(func(a *arguments) *bool { return &a.options.HLSL.WarningsAreErrors })},
 		{"no-warnings", "", "print no warnings", true, toggle(func(a *arguments) *bool { return &a.dxc.noWarnings })},
+		{"fspv-target-env", "ENV", "as -vulkan-version, such as vulkan1.1", true,
+			text(func(a *arguments) *string { return &a.dxc.targetEnvironment })},
 		{"fvk-b-shift", "N SPACE|all", "add N to the b registers", false, addDXCShift("b")},
 		{"fvk-t-shift", "N SPACE|all", "add N to the t registers", false, addDXCShift("t")},
 		{"fvk-u-shift", "N SPACE|all", "add N to the u registers", false, addDXCShift("u")},
@@ -58,7 +61,7 @@ const (
 		all-resources-bound all_resources_bound res-may-alias res_may_alias pack-prefix-stable pack_prefix_stable
 		enable-lifetime-markers disable-lifetime-markers enable-payload-qualifiers disable-payload-qualifiers
 		ffinite-math-only fno-finite-math-only fdiagnostics-* fno-diagnostics-* fdisable-loc-tracking fnew-inlining-behavior
-		fspv-target-env=* fspv-extension=* fspv-debug=* fspv-reflect fspv-reduce-load-size fspv-use-emulated-heap
+		fspv-extension=* fspv-debug=* fspv-reflect fspv-reduce-load-size fspv-use-emulated-heap
 		fvk-use-dx-layout fvk-use-dx-position-w fvk-auto-shift-bindings fvk-support-nonzero-base-instance fvk-support-nonzero-base-vertex`
 	idleFlagsWithValue = `validator-version Vn`
 )
@@ -168,7 +171,31 @@ func (a *arguments) applyDXCFlags() error {
 	if a.dxc.preprocess {
 		return a.choosePreprocessedFile()
 	}
-	return a.chooseObjectFile()
+	if err := a.chooseObjectFile(); err != nil {
+		return err
+	}
+	return a.chooseVulkanVersion()
+}
+
+// chooseVulkanVersion gives way to -vulkan-version. An environment that cannot be served is no error for the other formats.
+func (a *arguments) chooseVulkanVersion() error {
+	environment := a.dxc.targetEnvironment
+	if environment == "" || a.options.VulkanVersion != "" {
+		return nil
+	}
+	switch environment {
+	case "vulkan1.1", "vulkan1.1spirv1.4":
+		a.options.VulkanVersion = "1.1"
+	case "vulkan1.2", "universal1.5":
+		a.options.VulkanVersion = "1.2"
+	case "vulkan1.3", "vulkan1.4":
+		a.options.VulkanVersion = strings.TrimPrefix(environment, "vulkan")
+	default:
+		if a.options.Emit == "spirv" || a.options.Emit == "json" {
+			return fmt.Errorf("-fspv-target-env takes vulkan1.1 to vulkan1.4, not %q", environment)
+		}
+	}
+	return nil
 }
 
 func (a *arguments) chooseObjectFile() error {

@@ -167,7 +167,7 @@ func (w *Writer) Splat(t *ir.Type, scalar ID) ID {
 // Construct builds a composite from all its members. The OpenCL drivers that
 // read only older versions crash on an OpCompositeConstruct of run-time values.
 func (w *Writer) Construct(t *ir.Type, members ...ID) ID {
-	if w.Version >= V14 {
+	if w.Version >= V14 || w.ConstructsVectors && t.IsVector() {
 		return w.Emit(OpCompositeConstruct, w.Type(t), members...)
 	}
 	whole := w.Value(w.Module.Undef(t))

@@ -5,7 +5,11 @@ package spirv
 // Opcodes.
 const (
 	OpUndef                               Op = 1
+	OpSourceContinued                     Op = 2
+	OpSource                              Op = 3
 	OpName                                Op = 5
+	OpString                              Op = 7
+	OpLine                                Op = 8
 	OpExtension                           Op = 10
 	OpExtInstImport                       Op = 11
 	OpExtInst                             Op = 12
@@ -148,8 +152,6 @@ const (
 	OpBitwiseOr                           Op = 197
 	OpBitwiseXor                          Op = 198
 	OpBitwiseAnd                          Op = 199
-	OpBitFieldSExtract                    Op = 202
-	OpBitFieldUExtract                    Op = 203
 	OpBitReverse                          Op = 204
 	OpBitCount                            Op = 205
 	OpDPdx                                Op = 207
@@ -204,6 +206,7 @@ const (
 	OpImageSparseGather                   Op = 314
 	OpImageSparseDrefGather               Op = 315
 	OpImageSparseTexelsResident           Op = 316
+	OpNoLine                              Op = 317
 	OpAtomicFlagTestAndSet                Op = 318
 	OpAtomicFlagClear                     Op = 319
 	OpImageSparseRead                     Op = 320
@@ -301,6 +304,11 @@ const (
 const (
 	MemoryAccessVolatile = 0x0001
 	MemoryAccessAligned  = 0x0002
+)
+
+// Values of SourceLanguage.
+const (
+	SourceLanguageHLSL = 5
 )
 
 // Values of ExecutionModel.
@@ -578,6 +586,7 @@ const (
 	CapabilityStencilExportEXT                          = 5013
 	CapabilityInt64ImageEXT                             = 5016
 	CapabilityQuadControlKHR                            = 5087
+	CapabilityShaderViewportIndexLayerEXT               = 5254
 	CapabilityFragmentFullyCoveredEXT                   = 5265
 	CapabilityFragmentBarycentricKHR                    = 5284
 	CapabilityComputeDerivativeGroupQuadsNV             = 5288

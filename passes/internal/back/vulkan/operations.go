@@ -17,7 +17,7 @@ import (
 func legalizeOperations(c *pass.Context) {
 	m := c.Module
 	generic.Expand(m, operations)
-	if m.CallsOf(intrinsic.Dot4AddI8, intrinsic.Dot4AddU8) != nil && writer.Version(m.Triple) < spirv.V16 {
+	if m.CallsOf(intrinsic.Dot4AddI8, intrinsic.Dot4AddU8) != nil && writer.VersionsFor(c).SPIRV < spirv.V16 {
 		generic.Expand(m, packedDots)
 	}
 	for _, f := range m.Definitions() {

@@ -4,6 +4,7 @@ package vulkan
 import (
 	"slices"
 
+	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/back/vulkan/writer"
@@ -13,7 +14,7 @@ import (
 // Passes is this package's part of the pass table.
 var Passes = []pass.Pass{{
 	Name: "spirv-legalize-operations", Description: "Rewrite the operations that Vulkan lacks at some widths, or leaves undefined",
-	Run: legalizeOperations,
+	ReadsOptions: true, Run: legalizeOperations,
 }}
 
 // Target is the pipeline for clang's Vulkan IR.
@@ -33,8 +34,9 @@ var Target = pass.Target{
 	Repeats: true,
 	Features: func(c *pass.Context) {
 		logical.CheckForm(c.Module)
-		c.Features = writer.Features(c.Module)
+		c.Features = writer.Features(c)
 		noteNeeds(c)
+		noteExtensions(c)
 	},
 }
 
@@ -50,8 +52,16 @@ var FromRaised = pass.Target{
 	Write:  write,
 }
 
+// CheckVersion refuses a bad value of the option vulkanVersion.
+func CheckVersion(version string) {
+	if version != "" && writer.NewestSPIRV(version) == 0 {
+		diag.Raisef(diag.BadUsage, "vulkanVersion must be 1.1, 1.2, 1.3 or 1.4, not %q", version)
+	}
+}
+
 func write(c *pass.Context) (binary []byte) {
-	binary, c.Features = writer.Write(c.Module)
+	binary, c.Features = writer.Write(c)
 	noteNeeds(c)
+	noteExtensions(c)
 	return binary
 }

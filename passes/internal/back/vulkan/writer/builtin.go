@@ -102,5 +102,18 @@ func (w *writer) checkBuiltIn(builtIn, class uint32, t *ir.Type) {
 	if t != wanted {
 		w.Failf("SPIR-V's built-in %d has the type %s, not %.80s", builtIn, wanted, t)
 	}
-	w.Require(rule.capability)
+	w.requireBuiltIn(rule.capability)
+}
+
+// requireBuiltIn knows that before SPIR-V 1.5, one extension lets a vertex shader choose both its layer and its viewport.
+func (w *writer) requireBuiltIn(capability uint32) {
+	switch {
+	case w.Version < spirv.V15 && capability == spirv.CapabilityShaderLayer:
+		w.Require(spirv.CapabilityShaderViewportIndexLayerEXT)
+	case w.Version < spirv.V15 && capability == spirv.CapabilityShaderViewportIndex:
+		w.Require(spirv.CapabilityShaderViewportIndexLayerEXT)
+		w.Require(spirv.CapabilityMultiViewport)
+	default:
+		w.Require(capability)
+	}
 }

@@ -154,8 +154,9 @@ func (w *writer) mark(nonUniform bool, id spirv.ID) spirv.ID {
 
 func (w *writer) nonUniformIndex(v *ir.Value) spirv.ID {
 	w.Require(spirv.CapabilityShaderNonUniform)
-	if w.Version < spirv.V15 {
-		w.Extend(indexing)
+	if w.vulkan < "1.2" {
+		// No feature stands for the decoration alone.
+		w.need("VK_EXT_descriptor_indexing")
 	}
 	return w.mark(true, w.op(spirv.OpCopyObject, ir.I32, w.Operand(v, 0)))
 }

@@ -6,10 +6,7 @@
 package writer
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/gpulower/gpulower/internal/analysis/cfg"
 	"github.com/gpulower/gpulower/internal/analysis/handle"
@@ -17,6 +14,7 @@ import (
 	"github.com/gpulower/gpulower/internal/format/spirv"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/logical"
 )
@@ -24,6 +22,8 @@ import (
 type writer struct {
 	*spirv.Writer
 	stage
+	// vulkan is the version, as in Versions.
+	vulkan string
 	// globals is indexed by constant ID, and intrinsics by the callee's.
 	globals    []*variable
 	intrinsics []*callRule
@@ -70,23 +70,25 @@ type stage struct {
 	nonUniform []bool
 }
 
-// Write returns the module, and the device features and extensions that it needs.
-func Write(m *ir.Module) (binary []byte, features []string) {
-	w := selectInstructions(m)
+// Write returns the module, and the device features that it needs.
+func Write(c *pass.Context) (binary []byte, features []string) {
+	w := selectInstructions(c)
 	return w.Bytes(spirv.AddressingModelLogical, spirv.MemoryModelGLSL450), w.neededFeatures()
 }
 
 // Features returns what Write would, without the module. A feature follows from the
 // instruction that is chosen for an operation, so the two share that step.
-func Features(m *ir.Module) []string { return selectInstructions(m).neededFeatures() }
+func Features(c *pass.Context) []string { return selectInstructions(c).neededFeatures() }
 
-func selectInstructions(m *ir.Module) *writer {
+func selectInstructions(c *pass.Context) *writer {
+	m, versions := c.Module, VersionsFor(c)
 	w := &writer{
+		vulkan:  versions.Vulkan,
 		globals: make([]*variable, m.NumConstants()), intrinsics: make([]*callRule, m.NumConstants()),
 		builtIns: map[builtInKey]*variable{}, resources: map[resourceKey]*variable{},
 		layouts: map[layoutKey]*layout{}, specs: map[uint64]specConstant{},
 	}
-	w.Writer = spirv.NewWriter(m, Version(m.Triple), w)
+	w.Writer = spirv.NewWriter(m, versions.SPIRV, w)
 	w.ConstructsVectors = true
 	if m.CallsOf(intrinsic.IsResident) != nil {
 		w.residency = map[*ir.Value]spirv.ID{}
@@ -100,36 +102,6 @@ func selectInstructions(m *ir.Module) *writer {
 		diag.Failf(diag.Pos{}, `Vulkan needs an entry point: a function with the attribute "hlsl.shader"`)
 	}
 	return w
-}
-
-// Version reads a triple such as spirv1.6-unknown-vulkan1.3-compute. It takes
-// the newest SPIR-V that both of its versions allow.
-func Version(triple string) spirv.Version {
-	arch, _, _ := strings.Cut(triple, "-")
-	_, system, _ := strings.Cut(triple, "-vulkan")
-	system, _, _ = strings.Cut(system, "-")
-	asked := spirv.Version(0)
-	if minor, ok := strings.CutPrefix(strings.TrimPrefix(arch[len("spirv"):], "v"), "1."); ok {
-		n, err := strconv.Atoi(minor)
-		if err != nil || n < 3 || n > 6 {
-			diag.Failf(diag.Pos{}, "the triple %q asks for SPIR-V 1.%s; only 1.3 to 1.6 can be written", triple, minor)
-		}
-		asked = spirv.V10 + spirv.Version(n)<<8
-	}
-	var newest spirv.Version
-	switch system {
-	case "1.1":
-		newest = spirv.V13
-	case "1.2":
-		newest = spirv.V15
-	case "1.3", "1.4":
-		newest = spirv.V16
-	case "":
-		return cmp.Or(asked, spirv.V15)
-	default:
-		diag.Failf(diag.Pos{}, "the triple %q asks for Vulkan %s; only 1.1 to 1.4 can be served", triple, system)
-	}
-	return min(cmp.Or(asked, newest), newest)
 }
 
 func (w *writer) entryPoint(entry *shader.Entry) {
