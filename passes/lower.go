@@ -242,6 +242,9 @@ func (l *lowering) textWith(done *progress) string {
 }
 
 func (l *lowering) write(target *pass.Target, format string) {
+	if l.options.SourceMap && (format == "spirv" || format == "wgsl") {
+		l.findSources()
+	}
 	switch format {
 	case "":
 		l.result.IR = l.text()
@@ -250,6 +253,7 @@ func (l *lowering) write(target *pass.Target, format string) {
 		}
 	case "wgsl":
 		l.result.WGSL = string(target.Write(&l.Context))
+		l.result.SourceMap = l.SourceMap
 	default:
 		l.result.Binary = target.Write(&l.Context)
 	}

@@ -14,23 +14,33 @@ import (
 	"github.com/gpulower/gpulower/internal/format/irtext"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/sourcemap"
 )
 
 // origins leads from a Pos to its line in the shader's source, which the pipelines lose when they drop debug info.
 // A value that replaces another takes over its Pos, so the input's own debug info can still tell.
 //
-// Few calls have a message, so nothing is recorded: the first message that needs an origin reads the input again.
+// Few calls have a message, so nothing is recorded: the first message that needs an origin reads the input again,
+// and so does a source map.
 type origins struct {
-	// byPos gives "file:line:column" by Pos. It is nil for an input without debug info.
-	byPos func() map[diag.Pos]string
+	// read is nil for an input without debug info.
+	read func() *debugInfo
+}
+
+// found returns nil if there is no debug info that can be read.
+func (o origins) found() *debugInfo {
+	if o.read == nil {
+		return nil
+	}
+	return o.read()
 }
 
 // describe gives "file:line:column", or "".
 func (o origins) describe(pos diag.Pos) string {
-	if o.byPos == nil || pos.Line == 0 {
+	if pos.Line == 0 || o.found() == nil || o.found().byPos[pos] == nil {
 		return ""
 	}
-	return o.byPos()[pos]
+	return o.found().byPos[pos].String()
 }
 
 // numberInstructions gives the instructions of binary input, which has no lines, negative numbers in their stead.
@@ -90,13 +100,13 @@ func (c *call) readOrigins(input []byte) origins {
 // lazyOrigins takes the origins from the module that read gives, whose values must have the Pos of the input's.
 // If that fails there are none: the shader is whole without them.
 func lazyOrigins(read func() *ir.Module) origins {
-	return origins{byPos: sync.OnceValue(func() (byPos map[diag.Pos]string) {
+	return origins{read: sync.OnceValue(func() (found *debugInfo) {
 		_ = diag.Catch(func() {
 			m := read()
 			defer m.Release()
-			byPos = findOrigins(m)
+			found = findOrigins(m)
 		})
-		return byPos
+		return found
 	})}
 }
 
@@ -144,30 +154,35 @@ func symbolsOf(m *ir.Module) (symbols []*ir.Value) {
 
 // originFinder finds an origin in the source for each value of a module, also for those that debug info passes over.
 type originFinder struct {
-	byValue   map[*ir.Value]string
-	described map[*ir.Metadata]string
+	byValue    map[*ir.Value]*origin
+	byLocation map[*ir.Metadata]*origin
+	files      map[*ir.Metadata]*debugFile
+	embedded   map[string]*sourcemap.Text
 	// clang puts code of its own in "<stdin>". That counts as the user's only if no other file but headers has lines.
 	hasSourceFile, fromStdin bool
 }
 
-func findOrigins(m *ir.Module) map[diag.Pos]string {
-	p := originFinder{byValue: map[*ir.Value]string{}, described: map[*ir.Metadata]string{}}
+func findOrigins(m *ir.Module) *debugInfo {
+	p := originFinder{
+		byValue: map[*ir.Value]*origin{}, byLocation: map[*ir.Metadata]*origin{}, files: map[*ir.Metadata]*debugFile{},
+		embedded: embeddedTexts(m),
+	}
 	p.readDebugInfo(m)
 	if !p.hasSourceFile {
 		p.fromStdin = true
 		clear(p.byValue)
-		clear(p.described)
+		clear(p.byLocation)
 		p.readDebugInfo(m)
 	}
 	p.fillFunctions(m)
-	byPos := make(map[diag.Pos]string, len(p.byValue))
+	byPos := make(map[diag.Pos]*origin, len(p.byValue))
 	for v := range realInstructions(m) {
 		byPos[v.Pos] = p.byValue[v]
 	}
 	// Where values share a Pos, as in binary input, an instruction's origin holds, and then a symbol's.
-	add := func(v *ir.Value, origin string) {
-		if byPos[v.Pos] == "" {
-			byPos[v.Pos] = origin
+	add := func(v *ir.Value, at *origin) {
+		if byPos[v.Pos] == nil {
+			byPos[v.Pos] = at
 		}
 	}
 	for _, symbol := range symbolsOf(m) {
@@ -181,30 +196,32 @@ func findOrigins(m *ir.Module) map[diag.Pos]string {
 			add(&block.Value, p.firstOrigin(block))
 		}
 	}
-	for v, origin := range p.byValue {
-		add(v, origin)
+	for v, at := range p.byValue {
+		add(v, at)
 	}
-	return byPos
+	found := &debugInfo{byPos: byPos, hasLines: len(p.byValue) > 0, declarations: map[string]diag.Pos{}}
+	p.addDeclarations(m, found)
+	return found
 }
 
 func (p *originFinder) readDebugInfo(m *ir.Module) {
 	for _, g := range m.Globals() {
-		p.offer(&g.Value, p.describeNode(g.Metadata("dbg").Field("var")))
+		p.offer(&g.Value, p.originOfNode(g.Metadata("dbg").Field("var")))
 	}
 	for _, f := range m.Definitions() {
-		p.offer(&f.Value, p.describeNode(f.Metadata("dbg")))
+		p.offer(&f.Value, p.originOfNode(f.Metadata("dbg")))
 	}
 	for v := range realInstructions(m) {
-		p.offer(v, p.describeLocation(v.Metadata("dbg")))
+		p.offer(v, p.originOfLocation(v.Metadata("dbg")))
 	}
 }
 
 // offer gives v an origin unless it has one, and reports whether it did.
-func (p *originFinder) offer(v *ir.Value, origin string) bool {
-	if origin == "" || p.byValue[v] != "" {
+func (p *originFinder) offer(v *ir.Value, at *origin) bool {
+	if at == nil || p.byValue[v] != nil {
 		return false
 	}
-	p.byValue[v] = origin
+	p.byValue[v] = at
 	return true
 }
 
@@ -220,7 +237,7 @@ func (p *originFinder) fillFunctions(m *ir.Module) {
 		for block := range f.Blocks() {
 			p.offer(&f.Value, p.firstOrigin(block))
 		}
-		if p.byValue[&f.Value] != "" {
+		if p.byValue[&f.Value] != nil {
 			work = append(work, f)
 		}
 	}
@@ -232,31 +249,31 @@ func (p *originFinder) fillFunctions(m *ir.Module) {
 	}
 }
 
-func (p *originFinder) originOfLastCallee(f *ir.Function) (origin string) {
+func (p *originFinder) originOfLastCallee(f *ir.Function) (last *origin) {
 	for v := range f.Instructions() {
 		if callee := v.CalledFunction(); callee != nil {
-			origin = cmp.Or(p.byValue[&callee.Value], origin)
+			last = cmp.Or(p.byValue[&callee.Value], last)
 		}
 	}
-	return origin
+	return last
 }
 
-func (p *originFinder) firstOrigin(block *ir.Block) string {
+func (p *originFinder) firstOrigin(block *ir.Block) *origin {
 	for v := range block.Instructions() {
-		if p.byValue[v] != "" {
+		if p.byValue[v] != nil {
 			return p.byValue[v]
 		}
 	}
-	return ""
+	return nil
 }
 
 // fillInstructions gives an instruction without a line that of its first user, else that of the instruction before it.
 func (p *originFinder) fillInstructions(f *ir.Function) {
-	fromUser := make([]string, f.NumValues())
+	fromUser := make([]*origin, f.NumValues())
 	for _, v := range slices.Backward(slices.Collect(f.Instructions())) {
 		p.offer(v, fromUser[v.ID])
 		for _, operand := range v.Operands() {
-			if operand.IsInstruction() && p.byValue[v] != "" {
+			if operand.IsInstruction() && p.byValue[v] != nil {
 				fromUser[operand.ID] = p.byValue[v]
 			}
 		}
@@ -292,58 +309,65 @@ func (p *originFinder) fillConstants(user *ir.Value, functions []*ir.Function) [
 	return functions
 }
 
-// describeLocation lets a DILocation in the compiler's own code give way to the call that led there.
-func (p *originFinder) describeLocation(location *ir.Metadata) string {
-	origin, isKnown := p.described[location]
+// originOfLocation lets a DILocation in the compiler's own code give way to the call that led there.
+func (p *originFinder) originOfLocation(location *ir.Metadata) *origin {
+	found, isKnown := p.byLocation[location]
 	if isKnown {
-		return origin
+		return found
 	}
 	const deepest = 64
 	at := location
-	for depth := 0; at != nil && origin == "" && depth < deepest; depth++ {
-		origin, at = p.describeNode(at), at.Field("inlinedAt")
+	for depth := 0; at != nil && found == nil && depth < deepest; depth++ {
+		found, at = p.originOfNode(at), at.Field("inlinedAt")
 	}
-	p.described[location] = origin
-	return origin
+	p.byLocation[location] = found
+	return found
 }
 
-// describeNode spells where a DILocation, DISubprogram or DIGlobalVariable is, if that is in the user's source.
+// originOfNode tells where a DILocation, DISubprogram or DIGlobalVariable is, if that is in the user's source.
 // Only the first has a column.
-func (p *originFinder) describeNode(node *ir.Metadata) string {
+func (p *originFinder) originOfNode(node *ir.Metadata) *origin {
 	scope := node
 	if node != nil && node.Text == "DILocation" {
 		scope = node.Field("scope")
 	}
-	file, line := scope.Field("file").Field("filename").Str(), numberIn(node.Field("line"))
-	// The end of a long path says more than its start.
-	const longestPath = 120
-	if len(file) > longestPath {
-		file = "..." + file[len(file)-longestPath:]
+	fileNode := scope.Field("file")
+	if p.files[fileNode] == nil {
+		p.files[fileNode] = newDebugFile(fileNode, p.embedded)
 	}
-	if line <= 0 || file == "" || isBuiltInHeader(file) || file == "<stdin>" && !p.fromStdin {
-		return ""
+	file, line := p.files[fileNode], numberIn(node.Field("line"))
+	if line <= 0 || file.isBuiltIn || file.name == "<stdin>" && !p.fromStdin {
+		return nil
 	}
-	if !strings.HasSuffix(file, ".h") && !strings.HasSuffix(file, ".hlsli") {
+	if !strings.HasSuffix(file.name, ".h") && !strings.HasSuffix(file.name, ".hlsli") {
 		p.hasSourceFile = true
 	}
-	origin := file + ":" + strconv.Itoa(line)
-	if column := numberIn(node.Field("column")); column > 0 {
-		origin += ":" + strconv.Itoa(column)
-	}
-	origin, _ = excerpt(origin, 1)
-	return origin
+	return &origin{file, line, numberIn(node.Field("column"))}
 }
 
-// isBuiltInHeader knows the headers that clang includes by itself: hlsl.h, hlsl_intrinsics.h, opencl-c.h and the like.
-func isBuiltInHeader(file string) bool {
-	name := file[strings.LastIndexAny(file, `/\`)+1:]
-	isHLSL := name == "hlsl.h" || strings.HasPrefix(name, "hlsl_") && strings.HasSuffix(name, ".h")
-	return isHLSL || name == "opencl-c.h" || name == "opencl-c-base.h"
+// addDeclarations lists the global variables of the source.
+func (p *originFinder) addDeclarations(m *ir.Module, to *debugInfo) {
+	for _, unit := range m.Named("llvm.dbg.cu") {
+		globals := unit.Field("globals")
+		for i := range globals.Len() {
+			m.Meter.Search(1)
+			// Later versions of LLVM wrap the variable in an expression.
+			variable := cmp.Or(globals.At(i).Field("var"), globals.At(i))
+			if at := p.originOfNode(variable); at != nil {
+				to.declare(variable.Field("name").Str(), at)
+			}
+		}
+	}
 }
 
-func numberIn(field *ir.Metadata) (n int) {
-	if field != nil {
-		n, _ = strconv.Atoi(field.Text)
+// numberIn returns a line or a column, and 0 for a field that cannot be one.
+func numberIn(field *ir.Metadata) int {
+	if field == nil {
+		return 0
 	}
-	return n
+	n, err := strconv.ParseUint(field.Text, 10, 31)
+	if err != nil {
+		return 0
+	}
+	return int(n)
 }

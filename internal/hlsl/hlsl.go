@@ -29,6 +29,8 @@ type Compilation struct {
 	settings
 	meter *limit.Meter
 	names *token.Names
+	// uniforms are those of the program that was compiled.
+	uniforms []*tree.Variable
 }
 
 // New checks the options. The source's name is where its includes are looked for first.
@@ -85,6 +87,7 @@ func (c *Compilation) Compile(m *ir.Module, attributes Attributes) {
 		file, config, p = c.parse(attributes)
 		program = check.Program(file, config)
 	}
+	c.uniforms = program.Uniforms
 	emit.Module(m, program, emit.Config{
 		Model: c.model, Native16: c.options.Enable16BitTypes, Order: c.order, IsStrict: c.options.Strict, Denormals: c.denormals,
 		Log: &c.Log,

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/report"
+	"github.com/gpulower/gpulower/internal/sourcemap"
 )
 
 // Pass is one row of the pass table. Run reports bad input through ir.Failf.
@@ -75,6 +76,9 @@ type Context struct {
 	DualSource     bool
 	VulkanVersion  string
 	WGSL           report.WGSLOptions
+	// Sources is nil unless the writer is to give its code the lines of the source. One of text then leaves a SourceMap.
+	Sources   *sourcemap.Sources
+	SourceMap *report.SourceMap
 	// Unrunnable says why the executor can no longer check the module, or is "".
 	Unrunnable string
 	Arguments  []report.Argument

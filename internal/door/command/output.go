@@ -18,9 +18,7 @@ func (s *session) writeCode(file string, result *passes.Result) error {
 	case result.Binary != nil:
 		return s.write(file, result.Binary)
 	case result.SourceMap != nil:
-		if err := s.writeJSON(file+".map", result.SourceMap); err != nil {
-			return err
-		}
+		return s.writeMapped(file, result)
 	}
 	// The bytes are only written out, and copying them would cost a tenth of a short run.
 	text := cmp.Or(result.WGSL, result.HLSL, result.IR)

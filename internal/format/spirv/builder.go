@@ -94,9 +94,10 @@ type Builder struct {
 	// Globals holds types, constants and variables, and Code the function definitions.
 	EntryPoints, Modes, Names, Decorations, Globals, Declarations, Code Section
 
-	imports  Section
-	bound    ID
-	interned internTable
+	// strings has the names and texts of the source files.
+	imports, strings Section
+	bound            ID
+	interned         internTable
 }
 
 // NewID returns an unused result ID.
@@ -234,7 +235,7 @@ func (b *Builder) Bytes(addressing, memoryModel uint32) []byte {
 	}
 	head = append(head, b.imports...)
 	head.Add(OpMemoryModel, addressing, memoryModel)
-	sections := [...]Section{head, b.EntryPoints, b.Modes, b.Names, b.Decorations, b.Globals, b.Declarations, b.Code}
+	sections := [...]Section{head, b.EntryPoints, b.Modes, b.strings, b.Names, b.Decorations, b.Globals, b.Declarations, b.Code}
 	words := 0
 	for _, section := range sections {
 		words += len(section)

@@ -28,6 +28,9 @@ func (w *Writer) FunctionWithParams(f *ir.Function, params []ID, control uint32,
 	w.locals, w.labels, w.lastPhi = make([]ID, f.NumValues()), make([]ID, f.NumBlocks()), make([]*ir.Value, f.NumBlocks())
 	start := len(w.Code)
 	w.Name(id, f.Name)
+	if w.Sources != nil {
+		w.moveTo(&w.Code, w.locate(f.Pos))
+	}
 	w.Code.AddResult(OpFunction, result, id, control, w.FunctionType(result, params))
 	for i, param := range f.Params {
 		w.Bind(param, w.Emit(OpFunctionParameter, params[i]))
@@ -40,15 +43,15 @@ func (w *Writer) FunctionWithParams(f *ir.Function, params []ID, control uint32,
 			w.flavour.BeginBody(f)
 		}
 		for v := b.First(); v != nil; v = v.Next() {
-			w.current = v
-			result, done := w.flavour.LowerInstruction(v)
-			if !done {
-				result = w.Instruction(v)
-			}
-			if result != 0 {
-				w.locals[v.ID] = result
+			// A phi is no step of a debugger, and some drivers want nothing among the phis of a block.
+			if w.Sources == nil || v.Op == ir.OpPhi {
+				w.lower(v)
+			} else {
+				w.withLine(v.Pos, func() { w.lower(v) })
 			}
 		}
+		// A line ends with its block.
+		w.location = location{}
 	}
 	for _, slot := range w.phiSlots {
 		w.Code[slot.at] = w.Value(slot.value)
@@ -59,6 +62,17 @@ func (w *Writer) FunctionWithParams(f *ir.Function, params []ID, control uint32,
 	w.atMost(maxParameters, len(params), "parameters of a function")
 	w.checkCode(w.Code[start:])
 	return id
+}
+
+func (w *Writer) lower(v *ir.Value) {
+	w.current = v
+	result, done := w.flavour.LowerInstruction(v)
+	if !done {
+		result = w.Instruction(v)
+	}
+	if result != 0 {
+		w.locals[v.ID] = result
+	}
 }
 
 // Label returns the ID of a block of the current function, or 0 if it is not written.

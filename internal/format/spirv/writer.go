@@ -1,6 +1,9 @@
 package spirv
 
-import "github.com/gpulower/gpulower/internal/ir"
+import (
+	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/sourcemap"
+)
 
 // Flavour is what Vulkan and OpenCL do differently. Each method has the first
 // say, and leaves the matter to Writer by returning 0 or false.
@@ -24,6 +27,11 @@ type Writer struct {
 	// ConstructsVectors lets one OpCompositeConstruct stand for a chain of inserts. Some OpenCL
 	// drivers read with llvm-spirv 15, which crashes on one whose operands are not constants.
 	ConstructsVectors bool
+	// Sources, unless nil, gives the instructions their lines.
+	Sources *sourcemap.Sources
+	// files has the OpString of each of its files, and location is the line that holds at the end of Code.
+	files    []ID
+	location location
 	// These are indexed by the IDs of types, constants, and the current function's values and blocks.
 	types, constants, locals, labels []ID
 	// current is what errors about types and constants point at.

@@ -52,6 +52,9 @@ func (e *emitter) runEntry(f *tree.Function) {
 	e.at(f.Pos)
 	returned, last := e.run(f, nil, args)
 	e.at(f.Pos)
+	if body := f.Body.List; len(body) > 0 && body[len(body)-1].Kind == tree.Return {
+		e.at(body[len(body)-1].Pos)
+	}
 	if result != nil {
 		e.writeOutputs(result, returned)
 	}

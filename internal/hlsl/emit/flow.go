@@ -3,6 +3,7 @@ package emit
 import (
 	"slices"
 
+	"github.com/gpulower/gpulower/internal/hlsl/source"
 	"github.com/gpulower/gpulower/internal/hlsl/tree"
 	"github.com/gpulower/gpulower/internal/hlsl/types"
 	"github.com/gpulower/gpulower/internal/ir"
@@ -44,6 +45,8 @@ type join struct {
 type edge struct {
 	from    *ir.Block
 	changes []change
+	// pos is where the source leaves the block.
+	pos source.Pos
 }
 
 func (e *emitter) newSlot(t *types.Type, name string, initial value) int {
@@ -88,7 +91,7 @@ func (e *emitter) jump(j *join) {
 			changes = append(changes, change{value: e.slots[logged.slot].value, slot: logged.slot})
 		}
 	}
-	j.edges, e.block = append(j.edges, edge{e.block, changes}), nil
+	j.edges, e.block = append(j.edges, edge{e.block, changes, e.pos()}), nil
 }
 
 func (e *emitter) newBlock(name string) *ir.Block {
@@ -135,8 +138,10 @@ func (e *emitter) meet(j *join) []change {
 	target := e.newBlock("join")
 	sources := make([]*ir.Block, len(j.edges))
 	for i, edge := range j.edges {
+		e.at(edge.pos)
 		sources[i] = e.connect(edge.from, target)
 	}
+	e.b.Pos = target.Pos
 	e.enter(target)
 	for row := range merged {
 		merged[row].value = e.merge(incoming[row], sources, e.slots[merged[row].slot].name)

@@ -63,7 +63,7 @@ func (e *emitter) statement(s *tree.Stmt) {
 
 // ifStatement joins all arms of a chain of else if at once.
 func (e *emitter) ifStatement(s *tree.Stmt) {
-	end := e.open()
+	end, start := e.open(), s.Pos
 	for ; s != nil && s.Kind == tree.If; s = s.Else {
 		condition := e.value(s.X).ir
 		e.at(s.Pos)
@@ -85,6 +85,8 @@ func (e *emitter) ifStatement(s *tree.Stmt) {
 	if s != nil {
 		e.statements(s.List)
 	}
+	e.jump(end)
+	e.at(start)
 	e.land(end)
 }
 
@@ -137,7 +139,7 @@ func (e *emitter) cases(s *tree.Stmt, selector *ir.Value, end *join) {
 	region := e.open()
 	for i, clause := range s.List {
 		starts[i].MoveAfter(e.f.LastBlock())
-		region.edges = append(region.edges, edge{from: starts[i]})
+		region.edges = append(region.edges, edge{from: starts[i], pos: s.Pos})
 		changes := e.meet(region)
 		region = e.open()
 		for _, c := range changes {

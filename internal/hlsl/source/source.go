@@ -2,10 +2,10 @@
 package source
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"sort"
-	"strings"
 
 	"github.com/gpulower/gpulower/internal/diag"
 )
@@ -42,6 +42,8 @@ type region struct {
 	base, site Pos
 	file       *File
 	macro      *Macro
+	// use is where a file has the outermost macro that leads to the expansion. It is zero until InFile has found it.
+	use Pos
 }
 
 // Map hands out places, and finds them again.
@@ -81,13 +83,17 @@ func (m *Map) Has(pos Pos) bool { return pos > 0 && pos <= m.last }
 
 // InFile leads from the body of a macro to where a file uses it.
 func (m *Map) InFile(pos Pos) (*File, Pos) {
-	for {
-		r := m.regionOf(pos)
-		if r.file != nil {
-			return r.file, pos
-		}
-		pos = r.site
+	var passed []*region
+	r := m.regionOf(pos)
+	for r.file == nil {
+		passed, pos = append(passed, r), cmp.Or(r.use, r.site)
+		r = m.regionOf(pos)
 	}
+	// A source map asks for every place, and must not walk a long chain of macros each time.
+	for _, expansion := range passed {
+		expansion.use = pos
+	}
+	return r.file, pos
 }
 
 // Place is a Pos as people count it: from 1, and the column in bytes.
@@ -96,6 +102,9 @@ type Place struct {
 	Line, Column int
 	// Text is the whole line.
 	Text string
+	// In and LineIn are the file and the line whatever a #line says.
+	In     *File
+	LineIn int
 }
 
 // Place tells where a file has pos, or uses the macro that has it.
@@ -103,9 +112,11 @@ func (m *Map) Place(pos Pos) Place {
 	f, pos := m.InFile(pos)
 	offset := int(pos - f.Base)
 	line := f.lineOf(offset)
-	start := int(f.lineStarts[line-1])
-	text, _, _ := strings.Cut(f.Text[start:], "\n")
-	place := Place{File: f.Name, Line: line, Column: offset - start + 1, Text: text}
+	start, end := int(f.lineStarts[line-1]), len(f.Text)
+	if line < len(f.lineStarts) {
+		end = int(f.lineStarts[line]) - 1
+	}
+	place := Place{File: f.Name, Line: line, Column: offset - start + 1, Text: f.Text[start:end], In: f, LineIn: line}
 	after := sort.Search(len(f.renamings), func(i int) bool { return f.renamings[i].from > line })
 	if after > 0 {
 		r := f.renamings[after-1]

@@ -44,9 +44,10 @@ func (n *nester) layOut(b *ir.Block, f *flow) {
 	f.edges, f.construct = f.edges[:0], 0
 }
 
-func (n *nester) newBlock(name string, f *flow) *ir.Block {
+// newBlock takes the source position of the block that it serves.
+func (n *nester) newBlock(name string, serves *ir.Block, f *flow) *ir.Block {
 	b := n.f.NewDetachedBlock(name)
-	b.Pos = n.last.Pos
+	b.Pos = serves.Pos
 	n.layOut(b, f)
 	return b
 }
@@ -59,7 +60,7 @@ func (n *nester) openConstruct(f *flow, header, continueTarget *ir.Block) {
 // closeConstruct gives a construct that ends its sequence a merge block of its own, unless nothing gets there.
 func (n *nester) closeConstruct(f *flow) {
 	if f.construct != 0 && len(f.edges) > 0 {
-		merge := n.newBlock("merge", f)
+		merge := n.newBlock("merge", n.last, f)
 		f.edges = append(f.edges, edge{ir.AtEnd(merge).Br(merge), 0})
 	}
 	f.construct = 0

@@ -125,7 +125,7 @@ func (n *nester) item(i int, f *flow, depth int) {
 		n.node(i, f, depth)
 		return
 	}
-	guard := n.testLabel(n.newBlock("guard", f), i, f)
+	guard := n.testLabel(n.newBlock("guard", n.tree.Order[i], f), i, f)
 	inner := flow{edges: []edge{{guard, 0}}}
 	if depth < flatDepth {
 		n.sequence(i, &inner, depth+1)
@@ -158,7 +158,7 @@ func (n *nester) wholeLoop(loop *cfg.Loop, f *flow, depth int) {
 	if depth > deepestLoop {
 		ir.Failf(first.Terminator(), "SPIR-V allows 1023 levels of control flow, and this loop may need more")
 	}
-	header := n.newBlock("loop", f)
+	header := n.newBlock("loop", first, f)
 	body := flow{edges: []edge{{ir.AtEnd(header).Br(first), 0}}}
 	n.loop = state
 	base := len(n.todo)
@@ -168,7 +168,7 @@ func (n *nester) wholeLoop(loop *cfg.Loop, f *flow, depth int) {
 
 	// Jumps out of inner loops arrive here too, and some of them leave this loop as well.
 	body.join(&state.continues)
-	latch := n.newBlock("continue", &body)
+	latch := n.newBlock("continue", first, &body)
 	leaving := body.open - n.nodes[loop.Header].jumps
 	if leaving == 0 {
 		ir.AtEnd(latch).Br(header)
@@ -254,6 +254,7 @@ func (n *nester) switchCases(end *ir.Value, f *flow, depth int) {
 		target := &n.nodes[to]
 		if target.caseBlock == nil {
 			target.caseBlock, distinct = n.f.NewBlock("case"), append(distinct, to)
+			target.caseBlock.Pos = end.Pos
 			ir.AtEnd(target.caseBlock).Br(n.tree.Order[to])
 		}
 		end.SetSuccessor(i, target.caseBlock)

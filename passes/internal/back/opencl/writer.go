@@ -41,6 +41,7 @@ func write(c *pass.Context) []byte {
 		globals: make([]pointer, m.NumConstants()), callees: make([]*callee, m.NumConstants()),
 	}
 	w.Writer = spirv.NewWriter(m, spirv.V10, w)
+	w.Sources = c.Sources
 	addressing := w.chooseAddressing()
 	w.Require(spirv.CapabilityAddresses)
 	w.Require(spirv.CapabilityKernel)

@@ -7,6 +7,7 @@ import (
 	"iter"
 
 	"github.com/gpulower/gpulower/internal/analysis/cfg"
+	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
@@ -16,6 +17,8 @@ type Statement struct {
 	Kind Kind
 	// Value is the first of some Instructions, the condition, the selector, or the result of a return, which may be nil.
 	Value *ir.Value
+	// Pos is that of the branch or return that the statement spells or follows. Instructions have their own.
+	Pos diag.Pos
 	// last is the last of the Instructions.
 	last *ir.Value
 	// Copies are those of one edge into phis. They happen all at once.
@@ -134,7 +137,7 @@ func (t *treeBuilder) loop(header, latch, exit *ir.Block) *Statement {
 		arms = append(arms, Arm{Body: withoutLast(end, Continue)})
 	}
 	t.header, t.latch, t.exit = outer.header, outer.latch, outer.exit
-	return nested(Loop, nil, arms...)
+	return nested(Loop, header.Pos, nil, arms...)
 }
 
 // block appends one block with the selection that it heads, and returns where the sequence goes on, or nil.
@@ -143,11 +146,11 @@ func (t *treeBuilder) block(list []*Statement, block, merge, end *ir.Block) ([]*
 	last := block.Last()
 	switch {
 	case last.Op == ir.OpRet && last.NumOperands() > 0:
-		return append(list, &Statement{Kind: Return, Value: last.Operand(0), Leaves: 1 << Return}), nil
+		return append(list, &Statement{Kind: Return, Pos: last.Pos, Value: last.Operand(0), Leaves: 1 << Return}), nil
 	case last.Op == ir.OpUnreachable && block.Func.Result() != ir.Void:
 		return list, nil
 	case last.Op == ir.OpRet || last.Op == ir.OpUnreachable:
-		return append(list, jump(Return)), nil
+		return append(list, jump(Return, last.Pos)), nil
 	case last.NumSuccessors() == 1:
 		return t.edge(list, block, last.Successor(0))
 	case last.Op == ir.OpSwitch:
@@ -156,7 +159,7 @@ func (t *treeBuilder) block(list []*Statement, block, merge, end *ir.Block) ([]*
 		return t.earlyExit(list, last, end)
 	default:
 		end = cmp.Or(merge, end)
-		return append(list, nested(If, last.Operand(0), t.arm(last, 0, end), t.arm(last, 1, end))), merge
+		return append(list, nested(If, last.Pos, last.Operand(0), t.arm(last, 0, end), t.arm(last, 1, end))), merge
 	}
 }
 
@@ -164,7 +167,7 @@ func (t *treeBuilder) block(list []*Statement, block, merge, end *ir.Block) ([]*
 func (t *treeBuilder) earlyExit(list []*Statement, branch *ir.Value, end *ir.Block) ([]*Statement, *ir.Block) {
 	leaves := func(i int) bool { return branch.Successor(i) == t.exit || branch.Successor(i) == t.latch }
 	if !leaves(0) && !leaves(1) {
-		return append(list, nested(If, branch.Operand(0), t.arm(branch, 0, end), t.arm(branch, 1, end))), nil
+		return append(list, nested(If, branch.Pos, branch.Operand(0), t.arm(branch, 0, end), t.arm(branch, 1, end))), nil
 	}
 	leaving := 0
 	if !leaves(0) || branch.Successor(1) == t.exit {
@@ -172,7 +175,7 @@ func (t *treeBuilder) earlyExit(list []*Statement, branch *ir.Value, end *ir.Blo
 	}
 	var arms [2]Arm
 	arms[leaving] = t.arm(branch, leaving, end)
-	return t.edge(append(list, nested(If, branch.Operand(0), arms[:]...)), branch.Block, branch.Successor(1-leaving))
+	return t.edge(append(list, nested(If, branch.Pos, branch.Operand(0), arms[:]...)), branch.Block, branch.Successor(1-leaving))
 }
 
 func (t *treeBuilder) arm(branch *ir.Value, successor int, end *ir.Block) Arm {
@@ -193,7 +196,7 @@ func (t *treeBuilder) switchOn(branch *ir.Value, end *ir.Block) *Statement {
 			arms[at].Labels = append(arms[at].Labels, branch.Operand(2*i))
 		}
 	}
-	return nested(Switch, branch.Operand(0), arms...)
+	return nested(Switch, branch.Pos, branch.Operand(0), arms...)
 }
 
 // edge appends what happens on the way to a block. Where a latch only passes values on, they go straight to the header.
@@ -217,17 +220,18 @@ func (t *treeBuilder) edge(list []*Statement, from, to *ir.Block) ([]*Statement,
 			copies = append(copies, Copy{phi, source})
 		}
 	}
+	pos := from.Last().Pos
 	if copies != nil {
-		list = append(list, &Statement{Kind: Copies, Copies: copies})
+		list = append(list, &Statement{Kind: Copies, Pos: pos, Copies: copies})
 	}
 	switch target {
 	case t.header:
-		return append(list, jump(Continue)), nil
+		return append(list, jump(Continue, pos)), nil
 	case t.exit:
-		return append(list, jump(Break)), nil
+		return append(list, jump(Break, pos)), nil
 	case t.latch:
 		if t.latchIsArm {
-			return append(list, jump(Continue)), nil
+			return append(list, jump(Continue, pos)), nil
 		}
 		t.latches[to.ID] = true
 		return t.block(list, to, nil, nil)
@@ -235,10 +239,12 @@ func (t *treeBuilder) edge(list []*Statement, from, to *ir.Block) ([]*Statement,
 	return list, to
 }
 
-func jump(kind Kind) *Statement { return &Statement{Kind: kind, Leaves: 1 << kind} }
+func jump(kind Kind, pos diag.Pos) *Statement {
+	return &Statement{Kind: kind, Pos: pos, Leaves: 1 << kind}
+}
 
-func nested(kind Kind, value *ir.Value, arms ...Arm) *Statement {
-	s := &Statement{Kind: kind, Value: value, Arms: arms}
+func nested(kind Kind, pos diag.Pos, value *ir.Value, arms ...Arm) *Statement {
+	s := &Statement{Kind: kind, Pos: pos, Value: value, Arms: arms}
 	for _, a := range arms {
 		for _, inner := range a.Body {
 			s.HasBarrier, s.Leaves = s.HasBarrier || inner.HasBarrier, s.Leaves|inner.Leaves
@@ -263,7 +269,7 @@ func withoutLast(list []*Statement, kind Kind) []*Statement {
 		for i := range last.Arms {
 			last.Arms[i].Body = withoutLast(last.Arms[i].Body, kind)
 		}
-		list[len(list)-1] = nested(last.Kind, last.Value, last.Arms...)
+		list[len(list)-1] = nested(last.Kind, last.Pos, last.Value, last.Arms...)
 	}
 	return list
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/report"
 	"github.com/gpulower/gpulower/internal/shader"
+	"github.com/gpulower/gpulower/passes/internal/logical"
 )
 
 // resourceKey tells variables apart. A resource has one for each type through which the shader sees it.
@@ -126,7 +127,7 @@ func (w *writer) declareResource(t *ir.Type, d handle.Type, record *shader.Resou
 	if record.Role == shader.Counter {
 		name += report.CounterSuffix
 	}
-	v := w.declare(name, class, typ, nil)
+	v := w.declare(name, logical.DeclarationOf(w.Sources, record, w.Current()), class, typ, nil)
 	if len(t.Fields) > 0 {
 		v.holds = t.Fields[0]
 	}

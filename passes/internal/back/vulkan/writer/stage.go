@@ -1,6 +1,7 @@
 package writer
 
 import (
+	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/format/spirv"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/shader"
@@ -44,7 +45,7 @@ func (w *writer) declareStageVariable(class uint32, t *ir.Type, source *shader.V
 	if signed {
 		typ = w.signedType(t)
 	}
-	v := w.declare("", class, typ, t)
+	v := w.declare("", diag.Pos{}, class, typ, t)
 	v.signed = signed
 	if source != nil {
 		w.decorateStageVariable(v.id, source)

@@ -1,6 +1,7 @@
 package writer
 
 import (
+	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/format/spirv"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/shader"
@@ -22,8 +23,8 @@ type variable struct {
 	record *shader.Resource
 }
 
-func (w *writer) declare(name string, class uint32, typ spirv.ID, holds *ir.Type, initializer ...spirv.ID) *variable {
-	id := w.Global(spirv.OpVariable, w.PointerType(class, typ), append([]uint32{class}, initializer...)...)
+func (w *writer) declare(name string, pos diag.Pos, class uint32, typ spirv.ID, holds *ir.Type, initializer ...spirv.ID) *variable {
+	id := w.GlobalAt(pos, w.PointerType(class, typ), append([]uint32{class}, initializer...)...)
 	w.Name(id, name)
 	return &variable{id: id, class: class, holds: holds}
 }
@@ -64,15 +65,15 @@ func (w *writer) declareGlobal(g *ir.Global) *variable {
 		return w.stageVariable(shader.VariableOf(g), spirv.StorageClassOutput)
 	case space == shader.PushConstantSpace:
 		block := w.block(g.ElemType.Fields[0], spirv.StorageClassPushConstant, false)
-		v := w.declare(g.Name, spirv.StorageClassPushConstant, block.id, g.ElemType.Fields[0])
+		v := w.declare(g.Name, g.Pos, spirv.StorageClassPushConstant, block.id, g.ElemType.Fields[0])
 		v.block = block
 		return v
 	case space == shader.WorkgroupSpace:
-		return w.declare(g.Name, spirv.StorageClassWorkgroup, w.Type(g.ElemType), g.ElemType)
+		return w.declare(g.Name, g.Pos, spirv.StorageClassWorkgroup, w.Type(g.ElemType), g.ElemType)
 	case initial.IsUndefined():
-		return w.declare(g.Name, spirv.StorageClassPrivate, w.Type(g.ElemType), g.ElemType)
+		return w.declare(g.Name, g.Pos, spirv.StorageClassPrivate, w.Type(g.ElemType), g.ElemType)
 	}
-	return w.declare(g.Name, spirv.StorageClassPrivate, w.Type(g.ElemType), g.ElemType, w.Value(initial))
+	return w.declare(g.Name, g.Pos, spirv.StorageClassPrivate, w.Type(g.ElemType), g.ElemType, w.Value(initial))
 }
 
 type specConstant struct {

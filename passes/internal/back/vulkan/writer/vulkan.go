@@ -73,6 +73,7 @@ type stage struct {
 // Write returns the module, and the device features that it needs.
 func Write(c *pass.Context) (binary []byte, features []string) {
 	w := selectInstructions(c)
+	w.EmbedSources(spirv.SourceLanguageHLSL)
 	return w.Bytes(spirv.AddressingModelLogical, spirv.MemoryModelGLSL450), w.neededFeatures()
 }
 
@@ -89,7 +90,7 @@ func selectInstructions(c *pass.Context) *writer {
 		layouts: map[layoutKey]*layout{}, specs: map[uint64]specConstant{},
 	}
 	w.Writer = spirv.NewWriter(m, versions.SPIRV, w)
-	w.ConstructsVectors = true
+	w.ConstructsVectors, w.Sources = true, c.Sources
 	if m.CallsOf(intrinsic.IsResident) != nil {
 		w.residency = map[*ir.Value]spirv.ID{}
 	}

@@ -10,19 +10,20 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/report"
 	"github.com/gpulower/gpulower/internal/shader"
+	"github.com/gpulower/gpulower/passes/internal/logical"
 )
 
 // nameBindings comes first, so that no local takes a resource's name.
 func (w *writer) nameBindings() {
-	types := map[*shader.Resource]*ir.Type{}
+	handles := map[*shader.Resource]*ir.Value{}
 	for _, h := range shader.Handles(w.m) {
 		if h.HasUses() {
-			types[shader.ResourceOf(h, h)] = h.Type
+			handles[shader.ResourceOf(h, h)] = h
 		}
 	}
 	for _, r := range shader.Of(w.m).Resources {
-		if types[r] != nil && r.Layout != nil && r.Slot != nil {
-			w.bindings[r] = w.newBinding(r, types[r])
+		if handles[r] != nil && r.Layout != nil && r.Slot != nil {
+			w.bindings[r] = w.newBinding(r, handles[r])
 		}
 	}
 	for _, r := range shader.Of(w.m).Resources {
@@ -44,9 +45,10 @@ func BindingName(r *shader.Resource) string {
 	return name
 }
 
-func (w *writer) newBinding(r *shader.Resource, handleType *ir.Type) *variable {
-	t, _ := handle.Describe(handleType)
+func (w *writer) newBinding(r *shader.Resource, h *ir.Value) *variable {
+	t, _ := handle.Describe(h.Type)
 	x := &variable{name: w.Identifier(BindingName(r)), resource: t, listed: r, holds: t.Elem, atomic: r.Use.Atomic}
+	x.pos = logical.DeclarationOf(w.Sources, r, h)
 	switch {
 	case t.Kind.IsTexture():
 		x.compared = r.Use.Sampling == shader.Comparing
@@ -54,7 +56,7 @@ func (w *writer) newBinding(r *shader.Resource, handleType *ir.Type) *variable {
 	case t.Kind == handle.CBuffer && len(t.Elem.Fields) == 1:
 		x.holds, x.skipsStep = t.Elem.Fields[0], true
 	case t.Kind.HasElements():
-		x.holds = handleType.Fields[0]
+		x.holds = h.Type.Fields[0]
 	}
 	return x
 }
@@ -73,11 +75,11 @@ func (w *writer) declareBindings() {
 	slices.SortStableFunc(declared, func(a, b *shader.Resource) int {
 		return cmp.Or(cmp.Compare(a.Slot.Set, b.Slot.Set), cmp.Compare(a.Slot.Binding, b.Slot.Binding))
 	})
-	lines := make([]string, len(declared))
+	lines := make([]line, len(declared))
 	for i, r := range declared {
 		space, typ := w.bindingType(w.bindings[r], r.Layout)
 		attributes := "@group(" + strconv.Itoa(r.Slot.Set) + ") @binding(" + strconv.Itoa(r.Slot.Binding) + ")"
-		lines[i] = attributes + " var" + space + " " + w.bindings[r].name + ": " + typ + ";"
+		lines[i] = line{text: attributes + " var" + space + " " + w.bindings[r].name + ": " + typ + ";", pos: w.bindings[r].pos}
 	}
 	w.declarations = append(lines, w.declarations...)
 }

@@ -4,20 +4,32 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/back/statement"
 )
 
-func (w *writer) put(text string) { w.lines = append(w.lines, line{depth: w.depth, text: text}) }
+func (w *writer) put(text string) { w.define("", false, text) }
+
+// define writes a line that gives a name its value, in a let if it declares the name.
+func (w *writer) define(name string, declares bool, text string) {
+	w.lines = append(w.lines, line{defines: name, text: text, pos: w.pos, depth: int32(w.depth), declares: declares})
+}
+
+// declareLocal adds a variable to the top of the function.
+func (w *writer) declareLocal(pos diag.Pos, declaration string) {
+	w.hoisted = append(w.hoisted, line{text: "var " + declaration + ";", pos: pos, depth: 1})
+}
 
 // within writes lines one level deeper, in a scope of their own.
 func (w *writer) within(write func()) {
-	outer := w.scope
+	outer, pos := w.scope, w.pos
 	w.scope, w.scopes = len(w.scopes), append(w.scopes, true)
 	w.depth++
 	w.checkDepth()
 	write()
-	w.scopes[w.scope], w.scope = false, outer
+	w.scopes[w.scope], w.scope, w.pos = false, outer, pos
 	w.depth--
 }
 
@@ -35,7 +47,7 @@ func (w *writer) nameOf(v *ir.Value) string {
 
 func (w *writer) hoist(v *ir.Value) {
 	w.values[v.ID].isVariable = true
-	w.hoisted = append(w.hoisted, "var "+w.values[v.ID].name+": "+w.valueType(v.Type)+";")
+	w.declareLocal(v.Pos, w.values[v.ID].name+": "+w.valueType(v.Type))
 }
 
 // use names a value that has been written. If its scope has ended, its let becomes an assignment to a variable.
@@ -63,7 +75,7 @@ func (w *writer) let(e expression) expression {
 		// Naga sees through a let.
 		w.put("var " + name + " = " + e.text + ";")
 	} else {
-		w.lines = append(w.lines, line{w.depth, name, true, e.text + ";"})
+		w.define(name, true, e.text+";")
 	}
 	return expression{text: name, isName: true}
 }
@@ -75,6 +87,7 @@ func (w *writer) statements(list []*statement.Statement) {
 }
 
 func (w *writer) statement(s *statement.Statement) {
+	w.pos = s.Pos
 	switch s.Kind {
 	case statement.Instructions:
 		for v := range s.Instructions() {
@@ -126,6 +139,10 @@ func (w *writer) instruction(v *ir.Value) {
 	if w.IsExpanded(v) {
 		return
 	}
+	w.pos = v.Pos
+	if v.Op == ir.OpStore && v.Pointer().Type.AddrSpace == shader.OutputSpace {
+		w.pos = w.posOfAssignment(v.Operand(0), v.Pos)
+	}
 	e := w.compute(v)
 	switch {
 	case e.text == "":
@@ -138,11 +155,21 @@ func (w *writer) instruction(v *ir.Value) {
 	default:
 		name, state := w.nameOf(v), &w.values[v.ID]
 		state.line, state.scope = int32(len(w.lines)), int32(w.scope)
-		w.lines = append(w.lines, line{w.depth, name, !state.isVariable, e.text + ";"})
+		w.define(name, !state.isVariable, e.text+";")
 	}
 }
 
+// posOfAssignment serves outputs and phis, which get their values later than the source gives them: at the end, or on an edge.
+// The line that computes the value is then the one to show, if its text stands here.
+func (w *writer) posOfAssignment(value *ir.Value, late diag.Pos) diag.Pos {
+	if value.IsInstruction() && value.Op != ir.OpPhi && w.IsInline(value) {
+		return value.Pos
+	}
+	return late
+}
+
 func (w *writer) copyToPhis(copies []statement.Copy) {
+	edge := w.pos
 	sources, saves := make([]expression, len(copies)), w.MustSave(copies)
 	if slices.Contains(saves, true) {
 		// A loop's counter mostly comes first, and the others read it.
@@ -153,12 +180,14 @@ func (w *writer) copyToPhis(copies []statement.Copy) {
 		}
 	}
 	for i, mustSave := range saves {
+		w.pos = w.posOfAssignment(copies[i].Source, edge)
 		sources[i] = w.value(copies[i].Source)
 		if mustSave {
 			sources[i] = w.let(sources[i])
 		}
 	}
 	for i, c := range copies {
+		w.pos = w.posOfAssignment(c.Source, edge)
 		w.put(w.nameOf(c.Phi) + " = " + sources[i].text + ";")
 	}
 }

@@ -258,7 +258,7 @@ func (w *writer) override(v *ir.Value) expression {
 		initial, e = w.asSigned(initial, v.Type), w.fromSigned(e, v.Type)
 	}
 	override := fmt.Sprintf("@id(%d) override %s: %s = %s;", id.Bits, name, w.spellType(v.Type, signed), initial.text)
-	w.declarations = append(w.declarations, override)
+	w.declare(v.Pos, override)
 	w.overrides[id.Bits] = e
 	return e
 }

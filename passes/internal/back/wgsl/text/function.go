@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/shader"
@@ -15,8 +16,10 @@ type body struct {
 	statement.Expressions
 	function *ir.Function
 	lines    []line
+	// pos is that of the statement being written.
+	pos diag.Pos
 	// hoisted declares the variables, at the top of the function.
-	hoisted []string
+	hoisted []line
 	// values is indexed by ID, and repeated by a block's.
 	values   []valueState
 	repeated []bool
@@ -27,14 +30,6 @@ type body struct {
 	locals map[string]bool
 	// switches counts those that are open.
 	switches int
-}
-
-type line struct {
-	depth int
-	// defines is the name that the line gives a value to. With declares, that is a let.
-	defines  string
-	declares bool
-	text     string
 }
 
 type valueState struct {
@@ -81,7 +76,7 @@ func (w *writer) functionName(f *ir.Function) string {
 		signature += " -> " + w.valueType(f.Result())
 	}
 	w.statements(statements)
-	w.helpers = append(w.helpers, string(w.appendBody(nil, signature)))
+	w.addHelper(slices.Concat(w.functionParts(signature)...)...)
 	for _, value := range w.values {
 		if !caller.locals[value.name] {
 			w.Release(value.name)
@@ -91,25 +86,10 @@ func (w *writer) functionName(f *ir.Function) string {
 	return name
 }
 
-// appendBody ends without a newline.
-func (w *writer) appendBody(out []byte, signature string) []byte {
-	out = append(append(out, signature...), " {\n"...)
-	for _, declaration := range w.hoisted {
-		out = append(append(append(out, indent...), declaration...), '\n')
-	}
-	for _, l := range w.lines {
-		for range l.depth {
-			out = append(out, indent...)
-		}
-		if l.defines != "" && l.declares {
-			out = append(out, "let "...)
-		}
-		if l.defines != "" {
-			out = append(append(out, l.defines...), " = "...)
-		}
-		out = append(append(out, l.text...), '\n')
-	}
-	return append(out, '}')
+// functionParts returns the lines of the current function.
+func (w *writer) functionParts(signature string) [][]line {
+	pos := w.function.Pos
+	return [][]line{{{text: signature + " {", pos: pos}}, w.hoisted, w.lines, {{text: "}", pos: pos}}}
 }
 
 // language is what package statement needs to know of WGSL.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/address"
@@ -31,6 +32,8 @@ type variable struct {
 	resource handle.Type
 	listed   *shader.Resource
 	compared bool
+	// pos is that of a binding's declaration.
+	pos diag.Pos
 }
 
 func isReadOnlyHandle(h *ir.Value) bool {
@@ -66,28 +69,29 @@ func (w *writer) variableAt(root *ir.Value) *variable {
 		// The structurizer keeps a matrix here.
 		declaration = x.name + ": " + w.valueType(x.holds)
 	}
+	pos := root.SourcePos()
 	switch {
 	case x.atomic && space != shader.WorkgroupSpace:
 		w.failf("WebGPU has atomics only on writable buffers and groupshared memory")
 	case g == nil:
-		w.hoisted = append(w.hoisted, "var "+declaration+";")
+		w.declareLocal(pos, declaration)
 	case space == shader.WorkgroupSpace:
-		w.declarations = append(w.declarations, "var<workgroup> "+declaration+";")
+		w.declare(pos, "var<workgroup> "+declaration+";")
 	case g.Initializer() == nil:
 		w.failf("WGSL has no place for @%s", g.Name)
 	case g.Initializer().IsZero() || g.Initializer().IsUndefined():
-		w.declarations = append(w.declarations, "var<private> "+declaration+";")
+		w.declare(pos, "var<private> "+declaration+";")
 	default:
-		w.declareInitialized(declaration, w.constant(g.Initializer()))
+		w.declareInitialized(pos, declaration, w.constant(g.Initializer()))
 	}
 	return x
 }
 
-func (w *writer) declareInitialized(declaration string, initial expression) {
+func (w *writer) declareInitialized(pos diag.Pos, declaration string, initial expression) {
 	if initial.isConstant {
-		w.declarations = append(w.declarations, "var<private> "+declaration+" = "+initial.text+";")
+		w.declare(pos, "var<private> "+declaration+" = "+initial.text+";")
 	} else {
-		w.hoisted = append(w.hoisted, "var "+declaration+" = "+initial.text+";")
+		w.declareLocal(pos, declaration+" = "+initial.text)
 	}
 }
 

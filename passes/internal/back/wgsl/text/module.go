@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
@@ -25,8 +26,8 @@ type writer struct {
 	current *ir.Value
 	// enables, declarations and helpers are the parts of the text before the entry point.
 	enables      []string
-	declarations []string
-	helpers      []string
+	declarations []line
+	helpers      []line
 	// functions has the name of each that has been written.
 	functions map[*ir.Function]string
 	// hasFloatFromBits says that the text has that function.
@@ -41,7 +42,7 @@ type writer struct {
 	keepsNames  bool
 	sourceNames map[string]string
 	// structs declares those of buffers, and structNames has the name of each by its source's name and its fields.
-	structs     []string
+	structs     []line
 	structNames map[string]string
 	// steps is room for the paths of references.
 	steps []logical.Step
@@ -69,6 +70,7 @@ func Write(c *pass.Context) []byte {
 	w.declareOutputs()
 	w.statements(statements)
 	if w.outputType != "" {
+		w.pos = f.LastBlock().Last().Pos
 		w.returnFrom(nil)
 	}
 	w.declareBindings()
@@ -89,27 +91,39 @@ func (w *writer) need(feature, directive string) {
 	}
 }
 
+// declare adds a variable or an override to the module.
+func (w *writer) declare(pos diag.Pos, text string) {
+	w.declarations = append(w.declarations, line{text: text, pos: pos})
+}
+
+// addHelper adds a function or a struct in front of the entry point.
+func (w *writer) addHelper(lines ...line) { w.helpers = append(append(w.helpers, lines...), line{}) }
+
 func (w *writer) assemble(signature string) []byte {
-	out := make([]byte, 0, 1024+48*len(w.lines))
 	slices.Sort(w.enables)
-	slices.Reverse(w.enables)
-	for _, paragraph := range slices.Concat([][]string{w.enables}, slices.Collect(slices.Chunk(w.structs, 1)), [][]string{w.declarations}) {
-		for _, line := range paragraph {
-			out = append(append(out, line...), '\n')
-		}
-		if len(paragraph) > 0 {
-			out = append(out, '\n')
-		}
+	var enables []line
+	for _, directive := range slices.Backward(w.enables) {
+		enables = append(enables, line{text: directive})
 	}
-	for _, helper := range w.helpers {
-		out = append(append(out, helper...), "\n\n"...)
+	parts := append([][]line{paragraph(enables), w.structs, paragraph(w.declarations), w.helpers}, w.functionParts(signature)...)
+	out := make([]byte, 0, 1024+48*len(w.lines))
+	for _, lines := range parts {
+		out = appendLines(out, lines)
 	}
-	out = append(w.appendBody(out, signature), '\n')
 	w.m.Meter.CheckOutput(len(out))
+	if w.Sources != nil {
+		w.SourceMap = w.Sources.Encode(mapLines(parts))
+	}
 	return out
 }
 
-const indent = "    "
+// paragraph puts an empty line behind some others.
+func paragraph(lines []line) []line {
+	if len(lines) == 0 {
+		return nil
+	}
+	return append(lines, line{})
+}
 
 // typeName spells a type that WGSL has.
 func (w *writer) typeName(t *ir.Type) string { return w.spellType(t, false) }
@@ -150,7 +164,7 @@ func (w *writer) spellType(t *ir.Type, signed bool) string {
 func (w *writer) floatFromBits() string {
 	if !w.hasFloatFromBits {
 		w.hasFloatFromBits = true
-		w.helpers = append(w.helpers, "fn float_from_bits(bits: u32) -> f32 {\n"+indent+"return bitcast<f32>(bits);\n}")
+		w.addHelper(line{text: "fn float_from_bits(bits: u32) -> f32 {\n" + indent + "return bitcast<f32>(bits);\n}", pos: w.pos})
 	}
 	return "float_from_bits"
 }

@@ -193,7 +193,8 @@ func (w *writer) declareOutputs() {
 		x := stageVariable(v, w.outputName+"."+member)
 		w.variables[&v.Global.Value] = x
 		if v.BuiltIn == spirv.BuiltInPointSize {
-			x.name, w.hoisted = member, append(w.hoisted, "var "+member+": "+w.stageType(x)+";")
+			x.name = member
+			w.declareLocal(w.function.Pos, member+": "+w.stageType(x))
 			continue
 		}
 		members = append(members, w.attributes(v)+" "+member+": "+w.stageType(x))
@@ -204,8 +205,8 @@ func (w *writer) declareOutputs() {
 	}
 	if members != nil {
 		w.outputType = w.Identifier("Output")
-		w.helpers = append(w.helpers, "struct "+w.outputType+" {\n"+indent+strings.Join(members, ",\n"+indent)+",\n}")
-		w.hoisted = append(w.hoisted, "var "+w.outputName+": "+w.outputType+";")
+		w.addHelper(line{text: "struct " + w.outputType + " {\n" + indent + strings.Join(members, ",\n"+indent) + ",\n}", pos: w.function.Pos})
+		w.declareLocal(w.function.Pos, w.outputName+": "+w.outputType)
 	}
 }
 
@@ -220,7 +221,7 @@ func (w *writer) groupAttributes() string {
 	if wave.Max <= wave.Min {
 		return text + " @subgroup_size(" + strconv.Itoa(wave.Min) + ")"
 	}
-	w.declarations = append(w.declarations, fmt.Sprintf("override required_wave_size = %du;", cmp.Or(wave.Preferred, wave.Min)))
+	w.declare(w.function.Pos, fmt.Sprintf("override required_wave_size = %du;", cmp.Or(wave.Preferred, wave.Min)))
 	return text + " @subgroup_size(required_wave_size)"
 }
 

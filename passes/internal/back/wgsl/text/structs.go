@@ -29,7 +29,7 @@ func (w *writer) shapeName(s *shape.Shape) string {
 	if !isDeclared {
 		name = w.Identifier(s.Name)
 		w.structNames[s.Name+fields] = name
-		w.structs = append(w.structs, "struct "+name+" {\n"+fields+"}")
+		w.structs = append(w.structs, line{text: "struct " + name + " {\n" + fields + "}", pos: w.pos}, line{})
 	}
 	return name
 }
@@ -68,7 +68,7 @@ func (w *writer) takeShape(x *variable) {
 	if s == nil {
 		return
 	}
-	x.shape, x.skipsStep = s, false
+	x.shape, x.skipsStep, w.pos = s, false, x.pos
 	switch only := s.Fields[0]; {
 	case x.resource.Kind.HasElements():
 		x.shape, x.typeName = &shape.Shape{Elem: s}, "array<"+w.shapeName(s)+">"
