@@ -129,7 +129,7 @@ func TestDebugInfoIsReadOnlyForAMessage(t *testing.T) {
 		input := testkit.Read(t, "testdata/origin/"+name)
 		l := lowering{call: newCall(t.Context(), name, Limits{}), options: Options{Emit: "spirv"}}
 		addPass(t, "watch-"+name, func(*pass.Context) {
-			l.origins.byPos = func() map[diag.Pos]string {
+			l.origins.found() = func() map[diag.Pos]string {
 				t.Errorf("%s: the debug info is read", name)
 				return nil
 			}

@@ -5,32 +5,36 @@ import (
 	"github.com/gpulower/gpulower/internal/report"
 )
 
-// Line is one line of output, whose code starts behind Indent spaces and comes from Pos.
-type Line struct {
-	Indent int
-	Pos    diag.Pos
+// Segment says that the output from a place on comes from Pos. Both numbers count from 0.
+type Segment struct {
+	Line, Column int
+	Pos          diag.Pos
 }
 
-// Encode returns the source map of an output, given all of its lines.
-func (s *Sources) Encode(lines []Line) *report.SourceMap {
+// Encode returns the source map of an output, given its segments in order.
+func (s *Sources) Encode(segments []Segment) *report.SourceMap {
 	// The order of the files is known only once all have been seen.
-	for _, line := range lines {
-		s.Locate(line.Pos)
+	for _, segment := range segments {
+		s.Locate(segment.Pos)
 	}
 	result := &report.SourceMap{Version: 3, Sources: []string{}, Names: []string{}}
 	indices := s.listFiles(result)
 	var mappings []byte
-	var previous [3]int
-	for i, line := range lines {
-		if i > 0 {
-			mappings = append(mappings, ';')
-		}
-		place, file, ok := s.Locate(line.Pos)
+	// Each number is written as a step from the one before, but the output's column starts anew in each line.
+	var previous [4]int
+	line := 0
+	for _, segment := range segments {
+		place, file, ok := s.Locate(segment.Pos)
 		if !ok {
 			continue
 		}
-		mappings = appendNumber(mappings, line.Indent)
-		for field, n := range [3]int{indices[file], place.Line - 1, place.unitsBeforeColumn()} {
+		if segment.Line == line && mappings != nil {
+			mappings = append(mappings, ',')
+		}
+		for ; line < segment.Line; line++ {
+			mappings, previous[0] = append(mappings, ';'), 0
+		}
+		for field, n := range [4]int{segment.Column, indices[file], place.Line - 1, place.unitsBeforeColumn()} {
 			mappings, previous[field] = appendNumber(mappings, n-previous[field]), n
 		}
 	}

@@ -27,6 +27,7 @@ func (s *session) relativeTo(file, source string) string {
 		// A name such as <stdin> is no path.
 		return source
 	}
+	source = strings.ReplaceAll(source, `\`, "/")
 	absolute := s.system.Absolute(source)
 	root := commonDirectory([]string{file, absolute})
 	isFromWindows := strings.Contains(source, ":/") && path.IsAbs(absolute)

@@ -17,7 +17,7 @@ type Statement struct {
 	Kind Kind
 	// Value is the first of some Instructions, the condition, the selector, or the result of a return, which may be nil.
 	Value *ir.Value
-	// Pos is that of the branch or return that the statement spells or follows. Instructions have their own.
+	// Pos is that of the first of some Instructions, of a loop, or else of the terminator that the statement comes from.
 	Pos diag.Pos
 	// last is the last of the Instructions.
 	last *ir.Value
@@ -106,7 +106,7 @@ func (t *treeBuilder) instructions(list []*Statement, block *ir.Block) []*Statem
 		t.m.Meter.Expand(1)
 		isBarrier := IsBarrier(v)
 		if run == nil || run.HasBarrier || isBarrier {
-			run = &Statement{Value: v, HasBarrier: isBarrier}
+			run = &Statement{Pos: v.Pos, Value: v, HasBarrier: isBarrier}
 			list = append(list, run)
 		}
 		run.last = v

@@ -97,7 +97,7 @@ func (p *predicator) continueIn(block *ir.Block) {
 	pos := p.Pos
 	block.MoveAfter(p.f.LastBlock())
 	p.Builder = ir.AtEnd(block)
-	p.Pos = pos
+	p.Pos, block.Pos = pos, pos
 }
 
 // jumpTo ends the current block, unless a jump has done so.
@@ -148,6 +148,7 @@ func (p *predicator) whileRunning(list []*statement.Statement) {
 		return
 	}
 	guarded, rest := p.f.NewDetachedBlock("guarded"), p.f.NewDetachedBlock("rest")
+	p.Pos = list[0].Pos
 	p.CondBr(p.get(p.running), guarded, rest)
 	p.continueIn(guarded)
 	p.copyPlain(list)
@@ -161,7 +162,7 @@ func (p *predicator) spine(s *statement.Statement) {
 		p.move(s.Value)
 		return
 	}
-	p.allAreRunning = false
+	p.allAreRunning, p.Pos = false, s.Pos
 	switch s.Kind {
 	case statement.If, statement.Switch:
 		p.arms(s)
@@ -192,6 +193,7 @@ func (p *predicator) arms(s *statement.Statement) {
 		}
 		p.set(p.running, taken)
 		p.predicate(arm.Body)
+		p.Pos = s.Pos
 		finished = ir.Named("finished", p.Select(p.get(p.running), m.Bool(true), finished))
 	}
 	p.set(p.running, finished)
@@ -227,8 +229,10 @@ func (p *predicator) loop(s *statement.Statement) {
 	p.continueIn(body)
 	p.continued = p.flag("continued", false)
 	p.predicate(s.Arms[0].Body)
+	p.Pos = s.Pos
 	p.addTo(p.running, p.continued)
 	p.predicate(s.Arms[1].Body)
+	p.Pos = s.Pos
 	p.Br(header)
 	p.continueIn(exit)
 	p.set(p.running, p.get(p.left))
@@ -248,6 +252,7 @@ func (p *predicator) move(v *ir.Value) {
 // copyPlain builds the blocks of statements that keep their own control flow.
 func (p *predicator) copyPlain(list []*statement.Statement) {
 	for _, s := range list {
+		p.Pos = s.Pos
 		switch s.Kind {
 		case statement.Instructions:
 			for v := range s.Instructions() {
@@ -299,6 +304,7 @@ func (p *predicator) copyLoop(s *statement.Statement) {
 	p.jumpTo(p.latch)
 	p.continueIn(p.latch)
 	p.copyPlain(s.Arms[1].Body)
+	p.Pos = s.Pos
 	p.jumpTo(header)
 	p.continueIn(p.exit)
 	p.exit, p.latch = outerExit, outerLatch

@@ -14,7 +14,7 @@ func (w *writer) put(text string) { w.define("", false, text) }
 
 // define writes a line that gives a name its value, in a let if it declares the name.
 func (w *writer) define(name string, declares bool, text string) {
-	w.lines = append(w.lines, line{defines: name, text: text, pos: w.pos, depth: int32(w.depth), declares: declares})
+	w.lines = append(w.lines, line{defines: name, text: text, pos: w.pos, calls: w.calls, depth: int32(w.depth), declares: declares})
 }
 
 // declareLocal adds a variable to the top of the function.
@@ -87,7 +87,7 @@ func (w *writer) statements(list []*statement.Statement) {
 }
 
 func (w *writer) statement(s *statement.Statement) {
-	w.pos = s.Pos
+	w.pos, w.calls = s.Pos, nil
 	switch s.Kind {
 	case statement.Instructions:
 		for v := range s.Instructions() {
@@ -139,7 +139,7 @@ func (w *writer) instruction(v *ir.Value) {
 	if w.IsExpanded(v) {
 		return
 	}
-	w.pos = v.Pos
+	w.pos, w.calls = v.Pos, nil
 	if v.Op == ir.OpStore && v.Pointer().Type.AddrSpace == shader.OutputSpace {
 		w.pos = w.posOfAssignment(v.Operand(0), v.Pos)
 	}

@@ -96,6 +96,9 @@ func (w *writer) value(v *ir.Value) expression {
 		user := w.current
 		e := w.compute(v)
 		w.current = user
+		if w.Sources != nil && v.Op == ir.OpCall {
+			w.noteCall(e, v.Pos)
+		}
 		return e
 	}
 	return expression{text: w.use(v), isName: true}

@@ -16,8 +16,9 @@ type body struct {
 	statement.Expressions
 	function *ir.Function
 	lines    []line
-	// pos is that of the statement being written.
-	pos diag.Pos
+	// pos and calls are those of the statement being written, for its lines.
+	pos   diag.Pos
+	calls map[string]diag.Pos
 	// hoisted declares the variables, at the top of the function.
 	hoisted []line
 	// values is indexed by ID, and repeated by a block's.

@@ -112,7 +112,7 @@ func (w *writer) assemble(signature string) []byte {
 	}
 	w.m.Meter.CheckOutput(len(out))
 	if w.Sources != nil {
-		w.SourceMap = w.Sources.Encode(mapLines(parts))
+		w.SourceMap = w.Sources.Encode(segmentsOf(parts))
 	}
 	return out
 }

@@ -1,0 +1,3 @@
+float falloff(float distance) {
+    return rsqrt(distance);
+}
