@@ -22,7 +22,9 @@ function typeCheck(file) {
 }
 
 test("the tarball holds only the package, which depends on nothing", () => {
-  assert.deepEqual(files.filter((file) => !/^(npm\/src\/|docs\/|README|NOTICE)/.test(file)).sort(), ["CHANGELOG.md", "LICENSE", "npm/gpulower.d.ts", "npm/webgpu.d.ts", "package.json", "wasm/gpulower.wasm"]);
+  const types = ["gpulower", "plugin", "shader", "webgpu"].map((name) => `npm/${name}.d.ts`);
+  const others = files.filter((file) => !/^(npm\/src\/|docs\/|README|NOTICE)/.test(file));
+  assert.deepEqual(others.sort(), ["CHANGELOG.md", "LICENSE", ...types, "package.json", "wasm/gpulower.wasm"]);
   assert.deepEqual(Object.keys(JSON.parse(readFileSync(join(project, "package-lock.json"))).packages), ["", "node_modules/gpulower"]);
 });
 
