@@ -7,7 +7,7 @@ import * as esbuild from "esbuild";
 import * as vite from "vite";
 import * as vite7 from "vite-7";
 import webpack from "webpack";
-import { browserNames, launch, missing, serve } from "./browsers.js";
+import { browserNames, canvasPixels, launch, missing, serve } from "./browsers.js";
 import { endless, importStaged, install, native, nestedType, pack, root, shader, shaderPath, wasmPath } from "./support.js";
 
 const project = install(pack().tarball);
@@ -66,8 +66,9 @@ for (const [name, build] of Object.entries(builds)) pages[name] = `${origin}/${a
 cpSync(wasmPath, join(project, "wrong-type.txt"));
 // A nameless custom section of 2 MiB takes the module past the size that Chromium will instantiate synchronously.
 writeFileSync(join(project, "large.wasm"), Buffer.concat([readFileSync(wasmPath), Buffer.from([0, 0x80, 0x80, 0x80, 1]), Buffer.alloc(2 << 20)]));
-cpSync(join(root, "examples"), join(project, "examples"), { recursive: true });
-await vite.build({ root: join(project, "examples/browser"), base: "./", logLevel: "error", build: { assetsInlineLimit: 0 } });
+cpSync(join(root, "examples/shaders"), join(project, "examples/shaders"), { recursive: true });
+cpSync(join(root, "npm/test/fixtures/dxil-page"), join(project, "examples/dxil"), { recursive: true });
+await vite.build({ root: join(project, "examples/dxil"), base: "./", logLevel: "error", build: { assetsInlineLimit: 0 } });
 
 test("Node and wazero give the bytes of native Go", async () => {
   const { lower } = await importStaged();
@@ -180,19 +181,13 @@ for (const name of browserNames) {
       assert.equal(outcomes, "TimeoutError input ok limit ok input ok limit ok");
     });
 
-    test("the example page draws its mesh, or says that it cannot", async () => {
-      await page.goto(`${origin}/examples/browser/dist/index.html`);
+    test("a page converts DXIL and draws its mesh, or says that it cannot", async () => {
+      await page.goto(`${origin}/examples/dxil/dist/index.html`);
       await page.waitForFunction(() => /drawn/i.test(document.querySelector("p").textContent));
       const status = await page.$eval("p", (element) => element.textContent);
       if (name === "firefox" && status.includes("no WebGPU")) return;
       assert.equal(status, "Drawn from DXIL.");
-      // A canvas of WebGPU reads as blank once it has been shown.
-      const screenshot = await (await page.$("canvas")).screenshot();
-      const pixels = await page.evaluate(async (png) => {
-        const context = new OffscreenCanvas(256, 256).getContext("2d");
-        context.drawImage(await createImageBitmap(new Blob([new Uint8Array(png)])), 0, 0);
-        return [[100, 50], [206, 100], [100, 206], [4, 4]].flatMap(([x, y]) => [...context.getImageData(x, y, 1, 1).data.slice(0, 3)]);
-      }, [...screenshot]);
+      const pixels = (await canvasPixels(page, [[100, 50], [206, 100], [100, 206], [4, 4]])).flat();
       // The top, right and bottom faces, whose normals lean 45 degrees that way, and the background.
       const [top, right, bottom] = [1.4, 0.8, 0.2].map((dot) => 250 * (0.2 + (0.8 * dot) / Math.SQRT2));
       [top, 0, 0, 0, right, 0, 0, 0, bottom, 0, 0, 0].forEach((expected, i) => assert.ok(Math.abs(pixels[i] - expected) <= 1, String(pixels)));

@@ -45,6 +45,18 @@ export const missing = (name) => !settings[name].executablePath && !process.env.
 
 export const launch = (name) => puppeteer.launch({ headless: true, ...settings[name] });
 
+/** Gives the red, green and blue of the page's canvas at each [x, y]. A canvas of WebGPU reads as blank once it has been shown. */
+export async function canvasPixels(page, points) {
+  const screenshot = await (await page.$("canvas")).screenshot({ encoding: "base64" });
+  async function read(base64, points) {
+    const image = await createImageBitmap(new Blob([Uint8Array.from(atob(base64), (character) => character.charCodeAt(0))]));
+    const context = new OffscreenCanvas(image.width, image.height).getContext("2d", { willReadFrequently: true });
+    context.drawImage(image, 0, 0);
+    return points.map(([x, y]) => [...context.getImageData(x, y, 1, 1).data.slice(0, 3)]);
+  }
+  return page.evaluate(read, screenshot, points);
+}
+
 const types = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm", ".css": "text/css" };
 
 /** Serves a directory on loopback, under the strictest policy that the package supports. */

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
-import { accessSync, constants, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { accessSync, constants, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
@@ -26,6 +26,15 @@ process.on("exit", () => rmSync(scratchRoot, { recursive: true, force: true }));
 
 /** Makes a directory outside the checkout, which lasts as long as the process. */
 export const scratch = () => mkdtempSync(join(scratchRoot, "t"));
+
+/** Writes files by their paths, with the folders that they need, and gives the folder. */
+export function writeFiles(folder, files) {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), content);
+  }
+  return folder;
+}
 
 export function findProgram(...names) {
   const paths = names.flatMap((name) => process.env.PATH.split(delimiter).map((directory) => join(directory, name)));
