@@ -19,7 +19,9 @@ export async function resolveShader(context, source, importer) {
   const request = parseRequest(source);
   if (!request?.query) return null;
   const resolved = await context.resolve(request.file, importer);
-  return resolved && !resolved.external ? resolved.id.split("?")[0] + request.query : null;
+  if (!resolved || resolved.external) return null;
+  // Vite goes on to treat the whole ID as a path, in which "/../" would drop the file's name.
+  return resolved.id.split("?")[0] + request.query.replaceAll("/", "%2F");
 }
 
 /**
