@@ -12,7 +12,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/format/irtext"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
@@ -129,7 +128,7 @@ func TestDebugInfoIsReadOnlyForAMessage(t *testing.T) {
 		input := testkit.Read(t, "testdata/origin/"+name)
 		l := lowering{call: newCall(t.Context(), name, Limits{}), options: Options{Emit: "spirv"}}
 		addPass(t, "watch-"+name, func(*pass.Context) {
-			l.origins.found() = func() map[diag.Pos]string {
+			l.origins.read = func() *debugInfo {
 				t.Errorf("%s: the debug info is read", name)
 				return nil
 			}

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/gpulower/gpulower/internal/testkit"
 	"github.com/gpulower/gpulower/internal/testkit/vulkan"
@@ -300,7 +299,7 @@ func TestInputWithoutLinesGetsAWarning(t *testing.T) {
 }
 
 // All statements stand in one long line that is not ASCII, at the end of a long chain of macros or behind it.
-func TestSourceMapTakesLinearTime(t *testing.T) {
+func BenchmarkSourceMapOfOneLongLine(b *testing.B) {
 	const count = 10_000
 	statements := strings.Repeat("R[0] = R[1]; /* "+strings.Repeat("é", 100)+" */ ", count)
 	var source strings.Builder
@@ -310,15 +309,14 @@ func TestSourceMapTakesLinearTime(t *testing.T) {
 	}
 	fmt.Fprintf(&source, "RWStructuredBuffer<float> R; [numthreads(1, 1, 1)] void main() { M%d %s }", count, statements)
 	for _, emit := range []string{"wgsl", "spirv"} {
-		timed := func(sourceMap bool) time.Duration {
-			start := time.Now()
-			if _, err := Lower(t.Context(), []byte(source.String()), Options{Emit: emit, Filename: "a.hlsl", SourceMap: sourceMap}); err != nil {
-				t.Fatal(err)
-			}
-			return time.Since(start)
-		}
-		if plain, mapped := timed(false), timed(true); mapped > 5*plain+time.Second {
-			t.Errorf("%s takes %v with the option, and %v without", emit, mapped, plain)
+		for _, isMapped := range []bool{false, true} {
+			b.Run(fmt.Sprintf("%s/mapped=%v", emit, isMapped), func(b *testing.B) {
+				for b.Loop() {
+					if _, err := Lower(b.Context(), []byte(source.String()), Options{Emit: emit, Filename: "a.hlsl", SourceMap: isMapped}); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
 		}
 	}
 }

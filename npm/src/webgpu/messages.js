@@ -45,6 +45,13 @@ function originOf({ mappings }, line, column) {
 }
 
 /**
+ * A source map counts UTF-16 units from 0, and a diagnostic bytes from 1.
+ * @param {string | undefined} line
+ * @param {number} units
+ */
+const byteColumn = (line, units) => 1 + (line ? new TextEncoder().encode(line.slice(0, units)).length : units);
+
+/**
  * @param {Result} shader
  * @param {GPUCompilationMessage} message
  * @returns {Diagnostic}
@@ -57,7 +64,8 @@ function describe({ sourceMap, wgsl = "", entries }, { type, message, lineNum, l
   const origin = sourceMap && originOf(sourceMap, lineNum - 1, linePos - 1);
   if (!origin) return { ...diagnostic, ...inWGSL };
   const source = sourceMap.sourcesContent?.[origin.file]?.split(/\r?\n/)[origin.line];
-  const place = { file: sourceMap.sources[origin.file], line: origin.line + 1, column: origin.column + 1, ...(source && { source }) };
+  const column = byteColumn(source, origin.column);
+  const place = { file: sourceMap.sources[origin.file], line: origin.line + 1, column, ...(source && { source }) };
   return { ...diagnostic, ...place, notes: [{ message: "which became this WGSL", ...inWGSL }] };
 }
 
@@ -71,7 +79,11 @@ export async function compilationMessages(shader, module) {
 const headline = ({ file, line, column, severity = "note", message }) => `${file ? `${file}:${line}:${column}: ` : ""}${severity}: ${message}`;
 
 /** @param {Pick<Diagnostic, "source" | "column">} diagnostic */
-const excerpt = ({ source, column = 1 }) => (source ? [source, `${source.slice(0, column - 1).replace(/[^\t]/g, " ")}^`] : []);
+function excerpt({ source, column = 1 }) {
+  if (!source) return [];
+  const before = new TextDecoder().decode(new TextEncoder().encode(source).subarray(0, column - 1));
+  return [source, `${before.replace(/[^\t]/g, " ")}^`];
+}
 
 /**
  * Throws the errors that WebGPU found in a module, if it found any.

@@ -27,7 +27,8 @@ func TestValues(t *testing.T) {
 			for _, environment := range []string{"vulkan1.1", "vulkan1.3"} {
 				result := c.lower(t, environment)
 				features := slices.DeleteFunc(result.Features, func(name string) bool {
-					return name == "shaderIntegerDotProduct" || name == "nullDescriptor" || strings.HasPrefix(name, "robust")
+					isRobustness := name == "nullDescriptor" || strings.HasPrefix(name, "robust")
+					return name == "shaderIntegerDotProduct" || isRobustness || isExtension(name)
 				})
 				if !slices.Equal(features, c.features) {
 					t.Errorf("%s: features are %q, want %q", environment, features, c.features)

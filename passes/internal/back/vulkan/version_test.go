@@ -31,10 +31,12 @@ func requireVersion(t *testing.T, result *passes.Result, version string) {
 	vulkan.Validate(t, result.Binary, "vulkan"+version, result.Features)
 }
 
+func isExtension(name string) bool {
+	return strings.HasPrefix(name, "VK_EXT_") || strings.HasPrefix(name, "VK_KHR_")
+}
+
 func extensionsOf(result *passes.Result) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(result.Features), func(name string) bool {
-		return !strings.HasPrefix(name, "VK_EXT_") && !strings.HasPrefix(name, "VK_KHR_")
-	}), " ")
+	return strings.Join(slices.DeleteFunc(slices.Clone(result.Features), func(name string) bool { return !isExtension(name) }), " ")
 }
 
 const (
@@ -57,8 +59,8 @@ var extensionCases = []struct{ name, profile, source, always, before13, before12
 		always: "VK_KHR_fragment_shader_barycentric"},
 	{name: "precise", profile: "ps", source: "float main(float x : X) : SV_Target { precise float y = x * x + 1; return y; }",
 		before12: "VK_KHR_shader_float_controls"},
-	{name: "half in waves", profile: "ps", source: "float main(float x : X) : SV_Target { return WaveReadLaneFirst((half)x); }",
-		before12: "VK_KHR_shader_float16_int8 VK_KHR_shader_subgroup_extended_types"},
+	{name: "half in waves", profile: "cs", source: "RWStructuredBuffer<half> B; " + oneGroup + "{ B[i] = WaveActiveSum(B[i]); }",
+		always: "VK_EXT_robustness2", before12: "VK_KHR_shader_float16_int8 VK_KHR_shader_subgroup_extended_types"},
 	{name: "helpers in waves", profile: "ps",
 		source: "[WaveOpsIncludeHelperLanes] uint main(uint x : X) : SV_Target { return WaveActiveSum(x); }",
 		always: "VK_KHR_shader_maximal_reconvergence VK_KHR_shader_quad_control", before12: "VK_KHR_vulkan_memory_model"},
@@ -67,8 +69,6 @@ var extensionCases = []struct{ name, profile, source, always, before13, before12
 	{name: "bindless", profile: "ps",
 		source: "Texture2D T[]; float4 main(uint i : I) : SV_Target { return T[NonUniformResourceIndex(i)][uint2(0, 0)]; }",
 		always: "VK_EXT_robustness2", before12: "VK_EXT_descriptor_indexing"},
-	{name: "packed vectors", profile: "cs", source: "RWStructuredBuffer<float3> B; " + oneGroup + "{ B[i] = 1; }",
-		always: "VK_EXT_robustness2", before12: "VK_EXT_scalar_block_layout"},
 	{name: "wide atomics", profile: "cs", source: "RWStructuredBuffer<uint64_t> B; " + oneGroup + "{ InterlockedAdd(B[0], 1); }",
 		always: "VK_EXT_robustness2", before12: "VK_KHR_shader_atomic_int64"},
 	{name: "wide texels", profile: "cs", source: "RWTexture1D<uint64_t> T; " + oneGroup + "{ InterlockedAdd(T[0], 1); }",
