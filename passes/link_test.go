@@ -209,8 +209,10 @@ func TestLinkFaults(t *testing.T) {
 		{sources("float f() { return 1; }"), wgsl, passes.ErrInput, "there is no entry point"},
 		{sources(linkedVertex + linkedPixel + geometry), wgsl, passes.ErrInput, "geometry shader"},
 		{sources(linkedPixel + "float4 other() : SV_Target { return 0; }"), wgsl, passes.ErrInput, "several entry points: ps, other"},
-		{sources(linkedVertex, linkedPixel), passes.Options{Emit: "spirv", PushConstants: "b0"}, passes.ErrInput, "cannot both be the push"},
-		{sources(linkedVertex, "float4 ps(float2 uv : TEXCOORD) : SV_Target { return uv.x; }"), wgsl, passes.ErrInput, "reads TEXCOORD0, which"},
+		{sources(linkedVertex, linkedPixel), passes.Options{Emit: "spirv", PushConstants: "b0"}, passes.ErrInput,
+			"cannot both be the push"},
+		{sources(linkedVertex, "float4 ps(float2 uv : TEXCOORD) : SV_Target { return uv.x; }"), wgsl, passes.ErrInput,
+			"reads TEXCOORD0, which"},
 		{sources(""), wgsl, passes.ErrInput, "empty"},
 	} {
 		_, err := passes.Link(t.Context(), c.shaders, c.options)

@@ -15,9 +15,13 @@ func TestVulkanLimits(t *testing.T) {
 		out + "[numthreads(128, 1, 1)] void main() { Out[0] = 1; }": "null",
 		out + "[numthreads(2, 256, 1)] void main() { Out[0] = 1; }": "{maxComputeWorkGroupInvocations:512,maxComputeWorkGroupSize[1]:256}",
 		out + `groupshared float3 cells[1025];
-			[numthreads(1, 1, 1)] void main(uint i : SV_GroupID) { cells[i] = i; Out[0] = cells[i / 2].y; }`: "{maxComputeSharedMemorySize:16400}",
+			[numthreads(1, 1, 1)] void main(uint i : SV_GroupID) {
+				cells[i] = i; Out[0] = cells[i / 2].y;
+			}`: "{maxComputeSharedMemorySize:16400}",
 		out + `cbuffer C : register(b0, space5) { float4 rows[2000]; };
-			[numthreads(1, 1, 1)] void main(uint i : SV_GroupID) { Out[0] = rows[i].x; }`: "{maxBoundDescriptorSets:6,maxUniformBufferRange:32000}",
+			[numthreads(1, 1, 1)] void main(uint i : SV_GroupID) {
+				Out[0] = rows[i].x;
+			}`: "{maxBoundDescriptorSets:6,maxUniformBufferRange:32000}",
 		out + `StructuredBuffer<float> In[4]; Texture2D<float> T[17];
 			[numthreads(1, 1, 1)] void main(uint i : SV_GroupID) { Out[0] = In[i][0] + T[i].Load(0); }`: "{" +
 			"maxPerStageDescriptorSampledImages:17,maxPerStageDescriptorStorageBuffers:5}",
@@ -36,8 +40,8 @@ func TestVulkanLimits(t *testing.T) {
 func TestFeaturesNameTheRobustnessInUse(t *testing.T) {
 	for declaration, want := range map[string]string{
 		"static const float4 T[1] = { 1, 2, 3, 4 };": "",
-		"StructuredBuffer<float4> T;":                "nullDescriptor robustBufferAccess robustBufferAccess2",
-		"Texture1D T;":                               "nullDescriptor robustImageAccess2",
+		"StructuredBuffer<float4> T;":                "VK_EXT_robustness2 nullDescriptor robustBufferAccess robustBufferAccess2",
+		"Texture1D T;":                               "VK_EXT_robustness2 nullDescriptor robustImageAccess2",
 	} {
 		source := declaration + "float4 main() : SV_Target { return T[0]; }"
 		features := mustLower(t, []byte(source), passes.Options{Emit: "spirv"}).Features

@@ -41,7 +41,8 @@ StructuredBuffer<uint2> Third : register(t2, space212);
 }`
 
 func withRootSignature(root, source string) string {
-	return strings.Replace(source, "[numthreads", fmt.Sprintf("[RootSignature(%q)] [numthreads", strings.Join(strings.Fields(root), " ")), 1)
+	oneLine := strings.Join(strings.Fields(root), " ")
+	return strings.Replace(source, "[numthreads", fmt.Sprintf("[RootSignature(%q)] [numthreads", oneLine), 1)
 }
 
 // rootInputs gives the ways in which a root signature can reach a shader.
@@ -156,8 +157,10 @@ func TestRootBindingsFitWebGPU(t *testing.T) {
 func TestManyTablesShareTheLastSet(t *testing.T) {
 	const source = `Texture2D<uint> Rest[] : register(t5); RWTexture2D<uint> Out : register(u0);
 		[numthreads(1, 1, 1)] void main(uint i : SV_GroupID) { Out[int2(0, 0)] = Rest[i][int2(0, 0)]; }`
-	const root = `DescriptorTable(CBV(b0)), DescriptorTable(Sampler(s0)), DescriptorTable(SRV(t3, numDescriptors = 5)), DescriptorTable(UAV(u0))`
-	result := mustLower(t, []byte(source), passes.Options{Emit: "spirv", RootSignature: root, Bindings: passes.Bindings{FromRootSignature: true}})
+	const root = `DescriptorTable(CBV(b0)), DescriptorTable(Sampler(s0)),
+		DescriptorTable(SRV(t3, numDescriptors = 5)), DescriptorTable(UAV(u0))`
+	options := passes.Options{Emit: "spirv", RootSignature: root, Bindings: passes.Bindings{FromRootSignature: true}}
+	result := mustLower(t, []byte(source), options)
 	rest, out := result.Resources[0], result.Resources[1]
 	// An unbounded array ends with its range.
 	if got := fmt.Sprint(rest.Space, rest.Binding, rest.Count, out.Space, out.Binding); got != "3 2 3 3 15" {

@@ -96,7 +96,7 @@ func TestSourceMapOfHLSL(t *testing.T) {
 		"fn main":               "main.hlsl:11: main(",
 		"textureSampleLevel":    "main.hlsl:12: SampleLevel(",
 		"loop {":                "main.hlsl:13: for (",
-		"if load_Results(":      "main.hlsl:14: if (",
+		"load_Results(v3) <":    "main.hlsl:14: ",
 		"inverseSqrt":           "lib/light.hlsli:2: rsqrt(",
 		"sum + ":                "main.hlsl:16: += falloff",
 		"exp2":                  "main.hlsl:18: exp2(",
@@ -233,8 +233,8 @@ func TestLinesFromDebugInfo(t *testing.T) {
 			if got, want := lineBefore(listing, "OpFMul %double"), markedLine(t, marker); got != want {
 				t.Errorf("%s: the product has the line %q, want %s", input, got, want)
 			}
-			if hasText := strings.Contains(listing, "// here: "+marker+"\n"); hasText != (extension == "dxil") {
-				t.Errorf("%s: whether the module has the text is %v", input, hasText)
+			if !strings.Contains(listing, "// here: "+marker+"\n") {
+				t.Errorf("%s: the module lacks the text", input)
 			}
 		}
 	}
@@ -245,7 +245,9 @@ func TestSourceMapOfContainer(t *testing.T) {
 	m := decodeMap(t, result)
 	m.expectAllMapped(t)
 	t.Chdir("testdata/origin")
-	m.expect(t, map[string]string{"var<workgroup>": markedLine(t, "variable") + ": groupshared", "@group(0)": "errors.hlsl:8: RWStructuredBuffer"})
+	m.expect(t, map[string]string{
+		"var<workgroup>": markedLine(t, "variable") + ": groupshared", "@group(0)": "errors.hlsl:8: RWStructuredBuffer",
+	})
 }
 
 // debugIR has a column behind a letter of two bytes, and a file with its folder and its text.
@@ -311,8 +313,9 @@ func BenchmarkSourceMapOfOneLongLine(b *testing.B) {
 	for _, emit := range []string{"wgsl", "spirv"} {
 		for _, isMapped := range []bool{false, true} {
 			b.Run(fmt.Sprintf("%s/mapped=%v", emit, isMapped), func(b *testing.B) {
+				options := Options{Emit: emit, Filename: "a.hlsl", SourceMap: isMapped}
 				for b.Loop() {
-					if _, err := Lower(b.Context(), []byte(source.String()), Options{Emit: emit, Filename: "a.hlsl", SourceMap: isMapped}); err != nil {
+					if _, err := Lower(b.Context(), []byte(source.String()), options); err != nil {
 						b.Fatal(err)
 					}
 				}

@@ -169,6 +169,6 @@ test("the module can be a path, a URL, bytes or compiled", async () => {
 test("another binary is refused by name", async () => {
   const patched = (from, to) => Buffer.from(readFileSync(wasmPath, "latin1").replaceAll(from, to), "latin1");
   await assert.rejects(createLowerer({ wasm: patched(version, "9.9.9") }), new RegExp(`gpulower ${version}: it is version 9.9.9`));
-  await assert.rejects(createLowerer({ wasm: patched("runtime.nanotime1", "runtime.nanotime2") }), /unknown import gojs.runtime.nanotime2/);
+  await assert.rejects(createLowerer({ wasm: patched("javascript", "typescript") }), /unknown import gpulower.typescript/);
   await assert.rejects(createLowerer({ wasm: Buffer.from("\0asm\x01\0\0\0") }), /this is not the gpulower.wasm/);
 });

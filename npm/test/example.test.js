@@ -88,7 +88,8 @@ describe("chromium", { skip: missing("chromium") }, () => {
       const bottom = crossing(pixelOf([0.4, -0.3, -2.9]), [0, 1]);
       const side = crossing(pixelOf([3.5, -0.15, -2.9]), [1, 0]);
       for (const points of [bottom, side]) {
-        const pixels = await checkPixels(points, firstSun, 2.5);
+        // A rasterizer snaps an edge to a sixteenth of a pixel, which can move it past a row of samples.
+        const pixels = await checkPixels(points, firstSun, 4);
         assert.ok(Math.abs(pixels[3][0] - sharpColor(points[3], firstSun)[0]) > 15, "without a blur this would pass too");
       }
       await checkPixels(crossing(pixelOf([3.5, 0, -0.5]), [1, 0]), firstSun);

@@ -64,11 +64,11 @@ func PaddedSize(t *ir.Type) (size int) {
 }
 
 func sizeAndAlign(t *ir.Type) (size, align int) {
-	switch {
-	case t.Kind == ir.ArrayKind:
+	switch t.Kind {
+	case ir.ArrayKind:
 		size, align = sizeAndAlign(t.Elem)
 		return t.Len * ir.AlignUp(size, align), align
-	case t.Kind == ir.StructKind:
+	case ir.StructKind:
 		align = 1
 		for _, field := range t.Fields {
 			fieldSize, fieldAlign := sizeAndAlign(field)

@@ -24,7 +24,8 @@ func applyRootSignature(c *pass.Context) {
 	case !c.Bindings.FromRootSignature:
 		return
 	case signature == nil:
-		diag.Failf(diag.Pos{}, "bindings.fromRootSignature is set, but the shader has no root signature; give one as the option rootSignature")
+		diag.Failf(diag.Pos{},
+			"bindings.fromRootSignature is set, but the shader has no root signature; give one as the option rootSignature")
 	}
 	signature.Check()
 	owned.RootLayout = shader.RootLayoutForVulkan

@@ -62,7 +62,8 @@ var Passes = []pass.Pass{
 		NeedsInterface: true, ReadsOptions: true, Run: blendFromTwoSources,
 	},
 	{
-		Name: "apply-root-signature", Description: "Find each resource in the root signature, and bind it so if bindings.fromRootSignature is set",
+		Name:           "apply-root-signature",
+		Description:    "Find each resource in the root signature, and bind it so if bindings.fromRootSignature is set",
 		Options:        []pass.Option{{Name: "webgpu", Description: "make the layout for WebGPU", Default: "false", Values: pass.Switch}},
 		NeedsInterface: true, ReadsOptions: true, Run: applyRootSignature,
 	},

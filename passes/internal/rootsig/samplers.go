@@ -33,7 +33,8 @@ func ReadSamplers(part []byte) (samplers []StaticSampler, ok bool) {
 // Reflect returns the public record of a static sampler.
 func (s *StaticSampler) Reflect() report.RootSampler {
 	return report.RootSampler{
-		Space: int(s[samplerSpace]), Register: int(s[samplerRegister]), Visibility: VisibilityName(s[samplerVisibility]), Sampler: s.describe(),
+		Space: int(s[samplerSpace]), Register: int(s[samplerRegister]), Visibility: VisibilityName(s[samplerVisibility]),
+		Sampler: s.describe(),
 	}
 }
 

@@ -205,7 +205,8 @@ func (w *writer) declareOutputs() {
 	}
 	if members != nil {
 		w.outputType = w.Identifier("Output")
-		w.addHelper(line{text: "struct " + w.outputType + " {\n" + indent + strings.Join(members, ",\n"+indent) + ",\n}", pos: w.function.Pos})
+		fields := indent + strings.Join(members, ",\n"+indent)
+		w.addHelper(line{text: "struct " + w.outputType + " {\n" + fields + ",\n}", pos: w.function.Pos})
 		w.declareLocal(w.function.Pos, w.outputName+": "+w.outputType)
 	}
 }
