@@ -202,7 +202,8 @@ func TestRootSignatureFaults(t *testing.T) {
 func TestOnlyArraysThatAliasOnPurposeGetNoWarning(t *testing.T) {
 	for second, warnings := range map[string]int{"TextureCube B[]": 0, "Buffer<float4> B[]": 1} {
 		source := `[[vk::binding(0, 1)]] Texture2D A[]; [[vk::binding(0, 1)]] ` + second + `; RWStructuredBuffer<float4> Out;
-			void size(TextureCube t, out uint x) { uint y; t.GetDimensions(x, y); } void size(Buffer<float4> b, out uint x) { b.GetDimensions(x); }
+			void size(TextureCube t, out uint x) { uint y; t.GetDimensions(x, y); }
+			void size(Buffer<float4> b, out uint x) { b.GetDimensions(x); }
 			[numthreads(1, 1, 1)] void main(uint i : SV_GroupID) { uint x; size(B[i], x); Out[0] = A[i][int2(x, 0)]; }`
 		result := mustLower(t, []byte(source), passes.Options{Emit: "spirv", Filename: "alias.hlsl"})
 		if len(result.Diagnostics) != warnings {
