@@ -105,12 +105,17 @@ export class LowerError extends Error {
 export interface Options {
   /** The passes to run, each `name` or `name<key=value;...>`. Without any, the triple picks a pipeline. */
   passes?: string[];
-  /** "dxil" and "spirv" give `binary`, and "wgsl" gives `wgsl`. The default, "ll", gives `ir`, and so does "json". "hlsl" preprocesses. */
-  emit?: "ll" | "dxil" | "spirv" | "wgsl" | "json" | "hlsl";
+  /**
+   * "dxil" and "spirv" give `binary`, and "wgsl" gives `wgsl`. The default, "ll", gives `ir`, and so does "json".
+   * "hlsl" only preprocesses source, and "entries" only lists the names and stages of its entry points.
+   */
+  emit?: "ll" | "dxil" | "spirv" | "wgsl" | "json" | "hlsl" | "entries";
   /** Names the input in diagnostics. Includes are looked for in its folder. */
   filename?: string;
   /** The input is HLSL if this has a `profile` or an `entry`, if `filename` ends in .hlsl, .hlsli or .fx, or if it starts as HLSL does. */
   hlsl?: HLSLOptions;
+  /** The edited text of the input, a DXIL container. It takes the place of the code, and the container still gives the names. */
+  disassembly?: string;
   /** Records the IR and the time after each pass. */
   trace?: boolean;
   /** Verifies after each pass. */
@@ -607,6 +612,8 @@ export interface Step {
   changed: boolean;
   ir?: string;
   milliseconds: number;
+  /** That of `ir`, with the option of that name. It lacks the text of the sources. */
+  sourceMap?: SourceMap;
 }
 
 export interface RunOptions {

@@ -25,7 +25,8 @@ type Options struct {
 	// A binary format runs its whole pipeline; passes from outside it run first.
 	Passes []string `json:"passes,omitempty" js:"passes"`
 	// Emit is "ll" (the default), "dxil", "spirv" or "wgsl". "json", which the commands
-	// print as JSON, is "ll" with the Features of a SPIR-V pipeline too. "hlsl" only preprocesses source.
+	// print as JSON, is "ll" with the Features of a SPIR-V pipeline too. "hlsl" only preprocesses source,
+	// and "entries" only lists the names and stages of its entry points.
 	// The IR of source is printed as the compiler made it, unless Passes names some.
 	Emit string `json:"emit,omitempty" js:"emit"`
 	// Filename names the input in diagnostics.
@@ -33,6 +34,9 @@ type Options struct {
 	// HLSL says how source is compiled. The input is source if that has a Profile or an Entry, if Filename ends in
 	// .hlsl, .hlsli or .fx, or if it starts as HLSL does.
 	HLSL HLSLOptions `json:"hlsl,omitzero" js:"hlsl"`
+	// Disassembly is the edited text of the input, a DXIL container. It takes the place of the code, and the names,
+	// members and root signature still come from the container.
+	Disassembly string `json:"disassembly,omitempty" js:"disassembly"`
 	// Trace records the IR and the time after each pass.
 	Trace bool `json:"trace,omitempty" js:"trace"`
 	// VerifyEach runs the verifier after each pass, and blames the pass for what it finds.
@@ -104,6 +108,8 @@ type Step struct {
 	Changed      bool    `json:"changed" js:"changed"`
 	IR           string  `json:"ir,omitempty" js:"ir"`
 	Milliseconds float64 `json:"milliseconds" js:"milliseconds"`
+	// SourceMap is that of IR, with the option of that name. It lacks the text of the sources.
+	SourceMap *SourceMap `json:"sourceMap,omitempty" js:"sourceMap"`
 }
 
 type (

@@ -14,6 +14,7 @@ func (c *call) startCheck(text string) (recheck func()) {
 		return nil
 	}
 	j := c.readJob([]byte(text), checkFilename)
+	c.placeMembers(j, []byte(text), checkFilename)
 	before := c.execute(j)
 	for _, mismatch := range j.Mismatches(before) {
 		c.Warnf(nil, "the input already misses what the job expects: %s", mismatch)

@@ -77,6 +77,8 @@ func (k *linker) link(given []Shader) (*Linked, error) {
 		return nil, failure(diag.BadUsage, "link needs emit to be spirv or wgsl; stages of DXIL are lowered apart, and Direct3D links them")
 	case k.options.NextStage != nil || k.options.HLSL.Entry != "":
 		return nil, failure(diag.BadUsage, "link takes neither nextStage nor hlsl.entry; give each stage its own entry")
+	case k.options.Disassembly != "":
+		return nil, failure(diag.BadUsage, "link takes no disassembly; lower that stage to IR first")
 	case len(given) == 0 || len(given) > int(shader.NumStages):
 		return nil, failure(diag.BadUsage, "link takes the stages of one pipeline, and got %d shaders", len(given))
 	}
@@ -121,7 +123,10 @@ func (k *linker) stagesIn(s Shader) ([]Shader, error) {
 	var found []Shader
 	err := l.guard(func() {
 		l.startCompiling(s.Input, l.options.HLSL)
-		stages := l.compilation.Stages()
+		var stages shader.Stages
+		for _, entry := range l.compilation.Entries() {
+			stages |= 1 << entry.Stage
+		}
 		if stages != 1<<shader.Compute {
 			stages &^= 1 << shader.Compute
 		}

@@ -221,3 +221,18 @@ func TestLinkFaults(t *testing.T) {
 		}
 	}
 }
+
+func TestEntriesAreListed(t *testing.T) {
+	const source = `float4 tint() : SV_Target { return 1; } float helper() { return 1; }
+		float4 ps() : SV_Target { return tint(); } float4 vs() : SV_Position { return 1; } [numthreads(1, 1, 1)] void cs() {}
+		#if __SHADER_TARGET_STAGE == __SHADER_STAGE_VERTEX
+		float4 shadow() : SV_Position { return 0; }
+		#endif`
+	var got []string
+	for _, entry := range mustLower(t, []byte(source), passes.Options{Emit: "entries"}).Entries {
+		got = append(got, entry.Stage+" "+entry.Name)
+	}
+	if want := "pixel ps, vertex vs, vertex shadow, compute cs"; strings.Join(got, ", ") != want {
+		t.Errorf("got %q, want %s", got, want)
+	}
+}

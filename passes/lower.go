@@ -49,14 +49,21 @@ type lowering struct {
 }
 
 func (l *lowering) run(input []byte) {
-	if l.options.Emit != "hlsl" {
+	if l.options.Emit != "hlsl" && l.options.Emit != "entries" {
 		l.load(input)
 		l.finish()
 		return
 	}
 	l.checkOptions()
 	l.startCompiling(input, l.options.HLSL)
-	l.result.HLSL = l.compilation.Preprocess()
+	if l.options.Emit == "hlsl" {
+		l.result.HLSL = l.compilation.Preprocess()
+	} else {
+		for _, entry := range l.compilation.Entries() {
+			listed := Entry{Name: entry.Name, Stage: entry.Stage.String(), Inputs: []Variable{}, Outputs: []Variable{}}
+			l.result.Entries = append(l.result.Entries, listed)
+		}
+	}
 	l.result.Includes, l.result.Diagnostics = l.includes(), l.diagnostics()
 }
 
@@ -75,17 +82,29 @@ func (l *lowering) load(input []byte) {
 	if len(named) == 0 {
 		refuseEmptyFile(input)
 	}
-	l.readAny(input, format)
+	l.readAny(l.codeOf(input), format)
 	l.steps, l.target = l.plan(named, format)
 	l.Accept(l.options.Accept)
 	if container.Is(input) {
-		if format == "dxil" {
+		if format == "dxil" && l.options.Disassembly == "" {
 			diag.Failf(diag.Pos{}, "the file is a container of DXIL already; it can be disassembled, or converted to SPIR-V or WGSL")
 		}
 		dxil.AddFromContainer(&l.Context, input)
 		l.printsState = l.printsState || len(named) == 0
 	}
 	l.takeRootSignature()
+}
+
+// codeOf returns the input, or the text that takes the place of its code.
+func (l *lowering) codeOf(input []byte) []byte {
+	if l.options.Disassembly == "" {
+		return input
+	}
+	if !container.Is(input) {
+		diag.Raisef(diag.BadUsage, "the option disassembly goes with a container of DXIL, which this input is not")
+	}
+	l.meter.CheckInput(len(input))
+	return []byte(l.options.Disassembly)
 }
 
 // finish runs the passes, and writes the result.
@@ -218,23 +237,24 @@ func (l *lowering) trace(name string) {
 	}
 	traced := Step{Pass: name, Milliseconds: time.Since(l.started).Seconds() * 1000}
 	// The progress changes with every pass, so the comparison leaves it out.
-	text := l.textWith(nil)
+	text := l.textWith(nil, nil)
 	if text != l.traced {
-		traced.Changed, traced.IR, l.traced = true, l.text(), text
+		traced.Changed, l.traced = true, text
+		traced.IR, traced.SourceMap = l.mappedText()
 	}
 	l.result.Trace = append(l.result.Trace, traced)
 }
 
-func (l *lowering) text() string {
-	if l.progress == nil {
-		return l.textWith(nil)
+// text prints the module. positions, unless it is nil, gets that of each line.
+func (l *lowering) text(positions *[]diag.Pos) string {
+	if l.progress != nil {
+		l.progress.Features, l.progress.Arguments, l.progress.Options = l.Features, l.Arguments, l.options.forPasses()
 	}
-	l.progress.Features, l.progress.Arguments, l.progress.Options = l.Features, l.Arguments, l.options.forPasses()
-	return l.textWith(l.progress)
+	return l.textWith(l.progress, positions)
 }
 
-func (l *lowering) textWith(done *progress) string {
-	text := func() string { return irtext.Print(l.Module, l.Preamble, len(l.source)) }
+func (l *lowering) textWith(done *progress, positions *[]diag.Pos) string {
+	text := func() string { return irtext.PrintWithPositions(l.Module, l.Preamble, len(l.source), positions) }
 	if !l.printsState {
 		return text()
 	}
@@ -243,11 +263,11 @@ func (l *lowering) textWith(done *progress) string {
 
 func (l *lowering) write(target *pass.Target, format string) {
 	if l.options.SourceMap && (format == "spirv" || format == "wgsl") {
-		l.findSources()
+		l.giveWriterSources()
 	}
 	switch format {
 	case "":
-		l.result.IR = l.text()
+		l.result.IR = l.text(nil)
 		if l.options.Emit == "json" && target != nil && target.Features != nil {
 			target.Features(&l.Context)
 		}

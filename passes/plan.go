@@ -113,7 +113,7 @@ func binaryFormat(emit string) string {
 	case "dxil", "spirv", "wgsl":
 		return emit
 	}
-	diag.Raisef(diag.BadUsage, "emit must be ll, dxil, spirv, wgsl, json or hlsl, not %q", emit)
+	diag.Raisef(diag.BadUsage, "emit must be ll, dxil, spirv, wgsl, json, hlsl or entries, not %q", emit)
 	return ""
 }
 

@@ -8,9 +8,12 @@ import (
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/exec"
 	"github.com/gpulower/gpulower/internal/exec/job"
+	"github.com/gpulower/gpulower/internal/format/container"
 	"github.com/gpulower/gpulower/internal/hlsl"
 	"github.com/gpulower/gpulower/internal/limit"
+	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/front/clang"
+	"github.com/gpulower/gpulower/passes/internal/front/dxil"
 	"github.com/gpulower/gpulower/passes/internal/resource"
 )
 
@@ -38,26 +41,30 @@ type RunResult struct {
 	Diagnostics []Diagnostic `json:"diagnostics,omitempty" js:"diagnostics"`
 }
 
-// Run executes a compute shader or kernel on the CPU. The shader is anything
+// Run executes a compute shader or kernel on the CPU. The input is anything
 // that Lower reads, before or after any pass; the job is JSON, as
 // docs/reference/executor.md describes. A failure is an *Error, or the error of ctx.
-func Run(ctx context.Context, shader, job []byte, options RunOptions) (*RunResult, error) {
+func Run(ctx context.Context, input, job []byte, options RunOptions) (*RunResult, error) {
 	c := newCall(ctx, options.Filename, options.Limits)
 	var result *RunResult
 	err := c.guard(func() {
 		j := c.readJob(job, options.JobFilename)
-		refuseEmptyFile(shader)
-		if isHLSL(shader, options.Filename, &options.HLSL) {
+		refuseEmptyFile(input)
+		if isHLSL(input, options.Filename, &options.HLSL) {
 			attributes := hlsl.IgnoreVulkan
 			if options.HLSL.Vulkan || j.PushConstants != nil || len(j.SpecConstants) > 0 {
 				attributes = hlsl.AllVulkan
 			}
-			c.startCompiling(shader, options.HLSL)
+			c.startCompiling(input, options.HLSL)
 			c.compile(attributes)
 		} else {
-			refuseNewerModel(c.read(shader))
+			refuseNewerModel(c.read(input))
+		}
+		if container.Is(input) {
+			dxil.AddFromContainer(&c.Context, input)
 		}
 		c.completeInput()
+		c.placeMembers(j, job, options.JobFilename)
 		result = runResult(j, c.execute(j))
 		result.Diagnostics = append(c.sourceDiagnostics(), result.Diagnostics...)
 	})
@@ -77,17 +84,26 @@ func (c *call) completeInput() {
 	c.Running = nil
 }
 
-// readJob makes the job the call's source while it reads, so that errors point into it.
-func (c *call) readJob(text []byte, filename string) *job.Job {
-	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
-	shaderName, shaderSource := c.filename, c.source
-	c.filename, c.source = filename, string(text)
-	if isUTF16(text) {
-		diag.Failf(diag.Pos{}, "the job is UTF-16; save it as UTF-8")
-	}
-	j := job.Read(text, c.freshMeter())
-	c.filename, c.source = shaderName, shaderSource
+func (c *call) readJob(text []byte, filename string) (j *job.Job) {
+	c.inJob(text, filename, func() {
+		if isUTF16(text) {
+			diag.Failf(diag.Pos{}, "the job is UTF-16; save it as UTF-8")
+		}
+		j = job.Read([]byte(c.source), c.freshMeter())
+	})
 	return j
+}
+
+func (c *call) placeMembers(j *job.Job, text []byte, filename string) {
+	c.inJob(text, filename, func() { j.PlaceMembers(shader.Of(c.Module).Resources) })
+}
+
+// inJob makes a job the call's source for some work, so that errors point into it.
+func (c *call) inJob(text []byte, filename string, work func()) {
+	shaderName, shaderSource, shaderOrigins := c.filename, c.source, c.origins
+	c.filename, c.source, c.origins = filename, string(bytes.TrimPrefix(text, []byte("\uFEFF"))), origins{}
+	work()
+	c.filename, c.source, c.origins = shaderName, shaderSource, shaderOrigins
 }
 
 // freshMeter gives each run the whole of the limits, however many came before it.

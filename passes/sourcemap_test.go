@@ -323,3 +323,18 @@ func BenchmarkSourceMapOfOneLongLine(b *testing.B) {
 		}
 	}
 }
+
+func TestStepsOfATraceHaveMaps(t *testing.T) {
+	source := testkit.Read(t, "testdata/sourcemap/main.hlsl")
+	trace := lowerMapped(t, source, Options{Emit: "wgsl", Filename: "main.hlsl", Trace: true}).Trace
+	for _, step := range trace {
+		if (step.SourceMap != nil) != step.Changed {
+			t.Fatalf("after %s the map is %v", step.Pass, step.SourceMap)
+		}
+		if step.Changed {
+			decodeMap(t, &Result{WGSL: step.IR, SourceMap: step.SourceMap}).expect(t, map[string]string{
+				"define void @main": "main.hlsl:11:", "float @llvm.floor": "main.hlsl:23:", "  ret void": "main.hlsl:",
+			})
+		}
+	}
+}

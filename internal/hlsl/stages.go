@@ -9,21 +9,26 @@ import (
 	"github.com/gpulower/gpulower/internal/shader"
 )
 
-// Stages returns the stages of the functions that look like entry points.
-func (c *Compilation) Stages() (stages shader.Stages) {
+// Entries lists the functions that look like entry points.
+func (c *Compilation) Entries() (entries []check.Entry) {
 	file, config, p := c.parse(IgnoreVulkan)
 	if !p.WasExpanded(targetStage) {
-		return check.Stages(file, config)
+		return check.Entries(file, config)
 	}
 	// The source shows each stage only to its own profile.
 	for stage := range shader.NumStages {
-		if shader.Supported.Has(stage) {
-			c.profile, c.Log = c.profileFor(stage), source.Log{}
-			file, config, _ = c.parse(IgnoreVulkan)
-			stages |= check.Stages(file, config) & (1 << stage)
+		if !shader.Supported.Has(stage) {
+			continue
+		}
+		c.profile, c.Log = c.profileFor(stage), source.Log{}
+		file, config, _ = c.parse(IgnoreVulkan)
+		for _, entry := range check.Entries(file, config) {
+			if entry.Stage == stage {
+				entries = append(entries, entry)
+			}
 		}
 	}
-	return stages
+	return entries
 }
 
 // SetStage keeps the profile's shader model, and takes this stage. Without one, the entry point tells it.

@@ -76,6 +76,13 @@ describe("on Dawn", needing(device), () => {
     }
   });
 
+  test("a job gives members by name, as to the executor", async () => {
+    const [source, job] = ["move.hlsl", "move.json"].map((name) => readFileSync(join(root, "passes/testdata/members", name), "utf8"));
+    const { buffers, mismatches } = await execute(source, job);
+    assert.equal(mismatches, undefined);
+    assert.deepEqual((await run(device, await lower(source, { emit: "wgsl" }), job)).buffers, buffers);
+  });
+
   test("textures of each shape give their values", async () => checkShapes(await run(device, await lower(shapes, { emit: "wgsl" }), shapesJob)));
 
   test("a textured, lit triangle has the right pixels", async () => {

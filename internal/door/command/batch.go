@@ -84,7 +84,7 @@ func (s *session) shadersAmong(files []string) ([]string, error) {
 		return slices.DeleteFunc(sorted, func(file string) bool { return !slices.Contains(extensions, path.Ext(file)) })
 	}
 	sources, compiled := endingIn(sourceExtensions), endingIn(compiledExtensions)
-	wantsSources := s.options.HLSL.Profile != "" || s.options.HLSL.Entry != "" || s.options.Emit == "hlsl"
+	wantsSources := s.options.HLSL.Profile != "" || s.options.HLSL.Entry != "" || s.options.Emit == "hlsl" || s.options.Emit == "entries"
 	switch {
 	case len(compiled) > 0 && !wantsSources:
 		return compiled, nil

@@ -160,6 +160,13 @@ func (s *session) readOptionFiles() error {
 		}
 		s.options.RootSignature = strings.TrimPrefix(string(text), "\uFEFF")
 	}
+	if s.disassembly != "" {
+		text, err := s.read(s.disassembly)
+		if err != nil {
+			return err
+		}
+		s.options.Disassembly = string(text)
+	}
 	var next passes.Result
 	err := cmp.Or(
 		s.readJSON(s.signature, "signature", &s.options.Signature),

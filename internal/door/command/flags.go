@@ -21,7 +21,7 @@ type arguments struct {
 	output, outdir               string
 	engine, check, signature     string
 	reflect, bindings, nextStage string
-	rootSignature                string
+	rootSignature, disassembly   string
 	options                      passes.Options
 	help, version, listPasses    bool
 	dxc                          dxcArguments
@@ -80,12 +80,14 @@ func choice(field func(*arguments) *string, choices ...string) func(*arguments, 
 func flags() []flag {
 	return []flag{
 		{"passes", "A,B<K=V>", "run these passes, not the triple's pipeline", false, setPasses},
-		{"emit", "FORMAT", "ll (the default), dxil, spirv, wgsl, hlsl to preprocess, or json for the result object", false,
-			choice(func(a *arguments) *string { return &a.options.Emit }, "ll", "dxil", "spirv", "wgsl", "json", "hlsl")},
+		{"emit", "FORMAT", "ll (the default), dxil, spirv, wgsl, hlsl to preprocess, entries to list them, or json for the result object", false,
+			choice(func(a *arguments) *string { return &a.options.Emit }, "ll", "dxil", "spirv", "wgsl", "json", "hlsl", "entries")},
 		{"S", "", "accepted as in opt; text is the default", false, func(*arguments, string) error { return nil }},
 		{"o", "OUT", "write to OUT, not to standard output", true, text(func(a *arguments) *string { return &a.output })},
 		{"outdir", "DIR", "write one file for each input below DIR", false, text(func(a *arguments) *string { return &a.outdir })},
 		{"reflect", "FILE", "also write the reflection as JSON; with -outdir, one object with a key for each input", false, text(func(a *arguments) *string { return &a.reflect })},
+		{"disassembly", "FILE.ll", "the edited text of a DXIL container, in place of its code", false,
+			text(func(a *arguments) *string { return &a.disassembly })},
 		{"trace", "", "print the IR and the time after each pass to standard error", false, toggle(func(a *arguments) *bool { return &a.options.Trace })},
 		{"verify-each", "", "verify after each pass", false, toggle(func(a *arguments) *bool { return &a.options.VerifyEach })},
 		{"check", "JOB.json", "run the job after each pass, and name the first that changes a result", false, text(func(a *arguments) *string { return &a.check })},
@@ -231,7 +233,7 @@ func (a *arguments) checkFiles() error {
 	if !a.run && a.inputs == nil {
 		a.inputs = []string{stdio}
 	}
-	read := append([]string{a.check, a.signature, a.bindings, a.nextStage, a.rootSignature}, a.inputs...)
+	read := append([]string{a.check, a.signature, a.bindings, a.nextStage, a.rootSignature, a.disassembly}, a.inputs...)
 	fromStdin := slices.Index(read, stdio)
 	switch {
 	case a.run && len(a.inputs) != 2:

@@ -77,6 +77,7 @@ func TestHLSLOutputs(t *testing.T) {
 		{"src/a.hlsl -I inc -emit=hlsl", "-", "return QUALITY"},
 		{"/Data/c.hlsl -emit=wgsl", "-", "@fragment"},
 		{"src/b.hlsl -WX -no-warnings -Fo out", "out", "DXBC"},
+		{"tint.hlsl -emit=entries", "-", "compute main\n"},
 		{"run wrapper.hlsl tint.job.json -T cs_6_0 -O3", "-", `"00008040000000400000803f`},
 	} {
 		f := withSources(t)

@@ -15,6 +15,12 @@ func (s *session) writeCode(file string, result *passes.Result) error {
 	switch {
 	case s.options.Emit == "json":
 		return s.writeJSON(file, result)
+	case s.options.Emit == "entries":
+		var lines []byte
+		for _, entry := range result.Entries {
+			lines = append(lines, entry.Stage+" "+entry.Name+"\n"...)
+		}
+		return s.write(file, lines)
 	case result.Binary != nil:
 		return s.write(file, result.Binary)
 	case result.SourceMap != nil:

@@ -43,7 +43,7 @@ type Rule struct {
 }
 
 func (r Rule) accepts(got, want uint64) bool {
-	if got == want || r.Measure == Exact {
+	if got == want || r.Measure == Exact || r.Format.Float == nil {
 		return got == want
 	}
 	x, y := ir.DecodeFloat(r.Format.Float, got), ir.DecodeFloat(r.Format.Float, want)
@@ -118,6 +118,9 @@ func (j *Job) Mismatches(got *Outcome) []string {
 			problem = difference(name, e.Format, got.Buffers[e.Resource], e.Data, "should be",
 				func(_, _ int, x, y uint64) bool { return e.accepts(x, y) })
 		}
+		if e.fields != nil {
+			problem = e.missedField(name, got.Buffers[e.Resource])
+		}
 		if counter := got.Counters[e.Resource][0]; problem == "" && e.Counter != nil && counter != *e.Counter {
 			problem = fmt.Sprintf("the counter of %s is %d, but should be %d", name, counter, *e.Counter)
 		}
@@ -127,6 +130,26 @@ func (j *Job) Mismatches(got *Outcome) []string {
 	}
 	return list
 }
+
+func (e Expectation) missedField(name string, got [][]byte) string {
+	if len(got) != len(e.fields) {
+		return fmt.Sprintf("%s has %d buffers, but should have %d", name, len(got), len(e.fields))
+	}
+	for i, fields := range e.fields {
+		for _, f := range fields {
+			if f.offset < 0 || f.offset >= len(got[i]) {
+				return fmt.Sprintf("%s lies past the %d bytes of its buffer", f.path, len(got[i]))
+			}
+			value := f.format.at(got[i], f.offset)
+			if !e.withFormat(f.format).accepts(value, f.bits) {
+				return fmt.Sprintf("%s is %s, but should be %s", f.path, f.format.Spell(value), f.format.Spell(f.bits))
+			}
+		}
+	}
+	return ""
+}
+
+func (r Rule) withFormat(format Format) Rule { return Rule{format, r.Measure, r.Tolerance} }
 
 // Change describes the first result that differs between two runs by more than rounding, or returns "".
 func (j *Job) Change(before, after *Outcome) string {
@@ -153,6 +176,9 @@ func (j *Job) bufferChange(resource int, before, after [][]byte) string {
 			e = stated
 		}
 	}
+	if j.Resources[resource].declared != nil {
+		return j.Resources[resource].fieldChange(e.Rule, before, after)
+	}
 	rounding := roundingRule(e.Format)
 	return difference(j.Resources[resource].Name, e.Format, after, before, "was", func(buffer, at int, x, y uint64) bool {
 		if rounding.accepts(x, y) || rounding.accepts(y, x) || e.accepts(x, y) {
@@ -165,4 +191,23 @@ func (j *Job) bufferChange(resource int, before, after [][]byte) string {
 		want := e.Format.at(e.Data[buffer], at)
 		return e.accepts(x, want) && e.accepts(y, want)
 	})
+}
+
+// fieldChange lets each float of a struct round by its own format.
+func (res *Resource) fieldChange(stated Rule, before, after [][]byte) string {
+	size := res.declared.Size
+	for i, old := range before {
+		for at := 0; at < len(old); at += size {
+			if bytes.Equal(old[at:at+size], after[i][at:at+size]) {
+				continue
+			}
+			for _, f := range fieldsIn(nil, old, res.declared.Members, at, fmt.Sprintf("%s[%d]", res.label(i, len(before)), at/size)) {
+				value, rounding := f.format.at(after[i], f.offset), roundingRule(f.format)
+				if !rounding.accepts(value, f.bits) && !rounding.accepts(f.bits, value) && !stated.withFormat(f.format).accepts(value, f.bits) {
+					return fmt.Sprintf("%s is %s, but was %s", f.path, f.format.Spell(value), f.format.Spell(f.bits))
+				}
+			}
+		}
+	}
+	return ""
 }

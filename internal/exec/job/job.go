@@ -2,6 +2,8 @@
 // the values expected of it. docs/reference/executor.md defines the format.
 package job
 
+import "github.com/gpulower/gpulower/internal/shader"
+
 // Job is one dispatch of a shader or kernel.
 type Job struct {
 	// Entry names the function to run; "" is the only entry point.
@@ -20,6 +22,9 @@ type Job struct {
 	Arguments     []Argument
 	RuntimeValues []Value
 	Expect        []Expectation
+
+	// unplaced waits for PlaceMembers.
+	unplaced []func(declared []*shader.Resource)
 }
 
 // Class is the register class of a resource in Direct3D.
@@ -58,6 +63,9 @@ type Resource struct {
 	// Texture and Sampler are nil for a buffer.
 	Texture *Texture
 	Sampler *Sampler
+
+	// declared is the shader's record of a resource that is given by its members.
+	declared *shader.Resource
 }
 
 // Argument is an explicit argument of a kernel.
@@ -79,8 +87,10 @@ type Value struct {
 type Expectation struct {
 	// Resource is an index into Job.Resources.
 	Resource int
-	// Data is nil if only the counter matters.
+	// Data is nil if only the counter or some members matter.
 	Data [][]byte
+	// fields has those members, for each buffer.
+	fields [][]field
 	Rule
 	Counter *uint32
 }

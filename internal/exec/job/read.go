@@ -97,7 +97,7 @@ func (r *reader) resources(list []*node) {
 	// Names come first, since data may hold the address of a later buffer.
 	for i, n := range list {
 		n.object("name", "kind", "format", "channels", "dx", "vk", "heap", "surface", "addressSpace", "data", "count", "counter",
-			"size", "mips", "samples", "sampler")
+			"members", "size", "mips", "samples", "sampler")
 		name := n.need("name")
 		if _, taken := r.index[name.text()]; taken {
 			name.failf("two resources are named %.80q", name.text())
@@ -158,6 +158,10 @@ func (r *reader) resource(n *node) Resource {
 		}
 	}
 	count := n.get("count")
+	if members := n.members("data", "format", "channels", "size"); members != nil {
+		r.byMembers(len(r.Resources), members, count)
+		return res
+	}
 	if n.get("data") != nil || count == nil && !shape.IsTexture() {
 		res.Data = r.buffers(n.need("data"), res.Format)
 	}
@@ -170,10 +174,26 @@ func (r *reader) resource(n *node) Resource {
 	return res
 }
 
+// members returns the values that an object gives by name, if any. It must then lack the other keys.
+func (n *node) members(others ...string) *node {
+	members := n.get("members")
+	for _, key := range others {
+		if members != nil && n.get(key) != nil {
+			n.get(key).failf(`%q does not go with "members"`, key)
+		}
+	}
+	return members
+}
+
 func (r *reader) constants(root *node) {
-	if push := root.get("pushConstants"); push != nil && push.isObject() {
+	push := root.get("pushConstants")
+	switch {
+	case push == nil:
+	case push.get("members") != nil:
+		r.pushByMembers(push.object("members").get("members"))
+	case push.isObject():
 		r.PushConstants = r.value(push).Bytes
-	} else if push != nil {
+	default:
 		r.PushConstants = r.buffer(push, formats[0])
 	}
 	r.SpecConstants = map[uint32]Value{}
@@ -208,17 +228,20 @@ func (r *reader) argument(n *node) Argument {
 }
 
 func (r *reader) expectation(n *node) Expectation {
-	n.object("name", "format", "rule", "tolerance", "data", "counter")
+	n.object("name", "format", "rule", "tolerance", "data", "members", "counter")
 	e := Expectation{Resource: r.resourceNamed(n.need("name")), Counter: n.get("counter").optional()}
 	e.Format = n.get("format").format(r.Resources[e.Resource].Format)
-	if n.get("data") != nil || e.Counter == nil {
+	members := n.members("data", "format")
+	if members != nil {
+		r.expectByMembers(len(r.Expect), members)
+	} else if n.get("data") != nil || e.Counter == nil {
 		e.Data = r.buffers(n.need("data"), e.Format)
 	}
 	rule := n.get("rule")
 	if rule != nil {
 		e.Measure = Measure(rule.choice("rule", measureNames[:]))
 	}
-	if e.Measure != Exact && e.Format.Float == nil {
+	if e.Measure != Exact && e.Format.Float == nil && members == nil {
 		rule.failf("the rule %q needs a floating-point format", rule.text())
 	}
 	if tolerance := n.get("tolerance"); tolerance != nil {

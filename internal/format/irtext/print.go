@@ -1,9 +1,11 @@
 package irtext
 
 import (
+	"bytes"
 	"strconv"
 	"unsafe"
 
+	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
@@ -17,6 +19,14 @@ type printer struct {
 	locals  localNames
 	nodes   nodeNumbers
 	groups  attrGroups
+	// starts has the place in out of each function and instruction, if notesStarts is set.
+	starts      []start
+	notesStarts bool
+}
+
+type start struct {
+	offset int
+	pos    diag.Pos
 }
 
 func newPrinter(m *ir.Module, size int) *printer {
@@ -38,12 +48,17 @@ func newPrinter(m *ir.Module, size int) *printer {
 
 // Print spells a module after the preamble. sizeHint guesses its length, and may be 0.
 func Print(m *ir.Module, preamble string, sizeHint int) string {
+	return PrintWithPositions(m, preamble, sizeHint, nil)
+}
+
+// PrintWithPositions also gives the position of the value on each line, unless positions is nil.
+func PrintWithPositions(m *ir.Module, preamble string, sizeHint int, positions *[]diag.Pos) string {
 	// The head lists the structs that the rest uses, so it is printed last, into room left for it.
 	room := 512 + len(preamble) + sizeHint/32
 	p := newPrinter(m, room+sizeHint+sizeHint/16+512)
-	p.out = p.out[:room]
+	p.out, p.notesStarts = p.out[:room], positions != nil
 	p.printBody()
-	text := p.out
+	text, end := p.out, len(p.out)
 	p.out = append([]byte(nil), preamble...)
 	if p.printHead(); len(p.out) <= room {
 		text = text[room-len(p.out):]
@@ -54,7 +69,28 @@ func Print(m *ir.Module, preamble string, sizeHint int) string {
 	if len(text) > 0 && text[0] == '\n' {
 		text = text[1:]
 	}
+	if positions != nil {
+		*positions = p.positionsByLine(text, len(text)-end)
+	}
 	return unsafe.String(unsafe.SliceData(text), len(text))
+}
+
+// positionsByLine takes how far the body has moved since it was printed.
+func (p *printer) positionsByLine(text []byte, shift int) (positions []diag.Pos) {
+	line, counted := 0, 0
+	for _, s := range p.starts {
+		offset := s.offset + shift
+		line, counted = line+bytes.Count(text[counted:offset], []byte{'\n'}), offset
+		positions = append(positions, make([]diag.Pos, line-len(positions))...)
+		positions = append(positions, s.pos)
+	}
+	return positions
+}
+
+func (p *printer) noteStart(v *ir.Value) {
+	if p.notesStarts {
+		p.starts = append(p.starts, start{len(p.out), v.Pos})
+	}
 }
 
 // Instruction spells one instruction, for a message.
@@ -278,6 +314,7 @@ func (p *printer) printFunction(f *ir.Function) {
 		p.put("declare")
 		p.printAttachments(&f.Value, " !")
 	} else {
+		p.noteStart(&f.Value)
 		p.put("define")
 		p.locals.assign(f)
 	}
@@ -348,6 +385,7 @@ func (p *printer) printBlock(b *ir.Block) {
 		for _, record := range v.DebugRecords() {
 			p.printDebugRecord(record)
 		}
+		p.noteStart(v)
 		p.out = append(p.out, ' ', ' ')
 		p.printInstruction(v)
 		p.putByte('\n')

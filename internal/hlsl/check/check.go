@@ -66,13 +66,19 @@ type context struct {
 	canBreak, canContinue bool
 }
 
-// Stages checks a file, and returns the stages of the functions that look like entry points.
-func Stages(file *syntax.File, config Config) (stages shader.Stages) {
+// Entries checks a file, and lists its entry points.
+func Entries(file *syntax.File, config Config) (entries []Entry) {
 	for _, f := range checkFile(file, config).likelyEntries(0, false) {
 		stage, _ := stageOf(f.Function)
-		stages |= 1 << stage
+		entries = append(entries, Entry{f.Name, stage})
 	}
-	return stages
+	return entries
+}
+
+// Entry is a function that looks like an entry point.
+type Entry struct {
+	Name  string
+	Stage shader.Stage
 }
 
 func checkFile(file *syntax.File, config Config) *checker {

@@ -2,6 +2,7 @@
 
 import { fault } from "../error.js";
 import { buffersOf, encode, encodeNumber, formatOf, padded, toHex } from "./data.js";
+import { packMembers } from "./members.js";
 import { describeSampler } from "./samplers.js";
 import { Texture, createReadback } from "./textures.js";
 import { copySource, copyTarget, storageUse, uniformUse, vertexUse } from "./usages.js";
@@ -32,6 +33,27 @@ function elementAt({ dx, vk, kind }, length, { from = {}, element = 0, kind: wan
   return vk && fits && (vk.set ?? 0) === from.set && binding === from.binding ? element : -1;
 }
 
+/**
+ * Packs the buffers of a resource that the job gives by its members. One that the shader does not use stays empty.
+ * @param {JobResource} resource
+ * @param {Resource[]} declared
+ */
+function buffersByMembers(resource, declared) {
+  const { name, members = {}, count = 0 } = resource;
+  const buffers = declared.filter(({ kind }) => kind !== "Counter");
+  const wanted = buffers.find((each) => each.name === name) ?? buffers.find((each) => elementAt(resource, 1, each) === 0);
+  if (!wanted) return [new Uint8Array()];
+  const { size = 0 } = wanted;
+  if (!wanted.members) throw fault("input", `the shader tells of no members in ${name}; give its "format" and "data"`);
+  const isArray = Array.isArray(members) && members.some(Array.isArray);
+  return (isArray ? members : [members]).map((buffer) => {
+    const elements = Array.isArray(buffer) ? buffer : [buffer];
+    const bytes = new Uint8Array(Math.max(elements.length, count) * size);
+    for (const [i, element] of elements.entries()) packMembers(wanted, element, bytes.subarray(i * size));
+    return bytes;
+  });
+}
+
 /** @param {string} format such as rgba8unorm or rg11b10ufloat, in which each width follows its channels */
 function texelBytesOf(format) {
   return [...format.matchAll(/([rgba]+)(\d+)/g)].reduce((bits, [, channels, width]) => bits + channels.length * Number(width), 0) / 8;
@@ -49,13 +71,17 @@ export class Bindings {
   /**
    * @param {GPUDevice} device
    * @param {GPUCommandEncoder} encoder
-   * @param {{ resources?: JobResource[], pushConstants?: import("./data.js").Data }} job
+   * @param {import("./run.js").Job} job
+   * @param {Resource[]} declared the resources of the shaders
    */
-  constructor(device, encoder, job) {
+  constructor(device, encoder, job, declared) {
     this.device = device;
     this.encoder = encoder;
     this.pushConstants = job.pushConstants;
-    this.resources = (job.resources ?? []).map((resource) => ({ resource, data: buffersOf(resource) }));
+    this.resources = (job.resources ?? []).map((resource) => ({
+      resource,
+      data: resource.members ? buffersByMembers(resource, declared) : buffersOf(resource),
+    }));
   }
 
   /** @param {Resource} wanted */
@@ -83,7 +109,9 @@ export class Bindings {
   bind(wanted) {
     const { layout = {}, name } = wanted;
     if (wanted.kind === "PushConstant" && this.pushConstants !== undefined) {
-      return { buffer: this.createBuffer(encode(this.pushConstants, formatOf()), uniformUse, layout.buffer?.minBindingSize) };
+      const given = this.pushConstants;
+      const bytes = typeof given === "object" && "members" in given ? packMembers(wanted, given.members) : encode(given, formatOf());
+      return { buffer: this.createBuffer(bytes, uniformUse, layout.buffer?.minBindingSize) };
     }
     const found = this.#find(wanted);
     if (layout.sampler && (found || wanted.sampler)) {

@@ -61,10 +61,12 @@ const isStruct = (value) => typeof value === "object" && value !== null && !Arra
  * @param {string} path names the struct in errors
  */
 function fillStruct(bytes, members, values, path) {
-  const names = members.map((member) => member.name).join(", ");
+  // A member without a name goes by its index.
+  const keys = members.map((member, at) => member.name || String(at));
+  const names = keys.join(", ");
   if (!isStruct(values)) throw fault("usage", `${path} takes an object with its members by name; it has ${names}`);
   for (const [name, value] of Object.entries(values)) {
-    const member = members.find((candidate) => candidate.name === name);
+    const member = members[keys.indexOf(name)];
     if (!member) throw fault("usage", `${path} has no member "${name}"; it has ${names}`);
     fillMember(bytes, member, value, `${path}.${name}`);
   }
@@ -86,7 +88,7 @@ function fillMember(bytes, member, value, path) {
     if (member.members) {
       fillStruct(place, member.members, item, path);
     } else if (fits(item, format)) {
-      place.set(encodeNumber(typeof item === "bigint" ? String(item) : Number(item), format));
+      place.set(encodeNumber(typeof item === "number" || typeof item === "boolean" ? Number(item) : String(item), format));
     } else {
       const what = isStruct(item) ? "an object; give a number or a list of numbers" : item;
       throw fault("usage", `${path} is a ${member.hlslType ?? member.type}, which cannot hold ${what}`);
@@ -100,6 +102,8 @@ function fillMember(bytes, member, value, path) {
  * @param {import("./data.js").Format} format
  */
 function fits(item, { kind, bytes }) {
+  // A job spells what JSON has no number for.
+  if (typeof item === "string") return /^0x[\da-f]+$/i.test(item) || (kind === "float" ? /^(nan|-?inf)$/ : /^-?\d+$/).test(item);
   if (typeof item !== "number" && typeof item !== "bigint") return typeof item === "boolean";
   if (kind === "float") return true;
   const isWhole = typeof item === "bigint" || Number.isInteger(item);

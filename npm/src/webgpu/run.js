@@ -21,6 +21,7 @@ import { attachmentUse } from "./usages.js";
  * @property {{ register: number, space?: number }} [dx]
  * @property {{ binding: number, set?: number, counterBinding?: number }} [vk]
  * @property {Data} [data]
+ * @property {import("../../webgpu.js").MemberValue} [members]
  * @property {number} [count]
  * @property {number} [counter]
  * @property {number[]} [size]
@@ -41,7 +42,7 @@ import { attachmentUse } from "./usages.js";
  * @property {number[]} [groups]
  * @property {Draw} [draw]
  * @property {JobResource[]} [resources]
- * @property {Data} [pushConstants]
+ * @property {Data | { members: import("../../webgpu.js").MemberValues }} [pushConstants]
  * @property {{ id: number, data?: string, value?: number | boolean }[]} [specConstants]
  */
 
@@ -106,7 +107,7 @@ async function submit(device, shaders, source) {
     throw fault("usage", job.draw ? 'a job with "draw" needs a vertex or pixel shader' : 'a vertex or pixel shader needs a job with "draw"');
   }
   const encoder = device.createCommandEncoder();
-  const bindings = new Bindings(device, encoder, job);
+  const bindings = new Bindings(device, encoder, job, Object.values(given).flatMap(({ resources }) => resources));
   try {
     const list = Object.values(given).map((shader) => allowFilters(shader, (sampler) => bindings.samplerInJob(sampler)));
     const stages = Object.fromEntries(list.map((shader) => [shader.entries[0].stage, shader]));

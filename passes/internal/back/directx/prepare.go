@@ -97,6 +97,7 @@ func checkRules(c *pass.Context) {
 	for _, feature := range s.Flags.Features() {
 		c.Features = append(c.Features, feature.Name)
 	}
+	s.lowerValidator(c)
 	check.Module(c.Module, &s.Shader)
 	// A source that has 16-bit values without the flag has asked for minimum precision by name.
 	if s.Flags&dxil.LowPrecisionPresent != 0 && !s.Native16 && !shader.Of(c.Module).Rules.NamesAreTheSources {

@@ -6,6 +6,7 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
+	"github.com/gpulower/gpulower/passes/internal/back/directx/check"
 	"github.com/gpulower/gpulower/passes/internal/rootsig"
 )
 
@@ -97,4 +98,15 @@ func (s *description) rootSignature(entry *dxil.Entry) *rootsig.Signature {
 		}
 	}
 	return nil
+}
+
+// lowerValidator lets the text of a newer DXC be put in a container, whose parts must be those of the version that it states.
+func (s *description) lowerValidator(c *pass.Context) {
+	if s.Validator.Major != 1 || s.Validator.Minor <= check.NewestValidator {
+		return
+	}
+	c.Notef(nil, "the validator version is lowered from %s to 1.%d, the newest whose container is known", s.Validator, check.NewestValidator)
+	s.Validator.Minor = check.NewestValidator
+	m := c.Module
+	m.SetNamed("dx.valver", m.MDTuple(m.MDInt(1), m.MDInt(check.NewestValidator)))
 }

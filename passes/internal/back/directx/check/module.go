@@ -20,8 +20,10 @@ const (
 	maxSharedBytes  = 32768
 	maxCBufferBytes = 65536
 	maxStride       = 2048
-	newestValidator = 9
 )
+
+// NewestValidator is the minor version of the newest validator whose container can be written.
+const NewestValidator = 9
 
 type checker struct {
 	*dxil.Shader
@@ -68,8 +70,8 @@ func (c *checker) versions() {
 	if c.Stage == shader.Library && c.Model < 3 {
 		diag.Failf(diag.Pos{}, "a library needs shader model 6.3, not %s", c.Model)
 	}
-	if v := c.Validator; v != (dxil.Version{}) && (v.Major != 1 || v.Minor > newestValidator) {
-		diag.Failf(diag.Pos{}, "!dx.valver is %s, but the newest validator known is 1.%d", v, newestValidator)
+	if v := c.Validator; v != (dxil.Version{}) && (v.Major != 1 || v.Minor > NewestValidator) {
+		diag.Failf(diag.Pos{}, "!dx.valver is %s, but the newest validator known is 1.%d", v, NewestValidator)
 	}
 	for _, named := range c.m.NamedMetadata {
 		if !strings.HasPrefix(named.Name, "dx.") && named.Name != "llvm.ident" && named.Name != "llvm.module.flags" {
