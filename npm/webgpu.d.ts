@@ -17,8 +17,10 @@ export interface Typed<T> {
 
 type TypeIn<Owner, Default> = typeof known extends keyof Owner ? NonNullable<Owner[typeof known]> : Default;
 
-/** What `requestDevice` must be asked for, so that it can run all of these. */
-export function deviceRequirements(...pipelines: Shaders[]): { requiredFeatures: GPUFeatureName[]; requiredLimits: Record<string, number> };
+/** What `requestDevice` must be asked for, so that it can run all of these. Those in a list are to share a layout. */
+export function deviceRequirements(
+  ...pipelines: (Shaders | Shaders[])[]
+): { requiredFeatures: GPUFeatureName[]; requiredLimits: Record<string, number> };
 
 /** What reflection cannot know. Any other key of a render pipeline's descriptor is passed on. */
 export interface PipelineOptions

@@ -211,3 +211,19 @@ func TestOnlyArraysThatAliasOnPurposeGetNoWarning(t *testing.T) {
 		}
 	}
 }
+
+func TestLargeTablesFitWebGPU(t *testing.T) {
+	const source = `Texture2D<uint> A : register(t0), B : register(t127, space2); RWStructuredBuffer<uint> Out : register(u63);
+		[numthreads(1, 1, 1)] void main() { Out[0] = A[int2(0, 0)] + B[int2(0, 0)]; }`
+	const root = `DescriptorTable(SRV(t0, numDescriptors = 128), SRV(t0, space = 1, numDescriptors = 128),
+		SRV(t0, space = 2, numDescriptors = 128), UAV(u0, numDescriptors = 64))`
+	options := passes.Options{Emit: "wgsl", RootSignature: root, Bindings: passes.Bindings{FromRootSignature: true}}
+	var got []int
+	for _, r := range mustLower(t, []byte(source), options).Resources {
+		got = append(got, r.Binding)
+	}
+	// The UAVs keep a run for each of four types, and the three long ranges follow.
+	if slices.Sort(got); !slices.Equal(got, []int{64 + 63, 256, 256 + 2*128 + 127}) {
+		t.Errorf("got %v", got)
+	}
+}

@@ -56,3 +56,17 @@ test("values that do not fit are refused by name", () => {
     assert.throws(() => packMembers(resource, values), { code: "usage", message });
   }
 });
+
+test("an inner list that is no whole row is refused", () => {
+  const block = { name: "C", size: 28, members: [{ name: "v", type: "[2 x <3 x float>]", offset: 0, size: 28, dimensions: [2], stride: 16 }] };
+  assert.deepEqual([...new Float32Array(packMembers(block, { v: [[1, 2, 3], [4, 5, 6]] }).buffer)], [1, 2, 3, 0, 4, 5, 6, 0]);
+  assert.throws(() => packMembers(block, { v: [[1, 2], [3, 4]] }), { message: /C.v has rows of 3 values, but got a list of 2/ });
+});
+
+test("a typed buffer is packed only in the format that it declares", () => {
+  const texels = (format) => ({ name: "Colors", kind: "Buffer", type: "<4 x float>", hlslType: "float4", size: 16, format });
+  assert.equal(packMembers(texels("rgba32float"), [1, 0, 0, 1]).length, 16);
+  for (const format of ["rgba8unorm", "rgba16float", "rg32float"]) {
+    assert.throws(() => packMembers(texels(format), [1, 0, 0, 1]), { message: /which packMembers does not write/ });
+  }
+});

@@ -175,6 +175,7 @@ func appendMember(fields []field, value *node, member *shader.Member, base int, 
 	if len(items) > s.count {
 		value.failf("%s holds %d values, but got %d", path, s.count, len(items))
 	}
+	s.checkRows(value, path)
 	for i, item := range items {
 		offset := base + member.Offset + s.offsetOf(i)
 		if len(member.Members) > 0 {
@@ -221,6 +222,23 @@ func shapeOf(member *shader.Member) shape {
 		s.count *= length
 	}
 	return s
+}
+
+// checkRows refuses an inner list that is no whole row, since it would shift all that follows.
+func (s shape) checkRows(list *node, path string) {
+	row := s.lanes
+	if row == 1 && len(s.Dimensions) > 1 {
+		row = max(s.Dimensions[len(s.Dimensions)-1], 1)
+	}
+	for _, inner := range list.items {
+		if !list.isList() || !inner.isList() || s.count == row {
+			continue
+		}
+		if length := len(flatten(nil, inner)); length%row != 0 {
+			inner.failf("%s has rows of %d values, but got a list of %d", path, row, length)
+		}
+		s.checkRows(inner, path)
+	}
 }
 
 func (s shape) offsetOf(i int) int {

@@ -89,3 +89,8 @@ export function padded(bytes, length) {
   copy.set(bytes);
   return copy;
 }
+
+/** @param {string} format such as rgba8unorm or rg11b10ufloat, in which each width follows its channels */
+export function texelBytesOf(format) {
+  return [...format.matchAll(/([rgba]+)(\d+)/g)].reduce((bits, [, channels, width]) => bits + channels.length * Number(width), 0) / 8;
+}

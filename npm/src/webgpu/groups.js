@@ -12,7 +12,7 @@ import { describeSampler } from "./samplers.js";
 
 /** @typedef {Plan["bindings"][number]} Binding */
 
-/** @type {WeakMap<GPUBindGroup, { index: number, offsetNames: string[], plan: Plan }>} */
+/** @type {WeakMap<GPUBindGroup, { index: number, offsetNames: string[][], plan: Plan }>} */
 const made = new WeakMap();
 
 /**
@@ -36,7 +36,7 @@ export function createBindGroup(device, owner, index, resources) {
   const bindings = plan.bindings.filter(({ resource }) => resource.space === index);
   const entries = bindings.map((binding) => ({ binding: binding.resource.binding, resource: bind(device, binding, resources) }));
   const group = device.createBindGroup({ layout, entries, label: bindings.map(({ uses }) => labelOf(uses[0])).join(", ") });
-  made.set(group, { index, plan, offsetNames: bindings.flatMap(({ offsetName }) => offsetName ?? []) });
+  made.set(group, { index, plan, offsetNames: bindings.flatMap(({ offsetNames }) => (offsetNames ? [offsetNames] : [])) });
   return group;
 }
 
@@ -46,9 +46,10 @@ export function setBindGroups(pass, groups, offsets = {}) {
     const record = made.get(group);
     if (!record) throw fault("usage", "setBindGroups takes what createBindGroups or createBindGroup gave");
     for (const name in offsets) {
-      if (!record.plan.dynamicOffsets.includes(name)) throw fault("usage", `${name} has no dynamic offset; name it in dynamicOffsets`);
+      if (!record.plan.offsetNames.has(name)) throw fault("usage", `${name} has no dynamic offset; name it in dynamicOffsets`);
     }
-    pass.setBindGroup(record.index, group, record.offsetNames.map((name) => offsets[name] ?? 0));
+    const offsetOf = (/** @type {string[]} */ names) => offsets[names.find((name) => Object.hasOwn(offsets, name)) ?? ""] ?? 0;
+    pass.setBindGroup(record.index, group, record.offsetNames.map(offsetOf));
   }
 }
 
@@ -103,13 +104,13 @@ function bind(device, binding, resources) {
  * @param {object} value
  * @returns {GPUBufferBinding}
  */
-function bindBuffer({ resource, uses, offsetName }, value) {
+function bindBuffer({ resource, uses, offsetNames }, value) {
   const range = /** @type {GPUBufferBinding} */ ("mapAsync" in value ? { buffer: value } : value);
   if (!("mapAsync" in Object(range.buffer))) throw fault("usage", `${labelOf(uses[0])} is a ${uses[0].resource.kind}, and takes a buffer`);
   if (range.size !== undefined) return range;
   // A buffer may hold the blocks of many draws.
   if (resource.layout?.buffer?.type === "uniform") return { ...range, size: resource.layout.buffer.minBindingSize };
-  if (offsetName !== undefined) throw fault("usage", `${offsetName} has a dynamic offset, so it takes { buffer, size }`);
+  if (offsetNames) throw fault("usage", `${offsetNames[0]} has a dynamic offset, so it takes { buffer, size }`);
   return range;
 }
 

@@ -8,5 +8,5 @@ export { compilationMessages } from "./messages.js";
 export { findResource } from "./names.js";
 export { createPipeline } from "./pipeline.js";
 export { run } from "./run.js";
-export { deviceRequirements } from "./stages.js";
+export { deviceRequirements } from "./requirements.js";
 export { vertexLayouts } from "./vertices.js";

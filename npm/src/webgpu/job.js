@@ -1,7 +1,7 @@
 // Finds the job's resource for each binding, and puts it on the device.
 
 import { fault } from "../error.js";
-import { buffersOf, encode, encodeNumber, formatOf, padded, toHex } from "./data.js";
+import { buffersOf, encode, encodeNumber, formatOf, padded, texelBytesOf, toHex } from "./data.js";
 import { packMembers } from "./members.js";
 import { describeSampler } from "./samplers.js";
 import { Texture, createReadback } from "./textures.js";
@@ -52,11 +52,6 @@ function buffersByMembers(resource, declared) {
     for (const [i, element] of elements.entries()) packMembers(wanted, element, bytes.subarray(i * size));
     return bytes;
   });
-}
-
-/** @param {string} format such as rgba8unorm or rg11b10ufloat, in which each width follows its channels */
-function texelBytesOf(format) {
-  return [...format.matchAll(/([rgba]+)(\d+)/g)].reduce((bits, [, channels, width]) => bits + channels.length * Number(width), 0) / 8;
 }
 
 /** The resources of one run. */

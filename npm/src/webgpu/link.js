@@ -4,7 +4,6 @@
 /** @import { Use } from "./names.js" */
 
 import { fault } from "../error.js";
-import { labelOf } from "./names.js";
 import { located, semanticOf, stageOf } from "./stages.js";
 
 /**
@@ -14,7 +13,7 @@ import { located, semanticOf, stageOf } from "./stages.js";
  * @property {number} visibility
  */
 
-const visibilities = { vertex: 1, pixel: 2, compute: 4 };
+export const visibilities = { vertex: 1, pixel: 2, compute: 4 };
 const remedy = "lower the two with link(), or the vertex shader with the pixel shader's entry as nextStage";
 
 /**
@@ -39,7 +38,7 @@ export function checkVaryings(vertex, pixel) {
  * @param {unknown} a
  * @param {unknown} b
  */
-const areEqual = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+export const areEqual = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
 /**
  * Gives the layout that serves both, if one does. A texture that can be filtered serves one that need not be.
@@ -77,40 +76,30 @@ function checkSharing({ resource: a, shader: first }, { resource: b, shader: sec
 }
 
 /**
- * Lists each binding of some pipelines once, in the order of their slots.
- * @param {Result[][]} pipelines the stages of each
+ * Lists each binding of a pipeline once, in the order of their slots.
+ * @param {Result[]} stages
  * @returns {Binding[]}
  */
-export function bindingsOf(pipelines) {
+export function bindingsOf(stages) {
   /** @type {Map<string, Binding>} */
   const bindings = new Map();
-  for (const stages of pipelines) {
-    const uses = stages.flatMap((shader) => shader.resources.filter(({ layout }) => layout).map((resource) => ({ resource, shader })));
-    for (const use of uses) {
-      const key = `${use.resource.space} ${use.resource.binding}`;
-      const binding = bindings.get(key) ?? { resource: use.resource, uses: [], visibility: 0 };
-      const inSamePipeline = binding.uses.find((other) => uses.includes(other));
-      if (inSamePipeline) checkSharing(inSamePipeline, use);
-      bindings.set(key, withUse(binding, use));
+  for (const shader of stages) {
+    for (const resource of shader.resources.filter(({ layout }) => layout)) {
+      const [key, use] = [`${resource.space} ${resource.binding}`, { resource, shader }];
+      const { resource: first = resource, uses = [], visibility = 0 } = bindings.get(key) ?? {};
+      if (uses.length > 0) checkSharing(uses[0], use);
+      bindings.set(key, {
+        resource: { ...first, layout: mergedLayout(first.layout, resource.layout), onlyGathers: first.onlyGathers && resource.onlyGathers },
+        uses: [...uses, use],
+        visibility: visibility | visibilities[/** @type {keyof visibilities} */ (stageOf(shader))],
+      });
     }
   }
-  return [...bindings.values()].sort(({ resource: a }, { resource: b }) => a.space - b.space || a.binding - b.binding);
+  return [...bindings.values()].sort(bySlot);
 }
 
 /**
- * @param {Binding} binding
- * @param {Use} use
- * @returns {Binding}
+ * @param {Binding} a
+ * @param {Binding} b
  */
-function withUse({ resource, uses, visibility }, use) {
-  const layout = mergedLayout(resource.layout, use.resource.layout);
-  if (!layout) {
-    const [one, other] = [uses[0], use].map((each) => `${labelOf(each)} as ${JSON.stringify(each.resource.layout)}`);
-    throw fault("usage", `no one layout serves group ${resource.space}, binding ${resource.binding}: one pipeline has ${one}, and another ${other}`);
-  }
-  return {
-    resource: { ...resource, layout, onlyGathers: resource.onlyGathers && use.resource.onlyGathers },
-    uses: [...uses, use],
-    visibility: visibility | visibilities[/** @type {keyof visibilities} */ (stageOf(use.shader))],
-  };
-}
+export const bySlot = ({ resource: a }, { resource: b }) => a.space - b.space || a.binding - b.binding;

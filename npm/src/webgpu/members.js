@@ -1,7 +1,7 @@
 // Writes values into cbuffers or the elements of a buffer, at the offsets that reflection gives.
 
 import { fault } from "../error.js";
-import { encodeNumber } from "./data.js";
+import { encodeNumber, texelBytesOf } from "./data.js";
 
 /** @typedef {import("../../gpulower.js").Member} Member */
 /** @typedef {import("../../gpulower.js").Resource} Resource */
@@ -23,7 +23,7 @@ function scalarOf({ type, hlslType }) {
 
 /**
  * Lists the offset of each scalar of a member that is no struct, in the order of memory.
- * @param {Member} member
+ * @param {Pick<Member, "type" | "dimensions" | "stride" | "matrix">} member
  * @param {number} bytes of one scalar
  */
 function scalarOffsets({ type, dimensions = [], stride = 0, matrix }, bytes) {
@@ -46,6 +46,26 @@ function scalarOffsets({ type, dimensions = [], stride = 0, matrix }, bytes) {
 function flatten(value) {
   if (!Array.isArray(value) && !ArrayBuffer.isView(value)) return [/** @type {number | MemberValues} */ (value)];
   return Array.from(/** @type {ArrayLike<MemberValue>} */ (value)).flatMap(flatten);
+}
+
+/**
+ * Refuses an inner list that is no whole row, since it would shift all that follows.
+ * @param {Member} member
+ * @param {MemberValue} value
+ * @param {string} path
+ */
+function checkRows({ type, members, dimensions = [], matrix }, value, path) {
+  const lanes = matrix ? (matrix.rowMajor ? matrix.columns : matrix.rows) : members ? 1 : Number(/<(\d+) x/.exec(type)?.[1] ?? 1);
+  const row = lanes === 1 && dimensions.length > 1 ? dimensions[dimensions.length - 1] : lanes;
+  const isList = (/** @type {MemberValue} */ item) => Array.isArray(item) || ArrayBuffer.isView(item);
+  const check = (/** @type {MemberValue} */ list) => {
+    const { length } = flatten(list);
+    if (length % row !== 0) throw fault("usage", `${path} has rows of ${row} values, but got a list of ${length}`);
+    if (Array.isArray(list)) list.filter(isList).forEach(check);
+  };
+  // In one vector, lists are only its parts.
+  const isOneRow = scalarOffsets({ type: members ? "" : type, dimensions, matrix }, 0).length === row;
+  if (Array.isArray(value) && !isOneRow) value.filter(isList).forEach(check);
 }
 
 /**
@@ -83,6 +103,7 @@ function fillMember(bytes, member, value, path) {
   const offsets = scalarOffsets(member.members ? { ...member, type: "" } : member, format.bytes);
   const items = flatten(value);
   if (items.length > offsets.length) throw fault("usage", `${path} holds ${offsets.length} values, but got ${items.length}`);
+  checkRows(member, value, path);
   items.forEach((item, i) => {
     const place = bytes.subarray(member.offset + offsets[i]);
     if (member.members) {
@@ -115,9 +136,12 @@ function fits(item, { kind, bytes }) {
  * @param {Resource} resource
  * @returns {Member}
  */
-function plainElement({ name, kind, type, hlslType, size = 0 }) {
+function plainElement({ name, kind, type, hlslType, size = 0, format }) {
   if (!type) throw fault("usage", `the reflection has neither members nor an element type for the ${kind} ${name}`.trim());
   const { bytes } = scalarOf({ type, hlslType });
+  if (format && !(new RegExp(`^[rgba]+${8 * bytes}(float|[su]int)$`).test(format) && texelBytesOf(format) === size)) {
+    throw fault("usage", `${name} holds texels of ${format}, which packMembers does not write; upload their bytes`);
+  }
   return { name, type, hlslType, offset: 0, size, matrix: { rows: 1, columns: size / bytes, rowMajor: true, stride: size } };
 }
 

@@ -6,10 +6,12 @@
 
 import { fault } from "../error.js";
 import { guardedAtOnce } from "./guard.js";
-import { layoutFor, rememberLayout } from "./layout.js";
+import { layoutFor, rememberPlan } from "./layout.js";
 import { checkVaryings } from "./link.js";
 import { refuseAtSource } from "./messages.js";
-import { located, shapeOf, stagesOf } from "./stages.js";
+import { stagesOf } from "./requirements.js";
+import { codeInLayout } from "./sharing.js";
+import { located, shapeOf } from "./stages.js";
 import { standInPixel, standInVertex } from "./stand-ins.js";
 import { vertexLayouts } from "./vertices.js";
 
@@ -59,9 +61,12 @@ export async function createPipeline(device, shaders, options = {}) {
   const isDepthOnly = !stages.pixel && "resources" in shaders && !("entries" in shaders);
   /** @type {[Result, GPUShaderModule][]} */
   const compiled = [];
+  /** @type {import("./sharing.js").SharedBinding[]} */
+  let inUse = [];
   /** @type {MakeStage} */
   function makeStage(shader, standIn = "") {
-    const module = device.createShaderModule({ code: shader?.wgsl ?? standIn, label: shader?.entries[0].name ?? "stand-in" });
+    const code = shader ? codeInLayout(shader, inUse) : standIn;
+    const module = device.createShaderModule({ code, label: shader?.entries[0].name ?? "stand-in" });
     if (shader) compiled.push([shader, module]);
     const given = (shader?.specConstants ?? []).filter(({ id }) => id in constants).map(({ id }) => [id, constants[id]]);
     return { module, constants: { ...Object.fromEntries(given), ...(shader && waveConstants(device, shader)) } };
@@ -69,11 +74,12 @@ export async function createPipeline(device, shaders, options = {}) {
   async function build() {
     const isShared = typeof wanted === "object" && "bindGroupLayouts" in wanted;
     const layout = layoutFor(device, stages, isShared ? wanted : undefined, dynamicOffsets);
+    inUse = layout.plan.bindings.filter(({ isOptional }) => !isOptional);
     const pipelineLayout = isShared ? layout.pipelineLayout : (wanted ?? layout.pipelineLayout);
     const pipeline = await (stages.compute
       ? device.createComputePipelineAsync({ layout: pipelineLayout, label: rest.label, compute: makeStage(stages.compute) })
       : device.createRenderPipelineAsync({ layout: pipelineLayout, ...describeDraw(stages, makeStage, rest, isDepthOnly) }));
-    rememberLayout(pipeline, layout, Object.values(stages));
+    rememberPlan(pipeline, layout.plan);
     return pipeline;
   }
   try {

@@ -6,8 +6,9 @@ import { guarded } from "./guard.js";
 import { Bindings } from "./job.js";
 import { bindingsOf } from "./link.js";
 import { createPipeline } from "./pipeline.js";
+import { stagesOf } from "./requirements.js";
 import { allowFilters, checkLevels } from "./samplers.js";
-import { located, shapeOf, stagesOf } from "./stages.js";
+import { located, shapeOf } from "./stages.js";
 import { attachmentUse } from "./usages.js";
 
 /** @typedef {import("../../gpulower.js").Result} Result */
@@ -115,7 +116,7 @@ async function submit(device, shaders, source) {
     for (const resource of list.flatMap((shader) => shader.resources)) {
       if (resource.lodRange) checkLevels(resource, bindings.samplerInJob(resource) ?? resource.sampler ?? {});
     }
-    const bound = bindingsOf([list]).map(({ resource }) => ({ group: resource.space, binding: resource.binding, resource: bindings.bind(resource) }));
+    const bound = bindingsOf(list).map(({ resource }) => ({ group: resource.space, binding: resource.binding, resource: bindings.bind(resource) }));
     if (job.draw) {
       const target = bindings.addTarget(job.draw.target);
       const buffers = vertexBuffersOf(job.draw, stages.vertex);

@@ -1,4 +1,4 @@
-// The stages of a pipeline, and what they ask of a device.
+// The stages of a pipeline, and their variables.
 
 /** @import { Result, Variable } from "../../gpulower.js" */
 /** @import * as api from "../../webgpu.js" */
@@ -39,35 +39,4 @@ export function listOf(shaders) {
     throw fault("usage", 'a shader must be the result of lower() or link() with { emit: "wgsl" }');
   }
   return list;
-}
-
-/** @type {typeof api.deviceRequirements} */
-export function deviceRequirements(...pipelines) {
-  const shaders = pipelines.flatMap(listOf);
-  /** @type {Record<string, number>} */
-  const requiredLimits = {};
-  for (const [name, amount] of shaders.flatMap((shader) => Object.entries(shader.limits ?? {}))) {
-    requiredLimits[name] = Math.max(requiredLimits[name] ?? 0, amount);
-  }
-  const features = new Set(shaders.flatMap((shader) => shader.features ?? []));
-  return { requiredFeatures: /** @type {GPUFeatureName[]} */ ([...features]), requiredLimits };
-}
-
-/**
- * Sorts shaders by their stage, and refuses what a device cannot take.
- * @param {GPUDevice} device
- * @param {api.Shaders} shaders
- * @returns {Stages}
- */
-export function stagesOf(device, shaders) {
-  const { requiredFeatures, requiredLimits } = deviceRequirements(shaders);
-  const missing = requiredFeatures.filter((feature) => !device.features.has(feature));
-  if (missing.length > 0) throw fault("usage", `the shader needs ${missing.join(", ")}; list that in the device's requiredFeatures`);
-  for (const [name, amount] of Object.entries(requiredLimits)) {
-    const limit = Reflect.get(device.limits, name);
-    if (limit < amount) {
-      throw fault("usage", `the shader needs a ${name} of ${amount}, and the device has ${limit}; list that in its requiredLimits`);
-    }
-  }
-  return Object.fromEntries(listOf(shaders).map((shader) => [stageOf(shader), shader]));
 }

@@ -77,7 +77,17 @@ type rangeAt struct{ parameter, index int }
 
 // Layout places the signature for one target.
 func (s *Signature) Layout(target shader.RootLayout) *Layout {
-	l := &Layout{Ranges: make([][]Place, len(s.Parameters)), PushOffsets: make([]int, len(s.Parameters))}
+	for longest := uint32(longestRun); ; longest /= 2 {
+		l, fits := s.layOut(target, longest)
+		if fits || longest == 1 || target != shader.RootLayoutForWebGPU {
+			return l
+		}
+	}
+}
+
+// layOut reports whether the runs fit WebGPU's groups, and leave room for the longer ranges.
+func (s *Signature) layOut(target shader.RootLayout, longest uint32) (l *Layout, fits bool) {
+	l = &Layout{Ranges: make([][]Place, len(s.Parameters)), PushOffsets: make([]int, len(s.Parameters))}
 	var used [lastSet + 1]int
 	var long [lastSet + 1][]rangeAt
 	set, pushed := 0, 0
@@ -93,7 +103,7 @@ func (s *Signature) Layout(target shader.RootLayout) *Layout {
 		}
 		set = min(set+1, lastSet)
 		for j, r := range p.Ranges {
-			if r.Count > longestRun {
+			if r.Count > longest {
 				long[set] = append(long[set], rangeAt{i, j})
 				continue
 			}
@@ -101,7 +111,9 @@ func (s *Signature) Layout(target shader.RootLayout) *Layout {
 			used[set] += typeCounts[r.Class] * int(r.Count)
 		}
 	}
+	fits = true
 	for set, ranges := range long {
+		fits = fits && used[set]+min(len(ranges)*longestRun, webGPURoom/2) <= webGPURoom
 		next := report.Slot{Set: set, Binding: used[set]}
 		if target == shader.RootLayoutForWebGPU {
 			l.shareRoom(ranges, next)
@@ -109,7 +121,7 @@ func (s *Signature) Layout(target shader.RootLayout) *Layout {
 			s.placeArrays(l, ranges, next)
 		}
 	}
-	return l
+	return l, fits
 }
 
 // placeArrays gives long ranges an array for each type of descriptor. Those that start at one place in a table

@@ -228,7 +228,7 @@ func (w *writer) gather(x *variable, a handle.TextureAccess, t *ir.Type) express
 	name, args := "textureGather", at.arguments(x, w.binding(a.Sampler))
 	switch {
 	case x.compared && a.Component != nil && !a.Component.IsZero():
-		w.failf("WebGPU gathers only the red channel of a texture that is compared")
+		w.failf("WebGPU gathers only the red channel of a depth texture")
 	case a.Reference != nil:
 		name, args = "textureGatherCompare", append(args, w.value(a.Reference))
 	case !x.compared:
