@@ -56,6 +56,7 @@ func (l *lowering) run(input []byte) {
 	}
 	l.checkOptions()
 	l.startCompiling(input, l.options.HLSL)
+	l.result.Entries, l.result.Resources = []Entry{}, []Resource{}
 	if l.options.Emit == "hlsl" {
 		l.result.HLSL = l.compilation.Preprocess()
 	} else {

@@ -11,7 +11,7 @@ import * as esbuild from "esbuild";
 import { createLowerer } from "../src/index.js";
 import { examples } from "./examples/index.js";
 import { compile, requestFor } from "./src/clang.js";
-import { blank } from "./src/state.js";
+import { blank, extensions } from "./src/state.js";
 
 const here = dirname(fileURLToPath(import.meta.url));
 const exported = createRequire(join(here, "../../package.json")).resolve;
@@ -56,18 +56,26 @@ async function readExamples(wasm) {
   const lowerer = await createLowerer({ wasm });
   /** @type {Example[]} */
   const list = [];
-  for (const { group, title, file, job, vertexFile, ...settings } of examples) {
+  for (const { group, title, file, job, vertexFile, includes = [], ...settings } of examples) {
     const shader = file.endsWith(".dxil")
       ? { filename: `${basename(file, ".dxil")}.ll`, source: lowerer.lower(read(file), { passes: ["verify"] }).ir ?? "", binary: read(file).toString("base64") }
       : { filename: basename(file), source: String(read(file)) };
-    const state = { ...blank, ...settings, ...shader, job: job ? String(read(job)) : "", vertex: vertexFile ? read(vertexFile).toString("base64") : "" };
-    list.push({ group, title, state, ir: state.language === "llvm" ? undefined : await compileCached(state) });
+    const state = {
+      ...blank,
+      ...settings,
+      ...shader,
+      language: Object.keys(extensions).find((language) => shader.filename.endsWith(extensions[language])) ?? "llvm",
+      files: Object.fromEntries(includes.map((path) => [path, String(read(path))])),
+      job: job ? String(read(job)) : "",
+      vertex: vertexFile ? read(vertexFile).toString("base64") : "",
+    };
+    list.push({ group, title, state, ir: state.language === "opencl" ? await compileCached(state) : undefined });
   }
   return list;
 }
 
 /**
- * An example comes with its IR, so that the page needs clang only once the source is edited.
+ * An example in OpenCL C comes with its IR, so that the page needs clang only once the source is edited.
  * @param {State} state
  */
 async function compileCached(state) {

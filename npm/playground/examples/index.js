@@ -1,22 +1,41 @@
-// The page opens with the first. Fields beyond these five override `blank` in src/state.js.
+// The page opens with the first. Fields beyond these six override `blank` in src/state.js.
 
 /** @import { State } from "../src/state.js" */
 
 const tint = "../../../examples/shaders/tint";
 const mesh = "../../../examples/shaders/mesh";
+const light = '{"Light.towardLight":[0,0.6,-0.8],"Light.ambient":[0.2]}';
 
-/** @type {({ group: string, title: string, file: string, job?: string, vertexFile?: string } & Partial<State>)[]} */
+/** @type {({ group: string, title: string, file: string, job?: string, vertexFile?: string, includes?: string[] } & Partial<State>)[]} */
 export const examples = [
-  { group: "DirectX", title: "cbuffer packing", file: "lights.hlsl", job: "lights.job.json", language: "hlsl" },
-  { group: "DirectX", title: "The cbuffer passes alone", file: `${tint}.dx.ll`, job: `${tint}.job.json`, passes: ["dxil-cbuffer-access", "dxil-resource-access"] },
-  { group: "DirectX", title: "Unoptimized HLSL to DXIL", file: "collatz.hlsl", job: "collatz.job.json", language: "hlsl", optimize: "-O0" },
-  { group: "DirectX", title: "Pixel shader", file: "fog.hlsl", language: "hlsl", stage: "pixel", inputs: "SV_Position, COLOR0", outputs: "SV_Target" },
-  { group: "WebGPU", title: "A texture, from DXIL to WGSL", file: "ripple.dxil", output: "wgsl", members: '{"Ripple.strength":[2]}' },
-  { group: "WebGPU", title: "A vertex and a pixel shader", file: `${mesh}.ps.dxil`, vertexFile: `${mesh}.vs.dxil`, output: "wgsl", members: '{"Light.towardLight":[0,0.6,-0.8],"Light.ambient":[0.2]}' },
-  { group: "Vulkan", title: "Push constants", file: "push.hlsl", job: "push.job.json", language: "hlsl", target: "vulkan" },
-  { group: "Vulkan", title: "A loop to SPIR-V", file: "collatz.hlsl", job: "collatz.job.json", language: "hlsl", target: "vulkan" },
-  { group: "OpenCL", title: "A kernel to SPIR-V", file: "sum.cl", job: "sum.job.json", language: "opencl", optimize: "-O0" },
-  { group: "Intel", title: "Stateless to bindless", file: "bindless.ll", job: "bindless.job.json" },
-  { group: "Intel", title: "Ray-tracing stacks", file: "raytracing.ll", passes: ["raytracing-stateful-init<shader=raytracing;offset-shift=6>"] },
-  { group: "Generic", title: "Inline, promote and fold", file: "generic.ll", job: "generic.job.json", passes: ["inline", "globaldce", "sroa", "mem2reg", "instsimplify", "simplifycfg", "scalarizer", "dce"] },
+  { group: "Pictures", title: "Sunset", file: "sunset.hlsl", output: "wgsl" },
+  { group: "Pictures", title: "A texture and the pointer", file: "ripple.hlsl", output: "wgsl" },
+  { group: "Pictures", title: "A vertex and a pixel shader", file: "cube.hlsl", output: "wgsl", members: '{"vertices":[36]}' },
+  { group: "Pictures", title: "An include", file: "clouds.hlsl", includes: ["noise.hlsli"], output: "wgsl" },
+  { group: "Compute", title: "cbuffer packing, to DXIL", file: "lights.hlsl", job: "lights.job.json", output: "dxil" },
+  { group: "Compute", title: "Push constants, to SPIR-V", file: "push.hlsl", job: "push.job.json", output: "spirv" },
+  { group: "Compute", title: "A loop, to WGSL", file: "collatz.hlsl", job: "collatz.job.json", output: "wgsl" },
+  { group: "Other inputs", title: "DXC's DXIL", file: `${mesh}.ps.dxil`, vertexFile: `${mesh}.vs.dxil`, output: "wgsl", members: light },
+  {
+    group: "Other inputs",
+    title: "Clang's IR, and the cbuffer passes alone",
+    file: `${tint}.dx.ll`,
+    job: `${tint}.job.json`,
+    passes: ["dxil-cbuffer-access", "dxil-resource-access"],
+  },
+  { group: "Other inputs", title: "OpenCL C", file: "sum.cl", job: "sum.job.json", optimize: "-O0" },
+  { group: "Other inputs", title: "Intel: stateless to bindless", file: "bindless.ll", job: "bindless.job.json" },
+  {
+    group: "Other inputs",
+    title: "Intel: ray-tracing stacks",
+    file: "raytracing.ll",
+    passes: ["raytracing-stateful-init<shader=raytracing;offset-shift=6>"],
+  },
+  {
+    group: "Other inputs",
+    title: "Inline, promote and fold",
+    file: "generic.ll",
+    job: "generic.job.json",
+    passes: ["inline", "globaldce", "sroa", "mem2reg", "instsimplify", "simplifycfg", "scalarizer", "dce"],
+  },
 ];

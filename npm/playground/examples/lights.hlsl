@@ -1,4 +1,4 @@
-// A cbuffer packs into 16-byte rows. Edit it, and watch the picture.
+// A cbuffer packs into 16-byte rows. Edit it, and watch Resources.
 cbuffer Scene : register(b0) {
   float3 Sun;
   float Ambient;

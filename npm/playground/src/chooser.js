@@ -1,6 +1,7 @@
 // The choice of a pipeline, or of single passes with their options.
 
-/** @import { Info, OptionInfo, Pipeline } from "gpulower" */
+/** @import { Diagnostic, Info, OptionInfo, Pipeline } from "gpulower" */
+/** @import { State } from "./state.js" */
 
 import { byId, expand, fill, h, quiet } from "./dom.js";
 
@@ -14,7 +15,7 @@ export class Chooser {
   /**
    * @param {Info[]} infos
    * @param {Pipeline[]} pipelines
-   * @param {(specs: string[]) => void} onChange
+   * @param {(change: Partial<State>) => void} onChange
    */
   constructor(infos, pipelines, onChange) {
     this.#infos = infos.toSorted((a, b) => a.name.localeCompare(b.name));
@@ -22,8 +23,12 @@ export class Chooser {
     this.#onChange = onChange;
     const select = byId("pipeline");
     const named = pipelines.map(({ name }) => h("option", { value: name }, `${name} pipeline`));
-    fill(select, h("option", { value: "" }, "Pipeline by triple"), named, h("option", { value: "chosen", disabled: true }, "Chosen passes"));
-    select.onchange = () => this.#change(pipelines.find(({ name }) => name === select.value)?.passes ?? []);
+    fill(select, h("option", { value: "" }, "Whole pipeline"), named, h("option", { value: "chosen", disabled: true }, "Chosen passes"));
+    select.onchange = () => {
+      const { passes = [], emit } = pipelines.find(({ name }) => name === select.value) ?? {};
+      this.show(passes);
+      onChange({ passes, ...(emit && { output: emit }) });
+    };
     byId("choose").onclick = () => expand("choose");
   }
 
@@ -34,8 +39,22 @@ export class Chooser {
     const choice = h("select", { id: "new-pass", ariaLabel: "Pass to add" }, this.#infos.map(({ name, description }) => h("option", { value: name }, `${name}: ${description}`)));
     choice.value = byId("new-pass")?.value ?? choice.value;
     const add = h("button", { id: "add-pass", onclick: () => this.#change([...this.#specs, choice.value]) }, "Add");
-    const list = specs.length ? h("ol", {}, specs.map((spec, at) => this.#row(spec, at))) : quiet("The triple picks the pipeline. Add a pass to run it alone, or pick a pipeline to edit its list.");
+    const list = specs.length ? h("ol", {}, specs.map((spec, at) => this.#row(spec, at))) : quiet("The input and the output pick the pipeline. Add a pass to run it alone, or pick a pipeline to edit its list.");
     fill(byId("chooser"), list, h("div", { className: "add" }, choice, add));
+  }
+
+  /**
+   * Puts a pass's refusal of its options beside them.
+   * @param {Diagnostic[]} diagnostics
+   */
+  showProblems(diagnostics) {
+    for (const [at, spec] of this.#specs.entries()) {
+      const { name, settings } = this.#parse(spec);
+      const isAbout = (/** @type {Diagnostic} */ { severity, code, pass, message }) =>
+        severity === "error" && (pass === name || message.includes(` of ${name} `)) && (code === "usage" || [...settings.keys()].some((key) => message.includes(key)));
+      byId(`pass-${at}-problem`).textContent = diagnostics.find(isAbout)?.message ?? "";
+    }
+    if (byId("chooser").querySelector(".problem:not(:empty)")) expand("choose", true);
   }
 
   /**
@@ -47,7 +66,7 @@ export class Chooser {
     this.show(specs);
     byId("chooser").firstElementChild?.scrollTo({ top: scrollTop });
     (byId(focus)?.disabled === false ? byId(focus) : byId("new-pass")).focus();
-    this.#onChange(specs);
+    this.#onChange({ passes: specs });
   }
 
   /**
@@ -65,14 +84,20 @@ export class Chooser {
         // Drawing the list again would swallow the click that ended the typing.
         this.#specs = this.#specs.with(at, list ? `${name}<${list}>` : name);
         byId("pipeline").value = "chosen";
-        this.#onChange(this.#specs);
+        this.#onChange({ passes: this.#specs });
       }),
     );
     const swap = (/** @type {number} */ to) => this.#specs.with(at, this.#specs[to]).with(to, this.#specs[at]);
     const move = (/** @type {string} */ way, /** @type {string} */ arrow, /** @type {number} */ to) =>
       h("button", { id: `pass-${at}-${way}`, ariaLabel: `Move ${name} ${way}`, disabled: !(to in this.#specs), onclick: () => this.#change(swap(to), `pass-${to}-${way}`) }, arrow);
     const remove = h("button", { id: `pass-${at}-remove`, ariaLabel: `Remove ${name}`, onclick: () => this.#change(this.#specs.toSpliced(at, 1)) }, "×");
-    return h("li", {}, move("up", "↑", at - 1), move("down", "↓", at + 1), remove, h("code", { title: info?.description ?? "" }, name), controls && h("div", { className: "options" }, controls));
+    return h(
+      "li",
+      {},
+      [move("up", "↑", at - 1), move("down", "↓", at + 1), remove, h("code", { title: info?.description ?? "" }, name)],
+      controls && h("div", { className: "options" }, controls),
+      h("p", { id: `pass-${at}-problem`, className: "problem", role: "alert" }),
+    );
   }
 
   /**

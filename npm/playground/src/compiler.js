@@ -9,7 +9,7 @@ export class ClangNeeded extends Error {}
 /** Clang did not load or start, and a second try may work. */
 export class ClangFailed extends Error {}
 
-/** Runs clang in a worker, one request at a time. */
+/** Runs clang, for OpenCL C, in a worker, one request at a time. */
 export class Compiler {
   /** Whether the user has asked for the download. */
   allowed = false;

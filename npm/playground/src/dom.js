@@ -36,6 +36,17 @@ export function expand(id, expanded = byId(id).ariaExpanded !== "true") {
   byId(byId(id).getAttribute("aria-controls") ?? "").hidden = !expanded;
 }
 
+/**
+ * Gives the focus back to the control of the same ID, or else to the pane, if a change has replaced it.
+ * @param {() => void} change
+ */
+export function keepingFocus(change) {
+  const focused = document.activeElement;
+  const pane = focused?.closest("[tabindex='0']");
+  change();
+  if (focused && !focused.isConnected) /** @type {HTMLElement | null} */ (byId(focused.id) ?? pane)?.focus({ preventScroll: true });
+}
+
 /** @param {string} text */
 export const quiet = (text) => h("p", { className: "quiet" }, text);
 

@@ -1,39 +1,54 @@
-// The work behind the page, free of the DOM: compile, lower, write and run.
+// The work behind the page, free of the DOM: lower, write and run.
 
 /** @import { Diagnostic, Options, Pipeline, Result, RunResult, WorkerLowerer } from "gpulower" */
 /** @import { Compiler } from "./compiler.js" */
+/** @import { Input } from "./input.js" */
 /** @import { State } from "./state.js" */
 
-import { LowerError } from "gpulower";
-import { adviceFor, parseLog } from "./clang.js";
+import { attempt } from "./attempt.js";
+import { files, fromHLSL, fromIR, fromOpenCL } from "./input.js";
+import { storageFormatsOf } from "./job.js";
+import { areSame, differsFrom, isChosenByFormat, passName, pipelineName } from "./pipelines.js";
 import { fromBase64 } from "./state.js";
-
-/** The names that diagnostics give to the texts on the page. */
-export const files = { input: "<input IR>", output: "<lowered IR>", job: "<job>" };
 
 /**
  * @typedef {object} Lowering
+ * @property {Input} input
  * @property {Diagnostic[]} diagnostics
- * @property {string} [input] the IR that went in
- * @property {Pipeline} [pipeline] the one that serves its triple
+ * @property {string[]} passes the user's, or none if they are just those of the pipeline
+ * @property {Pipeline} [pipeline] the one that serves the input and the output
  * @property {Result} [text] with a trace. After a failure it covers the passes before `failedPass`.
  * @property {string} [failedPass]
  * @property {Result} [written] with a binary or WGSL
  *
  * @typedef {{ diagnostics: Diagnostic[], result?: RunResult, subject: string, checked?: number, change?: Diagnostic }} Execution
  *   `checked` counts the passes of a check, and `change` is its failure
+ *
+ * @typedef {{ stages?: { vertex?: Result, pixel?: Result, compute?: Result }, problem?: string }} ForWebGPU
+ *   with both, `problem` says why one stage is left out
  */
 
 export class Engine {
   /**
    * @param {WorkerLowerer} lowerer
-   * @param {Compiler} compiler
+   * @param {Compiler} clang
    * @param {Pipeline[]} pipelines
+   * @param {(path: string) => string | undefined} findFile gives the text of one of the user's files
    */
-  constructor(lowerer, compiler, pipelines) {
+  constructor(lowerer, clang, pipelines, findFile) {
     this.lowerer = lowerer;
-    this.compiler = compiler;
+    this.clang = clang;
     this.pipelines = pipelines;
+    this.findFile = findFile;
+  }
+
+  /**
+   * @param {State} state
+   * @param {AbortSignal} signal
+   */
+  #inputOf(state, signal) {
+    if (state.language === "hlsl") return fromHLSL(this.lowerer, state, this.findFile, signal);
+    return state.language === "opencl" ? fromOpenCL(this.clang, state, signal) : fromIR(this.lowerer, state, signal);
   }
 
   /**
@@ -42,55 +57,61 @@ export class Engine {
    * @returns {Promise<Lowering>}
    */
   async lower(state, signal) {
-    const compiled = state.language === "llvm" ? { ir: state.source, log: "" } : await this.compiler.compile(state, signal);
-    const advice = adviceFor(compiled, state);
-    const { ir: input } = compiled;
-    const fromClang = [...parseLog(compiled.log, state.filename), ...advice];
-    if (input === undefined || advice.length > 0) return { diagnostics: fromClang };
-    const pipeline = this.pipelines.find(({ name }) => name === pipelineName(input, state.output));
-    const lower = (/** @type {Options} */ options) => attempt(this.lowerer.lower(shaderOf(state, input), { ...optionsFor(state, input), ...options, signal }));
+    const input = await this.#inputOf(state, signal);
+    const { shader } = input;
+    if (shader === undefined) return { input, passes: [], diagnostics: input.diagnostics };
+    const pipeline = this.pipelines.find(({ name }) => name === pipelineName(input.ir, state.output));
+    const passes = pipeline && areSame(state.passes, pipeline.passes) ? [] : state.passes;
+    const lower = (/** @type {Options} */ options) => attempt(this.lowerer.lower(shader, { ...input.options, passes, ...options, signal }));
+    const lowering = { input, pipeline, passes };
 
-    // A conversion is chosen by its format, so its IR comes from the trace.
-    const text = await lower({ trace: true, emit: converts(state, pipeline) ? pipeline?.emit : undefined });
-    if (text.result) text.result.ir ??= text.result.trace?.findLast(({ ir }) => ir)?.ir;
+    const text = await lower({ trace: true, emit: formatToAsk(lowering) });
+    const diagnostics = [...input.diagnostics, ...text.diagnostics];
     if (!text.result) {
       const failedPass = text.diagnostics.at(-1)?.pass;
-      const partial = await traceBefore(failedPass, state.passes.length ? state.passes : (pipeline?.passes ?? []), lower);
-      return { input, pipeline, failedPass, text: partial, diagnostics: [...fromClang, ...text.diagnostics] };
+      const partial = await traceBefore(failedPass, passes.length ? passes : (pipeline?.passes ?? []), lower);
+      return { ...lowering, failedPass, text: partial, diagnostics };
     }
-    if (converts(state, pipeline)) return { input, pipeline, text: text.result, written: text.result, diagnostics: [...fromClang, ...text.diagnostics] };
-    const written = pipeline?.emit && (await lower({ emit: pipeline.emit, ...(pipeline.name.includes("-to-") && { passes: [] }) }));
+    if (pipeline && formatToAsk(lowering)) return { ...lowering, text: asText(text.result, pipeline), written: text.result, diagnostics };
+    if (!pipeline?.emit) return { ...lowering, text: text.result, diagnostics };
+
+    const written = await lower({ emit: pipeline.emit });
     // Writing takes the whole pipeline, whose failure is no fault of passes chosen to run alone.
-    const fromWriter = (written?.diagnostics ?? []).map(state.passes.length ? asNote : (same) => same);
-    return { input, pipeline, text: text.result, written: written?.result, diagnostics: distinct([...fromClang, ...text.diagnostics, ...fromWriter]) };
+    diagnostics.push(...(passes.length ? written.diagnostics.map(asNote) : written.diagnostics));
+    if (written.result && differsFrom(passes, pipeline)) {
+      diagnostics.push({ severity: "note", message: `a download takes the whole pipeline ${pipeline.name} in its own order, with your options` });
+    }
+    return { ...lowering, text: text.result, written: written.result, diagnostics: distinct(diagnostics) };
   }
 
   /**
-   * Runs what the passes made. The executor reads a DXIL container, but not SPIR-V or WGSL.
-   * @param {State} state
-   * @param {Lowering} lowering of that state, and successful
+   * Runs what the passes made, or the input of a pipeline that ends in another language.
+   * @param {string} job
+   * @param {Lowering} lowering a successful one
    * @param {AbortSignal} signal
    * @returns {Promise<Execution>}
    */
-  async run(state, { input = "", pipeline, text, written }, signal) {
-    if (converts(state, pipeline)) {
-      const options = { filename: optionsFor(state, input).filename, jobFilename: files.job, signal };
-      return { subject: "the input", ...(await attempt(this.lowerer.run(shaderOf(state, input), state.job, options))) };
-    }
-    const container = pipeline?.emit === "dxil" && !state.passes.length ? written?.binary : undefined;
-    const running = this.lowerer.run(container ?? text?.ir ?? "", state.job, { filename: container ? "<DXIL>" : files.output, jobFilename: files.job, signal });
-    return { subject: container ? "the DXIL container" : "the lowered IR", ...(await attempt(running)) };
+  async run(job, lowering, signal) {
+    const { input, text } = lowering;
+    const { filename, hlsl } = input.options;
+    const runsInput = formatToAsk(lowering) === "spirv" || formatToAsk(lowering) === "wgsl";
+    const [shader, options] = runsInput ? [input.shader, { filename, hlsl }] : [text?.ir, { filename: files.output }];
+    const outcome = await attempt(this.lowerer.run(shader ?? "", job, { ...options, jobFilename: files.job, signal }));
+    // The warnings of the source are listed already.
+    const diagnostics = outcome.diagnostics.filter(({ severity, line }) => severity === "error" || !line);
+    return { subject: runsInput ? "the input" : "the lowered IR", result: outcome.result, diagnostics };
   }
 
   /**
    * Runs the job after each pass. It gives an error for the first that changes a result.
-   * @param {State} state
+   * @param {string} job
    * @param {Lowering} lowering
    * @param {AbortSignal} signal
    */
-  async check(state, { input = "", pipeline }, signal) {
-    const options = { ...optionsFor(state, input), emit: converts(state, pipeline) ? pipeline?.emit : undefined, check: state.job, verifyEach: true, signal };
-    const { result, diagnostics } = await attempt(this.lowerer.lower(shaderOf(state, input), options));
+  async check(job, lowering, signal) {
+    const { input, passes } = lowering;
+    const options = { ...input.options, passes, emit: formatToAsk(lowering), check: job, verifyEach: true, signal };
+    const { result, diagnostics } = await attempt(this.lowerer.lower(input.shader ?? "", options));
     return result ? undefined : diagnostics.at(-1);
   }
 
@@ -104,61 +125,44 @@ export class Engine {
   }
 
   /**
-   * Lowers the shader for WebGPU, whatever output the page shows, with the vertex shader that came with it.
+   * Lowers the shader to WGSL, whatever output the page shows, and links the other stage of its draw.
    * @param {State} state
-   * @param {Lowering} lowering
-   * @param {Pick<Options, "storageFormats"> & { signal: AbortSignal }} options
+   * @param {Input} input
+   * @param {AbortSignal} signal
+   * @returns {Promise<ForWebGPU>}
    */
-  async forWebGPU(state, { input = "" }, options) {
-    const shader = await this.lowerer.lower(shaderOf(state, input), { ...optionsFor(state, input), passes: [], emit: "wgsl", ...options });
-    const hasVertex = state.vertex && shader.entries[0].stage === "pixel";
-    const vertex = hasVertex ? await this.lowerer.lower(fromBase64(state.vertex), { emit: "wgsl", nextStage: shader.entries[0], ...options }) : undefined;
-    return { shader, vertex };
+  async forWebGPU(state, { shader = "", options, entries }, signal) {
+    const all = { ...options, emit: /** @type {const} */ ("wgsl"), storageFormats: storageFormatsOf(state.job), signal };
+    const alone = await attempt(this.lowerer.lower(shader, all));
+    if (!alone.result) return { problem: alone.diagnostics.at(-1)?.message };
+    const { name, stage } = alone.result.entries[0];
+    const stages = { [stage]: alone.result };
+
+    const hasVertex = state.vertex && stage === "pixel" && !options.hlsl;
+    const { partner } = entries ?? {};
+    if (!partner && !hasVertex) return { stages };
+    const other = partner
+      ? { [partner.stage]: { input: shader, entry: partner.name } }
+      : { vertex: { input: fromBase64(state.vertex), signature: { guess: true } } };
+    const pair = { [stage]: { input: shader, entry: partner && name }, ...other };
+    const linked = await attempt(this.lowerer.link(pair, { ...all, hlsl: options.hlsl && { ...options.hlsl, entry: undefined } }));
+    return linked.result ? { stages: linked.result } : { stages, problem: linked.diagnostics.at(-1)?.message };
   }
 }
 
-/**
- * @param {State} state
- * @param {string} input
- */
-const shaderOf = ({ language, binary }, input) => (language === "llvm" && binary ? fromBase64(binary) : input);
+/** @param {Pick<Lowering, "passes" | "pipeline">} lowering */
+const formatToAsk = ({ passes, pipeline }) => (passes.length === 0 && isChosenByFormat(pipeline) ? pipeline?.emit : undefined);
 
 /**
- * @param {State} state
- * @param {Pipeline | undefined} pipeline
+ * Takes the IR of a written result from its trace, before the steps that only pack a container.
+ * @param {Result} written
+ * @param {Pipeline} pipeline
+ * @returns {Result}
  */
-const converts = ({ passes }, pipeline) => passes.length === 0 && Boolean(pipeline?.name.includes("-to-"));
-
-/** @param {string} ir */
-const tripleOf = (ir) => /^\s*target triple\s*=\s*"(.*)"/m.exec(ir)?.[1] ?? "";
-
-/** @param {string} ir */
-export const hasSignature = (ir) => /^dxil.*-(vertex|pixel)$/.test(tripleOf(ir));
-
-/**
- * A failure does not name its pipeline, so this repeats the documented choice.
- * @param {string} ir
- * @param {string} output
- */
-function pipelineName(ir, output) {
-  const triple = tripleOf(ir);
-  if (triple === "dxil-ms-dx") return `dxil-to-${output || "spirv"}`;
-  if (triple.startsWith("dxil")) return output ? `directx-to-${output}` : "directx";
-  if (/^spirv.*-vulkan/.test(triple)) return output === "wgsl" ? "vulkan-to-wgsl" : "vulkan";
-  if (/^!IGCMetadata\b/m.test(ir)) return "intel";
-  return triple.startsWith("spir") ? "opencl" : undefined;
-}
-
-/**
- * @param {State} state
- * @param {string} input
- * @returns {Options}
- */
-function optionsFor({ language, filename, passes, inputs, outputs }, input) {
-  const list = (/** @type {string} */ text) => text.split(",").map((item) => item.trim()).filter(Boolean);
-  // An empty field asks for the guess, whose warning the page shows. A library has no fields, but may have vertex and pixel entries.
-  const signature = hasSignature(input) ? { inputs: list(inputs), outputs: list(outputs), guess: true } : { guess: true };
-  return { passes, signature, filename: language === "llvm" ? filename : files.input };
+function asText(written, pipeline) {
+  const shown = ["input", ...pipeline.passes.map(passName)];
+  const trace = written.trace?.filter(({ pass }) => shown.includes(pass));
+  return { ...written, trace, ir: trace?.findLast(({ ir }) => ir)?.ir };
 }
 
 /**
@@ -169,7 +173,7 @@ function optionsFor({ language, filename, passes, inputs, outputs }, input) {
  */
 async function traceBefore(failed, passes, lower) {
   for (let at = passes.length - 1; at >= 0; at--) {
-    if (passes[at] !== failed && !passes[at].startsWith(`${failed}<`)) continue;
+    if (passName(passes[at]) !== failed) continue;
     const { result } = await lower({ trace: true, passes: at ? passes.slice(0, at) : ["verify"] });
     if (result) return result;
   }
@@ -181,22 +185,8 @@ async function traceBefore(failed, passes, lower) {
  * @returns {Diagnostic}
  */
 function asNote(diagnostic) {
-  return diagnostic.severity === "error" ? { ...diagnostic, severity: "note", message: `there is no binary to download: ${diagnostic.message}` } : diagnostic;
-}
-
-/**
- * @template {Result | RunResult} T
- * @param {Promise<T>} call
- * @returns {Promise<{ result?: T, diagnostics: Diagnostic[] }>}
- */
-async function attempt(call) {
-  try {
-    const result = await call;
-    return { result, diagnostics: result.diagnostics ?? [] };
-  } catch (error) {
-    if (error instanceof LowerError) return { diagnostics: error.diagnostics };
-    throw error;
-  }
+  if (diagnostic.severity !== "error") return diagnostic;
+  return { ...diagnostic, severity: "note", message: `there is no binary to download: ${diagnostic.message}` };
 }
 
 /** @param {Diagnostic[]} diagnostics */

@@ -1,61 +1,45 @@
-// Runs jobs on the browser's WebGPU device.
+// The browser's WebGPU device, and jobs on it.
 
 /** @import { RunResult } from "gpulower" */
-/** @import { Engine, Lowering } from "./engine.js" */
-/** @import { State } from "./state.js" */
+/** @import { ForWebGPU } from "./engine.js" */
 
 import { run } from "gpulower/webgpu";
 import { messageOf } from "./dom.js";
-import { resourcesOf } from "./job.js";
 
-export const noWebGPU = "This browser has no WebGPU.";
-
-/** @type {Promise<GPUDevice | undefined> | undefined} */
+/** @type {Promise<GPUDevice> | undefined} */
 let starting;
 
-/** Gives a device with every feature of the adapter, or undefined. A lost one is replaced. */
+/** Gives a device with all that the adapter has. After a loss or a refusal, the next call asks again. */
 export function getDevice() {
-  starting ??= (async () => {
-    const adapter = await navigator.gpu?.requestAdapter();
-    if (!adapter) return undefined;
-    const { maxStorageBuffersPerShaderStage, maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX } = adapter.limits;
-    const device = await adapter.requestDevice({
-      requiredFeatures: /** @type {GPUFeatureName[]} */ ([...adapter.features]),
-      requiredLimits: { maxStorageBuffersPerShaderStage, maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX },
-    });
-    void device.lost.then(() => (starting = undefined));
-    return device;
-  })();
+  const forget = () => (starting = undefined);
+  if (!starting) {
+    starting = requestDevice();
+    starting.then((device) => device.lost).then(forget, forget);
+  }
   return starting;
+}
+
+async function requestDevice() {
+  const adapter = await navigator.gpu?.requestAdapter();
+  if (!adapter) throw new Error("this browser has no WebGPU");
+  /** @type {Record<string, number>} */
+  const requiredLimits = {};
+  for (const name in adapter.limits) if (name.startsWith("max")) requiredLimits[name] = Reflect.get(adapter.limits, name);
+  return adapter.requestDevice({ requiredFeatures: /** @type {GPUFeatureName[]} */ ([...adapter.features]), requiredLimits });
 }
 
 /** @typedef {{ result?: Pick<RunResult, "buffers" | "counters">, problem?: string }} DeviceRun */
 
 /**
- * @param {Engine} engine
- * @param {State} state whose job the executor has run
- * @param {Lowering} lowering
- * @param {AbortSignal} signal
+ * @param {ForWebGPU} lowered
+ * @param {string} job one that has ended on the CPU, and so will on the device
  * @returns {Promise<DeviceRun>}
  */
-export async function runOnDevice(engine, state, lowering, signal) {
+export async function runOnDevice({ stages, problem }, job) {
   try {
-    const device = await getDevice();
-    if (!device) return { problem: noWebGPU };
-    const { shader } = await engine.forWebGPU(state, lowering, { storageFormats: storageFormatsOf(state.job), signal });
-    return { result: await run(device, shader, state.job) };
+    if (!stages) throw new Error(problem);
+    return { result: await run(await getDevice(), stages, job) };
   } catch (error) {
     return { problem: `Not run on WebGPU: ${messageOf(error)}` };
   }
-}
-
-/** @param {string} job */
-function storageFormatsOf(job) {
-  const written = resourcesOf(job).filter(({ kind = "" }) => kind.startsWith("RWTexture"));
-  return Object.fromEntries(
-    written.map(({ name, format = "UInt32", channels = 4 }) => {
-      const kind = format.startsWith("Float") ? "float" : format.startsWith("Int") ? "sint" : "uint";
-      return [name, `${["r", "rg", "rgba", "rgba"][channels - 1]}${/\d+/.exec(format)?.[0] ?? 32}${kind}`];
-    }),
-  );
 }

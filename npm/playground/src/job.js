@@ -1,58 +1,29 @@
-// How the page reads a job's buffers.
+// How the page reads a job's text.
 
-
-
-/** @typedef {{ name: string, kind?: string, format?: string, channels?: number }} JobResource */
-
-/** @param {number} bits */
-function fromHalf(bits) {
-  const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024];
-  const magnitude = exponent === 31 ? (fraction ? NaN : Infinity) : exponent ? (1 + fraction) * 2 ** (exponent - 15) : fraction * 2 ** -14;
-  return bits >> 15 ? -magnitude : magnitude;
-}
+/** @typedef {{ name: string, kind?: string, format?: string, channels?: number, members?: any, dx?: { register: number, space?: number } }} JobResource */
 
 /**
- * Spells a float with the fewest digits that keep its value.
- * @param {number} x
- * @param {(x: number) => number} [round] to the float's own precision
+ * Gives an empty job for a text that is none. The executor says what is wrong with it.
+ * @param {string} text
+ * @returns {Record<string, any> & { resources: JobResource[] }}
  */
-function spell(x, round = (same) => same) {
-  if (!Number.isFinite(x)) return Number.isNaN(x) ? "nan" : x < 0 ? "-inf" : "inf";
-  if (Object.is(x, -0)) return "-0";
-  for (let digits = 1; ; digits++) {
-    const short = Number(x.toPrecision(digits));
-    if (round(short) === x) return String(short);
+export function parseJob(text) {
+  try {
+    const parsed = JSON.parse(text.replace(/^\uFEFF/, ""));
+    const job = parsed.run ?? parsed;
+    return { ...job, resources: (job.resources ?? []).filter((/** @type {JobResource} */ { name }) => typeof name === "string") };
+  } catch {
+    return { resources: [] };
   }
 }
 
-export const formats = [...["Float16", "Float32", "Float64"], ...["Int", "UInt", "Hex"].flatMap((family) => [8, 16, 32, 64].map((bits) => family + bits)), "Bool"];
-
-/**
- * Spells a buffer's values. Bytes that do not fill a last one are spelled in hex.
- * @param {string} hex
- * @param {string} format one of `formats`
- */
-export function readValues(hex, format) {
-  const [, family, width] = /^(\D+)(\d*)$/.exec(format) ?? [];
-  const bits = Number(width || 32);
-  const view = new DataView(new ArrayBuffer(8));
-  return Array.from(hex.match(new RegExp(`.{1,${bits / 4}}`, "g")) ?? [], (chunk) => {
-    const digits = `0x${chunk.match(/../g)?.reverse().join("")}`;
-    if (family === "Hex" || chunk.length < bits / 4) return digits;
-    const word = BigInt(digits);
-    if (family !== "Float") return String(family === "Int" ? BigInt.asIntN(bits, word) : word);
-    view.setBigUint64(0, word, true);
-    return bits === 16 ? spell(fromHalf(Number(word))) : bits === 32 ? spell(view.getFloat32(0, true), Math.fround) : spell(view.getFloat64(0, true));
-  });
+/** @param {string} job */
+export function storageFormatsOf(job) {
+  const written = parseJob(job).resources.filter(({ kind }) => String(kind).startsWith("RWTexture"));
+  return Object.fromEntries(
+    written.map(({ name, format = "UInt32", channels = 4 }) => {
+      const kind = /^Float/.test(format) ? "float" : /^Int/.test(format) ? "sint" : "uint";
+      return [name, `${["r", "rg", "rgba", "rgba"][channels - 1]}${/\d+/.exec(format)?.[0] ?? 32}${kind}`];
+    }),
+  );
 }
-
-/**
- * @param {string} job one that has run
- * @returns {JobResource[]}
- */
-export function resourcesOf(job) {
-  const parsed = JSON.parse(job);
-  return (parsed.run ?? parsed).resources ?? [];
-}
-
-

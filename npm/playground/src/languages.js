@@ -57,7 +57,7 @@ export const languages = {
   json: jsonLanguage,
   hlsl: cLike(
     "hlsl",
-    "cbuffer column_major discard export groupshared in inout namespace numthreads out packoffset register row_major template typename using",
+    "cbuffer centroid column_major linear nointerpolation noperspective precise discard export groupshared in inout namespace numthreads out packoffset register row_major template typename using",
     /^(void|vector|matrix|(bool|u?int|half|float|double)(\d\d_t)?(\d(x\d)?)?|[A-Z]\w*Buffer|Buffer|(RW)?Texture\w+|Sampler\w*State)$/,
   ),
   wgsl: cLike(

@@ -1,6 +1,8 @@
-// Cuts a cbuffer or push-constant block into the cells of 16-byte rows.
+// Cuts a cbuffer, a push-constant block or a buffer's element into the cells of 16-byte rows.
 
 /** @import { Member, Resource } from "gpulower" */
+
+import { bytesOf, elementOf, formatOf, lengthOf, membersOf } from "./members.js";
 
 /**
  * @typedef {Member & { member?: number }} Piece `member` is the index of the one that it is part of. Padding has none.
@@ -13,67 +15,63 @@ export const rowBytes = 16;
 /** The middle of an array longer than this is one piece. */
 const maxElements = 6;
 
-/** @param {number} bytes */
-const wholeRows = (bytes) => Math.ceil(bytes / rowBytes) * rowBytes;
-
 /**
  * @param {Resource} block
  * @returns {{ rows: Row[], padding: number }} `padding` counts the bytes within the block's size that hold nothing
  */
-export function layOut({ kind, size = 0, members = [] }) {
-  const padsElements = kind !== "PushConstant";
-  const named = members.map((member, at) => ({ ...member, name: member.name || `field ${at}`, member: at })).sort((a, b) => a.offset - b.offset);
+export function layOut({ kind, size = 0, members }) {
+  const named = membersOf({ members });
+  const pieces = named.flatMap((member, at) => split(member).map((piece) => ({ ...piece, member: at })));
   /** @type {Row[]} */
   const rows = [];
   let end = 0;
   const padTo = (/** @type {number} */ offset) => addPiece(rows, { name: "padding", type: "", offset: end, size: offset - end });
-  for (const piece of named.flatMap((member) => split(member, padsElements))) {
+  for (const piece of pieces.sort((a, b) => a.offset - b.offset)) {
     padTo(piece.offset);
     addPiece(rows, piece);
     end = Math.max(end, piece.offset + piece.size);
   }
-  padTo(padsElements ? wholeRows(size) : size);
-  return { rows, padding: size - named.reduce((sum, member) => sum + dataBytes(member, padsElements), 0) };
+  padTo(kind === "ConstantBuffer" ? Math.ceil(size / rowBytes) * rowBytes : size);
+  return { rows, padding: size - dataBytes(named) };
 }
 
 /**
- * In a cbuffer each element starts a row, and the last has no padding after it.
- * @param {{ type: string, size: number }} piece
- * @param {boolean} padsElements
- */
-function asArray({ type, size }, padsElements) {
-  const [, digits, elementType] = /^\[(\d+) x (.*)\]$/.exec(type) ?? [];
-  const length = Number(digits);
-  if (!length) return undefined;
-  const stride = padsElements ? wholeRows(size / length) : size / length;
-  const element = { type: elementType, size: size - (length - 1) * stride };
-  return Number.isInteger(stride) && element.size > 0 ? { length, stride, element } : undefined;
-}
-
-/**
- * @param {{ type: string, size: number }} piece
- * @param {boolean} padsElements
+ * @param {Member[]} members
  * @returns {number}
  */
-function dataBytes(piece, padsElements) {
-  const array = asArray(piece, padsElements);
-  return array ? array.length * dataBytes(array.element, padsElements) : piece.size;
+function dataBytes(members) {
+  const sizes = members.map((member) => {
+    const { matrix } = member;
+    if (member.members) return lengthOf(member) * dataBytes(member.members);
+    return lengthOf(member) * (matrix ? matrix.rows * matrix.columns * bytesOf(formatOf(member)) : elementOf(member, 0).size);
+  });
+  return sizes.reduce((sum, size) => sum + size, 0);
 }
 
 /**
- * Splits an array of up to two dimensions into its elements.
- * @param {Piece} piece
- * @param {boolean} padsElements
- * @returns {Piece[]}
+ * Splits a member into the parts that have no padding inside.
+ * @param {Member} member
+ * @returns {Member[]}
  */
-function split(piece, padsElements, depth = 0) {
-  const array = depth < 2 && asArray(piece, padsElements);
-  if (!array) return [piece];
-  const { length, stride, element } = array;
-  const at = (/** @type {number} */ i) => split({ ...piece, ...element, name: `${piece.name}[${i}]`, offset: piece.offset + i * stride }, padsElements, depth + 1);
-  if (length <= maxElements) return Array.from({ length }, (_, i) => at(i)).flat();
-  const middle = { ...piece, type: element.type, name: `${piece.name}[1…${length - 2}]`, offset: piece.offset + stride, size: (length - 2) * stride };
+function split(member) {
+  if (!member.dimensions) return member.members ? membersOf(member).flatMap(split) : member.matrix ? vectorsOf(member, member.matrix) : [member];
+  const [length, stride] = [lengthOf(member), member.stride ?? 0];
+  const at = (/** @type {number} */ index) => split(elementOf(member, index));
+  if (length <= maxElements) return Array.from({ length }, (_, index) => at(index)).flat();
+  const middle = { ...elementOf(member, 1), name: `${member.name}[1…${length - 2}]`, size: (length - 2) * stride };
   return [...at(0), middle, ...at(length - 1)];
+}
+
+/**
+ * @param {Member} member
+ * @param {NonNullable<Member["matrix"]>} matrix
+ * @returns {Member[]}
+ */
+function vectorsOf(member, { rows, columns, rowMajor, stride }) {
+  const size = (rowMajor ? columns : rows) * bytesOf(formatOf(member));
+  return Array.from({ length: rowMajor ? rows : columns }, (_, at) => {
+    return { name: `${member.name} ${rowMajor ? "row" : "column"} ${at}`, type: "", offset: member.offset + at * stride, size };
+  });
 }
 
 /**

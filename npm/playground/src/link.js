@@ -1,11 +1,11 @@
-// A link's fragment is "v1." and then the state as JSON, deflated, in base64url.
-// The zlib checksum catches damage. Every later release must still read v1.
+// A link's fragment is "v", the state's version, a dot, and then the state as JSON, deflated, in base64url.
+// The zlib checksum catches damage. Every later release must still read each version.
 
 /** @import { State } from "./state.js" */
 
-import { parseState } from "./state.js";
+import { blank, fromBase64, parseState, toBase64 } from "./state.js";
 
-const version = 1;
+const { version } = blank;
 const maxBytes = 16 << 20;
 
 /** @param {State} state */
@@ -13,8 +13,7 @@ export async function toFragment(state) {
   const json = new Blob([JSON.stringify(state)]);
   if (json.size > maxBytes) throw new Error("the shader is too large for a link");
   const bytes = new Uint8Array(await new Response(json.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return `#v${version}.${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+  return `#v${version}.${toBase64(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
 }
 
 /** @param {string} fragment */
@@ -30,7 +29,7 @@ export async function fromFragment(fragment) {
 
 /** @param {string} base64 */
 async function inflate(base64) {
-  const bytes = Uint8Array.from(atob(base64.replaceAll("-", "+").replaceAll("_", "/")), (char) => char.charCodeAt(0));
+  const bytes = fromBase64(base64.replaceAll("-", "+").replaceAll("_", "/"));
   let size = 0;
   const bounded = new TransformStream({
     transform(chunk, stream) {

@@ -6,9 +6,11 @@ import { Documents } from "./documents.js";
 import { byId, messageOf } from "./dom.js";
 import { Engine } from "./engine.js";
 import { notify } from "./notice.js";
+import { Shelf } from "./shelf.js";
+import { setStatus } from "./status.js";
 import { recall, remember } from "./storage.js";
 import { startTabs } from "./tabs.js";
-import { setStatus, Workbench } from "./workbench.js";
+import { Workbench } from "./workbench.js";
 
 function startTheme() {
   const select = byId("theme");
@@ -32,12 +34,14 @@ const fetchExamples = async () => (await fetch("examples.json")).json();
 
 async function start() {
   const [lowerer, examples] = await Promise.all([createWorkerLowerer({ wasm: "gpulower.wasm", worker: "worker.js" }), fetchExamples()]);
-  // The page compiles HLSL with clang, whose IR the pipelines for source do not take.
-  const pipelines = (await lowerer.listPipelines()).filter(({ name }) => !name.startsWith("hlsl-"));
-  const engine = new Engine(lowerer, new Compiler(examples, showDownload), pipelines);
-  const workbench = new Workbench(engine, await lowerer.listPasses(), (state) => documents.edited(state));
-  const documents = new Documents(workbench, engine, examples);
+  const shelf = new Shelf();
+  const findFile = (/** @type {string} */ path) => shelf.find(path)?.state.source;
+  const engine = new Engine(lowerer, new Compiler(examples, showDownload), await lowerer.listPipelines(), findFile);
+  const workbench = new Workbench(engine, await lowerer.listPasses());
+  const documents = new Documents(workbench, engine, shelf, examples);
   addEventListener("keydown", (event) => {
+    if (event.defaultPrevented || document.querySelector("dialog[open]")) return;
+    if (event.key === "Escape" && !byId("stop").disabled) workbench.stop();
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     workbench.run(event.shiftKey);

@@ -1,54 +1,82 @@
 // Writes a job from a shader's reflection, for the user to fill in.
 
 /** @import { KernelArgument, Member, Resource, Result } from "gpulower" */
+/** @import { JobResource } from "./job.js" */
+
+import { parseJob } from "./job.js";
+import { bytesOf, formatOf, gridOf, lanesOf, lengthOf } from "./members.js";
 
 const elements = 16;
-
-/**
- * Names the job's format for the scalars of a type.
- * @param {{ type?: string, hlslType?: string }} typed
- */
-function formatOf({ type = "i32", hlslType = "" }) {
-  const [, float, bits] = /\b(half|float|double)\b|\bi(8|16|32|64)\b/.exec(type) ?? [];
-  if (float) return `Float${{ half: 16, float: 32, double: 64 }[float]}`;
-  return `${/^(int|char|short|long)/.test(hlslType) ? "Int" : "UInt"}${bits ?? 32}`;
-}
-
-/** @param {string} format */
-const bytesOf = (format) => Number(/\d+/.exec(format)) / 8;
+/** Of a longer list, the job gives only this many entries. */
+const givenElements = 4;
 
 /** @param {number} length */
 const counting = (length) => Array.from({ length: Math.min(length, 8) }, (_, i) => i + 1);
 
 /**
- * A struct takes the format of its first scalar.
- * @param {Resource | Member} typed
- * @returns {string}
+ * Gives each member a value. One that the user has given stays.
+ * @param {Member[]} members
+ * @param {() => number} next
+ * @param {any} [given]
+ * @returns {Record<string, unknown>}
  */
-const leadingFormat = (typed) => (typed.members?.length ? leadingFormat(typed.members[0]) : formatOf(typed));
+function valuesOf(members, next, given) {
+  const entries = members.map((member, at) => {
+    const key = member.name || String(at);
+    const scalar = () => (member.hlslType?.startsWith("bool") ? true : next());
+    const vector = () => gridOf(member).flat().map(scalar);
+    const one = () => (member.members ? valuesOf(member.members, next) : member.matrix || lanesOf(member) > 1 ? vector() : scalar());
+    if (Object.hasOwn(Object(given), key)) return [key, given[key]];
+    return [key, member.dimensions ? Array.from({ length: Math.min(lengthOf(member), givenElements) }, one) : one()];
+  });
+  return Object.fromEntries(entries);
+}
 
 /**
  * @param {Resource} resource
- * @param {number} at
+ * @param {any} given the members in the job so far
  */
-function entryFor(resource, at) {
-  const { name, kind, count, size = 4 } = resource;
-  const { class: registerClass, space, register = resource.binding, set = resource.space, binding = resource.binding } = resource.from ?? { class: resource.class, space: resource.space };
-  const place = registerClass ? { dx: { register, space } } : { vk: { set, binding } };
-  const head = { name: name || `buffer${at}`, kind, ...(binding >= 0 && place) };
-  if (kind.startsWith("Sampler")) return { ...head, sampler: { minFilter: "linear", magFilter: "linear", ...(kind.includes("Comparison") && { compare: "less" }) } };
-  const format = leadingFormat(resource);
+function byMembers({ kind, members = [] }, given) {
+  let last = 0;
+  const fill = (/** @type {unknown} */ old) => valuesOf(members, () => ++last, old);
+  if (kind === "ConstantBuffer" || kind === "PushConstant") return { members: fill(given) };
+  return { count: elements, members: (Array.isArray(given) ? given : Array.from({ length: givenElements })).map(fill) };
+}
+
+/**
+ * @param {Resource} resource
+ * @returns {Record<string, unknown>}
+ */
+function contentsOf(resource) {
+  const { kind, count, size = 4 } = resource;
+  /** @type {<T>(buffer: T) => T | T[]} */
+  const repeat = (buffer) => (count > 1 ? Array.from({ length: Math.min(count, 64) }, () => buffer) : buffer);
+  if (kind.startsWith("Sampler")) {
+    return { sampler: { minFilter: "linear", magFilter: "linear", ...(kind.includes("Comparison") && { compare: "less" }) } };
+  }
+  if (resource.members) {
+    const one = byMembers(resource, undefined);
+    return count > 1 ? { ...one, members: repeat([one.members].flat()) } : one;
+  }
+  const format = formatOf(resource);
   const lanes = Math.max(1, Math.ceil(size / bytesOf(format)));
-  const repeat = (/** @type {number[]} */ data) => (count > 1 ? Array.from({ length: Math.min(count, 64) }, () => data) : data);
   if (/Texture(\dD|Cube)/.test(kind)) {
     const extent = Array((kind.includes("1D") ? 1 : kind.includes("3D") ? 3 : 2) + Number(kind.endsWith("Array"))).fill(2);
-    const channels = Number(/<(\d) x/.exec(resource.type ?? "")?.[1] ?? Math.min(lanes, 4));
+    const channels = Math.min(Math.max(lanesOf(resource), lanes), 4);
     const length = channels * 2 ** extent.length * (kind.includes("Cube") ? 6 : 1);
-    return { ...head, format, channels, size: extent, data: repeat(Array.from({ length }, (_, i) => i + 1)) };
+    return { format, channels, size: extent, data: repeat(Array.from({ length }, (_, i) => i + 1)) };
   }
   const total = kind === "ConstantBuffer" ? lanes : lanes * elements;
   const hasChannels = /^(RW|RasterizerOrdered)?Buffer$/.test(kind) || (lanes <= 4 && kind !== "ConstantBuffer");
-  return { ...head, format, ...(hasChannels && { channels: lanes }), count: total, data: repeat(counting(total)) };
+  return { format, ...(hasChannels && { channels: lanes }), count: total, data: repeat(counting(total)) };
+}
+
+/** @param {Resource} resource */
+function placeOf(resource) {
+  const { class: registerClass, space } = resource.from ?? resource;
+  const { register = resource.binding, set = resource.space, binding = resource.binding } = resource.from ?? {};
+  if (binding < 0) return {};
+  return registerClass ? { dx: { register, space } } : { vk: { set, binding } };
 }
 
 /**
@@ -56,29 +84,58 @@ function entryFor(resource, at) {
  * @param {number} at
  */
 function kernelArgument({ name, type, sourceType = "", space }, at) {
-  const scalar = /u?(char|short|int|long)|half|float|double/.exec(sourceType)?.[0] ?? "";
-  const widths = /** @type {Record<string, string>} */ ({ char: "i8", short: "i16", int: "i32", long: "i64" });
-  const format = formatOf({ type: space ? (widths[scalar.replace(/^u/, "")] ?? scalar) : type, hlslType: scalar });
+  const scalar = /u?(char|short|int|long)|half|float|double/.exec(sourceType)?.[0];
+  const format = formatOf({ type: space ? undefined : type, hlslType: scalar });
   if (space === "local") return { argument: { local: 1024 } };
-  if (!space) return { argument: { format, data: Array(Number(/<(\d+) x/.exec(type)?.[1] ?? 1)).fill(1) } };
+  if (!space) return { argument: { format, data: Array(lanesOf({ type })).fill(1) } };
   const resource = { name: name || `buffer${at}`, format, count: 4 * elements, data: counting(elements) };
   return { argument: { buffer: resource.name }, resource };
 }
 
-/** @param {Pick<Result, "resources" | "entries">} reflection */
-export function startJob({ resources, entries }) {
+/**
+ * Keeps what the job has for a resource, and gives it the members that the shader now has.
+ * @param {JobResource} fresh
+ * @param {JobResource[]} old
+ * @param {Resource} [resource]
+ */
+function keepGiven(fresh, old, resource) {
+  const given = old.find(({ name, kind = fresh.kind }) => name === fresh.name && kind === fresh.kind);
+  if (!given?.members) return given ?? fresh;
+  if (!resource?.members) return fresh;
+  return resource.count > 1 ? given : { ...given, members: byMembers(resource, given.members).members };
+}
+
+/**
+ * @param {Pick<Result, "resources" | "entries">} reflection
+ * @param {string} oldText the job so far, whose values are kept
+ * @param {boolean} byName registers that the compiler allots would move under the job
+ */
+export function writeJob({ resources, entries }, oldText, byName) {
+  const { resources: oldResources, expect, pushConstants, ...old } = parseJob(oldText);
   const kernel = entries.find(({ stage }) => stage === "kernel");
   const taken = kernel?.arguments?.map(kernelArgument) ?? [];
-  const bound = resources.filter(({ kind, element }) => kind !== "PushConstant" && kind !== "Counter" && !element).map(entryFor);
+  const bound = resources.filter(({ kind, element }) => kind !== "PushConstant" && kind !== "Counter" && !element);
+  const list = [
+    ...bound.map((resource, at) => {
+      const fresh = { name: resource.name || `buffer${at}`, kind: resource.kind, ...(!byName && placeOf(resource)), ...contentsOf(resource) };
+      return keepGiven(fresh, oldResources, resource);
+    }),
+    ...taken.flatMap(({ resource }) => (resource ? [keepGiven(resource, oldResources)] : [])),
+  ];
   const push = resources.find(({ kind }) => kind === "PushConstant");
-  const pushFormat = push && leadingFormat(push);
-  const job = {
+  const hasPushedData = pushConstants !== undefined && !pushConstants?.members;
+  const top = {
     version: 1,
-    ...(kernel ? { kernel: kernel.name, globalSize: [4], localSize: [4], arguments: taken.map(({ argument }) => argument) } : { groups: [1, 1, 1] }),
-    ...(pushFormat && { pushConstants: { format: pushFormat, data: Array(Math.min(Math.ceil((push.size ?? 0) / bytesOf(pushFormat)), 1024)).fill(0) } }),
+    ...(kernel ? { kernel: kernel.name, globalSize: [4], localSize: [4] } : { groups: [1, 1, 1] }),
+    ...old,
+    ...(kernel && old.arguments?.length !== taken.length && { arguments: taken.map(({ argument }) => argument) }),
+    ...(push && { pushConstants: hasPushedData ? pushConstants : byMembers(push, pushConstants?.members) }),
+    ...(Array.isArray(expect) && { expect: expect.filter((entry) => list.some(({ name }) => name === entry?.name)) }),
   };
-  const json = (/** @type {unknown} */ value) => JSON.stringify(value, null, 1).replace(/,\n */g, ", ").replace(/\n */g, "");
-  const list = [...bound, ...taken.flatMap(({ resource }) => resource ?? [])].map((resource) => `    ${json(resource)}`);
-  const lines = [...Object.entries(job).map(([key, value]) => `"${key}": ${json(value)}`), `"resources": [\n${list.join(",\n")}\n  ]`];
-  return `{\n  ${lines.join(",\n  ")}\n}\n`;
+  const lines = Object.entries(top).map(([key, value]) => `${JSON.stringify(key)}: ${oneLine(value)}`);
+  const listed = list.map((resource) => `    ${oneLine(resource).replace(/, "members"/, ',\n     "members"')}`);
+  return `{\n  ${[...lines, `"resources": [\n${listed.join(",\n")}\n  ]`].join(",\n  ")}\n}\n`;
 }
+
+/** @param {unknown} value */
+const oneLine = (value) => JSON.stringify(value, null, 1).replace(/,\n */g, ", ").replace(/\n */g, "");

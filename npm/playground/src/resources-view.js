@@ -3,6 +3,7 @@
 
 import { count, fill, h, quiet, table } from "./dom.js";
 import { layOut, rowBytes } from "./layout.js";
+import { spellType } from "./members.js";
 
 const registerLetters = { cbv: "b", srv: "t", uav: "u", sampler: "s" };
 
@@ -28,10 +29,10 @@ export function showResources(parent, { resources, arguments: args = [], feature
  * @returns {string[][]}
  */
 function fieldRows(members, path, base) {
-  return members.flatMap(({ name, type, hlslType, offset, size, dimensions = [], stride, members: inner = [] }, at) => {
-    const field = path + (name || `field ${at}`);
-    const spelled = hlslType ? hlslType + dimensions.map((length) => `[${length}]`).join("") : type;
-    const row = [field, spelled, String(base + offset), String(size), String(stride ?? "")];
+  return members.flatMap((member) => {
+    const { name, offset, size, dimensions = [], stride = member.matrix?.stride, members: inner = [] } = member;
+    const field = path + (name || `+${offset}`);
+    const row = [field, spellType(member), String(base + offset), String(size), String(stride ?? "")];
     return [row, ...fieldRows(inner, `${field}${"[0]".repeat(dimensions.length)}.`, base + offset)];
   });
 }
@@ -69,7 +70,8 @@ function argumentRow({ function: kernel, position, name, promoted, index, reason
 function picture(block) {
   const { rows, padding } = layOut(block);
   const size = block.size ?? 0;
-  const facts = ` ${count(size, "byte")} (${padding} of padding) in ${count(Math.ceil(size / rowBytes), "row")}`;
+  const extent = block.kind.endsWith("StructuredBuffer") ? "each element" : count(Math.ceil(size / rowBytes), "row");
+  const facts = ` ${count(size, "byte")} (${padding} of padding) in ${extent}`;
   const ruler = [0, 4, 8, 12].map((byte) => h("span", { style: `grid-column: ${byte + 2} / span 4` }, `+${byte}`));
   return h(
     "figure",
@@ -89,7 +91,8 @@ function pictureRow({ offset, repeats, cells }) {
  * @param {Cell} cell
  * @param {number} repeats
  */
-function pictureCell({ piece: { name, type, offset, size, member }, column, width }, repeats) {
+function pictureCell({ piece, column, width }, repeats) {
+  const [{ name, offset, size, member }, type] = [piece, spellType(piece)];
   const title = `${name}${type && `: ${type}`}, ${count(size, "byte")} at ${offset}`;
   const style = `grid-column: ${column + 2} / span ${width}; --hue: ${215 + 67 * (member ?? 0)}`;
   const note = repeats > 1 && `, ${repeats} rows`;

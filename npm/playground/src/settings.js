@@ -2,8 +2,8 @@
 
 /** @import { Field, State } from "./state.js" */
 
-import { byId, expand, fill, h } from "./dom.js";
-import { blank, choices, extensions, withExtension } from "./state.js";
+import { byId, fill, h } from "./dom.js";
+import { choices, extensions, withExtension } from "./state.js";
 
 const controls = () => /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("[data-field]"));
 
@@ -25,16 +25,13 @@ export function startSettings(current, onChange) {
       onChange({ [field]: control.value.trim(), ...renamed }, isText);
     };
   }
-  byId("more").onclick = () => expand("more");
 }
 
 /** @param {State} state */
 export function showSettings(state) {
-  const hlsl = state.language === "hlsl";
-  /** @type {Record<string, boolean>} */
-  const applies = { clang: state.language !== "llvm", hlsl, directx: hlsl && state.target === "directx" };
   for (const control of controls()) if (control.value.trim() !== state[fieldOf(control)]) control.value = state[fieldOf(control)];
-  for (const element of document.querySelectorAll("[data-for]")) element.toggleAttribute("hidden", !applies[element.getAttribute("data-for") ?? ""]);
-  if (!applies.clang || state.flags || state.entry !== blank.entry) expand("more", applies.clang);
+  for (const element of document.querySelectorAll("[data-for]")) {
+    element.toggleAttribute("hidden", !element.getAttribute("data-for")?.includes(state.language));
+  }
   byId("shader-tab").textContent = state.filename;
 }

@@ -12,6 +12,8 @@ export class Shelf {
   #known = new Map();
   /** @type {Map<string, string>} what the browser refused to store */
   #unsaved = new Map();
+  /** @type {{ id: string, text: string, filename: string }[]} what this tab has deleted, the latest last */
+  deleted = [];
 
   /** Takes in the single draft that version 0.1.0 kept. */
   constructor() {
@@ -19,17 +21,22 @@ export class Shelf {
     if (draft && stateIn(draft) && this.#write(newId(), draft)) forget("draft");
   }
 
-  get hasUnsaved() {
-    return this.#unsaved.size > 0;
-  }
-
   /** Lists the shaders, oldest first. */
   list() {
     const ids = [...new Set([...keysUnder(prefix), ...this.#unsaved.keys()])].sort();
     return ids.flatMap((id) => {
       const state = stateIn(this.#read(id));
-      return state ? [{ id, filename: state.filename }] : [];
+      return state ? [{ id, state, isStored: !this.#unsaved.has(id) }] : [];
     });
+  }
+
+  /**
+   * Finds the newest file of a path, or else of its last part, since the list has no folders.
+   * @param {string} path
+   */
+  find(path) {
+    const list = this.list();
+    return list.findLast(({ state }) => state.filename === path) ?? list.findLast(({ state }) => state.filename === path.split("/").at(-1));
   }
 
   /** @param {string} id */
@@ -40,20 +47,41 @@ export class Shelf {
   }
 
   /**
+   * Reports whether another tab has changed or deleted a shader since this one saw it.
+   * @param {string} id
+   */
+  hasChanged(id) {
+    return this.#read(id) !== this.#known.get(id);
+  }
+
+  /**
    * Stores a shader, and gives its ID. That is a new one if another tab has changed the shader since.
    * @param {string | undefined} id
    * @param {State} state
    */
   save(id, state) {
-    const target = id !== undefined && this.#read(id) === this.#known.get(id) ? id : newId();
+    const target = id !== undefined && !this.hasChanged(id) ? id : newId();
     this.#write(target, JSON.stringify(state));
     return target;
   }
 
   /** @param {string} id */
   remove(id) {
+    const text = this.#read(id) || (this.#known.get(id) ?? "");
+    this.deleted.push({ id, text, filename: stateIn(text)?.filename ?? "" });
     this.#unsaved.delete(id);
     forget(prefix + id);
+    // There may now be room.
+    for (const [other, unsaved] of this.#unsaved) this.#write(other, unsaved);
+  }
+
+  /** Brings back the shader that was deleted last, and gives its ID. */
+  restore() {
+    const last = this.deleted.pop();
+    if (!last) return undefined;
+    const id = this.#read(last.id) ? newId() : last.id;
+    this.#write(id, last.text);
+    return id;
   }
 
   /** @param {string} id */
@@ -74,7 +102,10 @@ export class Shelf {
   }
 }
 
-const newId = () => `${Date.now()}-${Math.random().toString(36).slice(2)}`;
+let lastTime = 0;
+
+/** IDs sort by their age, also within one millisecond. */
+const newId = () => `${(lastTime = Math.max(Date.now(), lastTime + 1))}-${Math.random().toString(36).slice(2)}`;
 
 /** @param {string} text */
 function stateIn(text) {

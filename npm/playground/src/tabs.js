@@ -10,6 +10,8 @@ const panelOf = (tab) => tab.getAttribute("aria-controls") ?? "";
 export function showTab(panel) {
   for (const tab of tabsOf(/** @type {Element} */ (byId(`${panel}-tab`).parentElement))) {
     const selected = panelOf(tab) === panel;
+    // A pane that is hidden would drop the focus.
+    if (!selected && byId(panelOf(tab)).contains(document.activeElement)) byId(`${panel}-tab`).focus({ preventScroll: true });
     tab.ariaSelected = String(selected);
     tab.tabIndex = selected ? 0 : -1;
     byId(panelOf(tab)).hidden = !selected;

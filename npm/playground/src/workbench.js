@@ -1,86 +1,107 @@
 // Holds the state, and keeps every pane in step with it.
 
 /** @import { Diagnostic, Info } from "gpulower" */
-/** @import { Engine, Lowering } from "./engine.js" */
+/** @import { Engine, ForWebGPU, Lowering } from "./engine.js" */
 /** @import { State } from "./state.js" */
 
-import { CanvasView } from "./canvas-view.js";
+import { forgetViews } from "./buffer-view.js";
+import { CanvasView } from "./canvas/view.js";
 import { Chooser } from "./chooser.js";
 import { ClangFailed, ClangNeeded } from "./compiler.js";
-import { byId, count, download, fill, h, messageOf, quiet } from "./dom.js";
+import { byId, count, fill, h, keepingFocus, messageOf, quiet } from "./dom.js";
 import { Editor } from "./editor.js";
-import { files, hasSignature } from "./engine.js";
+import { pickEntry } from "./entries.js";
 import { runOnDevice } from "./gpu.js";
-import { startJob } from "./new-job.js";
+import { files } from "./input.js";
+import { LineLinks } from "./line-links.js";
+import { writeJob } from "./new-job.js";
+import { offerDownload, Outputs } from "./outputs.js";
+import { needsSignature } from "./pipelines.js";
 import { showProblems } from "./problems.js";
-import { showResources } from "./resources-view.js";
-import { forgetViews, showResults } from "./results-view.js";
+import { showResults } from "./results-view.js";
 import { showSettings, startSettings } from "./settings.js";
+import { showEntries, showIncludes } from "./source-bar.js";
 import { blank, withExtension } from "./state.js";
+import { markStale, setStatus } from "./status.js";
 import { showTab } from "./tabs.js";
-import { timeOf, TraceView } from "./trace-view.js";
+import { timeOf } from "./trace-view.js";
 
-const typingPause = 250;
+const typingPause = 150;
 
-const binaries = { dxil: { label: "DXIL", extension: ".dxil" }, spirv: { label: "SPIR-V", extension: ".spv" }, wgsl: { label: "WGSL", extension: ".wgsl" } };
+/** What a shader that is pasted over an example does not inherit from it. */
+const examplesOwn = /** @type {const} */ (["job", "inputs", "outputs", "binary", "vertex", "members"]);
 
 export class Workbench {
   state = blank;
+  canvas = new CanvasView((members) => this.onEdit((this.state = { ...this.state, members })));
+  /** @type {(state: State) => void} */
+  onEdit = () => {};
+  /** @type {(path: string, place?: Diagnostic) => void} opens a file that the shader includes */
+  onInclude = () => {};
+  /** @type {Map<string, string>} the files that it included last */
+  included = new Map();
   #engine;
-  #onEdit;
   #chooser;
-  #trace;
   #shader = new Editor(byId("shader"), "Shader", (source, replacesAll) => this.#editSource(source, replacesAll));
   #job = new Editor(byId("job"), "Job", (job) => this.edit({ job }, typingPause));
-  #input = new Editor(byId("input"), "Input IR");
-  #output = new Editor(byId("output"), "Lowered IR");
-  #wgsl = new Editor(byId("wgsl"), "WGSL");
-  #canvas = new CanvasView(byId("canvas"), (members) => this.#onEdit((this.state = { ...this.state, members })));
+  #links = new LineLinks(this.#shader);
+  #outputs;
   /** @type {State | undefined} the example that the state began as */
   #example;
   /** The newest work. Starting more aborts it, and aborted work draws nothing. */
   #work = new AbortController();
-  /** @type {Lowering | undefined} the one that the panes show */
-  #shown;
+  /** @type {boolean | undefined} whether the shader draws, once that is known */
+  #draws;
 
   /**
    * @param {Engine} engine
    * @param {Info[]} passes
-   * @param {(state: State) => void} onEdit
    */
-  constructor(engine, passes, onEdit) {
+  constructor(engine, passes) {
     this.#engine = engine;
-    this.#onEdit = onEdit;
-    this.#trace = new TraceView(byId("steps"), passes);
-    this.#chooser = new Chooser(passes, engine.pipelines, (specs) => this.edit({ passes: specs }));
+    this.#outputs = new Outputs(passes, this.#links);
+    this.#chooser = new Chooser(passes, engine.pipelines, (change) => this.edit(change));
     startSettings(() => this.state, (change, isTyping) => this.edit(change, isTyping ? typingPause : 0));
-    addEventListener("keydown", ({ key, defaultPrevented }) => key === "Escape" && !defaultPrevented && !byId("stop").disabled && this.#stop());
-    byId("renumbering").onchange = () => this.#showTrace();
-    byId("stop").onclick = () => this.#stop();
+    byId("stop").onclick = () => this.stop();
     byId("run").onclick = () => this.run(false);
     byId("check").onclick = () => this.run(true);
     byId("load-clang").onclick = () => {
-      engine.compiler.allowed = true;
-      void this.#refresh();
+      engine.clang.allowed = true;
+      void this.refresh();
     };
   }
 
   /** The IR that the first pass last received. */
-  get input() {
-    return this.#shown?.input;
+  get inputIR() {
+    return this.#outputs.inputIR;
   }
 
   /** @param {State} state */
   open(state, isExample = false) {
     this.#example = isExample ? state : undefined;
-    forgetViews();
+    this.#draws = undefined;
     this.state = state;
-    this.#shown = undefined;
-    for (const id of ["steps", "resources", "results", "canvas"]) fill(byId(id));
-    for (const editor of [this.#input, this.#output]) editor.show("", "llvm");
+    this.included = new Map();
+    forgetViews();
+    for (const id of ["results", "entries", "includes"]) fill(byId(id));
+    this.#outputs.clear();
+    this.canvas.open(state.members);
+    this.#shader.open(state.source, state.language);
+    this.#job.open(state.job, "json");
+    showTab(state.language === "hlsl" && state.passes.length === 0 ? "wgsl" : "trace");
+    this.follow(state);
+  }
+
+  /**
+   * Takes a newer state of the open shader, which is stored already.
+   * @param {State} state
+   */
+  follow(state) {
+    if (state.members !== this.state.members) this.canvas.open(state.members);
+    this.state = state;
     this.#chooser.show(state.passes);
     this.#showState();
-    void this.#refresh();
+    void this.refresh();
   }
 
   /**
@@ -90,27 +111,40 @@ export class Workbench {
   edit(change, pause = 0) {
     this.state = { ...this.state, ...change };
     if (!pause) this.#showState();
-    this.#onEdit(this.state);
-    void this.#refresh({ pause });
+    this.onEdit(this.state);
+    void this.refresh({ pause });
   }
 
   /**
-   * A shader that is pasted over an example does not inherit the example's job or semantics.
    * @param {string} source
    * @param {boolean} replacesAll
    */
   #editSource(source, replacesAll) {
-    const fields = /** @type {const} */ (["job", "inputs", "outputs", "vertex", "members"]);
-    const inherited = replacesAll ? fields.filter((field) => this.state[field] && this.state[field] === this.#example?.[field]) : [];
-    this.edit({ source, binary: "", ...Object.fromEntries(inherited.map((field) => [field, ""])) }, typingPause);
+    const inherited = replacesAll ? examplesOwn.filter((field) => this.state[field] && this.state[field] === this.#example?.[field]) : [];
+    if (inherited.includes("members")) this.canvas.open("");
+    this.edit({ source, ...Object.fromEntries(inherited.map((field) => [field, ""])) }, typingPause);
     // The editor cannot be updated from within its own update.
     if (inherited.length > 0) queueMicrotask(() => this.#showState());
   }
 
+  /** @param {Diagnostic} place in the source */
+  goTo(place) {
+    this.#shader.goTo(place);
+  }
+
   /** @param {boolean} check whether to run after each pass as well */
   run(check) {
-    showTab("results");
-    void this.#refresh({ check });
+    showTab(this.#draws ? "canvas" : "results");
+    void this.refresh({ check });
+  }
+
+  stop() {
+    if (byId("status").dataset.state === "busy") setStatus("stopped", "Stopped");
+    const hadFocus = document.activeElement === byId("stop");
+    this.#work.abort();
+    this.#engine.clang.stop();
+    this.canvas.stop();
+    if (hadFocus) byId("run").focus({ preventScroll: true });
   }
 
   #showState() {
@@ -119,178 +153,171 @@ export class Workbench {
     showSettings(this.state);
   }
 
-  #stop() {
-    this.#work.abort();
-    this.#engine.compiler.stop();
-    setStatus("stopped", "Stopped");
-    byId("run").focus({ preventScroll: true });
-  }
-
-  async #refresh({ pause = 0, check = false } = {}) {
+  async refresh({ pause = 0, check = false } = {}) {
     this.#work.abort();
     const { signal } = (this.#work = new AbortController());
-    /** @type {<T>(promise: Promise<T>) => Promise<T>} */
-    const current = (promise) => promise.then((value) => (signal.throwIfAborted(), value));
     const { state } = this;
-    setStatus("busy", "Lowering…");
-    this.#outdate();
+    setStatus("busy", "Compiling…");
+    this.#outputs.outdate();
+    this.#links.unlink();
+    markStale(["results", "canvas"], true);
+    byId("write-job").disabled = true;
     try {
-      await current(new Promise((resume) => setTimeout(resume, pause)));
-      const lowering = await current(this.#engine.lower(state, signal));
+      await unlessAborted(new Promise((resume) => setTimeout(resume, pause)), signal);
+      this.#links.clearMarks();
+      const lowering = await unlessAborted(this.#engine.lower(state, signal), signal);
       this.#showLowering(lowering);
-      const diagnostics = [...lowering.diagnostics];
-      if (lowering.text && !lowering.failedPass && state.job.trim()) {
-        setStatus("busy", "Running…");
-        const execution = await current(this.#engine.run(state, lowering, signal));
-        if (check && execution.result) {
-          execution.change = await current(this.#engine.check(state, lowering, signal));
-          execution.checked = stepsOf(lowering).length;
-        }
-        const onDevice = execution.result && stageOf(lowering) === "compute" ? await current(runOnDevice(this.#engine, state, lowering, signal)) : undefined;
-        showResults(byId("results"), state.job, execution, onDevice);
-        markStale(["results"], false);
-        const missed = (execution.result?.mismatches ?? []).map((message) => ({ severity: /** @type {const} */ ("error"), message }));
-        const isForeign = !execution.result && state.job === this.#example?.job && state.source !== this.#example.source;
-        if (isForeign) this.#offerJob(lowering, "The example's job does not fit this shader.");
-        else diagnostics.push(...execution.diagnostics, ...missed, ...(execution.change ? [execution.change] : []));
-      }
-      await current(this.#draw(state, lowering, signal));
-      this.#finish(diagnostics);
+      const isLowered = lowering.text !== undefined && !lowering.failedPass;
+      if (!isLowered) this.canvas.freeze();
+      const fromRun = isLowered ? await this.#execute(state, lowering, check, signal) : [];
+      this.#finish([...lowering.diagnostics, ...fromRun], lowering);
     } catch (error) {
-      if (signal.aborted) return;
-      if (error instanceof ClangFailed) {
-        byId("clang").hidden = byId("load-clang").hidden = false;
-        byId("clang-text").textContent = "Clang did not load. Try again.";
-      }
-      if (!(error instanceof ClangNeeded)) return this.#finish([{ severity: "error", message: messageOf(error) }]);
-      this.#showProblems([]);
-      byId("clang").hidden = byId("load-clang").hidden = false;
-      byId("clang-text").textContent = "Compiling this source takes clang, which runs in the page.";
-      setStatus("waiting", "Waiting for clang");
+      if (!signal.aborted) this.#showFailure(error);
     }
+  }
+
+  /** @param {Lowering} lowering */
+  #showLowering(lowering) {
+    const { entries, included, ir } = lowering.input;
+    if (byId("clang-progress").hidden) byId("clang").hidden = true;
+    byId("signature").hidden = !needsSignature(ir ?? "");
+    if (entries || !included) showEntries(entries ?? { all: [] }, (entry) => entries && this.edit(pickEntry(entries, entry)));
+    this.included = included ?? new Map();
+    showIncludes([...this.included.keys()], (path) => this.onInclude(path));
+    this.#outputs.show(lowering, this.state.filename);
+    this.#showProblems(lowering.diagnostics);
+  }
+
+  /**
+   * Draws the shader or runs its job, and gives what went wrong.
+   * @param {State} state
+   * @param {Lowering} lowering
+   * @param {boolean} check
+   * @param {AbortSignal} signal
+   */
+  async #execute(state, lowering, check, signal) {
+    const lowered = await unlessAborted(this.#engine.forWebGPU(state, lowering.input, signal), signal);
+    this.#outputs.showWGSL(lowered, state.filename);
+    const stage = (lowering.written ?? lowering.text)?.entries[0]?.stage;
+    this.#chooseTab(stage === "pixel" || stage === "vertex");
+    markStale(["canvas"], false);
+    if (!this.#draws) {
+      this.canvas.clear("The canvas draws vertex and pixel shaders.");
+      return this.#runJob(state, lowering, lowered, check, signal);
+    }
+    fill(byId("results"), quiet("A job runs a compute shader. This one is drawn on the canvas."));
+    markStale(["results"], false);
+    if (!lowered.stages) {
+      this.canvas.clear(`Not drawn: ${lowered.problem}`);
+      return [];
+    }
+    const { vertex, pixel } = lowered.stages;
+    // Only linking has given these the bindings with which they are drawn.
+    const linked = vertex && pixel && lowering.written?.wgsl && lowering.passes.length === 0 && (stage === "pixel" ? pixel : vertex);
+    if (linked) offerDownload("download-binary", withExtension(state.filename, ".wgsl"), linked.wgsl);
+    setStatus("busy", "Drawing…");
+    await unlessAborted(this.canvas.show({ vertex, pixel }, lowered.problem ? `Drawn without the other stage: ${lowered.problem}` : ""), signal);
+    return [];
+  }
+
+  /** @param {boolean} draws */
+  #chooseTab(draws) {
+    if (draws && !this.#draws) showTab("canvas");
+    if (!draws && this.#draws !== false && !byId("canvas").hidden) showTab(this.state.job.trim() ? "results" : "resources");
+    this.#draws = draws;
+    byId("check").disabled = draws;
   }
 
   /**
    * @param {State} state
    * @param {Lowering} lowering
+   * @param {ForWebGPU} lowered
+   * @param {boolean} check
    * @param {AbortSignal} signal
+   * @returns {Promise<Diagnostic[]>}
    */
-  async #draw(state, lowering, signal) {
-    if (stageOf(lowering) !== "pixel") return this.#canvas.clear("The canvas draws a pixel shader. Open it with its vertex shader to use both.");
-    try {
-      await this.#canvas.show(await this.#engine.forWebGPU(state, lowering, { signal }), state.members);
-    } catch (error) {
-      if (!signal.aborted) this.#canvas.clear(`Not drawn: ${messageOf(error)}`);
-    }
-  }
-
-  /** Until new results come, the old ones are dimmed and cannot be downloaded. */
-  #outdate() {
-    markStale(["trace", "resources", "results", "input", "output", "wgsl"], true);
-    for (const id of ["download-ir", "download-binary", "edit-ir"]) byId(id).disabled = true;
-  }
-
-  /** @param {Lowering} lowering */
-  #showLowering(lowering) {
-    const { input, text, written, failedPass, pipeline, diagnostics } = lowering;
-    if (byId("clang-progress").hidden) byId("clang").hidden = true;
-    if (input !== undefined) {
-      this.#input.show(input, "llvm");
-      markStale(["input"], false);
-      byId("signature").hidden = !hasSignature(input);
-      byId("edit-ir").disabled = this.state.language === "llvm";
-    }
-    this.#shown = text ? lowering : { ...this.#shown, input, diagnostics };
-    if (text) {
-      this.#showTrace();
-      this.#output.show(text.ir ?? "", "llvm");
-      showResources(byId("resources"), written ?? text);
-      this.#wgsl.show(written?.wgsl ?? "// Choose WGSL as the output to see it here.", "wgsl");
-      markStale(["trace", "resources", "output", "wgsl"], false);
-      // It keeps its room, so that the header does not wrap anew.
-      byId("download-binary").style.visibility = pipeline?.emit ? "" : "hidden";
-      if (!this.state.job.trim()) this.#offerJob(lowering, "A job gives a compute shader its inputs. It runs after each edit.");
-    }
-    if (pipeline?.emit) {
-      const { label, extension } = binaries[pipeline.emit];
-      byId("download-binary").textContent = `Download ${label}`;
-      this.#offerDownload("download-binary", extension, written?.binary ?? written?.wgsl);
-      const omitsPasses = this.state.passes.length > 0 && pipeline.passes.some((pass) => !this.state.passes.includes(pass));
-      if (omitsPasses) byId("download-binary").append(h("small", {}, " (whole pipeline)"));
-    }
-    this.#offerDownload("download-ir", ".lowered.ll", failedPass ? undefined : text?.ir);
-    this.#showProblems(diagnostics);
-  }
-
-  #showTrace() {
-    this.#trace.show(this.#shown?.text?.trace ?? [], this.#shown?.failedPass, byId("renumbering").checked);
-  }
-
-  /**
-   * @param {string} id
-   * @param {string} extension
-   * @param {string | Uint8Array | undefined} content
-   */
-  #offerDownload(id, extension, content) {
-    byId(id).disabled = !content;
-    byId(id).onclick = () => download(withExtension(this.state.filename, extension), content ?? "");
-  }
-
-  /**
-   * @param {Lowering} lowering
-   * @param {string} reason
-   */
-  #offerJob({ text, written }, reason) {
-    const onclick = () => {
-      const [reflection, isOwn] = [written ?? text, this.state.job.trim() && this.state.job !== this.#example?.job];
-      if (reflection && !isOwn) this.edit({ job: startJob(reflection) });
+  async #runJob({ job, source, language }, lowering, lowered, check, signal) {
+    const { resources = [], entries = [] } = lowering.written ?? lowering.text ?? {};
+    const write = (/** @type {string} */ oldJob) => {
+      this.edit({ job: writeJob({ resources, entries }, oldJob, language === "hlsl") });
       showTab("job");
       byId("job-tab").focus();
     };
-    fill(byId("results"), quiet(reason), h("button", { id: "start-job", onclick }, "Write a job for these resources"));
-    markStale(["results"], false);
+    byId("write-job").disabled = false;
+    byId("write-job").onclick = () => write(this.state.job);
+    const offer = (/** @type {string} */ oldJob) => h("button", { id: "start-job", onclick: () => write(oldJob) }, "Write a job for these resources");
+    const show = (/** @type {() => void} */ change) => (keepingFocus(change), markStale(["results"], false));
+    if (!job.trim()) {
+      show(() => fill(byId("results"), quiet("A job gives a compute shader its inputs. It runs after each edit."), offer("")));
+      return [];
+    }
+
+    setStatus("busy", "Running…");
+    const execution = await unlessAborted(this.#engine.run(job, lowering, signal), signal);
+    if (!execution.result && job === this.#example?.job && source !== this.#example.source) {
+      show(() => fill(byId("results"), quiet("The example's job does not fit this shader."), offer(job)));
+      return [];
+    }
+    if (check && execution.result) {
+      execution.change = await unlessAborted(this.#engine.check(job, lowering, signal), signal);
+      execution.checked = stepsOf(lowering).length;
+    }
+    const onDevice = execution.result && entries[0]?.stage === "compute" ? await unlessAborted(runOnDevice(lowered, job), signal) : undefined;
+    show(() => {
+      showResults(byId("results"), job, resources, execution, onDevice);
+      if (!execution.result) byId("results").append(offer(job));
+    });
+    const missed = (execution.result?.mismatches ?? []).map((message) => ({ severity: /** @type {const} */ ("error"), message }));
+    return [...execution.diagnostics, ...missed, ...(execution.change ? [execution.change] : [])];
+  }
+
+  /** @param {unknown} error */
+  #showFailure(error) {
+    this.canvas.freeze();
+    if (error instanceof ClangNeeded || error instanceof ClangFailed) {
+      byId("clang").hidden = byId("load-clang").hidden = false;
+      byId("clang-text").textContent = error instanceof ClangNeeded ? "OpenCL C takes clang, which runs in the page." : "Clang did not load. Try again.";
+    }
+    if (!(error instanceof ClangNeeded)) return this.#finish([{ severity: "error", message: messageOf(error) }]);
+    this.#showProblems([]);
+    setStatus("waiting", "Waiting for clang");
   }
 
   /** @param {Diagnostic[]} diagnostics */
   #showProblems(diagnostics) {
-    showProblems(diagnostics, [
+    this.#chooser.showProblems(diagnostics);
+    const places = [
       { file: this.state.filename, panel: "shader", editor: this.#shader },
       { file: files.job, panel: "job", editor: this.#job },
-      { file: files.input, panel: "input", editor: this.#input },
-      { file: files.output, panel: "output", editor: this.#output },
-    ]);
+      { file: files.input, panel: "input", editor: this.#outputs.input },
+      { file: files.output, panel: "output", editor: this.#outputs.output },
+    ];
+    showProblems(diagnostics, places, { paths: [...this.included.keys()], open: (path, place) => this.onInclude(path, place) });
   }
 
-  /** @param {Diagnostic[]} diagnostics */
-  #finish(diagnostics) {
+  /**
+   * @param {Diagnostic[]} diagnostics
+   * @param {Lowering} [lowering]
+   */
+  #finish(diagnostics, lowering) {
     this.#showProblems(diagnostics);
     const errors = diagnostics.filter(({ severity }) => severity === "error").length;
-    const steps = stepsOf(this.#shown);
+    const steps = stepsOf(lowering);
     if (errors) setStatus("failed", count(errors, "error"));
-    else setStatus("done", `${count(steps.length, "pass", "passes")} in ${timeOf(steps)}`);
+    else setStatus("done", lowering?.text ? `${count(steps.length, "pass", "passes")} in ${timeOf(steps)}` : "No errors");
   }
 }
 
-/** @param {Lowering} lowering */
-const stageOf = ({ text, written, failedPass }) => (failedPass ? undefined : (written ?? text)?.entries[0]?.stage);
+/**
+ * @template T
+ * @param {Promise<T>} work
+ * @param {AbortSignal} signal
+ */
+async function unlessAborted(work, signal) {
+  const value = await work;
+  signal.throwIfAborted();
+  return value;
+}
 
 /** @param {Lowering | undefined} lowering */
 const stepsOf = (lowering) => lowering?.text?.trace?.slice(1) ?? [];
-
-/**
- * @param {string[]} ids
- * @param {boolean} stale
- */
-function markStale(ids, stale) {
-  for (const id of ids) byId(id).classList.toggle("stale", stale);
-}
-
-/**
- * @param {"busy" | "done" | "failed" | "stopped" | "waiting"} state
- * @param {string} text
- */
-export function setStatus(state, text) {
-  byId("status").dataset.state = state;
-  byId("status").textContent = text;
-  byId("stop").disabled = state !== "busy";
-}

@@ -1,9 +1,7 @@
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, test } from "node:test";
 import { missing } from "../../test/browsers.js";
-import { native, scratch, shader, shaderPath, shell } from "../../test/support.js";
+import { native, shader, shaderPath } from "../../test/support.js";
 import { examples } from "../examples/index.js";
 import { openPage, servePlayground } from "./page.js";
 
@@ -32,9 +30,11 @@ describe("the playground", { skip: missing("chromium") }, () => {
     const user = await open(t);
     for (const [at, { title, job }] of examples.entries()) {
       await user.page.select("#examples", String(at));
-      await user.page.click("#check");
       await user.succeeds();
-      assert.equal(await user.text("#problems"), "", title);
+      if (job) await user.page.click("#check");
+      await user.succeeds();
+      assert.deepEqual(await user.texts("#problems :is(.error, .warning)"), [], title);
+      assert.doesNotMatch(await user.text("#canvas-message"), /Not drawn|without/, title);
       assert.ok(await user.page.$(".pass[open] .diff > :is(ins, del)"), title);
       if (!job) continue;
       assert.equal(await user.values(), expectedValues[await user.text("#shader-tab")], title);
@@ -61,39 +61,25 @@ describe("the playground", { skip: missing("chromium") }, () => {
     const before = await places();
     // These give the download another format, no format, and a note.
     for (const name of ["push.hlsl", "bindless.ll", "generic.ll"]) {
-      await user.page.select("#examples", String(examples.findIndex(({ file }) => file === name)));
-      await user.succeeds();
+      await user.example(name);
       assert.equal((await places()).find((place, i) => place !== before[i]), undefined, name);
     }
   });
 
-  test("goes from typed HLSL to a downloaded DXIL file", async (t) => {
+  test("compiles OpenCL C with clang, once that is asked for", async (t) => {
     const user = await open(t);
-    await user.write("job", '{"resources": [{"name": "Out", "count": 4}]}');
-    await user.write("shader", "RWBuffer<uint> Out;\n[numthreads(4, 1, 1)]\n");
-    await user.page.keyboard.type("void main(uint i : SV_GroupIndex) { Out[i] = i * i + oops; }");
+    await user.example("sum.cl");
+    await user.write("shader", "kernel void sum(global float *values, global float *totals, float scale) { totals[1] = oops; }");
     assert.equal(await user.settled(), "waiting");
-    assert.ok(await user.page.$("#download-binary:disabled"));
     await user.page.click("#load-clang");
     assert.equal(await user.settled(), "failed");
-    assert.equal(await user.value("#clang-progress"), 1);
     assert.equal(await user.text("#shader .cm-lintRange-error"), "oops");
-
-    await user.page.click("#problems .link");
-    for (let i = 0; i < 4; i++) await user.press("Delete");
-    await user.page.keyboard.type("BIAS");
-    await user.page.click("#more");
-    await user.page.type("[data-field=flags]", "-DBIAS=7\n");
+    await user.page.type("[data-field=flags]", "-Doops=7");
     await user.succeeds();
-    assert.equal(await user.values(), "7 8 11 16");
-
-    const directory = scratch();
-    const [file, job] = [join(directory, "typed.dxil"), join(directory, "job.json")];
-    writeFileSync(file, await user.download("#download-binary", "lights.dxil"));
-    writeFileSync(job, '{"resources": [{"name": "Out", "kind": "RWBuffer", "dx": {"register": 0}, "channels": 1, "count": 4}]}');
-    assert.equal(readFileSync(file, "latin1").slice(0, 4), "DXBC");
-    assert.deepEqual(JSON.parse(native("run", file, job)).buffers.Out, ["07000000080000000b00000010000000"]);
-    if (process.env.DXV) assert.match(shell(process.env.DXV, [file]), /Validation succeeded/);
+    await user.page.click("#job-tab");
+    await user.page.click("#write-job");
+    await user.succeeds();
+    assert.match((await user.texts(".buffer td")).join(" "), /\b0 1 7 3\b/);
   });
 
   test("shows names as text", async (t) => {
@@ -202,7 +188,7 @@ describe("the playground", { skip: missing("chromium") }, () => {
 
   test("stops an endless run, and lets newer work overtake one", async (t) => {
     const user = await open(t);
-    await user.page.select("#examples", String(examples.findIndex(({ file }) => file === "collatz.hlsl")));
+    await user.example("collatz.hlsl");
     // Zero never reaches 1.
     await user.write("job", '{"resources": [{"name": "Numbers", "count": 8}]}');
     await user.sees("#status", "Running");
@@ -211,7 +197,7 @@ describe("the playground", { skip: missing("chromium") }, () => {
 
     await user.press("Control", "Enter");
     await user.sees("#status", "Running");
-    await user.page.select("#examples", "0");
+    await user.example("lights.hlsl");
     await user.succeeds();
     assert.equal(await user.values(), expectedValues["lights.hlsl"]);
     assert.equal(await user.text("#problems"), "");
@@ -226,17 +212,28 @@ describe("the playground", { skip: missing("chromium") }, () => {
       await user.page.click("#results-tab");
       await user.page.click("#start-job");
       await user.succeeds();
-      assert.match(await user.values(), /^6 9 14 21 5 12 21 32 0 /);
+      assert.match(await user.values(), /^6 9 14 21 11 18 27 38 7 /);
     }
   });
 
   test("works by keyboard, in the dark and in a narrow window", async (t) => {
     const user = await open(t);
+    await user.example("lights.hlsl");
     await user.page.focus("#shader .cm-content");
+    await user.press("Control", "Enter");
+    await user.succeeds();
+    assert.ok(await user.page.$("#shader .cm-content:focus"));
     await user.press("Tab");
-    assert.equal(await user.text(":focus"), "Resources");
-    await user.press("ArrowRight");
-    await user.page.waitForSelector("#results .buffer", { visible: true });
+    assert.equal(await user.text(":focus"), "Results");
+    for (const selector of ["#results select", "#resources"]) {
+      await user.page.click(`${selector.split(" ")[0]}-tab`);
+      await user.page.focus(selector);
+      await user.press("Control", "Enter");
+      await user.succeeds();
+      assert.ok(await user.page.$("#results select:focus, #results-tab:focus"), selector);
+    }
+    await user.press("ArrowLeft");
+    await user.page.waitForSelector("#resources .layout", { visible: true });
 
     const background = () => user.page.evaluate(() => getComputedStyle(document.body).backgroundColor);
     await user.page.emulateMediaFeatures([{ name: "prefers-color-scheme", value: "dark" }]);
@@ -244,7 +241,11 @@ describe("the playground", { skip: missing("chromium") }, () => {
     await user.page.select("#theme", "light");
     assert.equal(await background(), "rgb(255, 255, 255)");
 
-    await user.page.setViewport({ width: 360, height: 700 });
-    assert.equal(await user.page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth), 0);
+    // The handle of the panes sets this width.
+    await user.page.$eval("#inputs", (pane) => (pane.style.width = "900px"));
+    await user.page.setViewport({ width: 390, height: 700 });
+    await user.page.click("#trace-tab");
+    const isCut = (element) => element.scrollWidth > element.clientWidth;
+    for (const selector of ["html", ".pass[open] .about"]) assert.equal(await user.page.$eval(selector, isCut), false, selector);
   });
 });

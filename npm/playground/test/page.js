@@ -3,11 +3,12 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before } from "node:test";
 import { setTimeout } from "node:timers/promises";
-import { launch } from "../../test/browsers.js";
+import { canvasPixels, launch } from "../../test/browsers.js";
 import { scratch, wasmPath } from "../../test/support.js";
 import { build, serve } from "../build.js";
+import { examples } from "../examples/index.js";
 
-const timeout = 90_000;
+const timeout = 60_000;
 
 /** Builds and serves the page for the tests of one `describe`. The result gets its browser and URL before they run. */
 export function servePlayground() {
@@ -21,17 +22,22 @@ export function servePlayground() {
   return site;
 }
 
-/** Opens the playground in a fresh profile, and fails the test on any error that the page does not catch. */
-export async function openPage(t, browser, url) {
+/**
+ * Opens the playground in a fresh profile, or `beside` a user's page, and fails the test on any error that the page does not catch.
+ * Its pictures stand still, which leaves the processor to the test, unless it asks that they move.
+ */
+export async function openPage(t, browser, url, { moves = false, beside, before: prepare } = {}) {
   const downloads = scratch();
-  const context = await browser.createBrowserContext({ downloadBehavior: { policy: "allow", downloadPath: downloads } });
+  const context = beside?.page.browserContext() ?? (await browser.createBrowserContext({ downloadBehavior: { policy: "allow", downloadPath: downloads } }));
   const page = await context.newPage();
+  if (!moves) await page.emulateMediaFeatures([{ name: "prefers-reduced-motion", value: "reduce" }]);
+  if (prepare) await page.evaluateOnNewDocument(prepare);
   const errors = [];
   const requests = [];
   page.on("pageerror", (error) => errors.push(error));
   page.on("request", (request) => requests.push(request.url()));
   t.after(async () => {
-    await context.close();
+    if (!beside) await context.close();
     assert.deepEqual(errors, []);
   });
   page.setDefaultTimeout(timeout);
@@ -47,12 +53,39 @@ export async function openPage(t, browser, url) {
 
     /** Waits until no work is left, and gives the state that the status line shows. */
     async settled() {
-      const status = await page.waitForSelector("#status:not([data-state=busy])");
-      return status.evaluate((element) => element.dataset.state);
+      const state = await page.waitForFunction(() => document.querySelector("#status:not([data-state=busy])")?.dataset.state);
+      return state.jsonValue();
     },
 
     async succeeds() {
       assert.equal(await user.settled(), "done", await user.text("#problems"));
+    },
+
+    async example(name) {
+      await page.select("#examples", String(examples.findIndex(({ file }) => file.endsWith(name))));
+      await user.settled();
+    },
+
+    /** Gives the colours of the canvas at fractions of its size. */
+    async colors(places) {
+      const { width, height } = await (await page.waitForSelector("#canvas canvas", { visible: true })).boundingBox();
+      return canvasPixels(page, places.map(([x, y]) => [x * width, y * height]));
+    },
+
+    /** Waits until the canvas has a colour. */
+    async shows(color, place = [0.5, 0.5]) {
+      await user.succeeds();
+      const isNear = (seen) => seen.every((value, i) => Math.abs(value - color[i]) <= 2);
+      let [seen] = await user.colors([place]);
+      for (const deadline = Date.now() + timeout / 4; !isNear(seen) && Date.now() < deadline; ) [seen] = await user.colors([place]);
+      assert.ok(isNear(seen), `the canvas has ${seen} at ${place}, and should have ${color}`);
+    },
+
+    /** Types into a field under the canvas's Values. */
+    async setValue(label, text) {
+      await page.$eval("#canvas-values", (details) => (details.open = true));
+      await page.click(`[aria-label="${label}"]`, { count: 3 });
+      await page.keyboard.type(text);
     },
 
     async press(...keys) {

@@ -1,20 +1,16 @@
 // What a user types is never lost, and what the page computes is shown truly.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, test } from "node:test";
 import { missing } from "../../test/browsers.js";
-import { native, root, shader, shaderPath } from "../../test/support.js";
-import { examples } from "../examples/index.js";
+import { shader } from "../../test/support.js";
 import { openPage, servePlayground } from "./page.js";
 
 const tint = shader("tint.dx.ll");
-const exampleAt = (name) => String(examples.findIndex(({ file }) => file.endsWith(name)));
 
 describe("the playground", { skip: missing("chromium") }, () => {
   const site = servePlayground();
-  const open = (t) => openPage(t, site.browser, site.url);
+  const open = (t, options) => openPage(t, site.browser, site.url, options);
   const reload = async (user) => (await user.page.reload(), user.settled());
 
   /** Opens each of the user's shaders, and gives its first line. */
@@ -38,32 +34,106 @@ describe("the playground", { skip: missing("chromium") }, () => {
     await user.page.click("#restore");
     await user.page.click("#delete");
     await user.page.click("#undelete");
-    await user.page.select("#examples", exampleAt("collatz.hlsl"));
-    await user.page.select("[data-field=target]", "vulkan");
-    await user.page.click("#more");
+    await user.example("collatz.hlsl");
     await user.page.type("[data-field=flags]", "-DN=1");
     await user.page.click("#rename");
+    await user.page.keyboard.type("cancelled");
+    await user.press("Escape");
+    assert.equal(await user.text("#shader-tab"), "collatz.hlsl");
+    await user.page.click("#rename");
     await user.page.keyboard.type("steps.hlsl\n");
+    await user.sees("#shader-tab", "steps.hlsl");
     await reload(user);
     assert.equal(await user.text("#shader-tab"), "steps.hlsl");
     assert.equal(await user.value("[data-field=flags]"), "-DN=1");
-    assert.deepEqual((await shelf(user)).slice(0, 3), ["// mine", "; b, edited", "; a"]);
+    assert.deepEqual((await shelf(user)).slice(0, 3), ["// mine", "; a", "; b, edited"]);
   });
 
-  test("carries the draft of the first release over, and gives a second tab a copy", async (t) => {
+  test("opens the draft and the shaders of earlier releases", async (t) => {
     const user = await open(t);
-    await user.page.evaluate(() => localStorage.setItem("gpulower.draft", JSON.stringify({ filename: "old.ll", language: "llvm", source: "; old", passes: [], job: "" })));
+    const kernel = "[[vk::binding(3)]] RWStructuredBuffer<half> B;\n[numthreads(2, 1, 1)] void CS(uint i : SV_GroupIndex) { B[i] = N + i; }";
+    const job = '{"resources": [{"name": "B", "vk": {"binding": 3}, "format": "Float16", "count": 2}]}';
+    const forClang = { filename: "k.hlsl", language: "hlsl", source: kernel, stage: "compute", entry: "main", job };
+    const flags = "-fnative-half-type -fnative-int16-type -DN=4";
+    const stored = {
+      draft: { filename: "old.ll", language: "llvm", source: "; old", passes: [], job: "" },
+      "shader.1-a": { ...forClang, flags, target: "vulkan", optimize: "-O0" },
+      "shader.1-b": { ...forClang, flags, target: "vulkan", passes: ["spirv-logical-addressing"] },
+      "shader.1-c": { ...forClang, flags, target: "directx", passes: ["dxil-cbuffer-access", "dxil-resource-access"] },
+    };
+    await user.page.evaluate((all) => all.forEach(([key, state]) => localStorage.setItem(`gpulower.${key}`, JSON.stringify(state))), Object.entries(stored));
     await reload(user);
     assert.equal(await user.text("#shader .cm-content"), "; old");
-    const other = await user.page.browserContext().newPage();
-    await other.goto(site.url);
-    await (await other.waitForSelector("#shader .cm-content ::-p-text(old)")).click();
-    await other.keyboard.press("End");
-    await other.keyboard.type("er");
-    await other.close();
-    await user.write("shader", "; new");
-    await user.sees("#notice", "Another tab");
-    assert.deepEqual(await shelf(user), ["; older", "; new"]);
+    for (const [id, format] of [["1-a", "SPIR-V"], ["1-b", "SPIR-V"], ["1-c", "DXIL"]]) {
+      await user.page.select("#shaders", id);
+      await user.succeeds();
+      assert.equal(await user.values(), "4 5", id);
+      assert.match(await user.text("#download-binary:enabled"), new RegExp(format));
+    }
+  });
+
+  test("keeps two tabs in step through typing, renaming, deleting and a reload", async (t) => {
+    const first = await open(t);
+    await first.write("shader", "// old");
+    const second = await open(t, { beside: first });
+    const turnTo = (user) => user.page.bringToFront();
+    await turnTo(first);
+    await first.write("shader", "// newest");
+    await turnTo(second);
+    await second.page.click("#delete");
+    await second.page.click("#undelete");
+    assert.equal(await second.text("#shader .cm-content"), "// newest");
+
+    await second.page.click("#rename");
+    await second.page.keyboard.type("renamed.hlsl\n");
+    await second.sees("#shader-tab", "renamed.hlsl");
+    await second.page.click("#new");
+    await turnTo(first);
+    await first.sees("#shader-tab", "renamed.hlsl");
+    await reload(first);
+    assert.equal(await first.text("#shader-tab"), "renamed.hlsl");
+    assert.deepEqual(await shelf(first), ["// newest", "cbuffer Frame {"]);
+  });
+
+  test("deletes one shader for a double click, and undoes every deletion", async (t) => {
+    const user = await open(t);
+    await user.drop({ "a.hlsl": "// a", "b.hlsl": "// b", "c.hlsl": "// c" });
+    await user.sees("#shader-tab", "a.hlsl");
+    await user.page.click("#delete", { count: 2 });
+    assert.deepEqual(await shelf(user), ["// b", "// c"]);
+    await user.page.click("#delete");
+    await user.example("collatz.hlsl");
+    for (let i = 0; i < 2; i++) await user.page.click("#undelete");
+    assert.deepEqual(await shelf(user), ["// b", "// c", "// a"]);
+    assert.ok(await user.page.$("#deleted[hidden]"));
+  });
+
+  test("says when the storage has not kept a shader, and keeps it once there is room", async (t) => {
+    const user = await open(t);
+    await user.write("shader", "// small");
+    await user.page.evaluate(() => {
+      for (let size = 1 << 23, count = 0; size > 0; ) {
+        try {
+          localStorage.setItem(`filler${count++}`, "x".repeat(size));
+        } catch {
+          size >>= 1;
+        }
+      }
+    });
+    await user.drop({ "more.hlsl": "// more" });
+    await user.sees("#unsaved", "storage is full or blocked");
+    assert.match(await user.text("#shaders"), /more.hlsl \(not saved\)/);
+    assert.equal(String(await user.download("#unsaved button", "more.hlsl")), "// more");
+    await user.page.select("#shaders", await user.value("#shaders option:nth-child(2)"));
+    await user.page.click("#delete");
+    assert.equal(await user.text("#unsaved"), "");
+    await reload(user);
+    assert.deepEqual(await shelf(user), ["// more"]);
+
+    const before = () => Object.defineProperty(globalThis, "localStorage", { get: () => { throw new DOMException("", "SecurityError"); } });
+    const blocked = await open(t, { before });
+    await blocked.write("shader", "// mine");
+    await blocked.sees("#unsaved", "Not saved");
   });
 
   test("keeps the undo history through a change of language, and drops a link that an edit outdates", async (t) => {
@@ -75,22 +145,19 @@ describe("the playground", { skip: missing("chromium") }, () => {
     await user.page.select("[data-field=language]", "llvm");
     await user.page.focus("#shader .cm-content");
     await user.press("Control", "z");
-    await user.sees("#shader .cm-content", "cbuffer Scene");
+    await user.sees("#shader .cm-content", "float3 Sky");
   });
 
-  test("does not blame a newcomer's shader, and writes a job with its channels", async (t) => {
+  test("does not blame a newcomer's shader for the example's job, and writes one with its channels", async (t) => {
     const user = await open(t);
+    await user.example("lights.hlsl");
     await user.write("shader", "RWBuffer<float4> B;\n[numthreads(2, 1, 1)] void CSMain(uint i : SV_GroupIndex) { B[i] = B[i] * 2 + float4(10, 20, 30, 40); }");
-    await user.settled();
-    await user.page.click("#load-clang");
     await user.succeeds();
     await user.page.click("#results-tab");
     await user.page.click("#start-job");
     await user.succeeds();
     assert.match(await user.values(), /^12 24 36 48 20 32 44 56 /);
     assert.match(await user.text("#results"), /WebGPU gives the same bytes/);
-    await user.write("shader", "Texture2D T;\n[numthreads(1, 1, 1)] void main() {}");
-    await user.sees("#problems", "this page's clang lacks it");
   });
 
   test("lowers a pixel shader that was kept without its semantics", async (t) => {
@@ -110,7 +177,7 @@ define void @main() "hlsl.shader"="pixel" {
 
   test("writes a job that a kernel can run", async (t) => {
     const user = await open(t);
-    await user.page.select("#examples", exampleAt("sum.cl"));
+    await user.example("sum.cl");
     await user.page.click("#job-tab");
     await user.page.focus("#job .cm-content");
     await user.press("Control", "a");
@@ -127,30 +194,5 @@ define void @main() "hlsl.shader"="pixel" {
     await user.drop({ "tint.ll": tint, "job.json": JSON.stringify(job) });
     await user.sees("#problems", "should be 0");
     assert.equal(await user.settled(), "failed");
-  });
-
-  test("converts dropped DXIL, lists its fields and draws it", async (t) => {
-    const user = await open(t);
-    const path = join(root, "npm/playground/examples/ripple.dxil");
-    await user.drop({ "ripple.dxil": readFileSync(path) });
-    await user.sees("#shader-tab", "ripple");
-    await user.page.select("[data-field=output]", "wgsl");
-    await user.succeeds();
-    assert.ok((await user.texts(".pass code")).includes("dxil-raise"));
-    assert.deepEqual(await user.download("#download-binary", "ripple.wgsl"), native("-emit=wgsl", path));
-    assert.deepEqual((await user.texts(".field-table td")).slice(10, 14), ["tint", "float3", "16", "12"]);
-
-    const redAt = (x, y) => user.page.$eval("#canvas canvas", (canvas, x, y) => canvas.getContext("2d").getImageData(x, y, 1, 1).data[0], x, y);
-    await user.page.click("#canvas-tab");
-    await user.sees("#canvas", "Drawn over");
-    // The stand-in texture's red is (256 + x) / 512 on a light square.
-    assert.ok(Math.abs((await redAt(144, 144)) - (255 * 400) / 512) <= 2);
-    await user.page.click('[aria-label="Ripple.tint 0"]', { count: 3 });
-    await user.page.keyboard.type("0");
-    await user.page.waitForFunction(() => document.querySelector("#canvas canvas").getContext("2d").getImageData(144, 144, 1, 1).data[0] === 0);
-
-    await user.drop(Object.fromEntries(["mesh.vs.dxil", "mesh.ps.dxil"].map((name) => [name, readFileSync(shaderPath(name))])));
-    await user.sees("#canvas", "with its vertex shader");
-    assert.ok(Math.abs((await redAt(144, 144)) - (255 * 400) / 512) <= 2);
   });
 });
