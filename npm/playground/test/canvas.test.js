@@ -115,7 +115,7 @@ describe("the canvas", { skip: missing("chromium") }, () => {
 
   test("stops a slow frame", async (t) => {
     const user = await open(t);
-    await user.write("shader", pixel("float x = at.x; for (int i = 0; i < 90000; i++) x = sin(x) + at.y; return x;"));
+    await user.write("shader", pixel("float x = at.x; for (int i = 0; i < (at.y > 100 ? 90000 : 1); i++) x = sin(x) + at.y; return x;"));
     await user.sees("#status", "Drawing");
     await user.page.click("#stop");
     assert.equal(await user.settled(), "stopped");

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { deflateSync } from "node:zlib";
+import { Strips } from "../src/canvas/strips.js";
 import { diffLines, foldLines } from "../src/diff.js";
 import { parseFlags } from "../src/flags.js";
 import { layOut } from "../src/layout.js";
@@ -103,4 +104,34 @@ test("a diff marks the changed word, and folds what is far from it", () => {
   const lines = diffLines(around("@g = private global i32 0"), around("@g = internal global i32 0"), true);
   assert.deepEqual(lines.filter(({ edit }) => edit).map(({ text, edit }) => text.slice(...edit)), ["private", "internal"]);
   assert.deepEqual(foldLines(lines).map(({ folded, lines }) => [folded, lines.length]), [[true, 2], [false, 5]]);
+});
+
+/** Draws a frame of 401 rows, given the milliseconds of each. It gives the time of each batch. */
+async function batchesOf(strips, costOf) {
+  const [drawn, times] = [[], []];
+  await strips.cover(401, async (spans) => {
+    const rows = spans.flatMap(({ top, rows }) => Array.from({ length: rows }, (_, i) => top + i));
+    drawn.push(...rows);
+    times.push(rows.reduce((sum, row) => sum + costOf(row), 2));
+    return times.at(-1);
+  });
+  assert.deepEqual(drawn.sort((a, b) => a - b), [...Array(401).keys()]);
+  return times;
+}
+
+test("no batch of strips takes long, wherever the slow rows lie", async () => {
+  for (const isSlow of [() => true, (row) => row > 120, (row) => row < 120, (row) => row > 360, (row) => row > 200 && row < 230, (row) => row % 4 > 1]) {
+    const strips = new Strips();
+    for (let frame = 0; frame < 3; frame++) {
+      const longest = Math.max(...(await batchesOf(strips, (row) => (isSlow(row) ? 200 : 0))));
+      assert.ok(longest < 2500, `${isSlow} takes ${longest} ms at once`);
+    }
+  }
+});
+
+test("cheap frames take two batches, and a slow one after them is noticed", async () => {
+  const strips = new Strips();
+  for (let frame = 0; frame < 2; frame++) await batchesOf(strips, () => 0);
+  assert.equal((await batchesOf(strips, () => 0)).length, 2);
+  assert.ok(Math.max(...(await batchesOf(strips, (row) => (row > 120 ? 200 : 0)))) < 2500);
 });

@@ -3,15 +3,13 @@
 /** @import { Scene } from "./scene.js" */
 
 import { colorFormat, depthFormat } from "./scene.js";
+import { Strips } from "./strips.js";
 import { maxIterations } from "./watchdog.js";
-
-const firstRows = 4;
-const [shortMilliseconds, longMilliseconds] = [50, 200];
 
 export class Painter {
   #scene;
   #context;
-  #rows = firstRows;
+  #strips = new Strips();
   /** @type {GPUTexture[]} colour and depth */
   #targets = [];
 
@@ -26,7 +24,7 @@ export class Painter {
 
   /** A value that the user has typed can make the shader far slower. */
   startSmall() {
-    this.#rows = firstRows;
+    this.#strips.startSmall();
   }
 
   /**
@@ -37,23 +35,24 @@ export class Painter {
   async paint({ width, height, vertices }, signal) {
     const { device } = this.#scene;
     const [color, depth] = this.#targetsFor(width, height);
-    for (let top = 0; top < height; ) {
-      const [rows, start] = [Math.min(this.#rows, height - top), performance.now()];
+    await this.#strips.cover(height, async (spans, isFirst) => {
+      const start = performance.now();
       const encoder = device.createCommandEncoder();
-      const loadOp = top === 0 ? "clear" : "load";
+      const loadOp = isFirst ? "clear" : "load";
       const pass = encoder.beginRenderPass({
         colorAttachments: [{ view: color.createView(), loadOp, storeOp: "store" }],
         depthStencilAttachment: { view: depth.createView(), depthClearValue: 1, depthLoadOp: loadOp, depthStoreOp: "store" },
       });
-      pass.setScissorRect(0, top, width, rows);
-      this.#scene.draw(pass, vertices);
+      for (const { top, rows } of spans) {
+        pass.setScissorRect(0, top, width, rows);
+        this.#scene.draw(pass, vertices);
+      }
       pass.end();
       const isOverrun = await this.#submit(encoder);
       signal.throwIfAborted();
       if (isOverrun) throw new Error(`a pixel ran its loops more than ${maxIterations.toLocaleString("en")} times; one of them may never end`);
-      this.#adapt(rows, performance.now() - start);
-      top += rows;
-    }
+      return performance.now() - start;
+    });
     const { canvas } = this.#context;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     if (this.#context.getConfiguration()?.device !== device) {
@@ -81,15 +80,6 @@ export class Painter {
     } finally {
       readback.destroy();
     }
-  }
-
-  /**
-   * @param {number} rows
-   * @param {number} milliseconds
-   */
-  #adapt(rows, milliseconds) {
-    if (milliseconds > longMilliseconds) this.#rows = Math.ceil((rows * shortMilliseconds) / milliseconds);
-    else if (milliseconds < shortMilliseconds && rows === this.#rows) this.#rows *= 4;
   }
 
   /**
