@@ -20,6 +20,7 @@ import { fromBase64 } from "./state.js";
  * @property {Result} [text] with a trace. After a failure it covers the passes before `failedPass`.
  * @property {string} [failedPass]
  * @property {Result} [written] with a binary or WGSL
+ * @property {Result} [runnable] the reflection of a compute shader that the output cannot express, but the CPU can run
  *
  * @typedef {{ diagnostics: Diagnostic[], result?: RunResult, subject: string, checked?: number, change?: Diagnostic }} Execution
  *   `checked` counts the passes of a check, and `change` is its failure
@@ -70,7 +71,9 @@ export class Engine {
     if (!text.result) {
       const failedPass = text.diagnostics.at(-1)?.pass;
       const partial = await traceBefore(failedPass, passes.length ? passes : (pipeline?.passes ?? []), lower);
-      return { ...lowering, failedPass, text: partial, diagnostics };
+      const { result: verified } = runsInput(lowering) ? await lower({ passes: ["verify"] }) : {};
+      const runnable = verified?.entries[0]?.stage === "compute" ? verified : undefined;
+      return { ...lowering, failedPass, text: partial, runnable, diagnostics };
     }
     if (pipeline && formatToAsk(lowering)) return { ...lowering, text: asText(text.result, pipeline), written: text.result, diagnostics };
     if (!pipeline?.emit) return { ...lowering, text: text.result, diagnostics };
@@ -87,19 +90,18 @@ export class Engine {
   /**
    * Runs what the passes made, or the input of a pipeline that ends in another language.
    * @param {string} job
-   * @param {Lowering} lowering a successful one
+   * @param {Lowering} lowering one that is successful or runnable
    * @param {AbortSignal} signal
    * @returns {Promise<Execution>}
    */
   async run(job, lowering, signal) {
     const { input, text } = lowering;
     const { filename, hlsl } = input.options;
-    const runsInput = formatToAsk(lowering) === "spirv" || formatToAsk(lowering) === "wgsl";
-    const [shader, options] = runsInput ? [input.shader, { filename, hlsl }] : [text?.ir, { filename: files.output }];
+    const [shader, options] = runsInput(lowering) ? [input.shader, { filename, hlsl }] : [text?.ir, { filename: files.output }];
     const outcome = await attempt(this.lowerer.run(shader ?? "", job, { ...options, jobFilename: files.job, signal }));
     // The warnings of the source are listed already.
     const diagnostics = outcome.diagnostics.filter(({ severity, line }) => severity === "error" || !line);
-    return { subject: runsInput ? "the input" : "the lowered IR", result: outcome.result, diagnostics };
+    return { subject: runsInput(lowering) ? "the input" : "the lowered IR", result: outcome.result, diagnostics };
   }
 
   /**
@@ -152,6 +154,9 @@ export class Engine {
 
 /** @param {Pick<Lowering, "passes" | "pipeline">} lowering */
 const formatToAsk = ({ passes, pipeline }) => (passes.length === 0 && isChosenByFormat(pipeline) ? pipeline?.emit : undefined);
+
+/** @param {Pick<Lowering, "passes" | "pipeline">} lowering */
+const runsInput = (lowering) => formatToAsk(lowering) === "spirv" || formatToAsk(lowering) === "wgsl";
 
 /**
  * Takes the IR of a written result from its trace, before the steps that only pack a container.

@@ -169,7 +169,7 @@ export class Workbench {
       this.#showLowering(lowering);
       const isLowered = lowering.text !== undefined && !lowering.failedPass;
       if (!isLowered) this.canvas.freeze();
-      const fromRun = isLowered ? await this.#execute(state, lowering, check, signal) : [];
+      const fromRun = isLowered || lowering.runnable ? await this.#execute(state, lowering, check && isLowered, signal) : [];
       this.#finish([...lowering.diagnostics, ...fromRun], lowering);
     } catch (error) {
       if (!signal.aborted) this.#showFailure(error);
@@ -198,8 +198,9 @@ export class Workbench {
   async #execute(state, lowering, check, signal) {
     const lowered = await unlessAborted(this.#engine.forWebGPU(state, lowering.input, signal), signal);
     this.#outputs.showWGSL(lowered, state.filename);
-    const stage = (lowering.written ?? lowering.text)?.entries[0]?.stage;
+    const stage = reflectionOf(lowering)?.entries[0]?.stage;
     this.#chooseTab(stage === "pixel" || stage === "vertex");
+    byId("check").disabled = Boolean(this.#draws || lowering.runnable);
     markStale(["canvas"], false);
     if (!this.#draws) {
       this.canvas.clear("The canvas draws vertex and pixel shaders.");
@@ -225,7 +226,6 @@ export class Workbench {
     if (draws && !this.#draws) showTab("canvas");
     if (!draws && this.#draws !== false && !byId("canvas").hidden) showTab(this.state.job.trim() ? "results" : "resources");
     this.#draws = draws;
-    byId("check").disabled = draws;
   }
 
   /**
@@ -237,7 +237,7 @@ export class Workbench {
    * @returns {Promise<Diagnostic[]>}
    */
   async #runJob({ job, source, language }, lowering, lowered, check, signal) {
-    const { resources = [], entries = [] } = lowering.written ?? lowering.text ?? {};
+    const { resources = [], entries = [] } = reflectionOf(lowering) ?? {};
     const write = (/** @type {string} */ oldJob) => {
       this.edit({ job: writeJob({ resources, entries }, oldJob, language === "hlsl") });
       showTab("job");
@@ -321,3 +321,6 @@ async function unlessAborted(work, signal) {
 
 /** @param {Lowering | undefined} lowering */
 const stepsOf = (lowering) => lowering?.text?.trace?.slice(1) ?? [];
+
+/** @param {Lowering} lowering */
+const reflectionOf = ({ runnable, written, text }) => runnable ?? written ?? text;

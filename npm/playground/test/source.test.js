@@ -125,6 +125,16 @@ describe("the playground's HLSL", { skip: missing("chromium") }, () => {
     assert.equal((await user.texts("#results mark")).length, 4);
   });
 
+  test("runs on the CPU what WGSL cannot express", async (t) => {
+    const user = await open(t);
+    await user.write("shader", kernel("RWStructuredBuffer<double> D;", "if (i == 0) D[0] = D[1] / 3;"));
+    assert.equal(await user.settled(), "failed");
+    await user.page.click("#job-tab");
+    await user.page.click("#write-job");
+    await user.sees("#results", "Not run on WebGPU: WebGPU lacks double");
+    assert.match(await user.values(), /^0.6666666666666666 2 3 /);
+  });
+
   test("draws each block with its own packing", async (t) => {
     const user = await open(t);
     const declarations = `struct L { float3 a; }; struct S { double3 c2[2]; }; RWStructuredBuffer<S> B;
