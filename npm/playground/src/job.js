@@ -1,6 +1,16 @@
 // How the page reads a job's text.
 
-/** @typedef {{ name: string, kind?: string, format?: string, channels?: number, members?: any, dx?: { register: number, space?: number } }} JobResource */
+/**
+ * @typedef {object} JobResource
+ * @property {string} name
+ * @property {string} [kind]
+ * @property {string} [format]
+ * @property {number} [channels]
+ * @property {number} [count]
+ * @property {any} [data]
+ * @property {any} [members]
+ * @property {{ register: number, space?: number }} [dx]
+ */
 
 /**
  * Gives an empty job for a text that is none. The executor says what is wrong with it.

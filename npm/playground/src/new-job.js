@@ -9,6 +9,8 @@ import { bytesOf, formatOf, gridOf, lanesOf, lengthOf } from "./members.js";
 const elements = 16;
 /** Of a longer list, the job gives only this many entries. */
 const givenElements = 4;
+/** Of an array of resources, the job gives no more than this many. */
+const mostBuffers = 1024;
 
 /** @param {number} length */
 const counting = (length) => Array.from({ length: Math.min(length, 8) }, (_, i) => i + 1);
@@ -50,7 +52,7 @@ function byMembers({ kind, members = [] }, given) {
 function contentsOf(resource) {
   const { kind, count, size = 4 } = resource;
   /** @type {<T>(buffer: T) => T | T[]} */
-  const repeat = (buffer) => (count > 1 ? Array.from({ length: Math.min(count, 64) }, () => buffer) : buffer);
+  const repeat = (buffer) => (count > 1 ? Array.from({ length: count }, () => buffer) : buffer);
   if (kind.startsWith("Sampler")) {
     return { sampler: { minFilter: "linear", magFilter: "linear", ...(kind.includes("Comparison") && { compare: "less" }) } };
   }
@@ -69,6 +71,34 @@ function contentsOf(resource) {
   const total = kind === "ConstantBuffer" ? lanes : lanes * elements;
   const hasChannels = /^(RW|RasterizerOrdered)?Buffer$/.test(kind) || (lanes <= 4 && kind !== "ConstantBuffer");
   return { format, ...(hasChannels && { channels: lanes }), count: total, data: repeat(counting(total)) };
+}
+
+/**
+ * Lists what a job binds, with the number of buffers as each `count`. WGSL has a resource for each element of an array.
+ * @param {Resource[]} resources
+ * @returns {Resource[]}
+ */
+function boundIn(resources) {
+  /** @type {Map<unknown, Resource>} */
+  const arrays = new Map();
+  for (const resource of resources.filter(({ kind }) => kind !== "PushConstant" && kind !== "Counter")) {
+    const { name, kind, from, element, count } = resource;
+    const key = element === undefined ? resource : JSON.stringify([name, kind, from]);
+    const first = arrays.get(key) ?? { ...resource, count: 0 };
+    arrays.set(key, { ...first, count: Math.min(first.count + (count < 0 ? givenElements : count), mostBuffers) });
+  }
+  return [...arrays.values()];
+}
+
+/**
+ * Repeats the last buffer of a job's data or members until an array has all of its own.
+ * @param {any} contents
+ * @param {number} count
+ */
+function lengthened(contents, count) {
+  const isBuffer = (/** @type {unknown} */ item) => Array.isArray(item) || (typeof item === "string" && /^([\da-f]{2})*$/i.test(item));
+  const buffers = Array.isArray(contents) && contents.some(isBuffer) ? contents : [isBuffer(contents) ? contents : [contents]];
+  return Array.from({ length: Math.max(buffers.length, count) }, (_, i) => buffers[i] ?? buffers.at(-1));
 }
 
 /** @param {Resource} resource */
@@ -100,9 +130,12 @@ function kernelArgument({ name, type, sourceType = "", space }, at) {
  */
 function keepGiven(fresh, old, resource) {
   const given = old.find(({ name, kind = fresh.kind }) => name === fresh.name && kind === fresh.kind);
-  if (!given?.members) return given ?? fresh;
-  if (!resource?.members) return fresh;
-  return resource.count > 1 ? given : { ...given, members: byMembers(resource, given.members).members };
+  if (!given || (given.members && !resource?.members)) return fresh;
+  if (resource && resource.count > 1) {
+    if (given.members) return { ...given, members: lengthened(given.members, resource.count) };
+    return given.data || given.count ? { ...given, data: lengthened(given.data ?? [], resource.count) } : given;
+  }
+  return resource && given.members ? { ...given, members: byMembers(resource, given.members).members } : given;
 }
 
 /**
@@ -114,9 +147,8 @@ export function writeJob({ resources, entries }, oldText, byName) {
   const { resources: oldResources, expect, pushConstants, ...old } = parseJob(oldText);
   const kernel = entries.find(({ stage }) => stage === "kernel");
   const taken = kernel?.arguments?.map(kernelArgument) ?? [];
-  const bound = resources.filter(({ kind, element }) => kind !== "PushConstant" && kind !== "Counter" && !element);
   const list = [
-    ...bound.map((resource, at) => {
+    ...boundIn(resources).map((resource, at) => {
       const fresh = { name: resource.name || `buffer${at}`, kind: resource.kind, ...(!byName && placeOf(resource)), ...contentsOf(resource) };
       return keepGiven(fresh, oldResources, resource);
     }),

@@ -1,0 +1,28 @@
+// The jobs that the page writes, run on the CPU.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { importStaged } from "../../test/support.js";
+import { writeJob } from "../src/new-job.js";
+import { readValues } from "../src/values.js";
+
+const { lower, run } = await importStaged();
+const options = { filename: "shader.hlsl", hlsl: { profile: "cs_6_5" } };
+
+/** Writes a job, and gives the values of each buffer after it. */
+async function runWritten(source, { emit = "wgsl", old = "", format = "Int32" } = {}) {
+  const reflection = await lower(source, { ...options, emit, trace: true });
+  const { buffers } = await run(source, writeJob(reflection, old, true), options);
+  return Object.fromEntries(Object.entries(buffers).map(([name, all]) => [name, all.map((hex) => readValues(hex, format).map(Number))]));
+}
+
+test("an array of resources gets every element", async () => {
+  const source = `struct S { int a; }; RWStructuredBuffer<int> O[2]; ConstantBuffer<S> C[3];
+    [numthreads(1, 1, 1)] void main() { O[0][0] = O[1][2] + 10 * C[2].a; }`;
+  for (const emit of ["wgsl", "spirv", "dxil"]) {
+    const { O, C } = await runWritten(source, { emit });
+    assert.deepEqual([O.length, C.length, O[0][0]], [2, 3, 13], emit);
+  }
+  const old = '{"resources": [{"name": "O", "data": [0, 0, 7]}, {"name": "C", "members": {"a": 5}}]}';
+  assert.deepEqual((await runWritten(source, { old })).O, [[57, 0, 7], [0, 0, 7]]);
+});
