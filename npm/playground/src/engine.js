@@ -71,7 +71,7 @@ export class Engine {
     if (!text.result) {
       const failedPass = text.diagnostics.at(-1)?.pass;
       const partial = await traceBefore(failedPass, passes.length ? passes : (pipeline?.passes ?? []), lower);
-      const { result: verified } = runsInput(lowering) ? await lower({ passes: ["verify"] }) : {};
+      const { result: verified } = runsInput(lowering) ? await lower({ passes: ["verify"], trace: true }) : {};
       const runnable = verified?.entries[0]?.stage === "compute" ? verified : undefined;
       return { ...lowering, failedPass, text: partial, runnable, diagnostics };
     }

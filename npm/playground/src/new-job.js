@@ -13,7 +13,10 @@ const givenElements = 4;
 const mostBuffers = 1024;
 
 /** @param {number} length */
-const counting = (length) => Array.from({ length: Math.min(length, 8) }, (_, i) => i + 1);
+const upTo = (length) => Array.from({ length }, (_, i) => i + 1);
+
+/** @param {number} length */
+const counting = (length) => upTo(Math.min(length, 8));
 
 /**
  * Gives each member a value. One that the user has given stays.
@@ -37,19 +40,21 @@ function valuesOf(members, next, given) {
 /**
  * @param {Resource} resource
  * @param {any} given the members in the job so far
+ * @param {number} [consumed] how many elements must have values
  */
-function byMembers({ kind, members = [] }, given) {
+function byMembers({ kind, members = [] }, given, consumed) {
   let last = 0;
   const fill = (/** @type {unknown} */ old) => valuesOf(members, () => ++last, old);
   if (kind === "ConstantBuffer" || kind === "PushConstant") return { members: fill(given) };
-  return { count: elements, members: (Array.isArray(given) ? given : Array.from({ length: givenElements })).map(fill) };
+  return { count: consumed ?? elements, members: (Array.isArray(given) ? given : Array.from({ length: consumed ?? givenElements })).map(fill) };
 }
 
 /**
  * @param {Resource} resource
+ * @param {number} [consumed] how many elements must have values
  * @returns {Record<string, unknown>}
  */
-function contentsOf(resource) {
+function contentsOf(resource, consumed) {
   const { kind, count, size = 4 } = resource;
   /** @type {<T>(buffer: T) => T | T[]} */
   const repeat = (buffer) => (count > 1 ? Array.from({ length: count }, () => buffer) : buffer);
@@ -57,7 +62,7 @@ function contentsOf(resource) {
     return { sampler: { minFilter: "linear", magFilter: "linear", ...(kind.includes("Comparison") && { compare: "less" }) } };
   }
   if (resource.members) {
-    const one = byMembers(resource, undefined);
+    const one = byMembers(resource, undefined, consumed);
     return count > 1 ? { ...one, members: repeat([one.members].flat()) } : one;
   }
   const format = formatOf(resource);
@@ -66,11 +71,11 @@ function contentsOf(resource) {
     const extent = Array((kind.includes("1D") ? 1 : kind.includes("3D") ? 3 : 2) + Number(kind.endsWith("Array"))).fill(2);
     const channels = Math.min(Math.max(lanesOf(resource), lanes), 4);
     const length = channels * 2 ** extent.length * (kind.includes("Cube") ? 6 : 1);
-    return { format, channels, size: extent, data: repeat(Array.from({ length }, (_, i) => i + 1)) };
+    return { format, channels, size: extent, data: repeat(upTo(length)) };
   }
-  const total = kind === "ConstantBuffer" ? lanes : lanes * elements;
+  const total = kind === "ConstantBuffer" ? lanes : lanes * (consumed ?? elements);
   const hasChannels = /^(RW|RasterizerOrdered)?Buffer$/.test(kind) || (lanes <= 4 && kind !== "ConstantBuffer");
-  return { format, ...(hasChannels && { channels: lanes }), count: total, data: repeat(counting(total)) };
+  return { format, ...(hasChannels && { channels: lanes }), count: total, data: repeat(consumed ? upTo(total) : counting(total)) };
 }
 
 /**
@@ -139,18 +144,41 @@ function keepGiven(fresh, old, resource) {
 }
 
 /**
- * @param {Pick<Result, "resources" | "entries">} reflection
+ * Names the buffers whose counters count down. Reflection does not tell, but the IR of HLSL names a handle after its buffer.
+ * @param {string} ir
+ */
+const consumedIn = (ir) => Array.from(ir.matchAll(/\.updatecounter\b.* %(\w+)(?:\$\d+)?, i8 -1\)/g), ([, name]) => name);
+
+/**
+ * Counts the elements of a job's buffer, or of the first in an array.
+ * @param {JobResource} given
+ * @param {Resource} resource
+ */
+function elementsIn({ members, data = [], count = 0, format = "UInt32" }, { size = 4 }) {
+  const [first] = lengthened(members ?? data, 1);
+  if (members) return Math.max(first.length, count);
+  const bytes = typeof first === "string" ? first.length / 2 : first.length * bytesOf(format);
+  return Math.floor(Math.max(bytes, count * bytesOf(format)) / size);
+}
+
+/**
+ * @param {Pick<Result, "resources" | "entries" | "trace">} reflection
  * @param {string} oldText the job so far, whose values are kept
  * @param {boolean} byName registers that the compiler allots would move under the job
  */
-export function writeJob({ resources, entries }, oldText, byName) {
+export function writeJob({ resources, entries, trace }, oldText, byName) {
   const { resources: oldResources, expect, pushConstants, ...old } = parseJob(oldText);
   const kernel = entries.find(({ stage }) => stage === "kernel");
   const taken = kernel?.arguments?.map(kernelArgument) ?? [];
+  const consumed = consumedIn(trace?.[0]?.ir ?? "");
+  const threads = (entries[0]?.groupSize ?? []).reduce((product, length) => product * length, 1);
   const list = [
     ...boundIn(resources).map((resource, at) => {
-      const fresh = { name: resource.name || `buffer${at}`, kind: resource.kind, ...(!byName && placeOf(resource)), ...contentsOf(resource) };
-      return keepGiven(fresh, oldResources, resource);
+      const isConsumed = consumed.includes(resource.name);
+      const contents = contentsOf(resource, isConsumed ? Math.max(elements, threads) : undefined);
+      const fresh = { name: resource.name || `buffer${at}`, kind: resource.kind, ...(!byName && placeOf(resource)), ...contents };
+      const kept = keepGiven(fresh, oldResources, resource);
+      return isConsumed ? { name: kept.name, counter: elementsIn(kept, resource), .../** @type {object} */ (kept) } : kept;
     }),
     ...taken.flatMap(({ resource }) => (resource ? [keepGiven(resource, oldResources)] : [])),
   ];

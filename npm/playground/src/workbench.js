@@ -239,7 +239,7 @@ export class Workbench {
   async #runJob({ job, source, language }, lowering, lowered, check, signal) {
     const { resources = [], entries = [] } = reflectionOf(lowering) ?? {};
     const write = (/** @type {string} */ oldJob) => {
-      this.edit({ job: writeJob({ resources, entries }, oldJob, language === "hlsl") });
+      this.edit({ job: writeJob({ resources, entries, trace: (lowering.runnable ?? lowering.text)?.trace }, oldJob, language === "hlsl") });
       showTab("job");
       byId("job-tab").focus();
     };

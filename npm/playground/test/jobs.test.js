@@ -26,3 +26,12 @@ test("an array of resources gets every element", async () => {
   const old = '{"resources": [{"name": "O", "data": [0, 0, 7]}, {"name": "C", "members": {"a": 5}}]}';
   assert.deepEqual((await runWritten(source, { old })).O, [[57, 0, 7], [0, 0, 7]]);
 });
+
+test("a buffer that is consumed starts full, and one that is appended to empty", async () => {
+  const source = `struct S { int a; }; ConsumeStructuredBuffer<int> C; ConsumeStructuredBuffer<S> D[2]; AppendStructuredBuffer<int> A;
+    [numthreads(2, 1, 1)] void main() { A.Append(C.Consume() * 100 + D[1].Consume().a); }`;
+  for (const emit of ["wgsl", "dxil"]) assert.deepEqual((await runWritten(source, { emit })).A[0].slice(0, 3), [1616, 1515, 3], emit);
+  for (const [given, first] of [['"data": [7, 8, 9]', 916], ['"data": [7, 8, 9], "counter": 2', 816]]) {
+    assert.equal((await runWritten(source, { old: `{"resources": [{"name": "C", ${given}}]}` })).A[0][0], first);
+  }
+});
