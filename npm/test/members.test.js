@@ -63,6 +63,14 @@ test("an inner list that is no whole row is refused", () => {
   assert.throws(() => packMembers(block, { v: [[1, 2], [3, 4]] }), { message: /C.v has rows of 3 values, but got a list of 2/ });
 });
 
+test("the inner lists of a column-major matrix are its columns", () => {
+  const matrix = { rows: 2, columns: 3, rowMajor: false, stride: 16 };
+  const block = { name: "C", size: 40, members: [{ name: "m", type: "[3 x <2 x float>]", offset: 0, size: 40, matrix }] };
+  assert.deepEqual([...new Float32Array(packMembers(block, { m: [[1, 4], [2, 5], [3, 6]] }).buffer)], [1, 4, 0, 0, 2, 5, 0, 0, 3, 6, 0, 0]);
+  const message = /C.m is stored by columns, so it takes columns of 2 values, but got a list of 3/;
+  assert.throws(() => packMembers(block, { m: [[1, 2, 3], [4, 5, 6]] }), { message });
+});
+
 test("a typed buffer is packed only in the format that it declares", () => {
   const texels = (format) => ({ name: "Colors", kind: "Buffer", type: "<4 x float>", hlslType: "float4", size: 16, format });
   assert.equal(packMembers(texels("rgba32float"), [1, 0, 0, 1]).length, 16);

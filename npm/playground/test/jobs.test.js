@@ -35,3 +35,10 @@ test("a buffer that is consumed starts full, and one that is appended to empty",
     assert.equal((await runWritten(source, { old: `{"resources": [{"name": "C", ${given}}]}` })).A[0][0], first);
   }
 });
+
+test("a matrix goes by its columns, and one that is given by rows is told so", async () => {
+  const source = "cbuffer S { float2x3 M; }; RWStructuredBuffer<int> O; [numthreads(1, 1, 1)] void main() { O[0] = M[0][1]; }";
+  const giving = (M) => runWritten(source, { old: JSON.stringify({ resources: [{ name: "S", members: { M } }] }) });
+  assert.equal((await giving([[1, 4], [2, 5], [3, 6]])).O[0][0], 2);
+  await assert.rejects(giving([[1, 2, 3], [4, 5, 6]]), /S.M is stored by columns, so it takes columns of 2 values, but got a list of 3/);
+});

@@ -49,7 +49,7 @@ function flatten(value) {
 }
 
 /**
- * Refuses an inner list that is no whole row, since it would shift all that follows.
+ * Refuses an inner list that is no whole row, or column of a column-major matrix, since it would shift all that follows.
  * @param {Member} member
  * @param {MemberValue} value
  * @param {string} path
@@ -57,10 +57,11 @@ function flatten(value) {
 function checkRows({ type, members, dimensions = [], matrix }, value, path) {
   const lanes = matrix ? (matrix.rowMajor ? matrix.columns : matrix.rows) : members ? 1 : Number(/<(\d+) x/.exec(type)?.[1] ?? 1);
   const row = lanes === 1 && dimensions.length > 1 ? dimensions[dimensions.length - 1] : lanes;
+  const shape = matrix && !matrix.rowMajor && lanes > 1 ? "is stored by columns, so it takes columns" : "has rows";
   const isList = (/** @type {MemberValue} */ item) => Array.isArray(item) || ArrayBuffer.isView(item);
   const check = (/** @type {MemberValue} */ list) => {
     const { length } = flatten(list);
-    if (length % row !== 0) throw fault("usage", `${path} has rows of ${row} values, but got a list of ${length}`);
+    if (length % row !== 0) throw fault("usage", `${path} ${shape} of ${row} values, but got a list of ${length}`);
     if (Array.isArray(list)) list.filter(isList).forEach(check);
   };
   // In one vector, lists are only its parts.
