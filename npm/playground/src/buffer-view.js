@@ -10,6 +10,7 @@ import { areClose, formats, readValues } from "./values.js";
 /**
  * @typedef {object} Buffer
  * @property {string} title
+ * @property {string} [note]
  * @property {string} hex
  * @property {string} deviceHex
  * @property {number} [counter]
@@ -76,7 +77,7 @@ const cellOf = ({ value, other }) => (other === undefined ? value : h("span", {}
  * @param {boolean} isOpenAtFirst
  */
 export function bufferView(buffer, isOpenAtFirst) {
-  const { title, hex, counter, deviceCounter = counter, struct } = buffer;
+  const { title, note, hex, counter, deviceCounter = counter, struct } = buffer;
   const view = views.get(title) ?? { page: 0, open: isOpenAtFirst };
   views.set(title, view);
   // Within the tolerance, other formats of a float would still differ.
@@ -100,7 +101,7 @@ export function bufferView(buffer, isOpenAtFirst) {
   pager.oninput = draw;
   if (view.open) draw();
   const counted = counter !== undefined && [", counter ", cellOf({ value: String(counter), other: counter === deviceCounter ? undefined : String(deviceCounter) })];
-  const summary = h("summary", {}, h("code", {}, title), h("span", { className: "quiet" }, ` ${count(hex.length / 2, "byte")}`, counted));
+  const summary = h("summary", {}, h("code", {}, title), h("span", { className: "quiet" }, ` ${count(hex.length / 2, "byte")}`, counted, note && `, ${note}`));
   const details = h("details", { className: "buffer", open: view.open }, summary, select, paging, body);
   details.ontoggle = () => (view.open = details.open) && draw();
   return details;

@@ -20,6 +20,12 @@ export const bytesOf = (format) => Number(/\d+/.exec(format) ?? 32) / 8;
 /** @param {{ type?: string }} typed */
 export const lanesOf = ({ type = "" }) => Number(/<(\d+) x/.exec(type)?.[1] ?? 1);
 
+/**
+ * Gives the least value of a unorm or snorm type. The greatest is 1.
+ * @param {{ hlslType?: string }} typed
+ */
+export const leastOf = ({ hlslType = "" }) => (hlslType.startsWith("unorm ") ? 0 : hlslType.startsWith("snorm ") ? -1 : undefined);
+
 /** @param {Member} member */
 export const lengthOf = ({ dimensions = [] }) => dimensions.reduce((product, length) => product * length, 1);
 

@@ -4,7 +4,7 @@
 /** @import { JobResource } from "./job.js" */
 
 import { parseJob } from "./job.js";
-import { bytesOf, formatOf, gridOf, lanesOf, lengthOf } from "./members.js";
+import { bytesOf, formatOf, gridOf, lanesOf, leastOf, lengthOf } from "./members.js";
 
 const elements = 16;
 /** Of a longer list, the job gives only this many entries. */
@@ -67,15 +67,16 @@ function contentsOf(resource, consumed) {
   }
   const format = formatOf(resource);
   const lanes = Math.max(1, Math.ceil(size / bytesOf(format)));
+  const inRange = (/** @type {number[]} */ values) => (leastOf(resource) === undefined ? values : values.map((value) => (value % 16) / 16));
   if (/Texture(\dD|Cube)/.test(kind)) {
     const extent = Array((kind.includes("1D") ? 1 : kind.includes("3D") ? 3 : 2) + Number(kind.endsWith("Array"))).fill(2);
     const channels = Math.min(Math.max(lanesOf(resource), lanes), 4);
     const length = channels * 2 ** extent.length * (kind.includes("Cube") ? 6 : 1);
-    return { format, channels, size: extent, data: repeat(upTo(length)) };
+    return { format, channels, size: extent, data: repeat(inRange(upTo(length))) };
   }
   const total = kind === "ConstantBuffer" ? lanes : lanes * (consumed ?? elements);
   const hasChannels = /^(RW|RasterizerOrdered)?Buffer$/.test(kind) || (lanes <= 4 && kind !== "ConstantBuffer");
-  return { format, ...(hasChannels && { channels: lanes }), count: total, data: repeat(consumed ? upTo(total) : counting(total)) };
+  return { format, ...(hasChannels && { channels: lanes }), count: total, data: repeat(consumed ? upTo(total) : inRange(counting(total))) };
 }
 
 /**

@@ -6,7 +6,8 @@
 import { bufferView, differs } from "./buffer-view.js";
 import { count, fill, h, quiet } from "./dom.js";
 import { parseJob } from "./job.js";
-import { formatOf } from "./members.js";
+import { formatOf, leastOf } from "./members.js";
+import { clampFloats } from "./values.js";
 
 /**
  * @param {boolean} good
@@ -47,10 +48,14 @@ export function showResults(parent, job, declared, { result, diagnostics, subjec
  */
 function buffersOf({ name, kind, format, channels = 1 }, declared, { buffers, counters }, fromDevice) {
   const resource = declared.find((each) => each.name === name && each.kind !== "Counter");
+  // A job has no normalized formats, so the CPU keeps whatever is stored.
+  const least = resource?.kind.startsWith("RW") && format === "Float32" ? leastOf(resource) : undefined;
+  const stored = (/** @type {string} */ hex) => (least === undefined ? hex : clampFloats(hex, least));
   return (Object.hasOwn(buffers, name) ? buffers[name] : []).map((hex, at, all) => ({
     title: all.length > 1 ? `${name}[${at}]` : name,
-    hex,
-    deviceHex: fromDevice?.buffers[name]?.[at] ?? hex,
+    note: least === undefined ? undefined : `clamped to [${least}, 1] after the run`,
+    hex: stored(hex),
+    deviceHex: stored(fromDevice?.buffers[name]?.[at] ?? hex),
     counter: counters[name]?.[at],
     deviceCounter: fromDevice?.counters[name]?.[at],
     format: format?.replace("Depth", "Float") ?? (resource?.type && !resource.members ? formatOf(resource) : "UInt32"),

@@ -53,3 +53,17 @@ export function areClose(a, b, format) {
   const [absolute, relative] = format === "Float16" ? [2 ** -7, 2 ** -7] : [2 ** -11, 2 ** -13];
   return Math.abs(Number(a) - Number(b)) <= absolute + relative * Math.abs(Number(a));
 }
+
+/**
+ * Clamps 32-bit floats as a unorm or snorm format does, in which NaN becomes 0.
+ * @param {string} hex
+ * @param {number} least
+ */
+export function clampFloats(hex, least) {
+  const view = new DataView(new ArrayBuffer(4));
+  return hex.replace(/.{8}/g, (word) => {
+    view.setUint32(0, parseInt(word, 16));
+    view.setFloat32(0, Math.min(Math.max(view.getFloat32(0, true) || 0, least), 1), true);
+    return view.getUint32(0).toString(16).padStart(8, "0");
+  });
+}

@@ -135,6 +135,14 @@ describe("the playground's HLSL", { skip: missing("chromium") }, () => {
     assert.match(await user.values(), /^0.6666666666666666 2 3 /);
   });
 
+  test("clamps a unorm texture on both devices", async (t) => {
+    const user = await open(t);
+    await user.write("shader", kernel("RWTexture2D<unorm float4> O;", "O[uint2(0, 0)] = float4(2, -1, 0.5, 1);"));
+    await writeJob(user);
+    assert.match(await user.text("#results"), /same bytes.*clamped to \[0, 1\]/);
+    assert.match(await user.values(), /^1 0 0.5 1 0.3125 0.375 /);
+  });
+
   test("draws each block with its own packing", async (t) => {
     const user = await open(t);
     const declarations = `struct L { float3 a; }; struct S { double3 c2[2]; }; RWStructuredBuffer<S> B;
