@@ -1,10 +1,11 @@
 // The browser's WebGPU device, and jobs on it.
 
-/** @import { RunResult } from "gpulower" */
+/** @import { Result, RunResult } from "gpulower" */
 /** @import { ForWebGPU } from "./engine.js" */
 
-import { run } from "gpulower/webgpu";
+import { deviceRequirements, run } from "gpulower/webgpu";
 import { messageOf } from "./dom.js";
+import { parseJob } from "./job.js";
 
 /** @type {Promise<GPUDevice> | undefined} */
 let starting;
@@ -28,7 +29,42 @@ async function requestDevice() {
   return adapter.requestDevice({ requiredFeatures: /** @type {GPUFeatureName[]} */ ([...adapter.features]), requiredLimits });
 }
 
-/** @typedef {{ result?: Pick<RunResult, "buffers" | "counters">, problem?: string }} DeviceRun */
+/**
+ * The device has all that there is, so the library's advice to ask for more would mislead.
+ * @param {GPUDevice} device
+ * @param {Result[]} shaders
+ */
+export function checkAdapter({ features, limits }, shaders) {
+  const { requiredFeatures, requiredLimits } = deviceRequirements(...shaders);
+  const missing = requiredFeatures.filter((feature) => !features.has(feature));
+  if (missing.length > 0) throw new Error(`this browser's adapter lacks ${missing.join(", ")}`);
+  for (const [name, amount] of Object.entries(requiredLimits)) {
+    const limit = Reflect.get(limits, name);
+    if (limit < amount) throw new Error(`the shader needs a ${name} of ${amount}, and this browser's adapter has ${limit}`);
+  }
+}
+
+/**
+ * @typedef {object} DeviceRun
+ * @property {Pick<RunResult, "buffers" | "counters">} [result]
+ * @property {string} [problem]
+ * @property {string} [caveat] a known reason for which the result may differ from the CPU's
+ */
+
+/**
+ * Says so if the device's waves may have another size than the CPU's. A shader that states a size has it on both.
+ * @param {GPUDevice} device
+ * @param {Result | undefined} shader
+ * @param {string} job
+ */
+function waveCaveat({ adapterInfo }, shader, job) {
+  if (!shader?.features?.includes("subgroups") || shader.entries[0].waveSize) return undefined;
+  const { waveSize = 32 } = parseJob(job);
+  const { subgroupMinSize: least, subgroupMaxSize: most } = adapterInfo ?? {};
+  if (least === waveSize && most === waveSize) return undefined;
+  const size = least === undefined ? "a size of its own" : least === most ? least : `${least} to ${most}`;
+  return `Waves have ${waveSize} lanes on the CPU, and ${size} on this browser's adapter. The job's "waveSize" sets the CPU's.`;
+}
 
 /**
  * @param {ForWebGPU} lowered
@@ -38,7 +74,9 @@ async function requestDevice() {
 export async function runOnDevice({ stages, problem }, job) {
   try {
     if (!stages) throw new Error(problem);
-    return { result: await run(await getDevice(), stages, job) };
+    const device = await getDevice();
+    checkAdapter(device, Object.values(stages));
+    return { result: await run(device, stages, job), caveat: waveCaveat(device, stages.compute, job) };
   } catch (error) {
     return { problem: `Not run on WebGPU: ${messageOf(error)}` };
   }

@@ -69,10 +69,10 @@ function buffersOf({ name, kind, format, channels = 1 }, declared, { buffers, co
  * @param {import("./buffer-view.js").Buffer[]} buffers
  * @param {DeviceRun} onDevice
  */
-function compare(buffers, { result, problem = "" }) {
+function compare(buffers, { result, problem = "", caveat }) {
   if (!result) return quiet(problem);
   const titles = buffers.filter(differs).map(({ title }) => title);
-  if (titles.length > 0) return verdict(false, `WebGPU differs in ${titles.join(", ")}. Its values are marked.`);
+  if (titles.length > 0) return [verdict(false, `WebGPU differs in ${titles.join(", ")}. Its values are marked.`), caveat && quiet(caveat)];
   const isExact = buffers.every(({ hex, deviceHex }) => hex === deviceHex);
   return verdict(true, isExact ? "WebGPU gives the same bytes." : "WebGPU gives the same values, but for the rounding of floats.");
 }

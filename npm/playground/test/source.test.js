@@ -123,6 +123,8 @@ describe("the playground's HLSL", { skip: missing("chromium") }, () => {
     await user.write("shader", kernel("RWStructuredBuffer<float> F;", "F[i] = WaveGetLaneCount() * 0.01;"));
     await user.sees("#results", "WebGPU differs in F");
     assert.equal((await user.texts("#results mark")).length, 4);
+    const [, lanes] = /Waves have 32 lanes on the CPU, and (\d+) /.exec(await user.text("#results"));
+    assert.equal(Math.round(100 * (await user.text("#results mark"))), Number(lanes));
   });
 
   test("runs on the CPU what WGSL cannot express", async (t) => {
@@ -141,6 +143,15 @@ describe("the playground's HLSL", { skip: missing("chromium") }, () => {
     await writeJob(user);
     assert.match(await user.text("#results"), /same bytes.*clamped to \[0, 1\]/);
     assert.match(await user.values(), /^1 0 0.5 1 0.3125 0.375 /);
+  });
+
+  test("says what the adapter lacks", async (t) => {
+    const before = () => Object.defineProperty(GPUAdapter.prototype, "features", { get: () => new Set() });
+    const user = await openPage(t, site.browser, site.url, { before });
+    await user.page.type("[data-field=flags]", "-enable-16bit-types");
+    await user.write("shader", kernel("RWStructuredBuffer<half> H;", "H[i] *= 2;"));
+    await writeJob(user);
+    assert.match(await user.text("#results"), /Not run on WebGPU: this browser's adapter lacks shader-f16/);
   });
 
   test("draws each block with its own packing", async (t) => {

@@ -4,7 +4,7 @@
 /** @import { Moment } from "./settings.js" */
 
 import { byId, fill, messageOf } from "../dom.js";
-import { getDevice } from "../gpu.js";
+import { checkAdapter, getDevice } from "../gpu.js";
 import { setAnimating } from "../status.js";
 import { imageControl, memberControl, vertexControl } from "./controls.js";
 import { Painter } from "./painter.js";
@@ -121,6 +121,7 @@ export class CanvasView {
       // Scenes take turns on the device.
       await this.#drawing;
       if (!this.#wanted || signal.aborted) return;
+      checkAdapter(device, Object.values(this.#wanted.stages).filter(Boolean));
       const scene = await Scene.create(device, this.#wanted.stages, this.#images);
       if (signal.aborted) return scene.destroy();
       this.#adopt(scene, signal);
