@@ -1,6 +1,6 @@
 // What the reflection says of members, in the forms that the panes need.
 
-/** @import { Member } from "gpulower" */
+/** @import { Member, Resource } from "gpulower" */
 
 /**
  * Names a job's format for the scalars of a type.
@@ -98,4 +98,19 @@ export function gridOf(leaf) {
       return { index: vector * (rowMajor ? columns : rows) + lane, offset: leaf.offset + vector * stride + lane * bytes };
     }),
   );
+}
+
+/**
+ * Gives a buffer of matrices one member, since only the reflection of a member has a matrix's shape.
+ * @param {Resource} resource
+ * @param {boolean} [isRowMajor] how a square one is stored, if that is known. The type of any other tells.
+ * @returns {Resource}
+ */
+export function withMatrixAsMember(resource, isRowMajor) {
+  const { type = "", hlslType = "", size = 0, members } = resource;
+  const [rows, columns] = /([2-4])x([2-4])$/.exec(hlslType)?.slice(1).map(Number) ?? [];
+  const vectors = Number(/^\[(\d) x </.exec(type)?.[1]);
+  const rowMajor = rows === columns ? isRowMajor : vectors === rows;
+  if (members || !rows || !vectors || rowMajor === undefined) return resource;
+  return { ...resource, members: [{ name: hlslType, type, hlslType, offset: 0, size, matrix: { rows, columns, rowMajor, stride: size / vectors } }] };
 }

@@ -14,6 +14,7 @@ import { pickEntry } from "./entries.js";
 import { runOnDevice } from "./gpu.js";
 import { files } from "./input.js";
 import { LineLinks } from "./line-links.js";
+import { withMatrixAsMember } from "./members.js";
 import { writeJob } from "./new-job.js";
 import { offerDownload, Outputs } from "./outputs.js";
 import { needsSignature } from "./pipelines.js";
@@ -263,8 +264,10 @@ export class Workbench {
       execution.checked = stepsOf(lowering).length;
     }
     const onDevice = execution.result && entries[0]?.stage === "compute" ? await unlessAborted(runOnDevice(lowered, job), signal) : undefined;
+    const { hlsl } = lowering.input.options;
+    const declared = resources.map((resource) => withMatrixAsMember(resource, hlsl && Boolean(hlsl.rowMajor)));
     show(() => {
-      showResults(byId("results"), job, resources, execution, onDevice);
+      showResults(byId("results"), job, declared, execution, onDevice);
       if (!execution.result) byId("results").append(offer(job));
     });
     const missed = (execution.result?.mismatches ?? []).map((message) => ({ severity: /** @type {const} */ ("error"), message }));

@@ -154,6 +154,18 @@ describe("the playground's HLSL", { skip: missing("chromium") }, () => {
     assert.match(await user.text("#results"), /Not run on WebGPU: this browser's adapter lacks shader-f16/);
   });
 
+  test("shows a buffer of matrices by their rows", async (t) => {
+    const user = await open(t);
+    const body = "M[i] = float2x3(1, 2, 3, 4, 5, 6); S[i] = float2x2(1, 2, 3, 4);";
+    await user.write("shader", kernel("RWStructuredBuffer<float2x3> M; RWStructuredBuffer<float2x2> S;", body));
+    await writeJob(user);
+    for (const flags of ["", "-Zpr"]) {
+      await user.page.type("[data-field=flags]", flags);
+      await user.succeeds();
+      assert.deepEqual(await user.texts(".buffer tbody tr:first-child td div div"), ["1, 2, 3", "4, 5, 6", "1, 2", "3, 4"], flags);
+    }
+  });
+
   test("draws each block with its own packing", async (t) => {
     const user = await open(t);
     const declarations = `struct L { float3 a; }; struct S { double3 c2[2]; }; RWStructuredBuffer<S> B;
