@@ -44,7 +44,7 @@ export async function fromHLSL(lowerer, state, findFile, signal) {
   /** @type {HLSLOptions} */
   const hlsl = { profile: profileOf("pixel", model), include, vulkan: state.output === "spirv" || state.output === "wgsl", ...flags.options };
   const listed = await attempt(lowerer.lower(source, { emit: "entries", filename, hlsl, signal }));
-  if (!listed.result) return { options: {}, included, diagnostics: [...flags.diagnostics, ...listed.diagnostics] };
+  if (!listed.result) return { options: {}, included, diagnostics: [...flags.diagnostics, ...listed.diagnostics.map(withAdvice)] };
 
   const entries = chooseEntries(listed.result.entries, flags.options.entry ? { ...state, entry: flags.options.entry } : state);
   if (!entries.shown && isHeader(filename)) {
@@ -55,6 +55,16 @@ export async function fromHLSL(lowerer, state, findFile, signal) {
   // Without a profile, only its name tells that the input is HLSL.
   if (!chosen.profile && !/\.(hlsl|fx)$/i.test(filename)) chosen.profile = profileOf("pixel", model);
   return { shader: source, options: { filename, hlsl: chosen, sourceMap: true }, entries, included, diagnostics: flags.diagnostics };
+}
+
+/**
+ * The page has no folders in which to look for an include.
+ * @param {Diagnostic} diagnostic
+ * @returns {Diagnostic}
+ */
+function withAdvice(diagnostic) {
+  const missing = /^cannot find the file ("[^"]*"|<[^>]*>)/.exec(diagnostic.message)?.[0];
+  return missing ? { ...diagnostic, message: `${missing} in My shaders; open it, or give one of them that name` } : diagnostic;
 }
 
 /**

@@ -166,6 +166,16 @@ describe("the playground's HLSL", { skip: missing("chromium") }, () => {
     }
   });
 
+  test("says where an include is looked for, under a header of one row", async (t) => {
+    const user = await open(t);
+    const height = () => user.page.$eval("header", (header) => header.offsetHeight);
+    const atFirst = await height();
+    await user.drop({ "a shader with a long name.hlsl": '#include "lost.h"' });
+    await user.sees("#problems", 'cannot find the file "lost.h" in My shaders');
+    assert.equal(await height(), atFirst);
+    assert.ok(atFirst < 60);
+  });
+
   test("draws each block with its own packing", async (t) => {
     const user = await open(t);
     const declarations = `struct L { float3 a; }; struct S { double3 c2[2]; }; RWStructuredBuffer<S> B;
