@@ -59,6 +59,12 @@ type Options struct {
 	NextStage *Entry `json:"nextStage,omitempty" js:"nextStage"`
 	// DualSource makes SV_Target1 the second source of the first target's blend.
 	DualSource bool `json:"dualSource,omitempty" js:"dualSource"`
+	// SampleCount is that of the render target, for a pixel shader that asks for it or for the position of a sample.
+	SampleCount int `json:"sampleCount,omitempty" js:"sampleCount"`
+	// SamplePositions has the x and y of each sample, in pixels from the centre. The default is the standard pattern.
+	SamplePositions [][]float64 `json:"samplePositions,omitempty" js:"samplePositions"`
+	// LocalRootSignatures gives ray-tracing shaders theirs as text, by the name of a shader or hit group, or by "*" for all others.
+	LocalRootSignatures map[string]string `json:"localRootSignatures,omitempty" js:"localRootSignatures"`
 	// Accept names the differences from Direct3D's results that are to be no error, such as "earlyDepth".
 	Accept []string `json:"accept,omitempty" js:"accept"`
 	// VulkanVersion is the oldest that must take the SPIR-V: "1.1", "1.2", "1.3" or "1.4". The default is the triple's, or else 1.3.
@@ -89,6 +95,8 @@ type Result struct {
 	Resources     []Resource     `json:"resources" js:"resources"`
 	SpecConstants []SpecConstant `json:"specConstants,omitempty" js:"specConstants"`
 	RootSignature *RootSignature `json:"rootSignature,omitempty" js:"rootSignature"`
+	// RayTracing is nil but for a library that declares subobjects.
+	RayTracing *RayTracing `json:"rayTracing,omitempty" js:"rayTracing"`
 	// Arguments is set by igc-promote-stateless-to-bindless.
 	Arguments []Argument `json:"arguments,omitempty" js:"arguments"`
 	// Features names what a device needs in order to run Binary.
@@ -133,6 +141,12 @@ type (
 	StaticSampler = report.StaticSampler
 	// Layout is what WebGPU needs to know of a binding.
 	Layout = report.Layout
+	// Primitives is what a geometry, hull, domain or mesh shader takes and gives.
+	Primitives = report.Primitives
+	// RayTracing is what a library says of its pipeline.
+	RayTracing = report.RayTracing
+	// HitGroup names the shaders for one kind of geometry.
+	HitGroup = report.HitGroup
 	// RootSignature is Direct3D 12's description of what an engine binds.
 	RootSignature = report.RootSignature
 	// RootParameter is a descriptor table, root constants or a root descriptor.

@@ -15,7 +15,7 @@ import (
 
 // Shader is an input of Link.
 type Shader struct {
-	// Stage is "vertex", "pixel" or "compute". Without it the input tells, and HLSL source without an Entry stands for
+	// Stage is one of those of Linked, in lower case. Without it the input tells, and HLSL source without an Entry stands for
 	// all stages of a draw that it has, or else for its compute shader.
 	Stage string `json:"stage,omitempty" js:"stage"`
 	// Input is anything that Lower reads.
@@ -29,9 +29,14 @@ type Shader struct {
 
 // Linked is what Link gives: a result for each stage, and what the pipeline needs as a whole.
 type Linked struct {
-	Vertex  *Result `json:"vertex,omitempty" js:"vertex"`
-	Pixel   *Result `json:"pixel,omitempty" js:"pixel"`
-	Compute *Result `json:"compute,omitempty" js:"compute"`
+	Vertex        *Result `json:"vertex,omitempty" js:"vertex"`
+	Hull          *Result `json:"hull,omitempty" js:"hull"`
+	Domain        *Result `json:"domain,omitempty" js:"domain"`
+	Geometry      *Result `json:"geometry,omitempty" js:"geometry"`
+	Amplification *Result `json:"amplification,omitempty" js:"amplification"`
+	Mesh          *Result `json:"mesh,omitempty" js:"mesh"`
+	Pixel         *Result `json:"pixel,omitempty" js:"pixel"`
+	Compute       *Result `json:"compute,omitempty" js:"compute"`
 	// Resources has each resource once, with its Stages.
 	Resources     []Resource     `json:"resources" js:"resources"`
 	RootSignature *RootSignature `json:"rootSignature,omitempty" js:"rootSignature"`
@@ -42,8 +47,22 @@ type Linked struct {
 }
 
 // Stages returns the results that there are, in the order of the pipeline.
-func (l *Linked) Stages() []*Result {
-	return slices.DeleteFunc([]*Result{l.Vertex, l.Pixel, l.Compute}, func(r *Result) bool { return r == nil })
+func (l *Linked) Stages() (results []*Result) {
+	fields := l.fields()
+	for _, stage := range shader.PipelineOrder {
+		if fields[stage] != nil && *fields[stage] != nil {
+			results = append(results, *fields[stage])
+		}
+	}
+	return results
+}
+
+// fields has nil for a stage that is never linked.
+func (l *Linked) fields() [shader.NumStages]**Result {
+	return [shader.NumStages]**Result{
+		shader.Vertex: &l.Vertex, shader.Hull: &l.Hull, shader.Domain: &l.Domain, shader.Geometry: &l.Geometry,
+		shader.Amplification: &l.Amplification, shader.Mesh: &l.Mesh, shader.Pixel: &l.Pixel, shader.Compute: &l.Compute,
+	}
 }
 
 // Link lowers the stages of one pipeline to SPIR-V or WGSL, so that they agree on their variables and bindings.
@@ -111,7 +130,9 @@ func (k *linker) start(s Shader) *lowering {
 	if isCompiled(s.Input) {
 		o.HLSL = HLSLOptions{}
 	}
-	return &lowering{call: newCall(k.ctx, o.Filename, o.Limits), options: o, isLinked: true, stage: s.Stage}
+	l := &lowering{call: newCall(k.ctx, o.Filename, o.Limits), options: o, stage: s.Stage}
+	l.IsLinked = true
+	return l
 }
 
 // stagesIn finds the shaders of a source that names neither a stage nor an entry point.
@@ -126,6 +147,9 @@ func (k *linker) stagesIn(s Shader) ([]Shader, error) {
 		var stages shader.Stages
 		for _, entry := range l.compilation.Entries() {
 			stages |= 1 << entry.Stage
+		}
+		if rays := stages.Where(shader.Stage.TracesRays); rays != stages {
+			stages &^= rays
 		}
 		if stages != 1<<shader.Compute {
 			stages &^= 1 << shader.Compute
@@ -167,14 +191,18 @@ func (k *linker) lowerAll(shaders []Shader) (*Linked, error) {
 	if len(roots) > 1 && k.options.Bindings.FromRootSignature {
 		return nil, failure(diag.BadInput, "the stages have different root signatures; give the pipeline's as the option rootSignature")
 	}
-	linked := new(Linked)
-	var next *Entry
-	// Each stage is fitted to the one behind it.
-	for _, to := range []struct {
-		stage  shader.Stage
-		result **Result
-	}{{shader.Compute, &linked.Compute}, {shader.Pixel, &linked.Pixel}, {shader.Vertex, &linked.Vertex}} {
-		l := stages[to.stage]
+	if (stages[shader.Hull] == nil) != (stages[shader.Domain] == nil) {
+		return nil, failure(diag.BadInput, "a pipeline has a hull and a domain shader, or neither")
+	}
+	linked, order := new(Linked), shader.PipelineOrder
+	// A vertex shader is fitted to its pixel shader. In any other pipeline, each stage is fitted to the one before it.
+	isPair := !slices.ContainsFunc(order[:], func(s shader.Stage) bool { return stages[s] != nil && !shader.Common.Has(s) })
+	if isPair {
+		slices.Reverse(order[:])
+	}
+	var other *Entry
+	for _, stage := range order {
+		l := stages[stage]
 		if l == nil {
 			continue
 		}
@@ -182,13 +210,17 @@ func (k *linker) lowerAll(shaders []Shader) (*Linked, error) {
 			if len(roots) == 1 && rootsig.Part(l.Module) == "" {
 				rootsig.Replace(l.Module, roots[0])
 			}
-			l.options.NextStage, l.SemanticsMustMatch = next, !guesses
+			if isPair {
+				l.options.NextStage, l.SemanticsMustMatch = other, !guesses
+			} else {
+				l.PreviousStage = other
+			}
 			l.finish()
 		})
 		if err != nil {
 			return nil, err
 		}
-		*to.result, next = &l.result, asNextStage(&l.result, len(roots) == 1)
+		*linked.fields()[stage], other = &l.result, asOtherStage(&l.result, other, len(roots) == 1)
 	}
 	return linked, nil
 }
@@ -203,21 +235,34 @@ func (l *lowering) linkedStage(others *[shader.NumStages]*lowering) shader.Stage
 	switch {
 	case l.stage != "" && l.stage != stage.String():
 		diag.Failf(diag.Pos{}, "this is a %s shader, but it was given as the %s shader", stage, l.stage)
-	case !shader.Supported.Has(stage):
-		entries[0].CheckConvertible()
+	case new(Linked).fields()[stage] == nil:
+		diag.Failf(diag.Pos{}, "this is a %s shader; a ray-tracing library is lowered whole, with no link", stage)
 	}
 	for other, taken := range others {
-		if taken != nil && (shader.Stage(other) == stage || shader.Stage(other) == shader.Compute || stage == shader.Compute) {
+		if taken != nil && !goTogether(stage, shader.Stage(other)) {
 			diag.Failf(diag.Pos{}, "this %s shader cannot be in one pipeline with the %s shader before it", stage, shader.Stage(other))
 		}
 	}
 	return stage
 }
 
-// asNextStage tells the stage before a shader all of its resources, where a result's own entry has them in short.
-func asNextStage(r *Result, sharesRootSignature bool) *Entry {
+func goTogether(a, b shader.Stage) bool {
+	switch {
+	case a == b || a == shader.Compute || b == shader.Compute:
+		return false
+	case a == shader.Pixel || b == shader.Pixel:
+		return true
+	}
+	return a.HasThreadGroups() == b.HasThreadGroups()
+}
+
+// asOtherStage tells the stage that is lowered next all resources so far, where a result's own entry has them in short.
+func asOtherStage(r *Result, earlier *Entry, sharesRootSignature bool) *Entry {
 	next := r.Entries[0]
 	next.Bindings = slices.Clone(r.Resources)
+	if earlier != nil {
+		next.Bindings = append(next.Bindings, earlier.Bindings...)
+	}
 	if !sharesRootSignature {
 		for i := range next.Bindings {
 			next.Bindings[i].RootParameter = nil

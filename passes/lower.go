@@ -3,6 +3,7 @@ package passes
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gpulower/gpulower/internal/analysis/cfg"
@@ -10,6 +11,7 @@ import (
 	"github.com/gpulower/gpulower/internal/format/container"
 	"github.com/gpulower/gpulower/internal/format/irtext"
 	"github.com/gpulower/gpulower/internal/hlsl"
+	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/internal/verify"
@@ -39,9 +41,8 @@ type lowering struct {
 	started time.Time
 	// isUnverified says that a pass has run since the verifier last did.
 	isUnverified bool
-	// isLinked marks a call for Link, and stage is then the one that its caller has named, or "".
-	isLinked bool
-	stage    string
+	// stage is the one that the caller of Link has named, or "".
+	stage string
 
 	// steps and target are the plan that load makes for finish.
 	steps  []step
@@ -94,6 +95,29 @@ func (l *lowering) load(input []byte) {
 		l.printsState = l.printsState || len(named) == 0
 	}
 	l.takeRootSignature()
+	l.takeLocalRootSignatures()
+	if l.target != nil && (l.target.Format == "wgsl" || l.target.Format == "dxil" && isDeclared(l.Module)) {
+		refuseFurtherStages(l.Module, strings.ToUpper(l.target.Format))
+	}
+}
+
+// refuseFurtherStages is for a format that has only the common stages, and no rays.
+func refuseFurtherStages(m *ir.Module, format string) {
+	const instead = "%s can be written for %s shaders without ray queries, and SPIR-V for all stages"
+	owned := shader.Of(m)
+	for _, entry := range owned.Entries {
+		if !shader.Common.Has(entry.Stage) {
+			ir.Failf(&entry.Function.Value, "%s is a %s shader; "+instead, entry.Name(), entry.Stage, format, shader.Common.Join("and"))
+		}
+	}
+	for _, f := range m.Functions() {
+		if strings.HasPrefix(f.Name, "dx.op.allocateRayQuery") && f.Calls() != nil {
+			ir.Failf(f.Calls()[0], "this is a ray query; "+instead, format, shader.Common.Join("and"))
+		}
+	}
+	if len(owned.Entries) > 1 && (isDeclared(m) || m.Triple == shader.FinishedTriple) {
+		diag.Failf(diag.Pos{}, "this is a library of several shaders; %s is written for one, with a profile such as cs_6_6", format)
+	}
 }
 
 // codeOf returns the input, or the text that takes the place of its code.
@@ -114,6 +138,7 @@ func (l *lowering) finish() {
 	l.Signature, l.Bindings, l.PushConstants = l.options.Signature, l.options.Bindings, l.options.PushConstants
 	l.StorageFormats, l.NextStage, l.DualSource = l.options.StorageFormats, l.options.NextStage, l.options.DualSource
 	l.WGSL, l.VulkanVersion = l.options.WGSL, l.options.VulkanVersion
+	l.SampleCount, l.SamplePositions = l.options.SampleCount, l.options.SamplePositions
 	if target != nil {
 		refuseNewerModel(m)
 		// Intel's compiler takes the text of its pipeline back, and has no use for the state.
@@ -137,7 +162,7 @@ func (l *lowering) readAny(input []byte, format string) {
 	}
 	l.isUnverified = true
 	l.startCompiling(input, l.options.HLSL)
-	if l.isLinked {
+	if l.IsLinked {
 		l.compilation.SetStage(l.stage)
 	}
 	switch {
@@ -291,6 +316,7 @@ func (l *lowering) reflect(format string) {
 	shader.Of(m).DropErased()
 	l.result.Entries, l.result.SpecConstants = reflection.Entries(m), reflection.SpecConstants(m)
 	l.result.Resources, l.result.RootSignature = reflection.Resources(m, format == "wgsl"), reflection.RootSignature(m)
+	l.result.RayTracing = shader.Of(m).RayTracing
 	if format == "spirv" || format == "wgsl" {
 		reflection.AddBindings(l.result.Entries, l.result.Resources)
 	}

@@ -24,7 +24,25 @@ func (l *Linked) merge() error {
 	l.Features = slices.Compact(l.Features)
 	l.mergeResources()
 	l.mergeDiagnostics()
-	return l.checkPushConstants()
+	return cmp.Or(l.checkPushConstants(), l.checkShapes())
+}
+
+// checkShapes refuses stages that disagree on what passes between them.
+func (l *Linked) checkShapes() error {
+	if l.Hull != nil {
+		given, taken := l.Hull.Entries[0].Primitives, l.Domain.Entries[0].Primitives
+		if given.Domain != taken.Domain || taken.InputVertices > given.OutputVertices {
+			return failure(diag.BadInput, "the hull shader gives %d control points of the domain %s, but the domain shader takes %d of %s",
+				given.OutputVertices, given.Domain, taken.InputVertices, taken.Domain)
+		}
+	}
+	if l.Amplification != nil && l.Mesh != nil {
+		given, taken := l.Amplification.Entries[0].PayloadSize, l.Mesh.Entries[0].PayloadSize
+		if taken > given {
+			return failure(diag.BadInput, "the amplification shader gives a payload of %d bytes, but the mesh shader takes %d", given, taken)
+		}
+	}
+	return nil
 }
 
 // mergeResources also gives the stages' own records the layout that serves them all.
@@ -91,21 +109,21 @@ func (l *Linked) mergeDiagnostics() {
 
 // checkPushConstants refuses two cbuffers that would lie on each other, as when the option pushConstants names a register.
 func (l *Linked) checkPushConstants() error {
-	if l.Vertex == nil || l.Pixel == nil {
-		return nil
-	}
-	cbuffersOf := func(stage *Result) []Resource {
-		return slices.DeleteFunc(slices.Clone(stage.Resources), func(r Resource) bool {
-			return !isPushed(r) || r.From == nil || r.From.Register == nil
-		})
-	}
-	inPixel := cbuffersOf(l.Pixel)
-	for _, a := range cbuffersOf(l.Vertex) {
-		for _, b := range inPixel {
-			if a.Offset == b.Offset && !a.IsSame(&b) {
-				return failure(diag.BadInput, "%s of the vertex shader and %s of the pixel shader cannot both be the push constants; "+
-					"name one of them, or use bindings.fromRootSignature", a.Name, b.Name)
+	var pushed []Resource
+	var stages []string
+	for _, stage := range l.Stages() {
+		own := stage.Entries[0].Stage
+		for _, b := range stage.Resources {
+			if !isPushed(b) || b.From == nil || b.From.Register == nil {
+				continue
 			}
+			for i, a := range pushed {
+				if stages[i] != own && a.Offset == b.Offset && !a.IsSame(&b) {
+					return failure(diag.BadInput, "%s of the %s shader and %s of the %s shader cannot both be the push constants; "+
+						"name one of them, or use bindings.fromRootSignature", a.Name, stages[i], b.Name, own)
+				}
+			}
+			pushed, stages = append(pushed, b), append(stages, own)
 		}
 	}
 	return nil

@@ -2,6 +2,7 @@ package passes
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -21,6 +22,17 @@ func (o *Options) checkKeys() {
 	}
 	checkWGSLKeys(&o.WGSL)
 	vulkan.CheckVersion(o.VulkanVersion)
+	o.checkSamples()
+}
+
+func (o *Options) checkSamples() {
+	isNoPosition := func(xy []float64) bool { return len(xy) != 2 || !(max(math.Abs(xy[0]), math.Abs(xy[1])) <= 0.5) }
+	switch {
+	case !slices.Contains([]int{0, 1, 2, 4, 8, 16}, o.SampleCount):
+		diag.Raisef(diag.BadUsage, "sampleCount must be 1, 2, 4, 8 or 16, not %d", o.SampleCount)
+	case len(o.SamplePositions) > 0 && (len(o.SamplePositions) != o.SampleCount || slices.ContainsFunc(o.SamplePositions, isNoPosition)):
+		diag.Raisef(diag.BadUsage, "samplePositions must have an x and a y from -0.5 to 0.5 for each of the sampleCount samples")
+	}
 }
 
 func checkWGSLKeys(o *WGSLOptions) {

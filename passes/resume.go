@@ -107,6 +107,7 @@ func (o *Options) takeForPasses(from Options) {
 	o.Signature, o.Bindings, o.PushConstants, o.StorageFormats = from.Signature, from.Bindings, from.PushConstants, from.StorageFormats
 	o.NextStage, o.DualSource, o.Accept, o.WGSL = from.NextStage, from.DualSource, from.Accept, from.WGSL
 	o.RootSignature, o.VulkanVersion = from.RootSignature, from.VulkanVersion
+	o.SampleCount, o.SamplePositions, o.LocalRootSignatures = from.SampleCount, from.SamplePositions, from.LocalRootSignatures
 }
 
 // choices is forPasses without the leave to guess a signature, which changes no result that there would otherwise be.

@@ -13,6 +13,7 @@ import (
 	"github.com/gpulower/gpulower/internal/hlsl"
 	"github.com/gpulower/gpulower/internal/hlsl/source"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/passes/internal/rootsig"
 )
 
 // isHLSL tells source by its options or its name, or else by how it starts.
@@ -43,6 +44,7 @@ func (c *call) startCompiling(input []byte, options HLSLOptions) {
 		diag.Failf(diag.Pos{}, "this file is compiled already, but its name or its options are those of HLSL source")
 	}
 	c.compilation = hlsl.New(c.filename, string(input), options, c.meter)
+	c.compilation.Serialize = rootsig.Part
 	c.warningsAreErrors = options.WarningsAreErrors
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/limit"
 	"github.com/gpulower/gpulower/internal/report"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // Compilation is one run over a source. Its methods stop with source.ErrLogged if the Log has errors.
@@ -23,6 +24,8 @@ type Compilation struct {
 	Log source.Log
 	// Included lists the files that were read for an #include.
 	Included []string
+	// Serialize returns the root signature that a module describes, as an RTS0 part. A library may have several.
+	Serialize func(*ir.Module) string
 
 	name, text string
 	options    report.HLSLOptions
@@ -81,9 +84,9 @@ const (
 func (c *Compilation) Compile(m *ir.Module, attributes Attributes) {
 	file, config, p := c.parse(attributes)
 	program := check.Program(file, config)
-	if c.profile == "" && p.WasExpanded(targetStage) {
+	if c.profile == "" && program.Stage != shader.Library && p.WasExpanded(targetStage) {
 		// The source depends on its stage, which is known only now.
-		c.profile, c.entry, c.Log = c.profileFor(program.Stage), program.Entry.Name, source.Log{}
+		c.profile, c.entry, c.Log = c.profileFor(program.Stage), program.Entries[0].Name, source.Log{}
 		file, config, p = c.parse(attributes)
 		program = check.Program(file, config)
 	}
@@ -92,7 +95,24 @@ func (c *Compilation) Compile(m *ir.Module, attributes Attributes) {
 		Model: c.model, Native16: c.options.Enable16BitTypes, Order: c.order, IsStrict: c.options.Strict, Denormals: c.denormals,
 		Log: &c.Log,
 	})
-	c.addRootSignature(m, program.Entry, p)
+	if program.Entries[0].Entry.Stage.TracesRays() || len(program.Entries) > 1 {
+		c.addSubobjects(m, program.Subobjects)
+	} else {
+		c.addRootSignature(m, program.Entries[0], p)
+	}
+}
+
+func (c *Compilation) addSubobjects(m *ir.Module, declared []tree.Subobject) {
+	subobjects := make([]shader.Subobject, len(declared))
+	for i, s := range declared {
+		subobjects[i] = s.Subobject
+		if s.Kind == shader.GlobalRootSignature || s.Kind == shader.LocalRootSignature {
+			rootsignature.Add(m, token.ScanAll(c.names, s.Texts[0], s.Pos), c.rootVersion, s.Pos, &c.Log)
+			subobjects[i].Texts = []string{c.Serialize(m)}
+			m.SetNamed(rootsignature.Key)
+		}
+	}
+	shader.Of(m).AddSubobjects(subobjects)
 }
 
 func (c *Compilation) parse(attributes Attributes) (*syntax.File, check.Config, *preprocess.Preprocessor) {

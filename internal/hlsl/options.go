@@ -69,14 +69,18 @@ func modelOf(profile string) dxil.Model {
 	if len(parts) == 3 && isStage {
 		minor, err := strconv.ParseUint(parts[2], 10, 8)
 		switch {
+		case profile == "lib_6_x":
+			return dxil.NewestModel
+		case err == nil && parts[1] == "6" && dxil.Model(minor) > dxil.NewestModel:
+			diag.Raisef(diag.BadUsage, "shader model 6.%d is not supported; every stage can be written for the models 6.0 to %s", minor, dxil.NewestModel)
 		case err == nil && (parts[1] == "4" || parts[1] == "5"):
 			return 0
-		case err == nil && parts[1] == "6" && dxil.Model(minor) <= dxil.NewestModel:
+		case err == nil && parts[1] == "6":
 			return dxil.Model(minor)
 		}
 	}
-	diag.Raisef(diag.BadUsage, "a profile (-T) is cs, vs or ps with a shader model from 6_0 to 6_%d, such as ps_6_0; %q is none",
-		dxil.NewestModel, profile)
+	diag.Raisef(diag.BadUsage, "a profile (-T) is cs, vs, ps, gs, hs, ds, as, ms or lib with a shader model, such as ps_6_0; %q is none",
+		profile)
 	return 0
 }
 

@@ -17,7 +17,7 @@ func (c *Compilation) Entries() (entries []check.Entry) {
 	}
 	// The source shows each stage only to its own profile.
 	for stage := range shader.NumStages {
-		if !shader.Supported.Has(stage) {
+		if !shader.Common.Has(stage) {
 			continue
 		}
 		c.profile, c.Log = c.profileFor(stage), source.Log{}
@@ -40,7 +40,7 @@ func (c *Compilation) SetStage(name string) {
 	case isKnown:
 		c.profile = c.profileFor(stage)
 	default:
-		diag.Raisef(diag.BadUsage, "there is no stage %q; a pipeline has %s shaders", name, shader.Supported.Join("and"))
+		diag.Raisef(diag.BadUsage, "there is no stage %q; the stages are %s", name, shader.All.Join("and"))
 	}
 }
 

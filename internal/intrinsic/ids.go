@@ -232,6 +232,26 @@ const (
 	InterpolateAtSample
 	InterpolateAtOffset
 	SpecConstant
+	TargetSampleCount
+	TargetSamplePosition
+	EmitVertex
+	EndPrimitive
+	PatchBarrier
+	SetMeshOutputs
+	DispatchMesh
+	IgnoreHit
+	AcceptHit
+	TraceRay
+	ReportHit
+	CallShader
+	RayValue
+	RayQueryNew
+	RayQueryStart
+	RayQueryProceed
+	RayQueryAbort
+	RayQueryCommitTriangle
+	RayQueryCommitProcedural
+	RayQueryValue
 	HandleFromBinding
 	HandleFromImplicitBinding
 	HandleFromID

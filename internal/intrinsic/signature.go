@@ -40,6 +40,7 @@ const (
 	I32    Word = "i32"
 	Float  Word = "float"
 	Float2 Word = "float2"
+	Float3 Word = "float3"
 	// Int is an integer of any width, and IntVector and Vector are a scalar or vector of any size.
 	Int       Word = "int"
 	IntVector Word = "ivec"

@@ -262,6 +262,38 @@ var table = [Count]row{
 	InterpolateAtOffset:   {"gpulower.interpolate.offset", "F ptr float2", Reads},
 	SpecConstant:          {"gpulower.spec.constant", "N i32 N", Pure},
 
+	// The render target, of which only the caller knows these.
+	TargetSampleCount:    {"gpulower.target.sample.count", "i32", Pure},
+	TargetSamplePosition: {"gpulower.target.sample.position", "float2 i32", Pure},
+
+	// Geometry, hull, mesh and amplification shaders. The first two take a stream.
+	EmitVertex:   {"gpulower.emit.vertex", "void i32", 0},
+	EndPrimitive: {"gpulower.end.primitive", "void i32", 0},
+	// PatchBarrier waits until all control points of a patch are written.
+	PatchBarrier:   {"gpulower.patch.barrier", "void", Convergent},
+	SetMeshOutputs: {"gpulower.set.mesh.outputs", "void i32 i32", Convergent},
+	// DispatchMesh ends the shader, as do IgnoreHit and AcceptHit. An unreachable follows each.
+	DispatchMesh: {"gpulower.dispatch.mesh", "void i32 i32 i32 ptr", Convergent},
+
+	// Rays. A pointer is a global in the address space for its purpose.
+	IgnoreHit:  {"gpulower.ray.ignore.hit", "void", 0},
+	AcceptHit:  {"gpulower.ray.accept.hit", "void", 0},
+	TraceRay:   {"gpulower.ray.trace", "void handle i32 i32 i32 i32 i32 float3 float float3 float ptr", 0},
+	ReportHit:  {"gpulower.ray.report.hit", "i1 float i32 ptr", 0},
+	CallShader: {"gpulower.ray.call.shader", "void i32 ptr", 0},
+	// RayValue reads a built-in of SPIR-V, or one column of it.
+	RayValue: {"gpulower.ray.value", "N i32 i32", Reads},
+
+	// Ray queries. RayQueryNew takes flags for all of its rays, and gives the first operand of the others.
+	RayQueryNew:              {"gpulower.ray.query.new", "i32 i32", 0},
+	RayQueryStart:            {"gpulower.ray.query.start", "void i32 handle i32 i32 float3 float float3 float", 0},
+	RayQueryProceed:          {"gpulower.ray.query.proceed", "i1 i32", 0},
+	RayQueryAbort:            {"gpulower.ray.query.abort", "void i32", 0},
+	RayQueryCommitTriangle:   {"gpulower.ray.query.commit.triangle", "void i32", 0},
+	RayQueryCommitProcedural: {"gpulower.ray.query.commit.procedural", "void i32 float", 0},
+	// RayQueryValue takes the instruction of SPIR-V that reads it, 1 for the committed hit or 0 for the candidate, and a column.
+	RayQueryValue: {"gpulower.ray.query.value", "N i32 i32 i32 i32", Reads},
+
 	// Handles.
 	HandleFromBinding: {
 		"*.resource.handlefrombinding",

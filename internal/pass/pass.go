@@ -76,6 +76,13 @@ type Context struct {
 	DualSource     bool
 	VulkanVersion  string
 	WGSL           report.WGSLOptions
+	// SampleCount and SamplePositions are the options that describe the render target.
+	SampleCount     int
+	SamplePositions [][]float64
+	// PreviousStage is what a linked stage is fitted to, in a pipeline with more than a vertex and a pixel shader. It is nil for the first.
+	PreviousStage *report.Entry
+	// IsLinked says that the other stages of the pipeline are lowered with this one.
+	IsLinked bool
 	// SemanticsMustMatch says that NextStage may read only what this stage writes under the same semantic, as in Direct3D.
 	SemanticsMustMatch bool
 	// Sources is nil unless the writer is to give its code the lines of the source. One of text then leaves a SourceMap.

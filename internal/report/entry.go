@@ -8,9 +8,16 @@ type Entry struct {
 	// GroupSize is the threads of a group along x, y and z, where the shader states them.
 	GroupSize []int `json:"groupSize,omitempty" js:"groupSize"`
 	// WaveSize is the least and the greatest lane count that the shader accepts, if it says.
-	WaveSize []int      `json:"waveSize,omitempty" js:"waveSize"`
-	Inputs   []Variable `json:"inputs" js:"inputs"`
-	Outputs  []Variable `json:"outputs" js:"outputs"`
+	WaveSize []int `json:"waveSize,omitempty" js:"waveSize"`
+	// Primitives describes what a geometry, hull, domain or mesh shader takes and gives.
+	Primitives *Primitives `json:"primitives,omitempty" js:"primitives"`
+	// PayloadSize is the bytes of a payload or of a callable shader's data, and AttributeSize those of a hit's attributes.
+	PayloadSize   int `json:"payloadSize,omitempty" js:"payloadSize"`
+	AttributeSize int `json:"attributeSize,omitempty" js:"attributeSize"`
+	// LocalRootSignature lays out the shader record of a ray-tracing shader.
+	LocalRootSignature *RootSignature `json:"localRootSignature,omitempty" js:"localRootSignature"`
+	Inputs             []Variable     `json:"inputs" js:"inputs"`
+	Outputs            []Variable     `json:"outputs" js:"outputs"`
 	// UsesDrawBases says that a vertex shader in WGSL gives other results if a draw does not start at vertex 0 and instance 0.
 	UsesDrawBases bool `json:"usesDrawBases,omitempty" js:"usesDrawBases"`
 	// Bindings are those of a pixel shader in SPIR-V or WGSL, in short, for a vertex shader to fit to.
@@ -38,6 +45,45 @@ type Variable struct {
 	Rows     int    `json:"rows,omitempty" js:"rows"`
 	// Interpolation has HLSL's words, such as "noperspective centroid". The default is "".
 	Interpolation string `json:"interpolation,omitempty" js:"interpolation"`
+	// Per is "patch" for a patch constant, and "primitive" for an attribute of a mesh shader's primitive.
+	Per string `json:"per,omitempty" js:"per"`
+	// Stream is that of a geometry shader's output.
+	Stream int `json:"stream,omitempty" js:"stream"`
+}
+
+// Primitives has HLSL's words and numbers for the primitives of a stage.
+type Primitives struct {
+	// Input is "point", "line", "triangle", "lineadj", "triangleadj" or "patch".
+	Input         string `json:"input,omitempty" js:"input"`
+	InputVertices int    `json:"inputVertices,omitempty" js:"inputVertices"`
+	// Output is "point", "line", "triangle", "triangle_cw" or "triangle_ccw".
+	Output string `json:"output,omitempty" js:"output"`
+	// OutputVertices counts a hull shader's control points, or the most vertices that a geometry or mesh shader gives.
+	OutputVertices   int     `json:"outputVertices,omitempty" js:"outputVertices"`
+	OutputPrimitives int     `json:"outputPrimitives,omitempty" js:"outputPrimitives"`
+	Instances        int     `json:"instances,omitempty" js:"instances"`
+	Domain           string  `json:"domain,omitempty" js:"domain"`
+	Partitioning     string  `json:"partitioning,omitempty" js:"partitioning"`
+	MaxTessFactor    float64 `json:"maxTessFactor,omitempty" js:"maxTessFactor"`
+}
+
+// RayTracing is what the subobjects of a library say of its pipeline.
+type RayTracing struct {
+	HitGroups         []HitGroup `json:"hitGroups,omitempty" js:"hitGroups"`
+	MaxPayloadSize    int        `json:"maxPayloadSize,omitempty" js:"maxPayloadSize"`
+	MaxAttributeSize  int        `json:"maxAttributeSize,omitempty" js:"maxAttributeSize"`
+	MaxRecursionDepth int        `json:"maxRecursionDepth,omitempty" js:"maxRecursionDepth"`
+	SkipsTriangles    bool       `json:"skipsTriangles,omitempty" js:"skipsTriangles"`
+	SkipsProcedural   bool       `json:"skipsProcedural,omitempty" js:"skipsProcedural"`
+}
+
+// HitGroup names the shaders for one kind of geometry.
+type HitGroup struct {
+	Name         string `json:"name" js:"name"`
+	Procedural   bool   `json:"procedural,omitempty" js:"procedural"`
+	AnyHit       string `json:"anyHit,omitempty" js:"anyHit"`
+	ClosestHit   string `json:"closestHit,omitempty" js:"closestHit"`
+	Intersection string `json:"intersection,omitempty" js:"intersection"`
 }
 
 // KernelArgument is a parameter of a kernel.

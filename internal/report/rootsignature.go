@@ -17,6 +17,7 @@ type RootParameter struct {
 	Visibility string      `json:"visibility" js:"visibility"`
 	Ranges     []RootRange `json:"ranges" js:"ranges"`
 	// Size is the bytes of root constants, and Offset their place among the push constants that they have become.
+	// In a local root signature, Offset is the place of any parameter in the shader record.
 	Size   int  `json:"size,omitempty" js:"size"`
 	Offset *int `json:"offset,omitempty" js:"offset"`
 }

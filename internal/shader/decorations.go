@@ -25,6 +25,10 @@ func (v *Variable) decorations() []Decoration {
 		{Kind: spirv.DecorationComponent, number: &v.Component},
 		{Kind: spirv.DecorationIndex, number: &v.BlendSource},
 		{Kind: spirv.DecorationInvariant, flag: &v.Invariant},
+		{Kind: spirv.DecorationStream, number: &v.Stream},
+		{Kind: spirv.DecorationPatch, flag: &v.PerPatch},
+		{Kind: spirv.DecorationPerPrimitiveEXT, flag: &v.PerPrimitive},
+		{Kind: spirv.DecorationPerVertexKHR, flag: &v.AtVertices},
 	}
 	for _, mode := range v.modes() {
 		list = append(list, Decoration{Kind: mode.decoration, flag: mode.on})

@@ -2,20 +2,25 @@ package shader
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
 // Entry is an entry point of HLSL.
 type Entry struct {
-	// Function has the parameters that the stage's Parameters describe.
 	Function *ir.Function
-	// PatchConstants is the function of a hull shader that runs once for each patch.
+	// PatchConstants is the function of a hull shader that runs once for each patch. Raising makes it a part of Function.
 	PatchConstants *ir.Function
 	Stage          Stage
 	// Threads is the size of a group, and zero for a stage without groups.
 	Threads [3]int
 	Wave    WaveSize
+	Shape   Shape
+	// PayloadSize is the bytes of a payload or of a callable shader's data, and AttributeSize those of a hit's attributes.
+	PayloadSize, AttributeSize int
+	// LocalRootSignature is that of a ray-tracing shader, in the form of an RTS0 part, or "".
+	LocalRootSignature string
 	// EarlyDepth is the attribute [earlydepthstencil].
 	EarlyDepth bool
 	Denormals  Denormals
@@ -33,6 +38,17 @@ type Entry struct {
 	UsesDrawBases bool
 	// Fault says why the input's description of the entry cannot be used. Only a pass that needs the entry reports it.
 	Fault string
+}
+
+// Name returns the name that the entry has in the source.
+func (e *Entry) Name() string { return Unmangle(e.Function.Name) }
+
+// Unmangle takes off what DXC adds to the name of a library's function.
+func Unmangle(name string) string {
+	if mangled, isMangled := strings.CutPrefix(name, "\x01?"); isMangled {
+		name, _, _ = strings.Cut(mangled, "@")
+	}
+	return name
 }
 
 // WaveSize is the lane counts that an entry accepts. Min alone is one exact size, and all zero is any.
@@ -88,10 +104,12 @@ func (e *Entry) HasSquareQuads() bool {
 func (e *Entry) CheckConvertible() {
 	f := e.Function
 	switch {
-	case len(f.Params) != len(e.Stage.Parameters()) || f.Result() != ir.Void:
+	case len(f.Params) != 0 || f.Result() != ir.Void:
 		ir.Failf(&f.Value, "an entry point takes no parameters and returns void")
-	case !Supported.Has(e.Stage):
-		ir.Failf(&f.Value, "only %s shaders can be written, not %q", Supported.Join("and"), e.Stage)
+	case e.Stage == Library:
+		ir.Failf(&f.Value, "a library is no stage of an entry point")
+	case e.Shape.Fault(e.Stage) != "":
+		ir.Failf(&f.Value, "%s", e.Shape.Fault(e.Stage))
 	case e.Stage.HasThreadGroups() && slices.Contains(e.Threads[:], 0):
 		ir.Failf(&f.Value, `a %s shader needs "hlsl.numthreads"="X,Y,Z", with three positive numbers`, e.Stage)
 	}

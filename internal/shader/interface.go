@@ -7,6 +7,7 @@ package shader
 
 import (
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/report"
 )
 
 // Interface is all that a shader shares with the rest of a pipeline.
@@ -20,6 +21,8 @@ type Interface struct {
 	RootSignature string
 	// RootLayout says for which target the bindings were made from that.
 	RootLayout RootLayout
+	// RayTracing is nil but for a library with subobjects.
+	RayTracing *report.RayTracing
 
 	// byID has each resource at its ID less one.
 	byID     []*Resource

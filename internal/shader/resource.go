@@ -49,7 +49,7 @@ type Resource struct {
 	Format string
 
 	Use Use
-	// Sampler is the state that the root signature gives a static sampler, and StaticSampler its index there.
+	// Sampler is the state that the root signature gives a static sampler, and StaticSampler its index there, or Unassigned in a local one.
 	Sampler       *report.StaticSampler
 	StaticSampler int
 	// LODRange is the least and greatest level that a sampler is taken to have, for a target that cannot ask.
@@ -71,6 +71,7 @@ type Stated struct {
 	Slot           *report.Slot
 	CounterBinding *int
 	IsPushConstant bool
+	IsRecord       bool
 	// Format is spelled as in GLSL.
 	Format string
 }
@@ -90,10 +91,17 @@ const (
 	PushConstants
 	// Heap is all descriptors of one type in one of Direct3D's heaps.
 	Heap
+	// InRecord is a resource that ray-tracing shaders reach only through their shader records. It takes no binding.
+	InRecord
 )
 
+// TakesSlot reports whether a resource of this role is bound to a descriptor set.
+func (r Role) TakesSlot() bool { return r != PushConstants && r != InRecord }
+
 // Names lists the roles in their order.
-func (Role) Names() []string { return []string{"declared", "counter", "push constants", "heap"} }
+func (Role) Names() []string {
+	return []string{"declared", "counter", "push constants", "heap", "in record"}
+}
 
 // Register is a place in the source: a register of Direct3D, or a binding of Vulkan.
 type Register struct {
@@ -188,10 +196,12 @@ func Handles(m *ir.Module) []*ir.Value { return m.CallsOf(intrinsic.HandleFromID
 func (r *Resource) KindName() string {
 	name := handle.Type{Kind: r.Kind, Class: r.Class, ROV: r.ROV, Comparison: r.Comparison}.Name()
 	switch {
-	case r.Role == Counter:
+	case r.Role == Counter || r.Role == Heap && r.Kind == handle.StructuredBuffer:
 		return "Counter"
 	case r.Role == PushConstants:
 		return "PushConstant"
+	case r.Role == InRecord:
+		return "ShaderRecord"
 	case r.Role == Heap && r.Kind.IsTexture() && r.Class == handle.UAV:
 		return "RWTexture"
 	case r.Role == Heap && r.Kind.IsTexture():

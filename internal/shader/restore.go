@@ -51,7 +51,10 @@ func (e *Entry) isWellFormed() bool {
 
 func (v *Variable) isWellFormed() bool {
 	if v.Global == nil {
-		return v.Owner != nil && v.Row != nil
+		return v.Owner != nil && v.Row != nil && v.Stream >= 0 && v.Stream < MostStreams
+	}
+	if v.Arrayed && v.Global.ElemType.Kind != ir.ArrayKind {
+		return false
 	}
 	return IsStageVariable(v.Global) && v.Output == (v.Global.Type.AddrSpace == OutputSpace) && v.Component >= 0
 }

@@ -36,6 +36,7 @@ const (
 	interpolatedInputs
 	interpolatedOutputs
 	renderTargets
+	rays
 )
 
 // stageTable has a row for each stage. A target has a table of its own for those that it can write.
@@ -43,7 +44,8 @@ var stageTable = [NumStages]struct {
 	// name is as in a triple, and profile as in "cs_6_0". Ray-tracing stages exist only in libraries.
 	name, profile string
 	traits        trait
-	parameters    []ParameterRole
+	// parameters has the address space of what each parameter of an entry point stands for.
+	parameters []int
 }{
 	Pixel:         {"pixel", "ps", helperLanes | interpolatedInputs | renderTargets, nil},
 	Vertex:        {"vertex", "vs", vertexAttributes | interpolatedOutputs, nil},
@@ -52,25 +54,15 @@ var stageTable = [NumStages]struct {
 	Domain:        {"domain", "ds", interpolatedOutputs, nil},
 	Compute:       {"compute", "cs", threadGroups, nil},
 	Library:       {"library", "lib", 0, nil},
-	RayGeneration: {"raygeneration", "lib", 0, nil},
-	Intersection:  {"intersection", "lib", 0, nil},
-	AnyHit:        {"anyhit", "lib", 0, []ParameterRole{Payload, HitAttributes}},
-	ClosestHit:    {"closesthit", "lib", 0, []ParameterRole{Payload, HitAttributes}},
-	Miss:          {"miss", "lib", 0, []ParameterRole{Payload}},
-	Callable:      {"callable", "lib", 0, []ParameterRole{CallableData}},
+	RayGeneration: {"raygeneration", "lib", rays, nil},
+	Intersection:  {"intersection", "lib", rays, nil},
+	AnyHit:        {"anyhit", "lib", rays, []int{IncomingPayloadSpace, HitAttributeSpace}},
+	ClosestHit:    {"closesthit", "lib", rays, []int{IncomingPayloadSpace, HitAttributeSpace}},
+	Miss:          {"miss", "lib", rays, []int{IncomingPayloadSpace}},
+	Callable:      {"callable", "lib", rays, []int{IncomingCallableSpace}},
 	Mesh:          {"mesh", "ms", threadGroups | interpolatedOutputs, nil},
 	Amplification: {"amplification", "as", threadGroups, nil},
 }
-
-// ParameterRole is what an entry gets through one of its parameters.
-type ParameterRole uint8
-
-// The roles, all of ray-tracing stages. Other stages have variables instead.
-const (
-	Payload ParameterRole = iota
-	HitAttributes
-	CallableData
-)
 
 // ParseStage reads the environment of a triple, or an hlsl.shader attribute.
 func ParseStage(name string) (Stage, bool) {
@@ -105,8 +97,8 @@ func (Stage) Names() (names []string) {
 // Profile returns the stage as in "cs_6_0".
 func (s Stage) Profile() string { return stageTable[s].profile }
 
-// Parameters tells what each parameter of an entry's function is for.
-func (s Stage) Parameters() []ParameterRole { return stageTable[s].parameters }
+// Parameters returns the address spaces of the structs that a ray-tracing shader takes. In Vulkan IR they are globals.
+func (s Stage) Parameters() []int { return stageTable[s].parameters }
 
 func (s Stage) has(t trait) bool { return stageTable[s].traits&t != 0 }
 
@@ -118,6 +110,15 @@ func (s Stage) HasHelperLanes() bool { return s.has(helperLanes) }
 
 // HasQuads reports whether threads come in fours, across which derivatives can be taken.
 func (s Stage) HasQuads() bool { return s.has(helperLanes | threadGroups) }
+
+// TracesRays reports whether the stage belongs to a ray-tracing pipeline.
+func (s Stage) TracesRays() bool { return s.has(rays) }
+
+// SharesModule reports whether a shader of a library can be one of several entry points of the output.
+func (s Stage) SharesModule() bool { return s.TracesRays() || s == Compute }
+
+// LeftOut is the warning for one that cannot. It takes the name, the stage and the profile.
+const LeftOut = "%s is left out, since it is a %s shader; compile it alone, with a profile such as %s_6_6"
 
 // ReadsAttributes reports whether the inputs come from vertex buffers.
 func (s Stage) ReadsAttributes() bool { return s.has(vertexAttributes) }
@@ -136,8 +137,16 @@ func (s Stage) Interpolates(outputs bool) bool {
 // Stages is a set, with a bit for each stage.
 type Stages uint32
 
-// Supported has the stages that every pipeline takes.
-const Supported Stages = 1<<Compute | 1<<Vertex | 1<<Pixel
+// Common has the stages that DXIL and WGSL can be written for. SPIR-V can be written for All.
+const (
+	Common Stages = 1<<Compute | 1<<Vertex | 1<<Pixel
+	All    Stages = (1<<NumStages - 1) &^ (1 << Library)
+)
+
+// PipelineOrder lists the stages, each behind those that may come before it.
+var PipelineOrder = [...]Stage{
+	Compute, Vertex, Hull, Domain, Geometry, Amplification, Mesh, Pixel, RayGeneration, Intersection, AnyHit, ClosestHit, Miss, Callable,
+}
 
 // Has reports whether a stage is in the set.
 func (set Stages) Has(s Stage) bool { return set&(1<<s) != 0 }
@@ -155,10 +164,7 @@ func (set Stages) Where(test func(Stage) bool) (passing Stages) {
 // Join names the stages for a message, in the order of a pipeline: "compute, vertex and pixel".
 func (set Stages) Join(conjunction string) string {
 	var names []string
-	for _, s := range [...]Stage{
-		Compute, Vertex, Hull, Domain, Geometry, Amplification, Mesh, Pixel,
-		RayGeneration, Intersection, AnyHit, ClosestHit, Miss, Callable,
-	} {
+	for _, s := range PipelineOrder {
 		if set.Has(s) {
 			names = append(names, s.String())
 		}

@@ -28,5 +28,19 @@ const (
 	PushConstantSpace = 13
 )
 
+// The address spaces of the structs that shaders hand each other, and of a ray-tracing shader's record. Clang has none for these.
+const (
+	TaskPayloadSpace = 20 + iota
+	PayloadSpace
+	IncomingPayloadSpace
+	HitAttributeSpace
+	CallableSpace
+	IncomingCallableSpace
+	RecordSpace
+)
+
+// IsHandedOver reports whether an address space is one of those, but the record's.
+func IsHandedOver(space int) bool { return space >= TaskPayloadSpace && space < RecordSpace }
+
 // CBufferSpace holds the members of cbuffers in DirectX IR.
 const CBufferSpace = 2

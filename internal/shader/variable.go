@@ -31,6 +31,14 @@ type Variable struct {
 	// BlendSource is 1 for the second source of a blend.
 	BlendSource int
 	Packing     Packing
+	// Arrayed says that the outermost array of Global has an element for each vertex or primitive.
+	Arrayed bool
+	// PerPatch marks a patch constant, and PerPrimitive an attribute of a mesh shader's primitive.
+	PerPatch, PerPrimitive bool
+	// AtVertices says that a pixel shader gets the values of the triangle's three vertices.
+	AtVertices bool
+	// Stream is that of a geometry shader's output.
+	Stream int
 
 	// The rest stands for Global and BuiltIn in DXIL. Owner is the entry whose signature has the variable,
 	// and Row the type of each of its Rows.
@@ -38,6 +46,14 @@ type Variable struct {
 	Row         *ir.Type
 	Rows        int
 	SystemValue string
+}
+
+// Type returns what Global holds for one vertex or primitive.
+func (v *Variable) Type() *ir.Type {
+	if v.Arrayed {
+		return v.Global.ElemType.Elem
+	}
+	return v.Global.ElemType
 }
 
 // Packing tells how a variable shares its location in WGSL, which has only one variable there.
@@ -152,6 +168,10 @@ func BuiltInName(builtIn int) string {
 		spirv.BuiltInFragStencilRefEXT: "FragStencilRefEXT", spirv.BuiltInFullyCoveredEXT: "FullyCoveredEXT",
 		spirv.BuiltInBaryCoordKHR: "BaryCoordKHR", spirv.BuiltInBaryCoordNoPerspKHR: "BaryCoordNoPerspKHR",
 		spirv.BuiltInShadingRateKHR: "ShadingRateKHR", spirv.BuiltInPrimitiveShadingRateKHR: "PrimitiveShadingRateKHR",
+		spirv.BuiltInInvocationId: "InvocationId", spirv.BuiltInTessCoord: "TessCoord", spirv.BuiltInCullPrimitiveEXT: "CullPrimitiveEXT",
+		spirv.BuiltInTessLevelOuter: "TessLevelOuter", spirv.BuiltInTessLevelInner: "TessLevelInner",
+		spirv.BuiltInPrimitiveLineIndicesEXT:     "PrimitiveLineIndicesEXT",
+		spirv.BuiltInPrimitiveTriangleIndicesEXT: "PrimitiveTriangleIndicesEXT",
 	}
 	return cmp.Or(names[builtIn], "BuiltIn"+strconv.Itoa(builtIn))
 }

@@ -82,6 +82,8 @@ func fitsWord(word intrinsic.Word, t, overload *ir.Type) bool {
 		return t == ir.Float
 	case intrinsic.Float2:
 		return lane == ir.Float && t.Lanes() == 2
+	case intrinsic.Float3:
+		return lane == ir.Float && t.Lanes() == 3
 	case intrinsic.Int:
 		return t.IsInt()
 	case intrinsic.IntVector:

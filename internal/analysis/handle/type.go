@@ -146,6 +146,8 @@ func Describe(t *ir.Type) (d Type, ok bool) {
 	switch t.Name {
 	case "dx.Sampler", "spirv.Sampler":
 		return Type{Kind: SamplerState, Class: Sampler, Comparison: n[0] == 1, Vulkan: t.Name != "dx.Sampler"}, true
+	case "dx.AccelerationStructure", "spirv.AccelerationStructure":
+		return Type{Kind: AccelerationStructure, Vulkan: t.Name != "dx.AccelerationStructure"}, true
 	case "dx.FeedbackTexture":
 		return Type{Kind: Kind(n[1]), Class: UAV}, n[1] == int(FeedbackTexture2D) || n[1] == int(FeedbackTexture2DArray)
 	case "dx.CBuffer":
@@ -224,6 +226,8 @@ func (t Type) DirectXType(m *ir.Module) *ir.Type {
 	switch {
 	case t.Kind == SamplerState:
 		return m.TargetType("dx.Sampler", nil, []int{bit(t.Comparison)})
+	case t.Kind == AccelerationStructure:
+		return m.TargetType("dx.AccelerationStructure", nil, nil)
 	case t.Kind == CBuffer:
 		return m.TargetType("dx.CBuffer", elem, nil)
 	case t.Kind.HasElements():

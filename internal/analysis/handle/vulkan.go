@@ -20,6 +20,8 @@ func (t Type) VulkanType(m *ir.Module) *ir.Type {
 		return m.TargetType("spirv.Sampler", nil, []int{1})
 	case t.Kind == SamplerState:
 		return m.TargetType("spirv.Sampler", nil, nil)
+	case t.Kind == AccelerationStructure:
+		return m.TargetType("spirv.AccelerationStructure", nil, nil)
 	case t.Kind == CBuffer:
 		return m.TargetType("spirv.VulkanBuffer", []*ir.Type{t.Elem}, []int{uniformClass, 0})
 	case t.Kind.IsTyped():

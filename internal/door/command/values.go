@@ -133,3 +133,33 @@ func setLODRanges(a *arguments, list string) error {
 		return nil
 	})
 }
+
+func setSampleCount(a *arguments, value string) (err error) {
+	a.options.SampleCount, err = strconv.Atoi(value)
+	if err != nil {
+		return fmt.Errorf("%q is not a number", value)
+	}
+	return nil
+}
+
+func setSamplePositions(a *arguments, list string) error {
+	for position := range strings.SplitSeq(list, ",") {
+		first, second, _ := strings.Cut(position, ":")
+		x, xErr := strconv.ParseFloat(first, 64)
+		y, yErr := strconv.ParseFloat(second, 64)
+		if xErr != nil || yErr != nil {
+			return fmt.Errorf("%q is not X:Y", position)
+		}
+		a.options.SamplePositions = append(a.options.SamplePositions, []float64{x, y})
+	}
+	return nil
+}
+
+func setLocalRootSignature(a *arguments, setting string) error {
+	name, text, hasName := strings.Cut(setting, "=")
+	if !hasName || strings.Contains(name, "(") {
+		return fmt.Errorf("%q is not NAME=TEXT", setting)
+	}
+	put(&a.options.LocalRootSignatures, name, text)
+	return nil
+}

@@ -26,7 +26,7 @@ func (s *Shader) Check() {
 		if entry.Function.IsDeclaration() {
 			ir.Failf(&entry.Function.Value, "the entry point has no body")
 		}
-		for _, e := range slices.Concat(entry.Inputs, entry.Outputs) {
+		for _, e := range slices.Concat(entry.Inputs, entry.Outputs, entry.Extras) {
 			if !e.isWellFormed() {
 				diag.Failf(diag.Pos{}, "the element %s of the signature in !dx.entryPoints is malformed", e)
 			}

@@ -23,15 +23,18 @@ func ElementOf(v *shader.Variable, side Side, model Model) (*Element, error) {
 	if err == nil && !ModuleFlag(v.Owner.Module, "dx.nativelowprec") {
 		e.isNarrow = false
 	}
+	if err == nil {
+		e.Stream = v.Stream
+	}
 	return e, err
 }
 
-// DeclaredSignature packs the inputs or outputs that the interface has for an entry, and returns them with their variables.
-func DeclaredSignature(entry *shader.Entry, isOutput bool, model Model) (signature Signature, variables []*shader.Variable) {
+// DeclaredSignature packs one signature that the interface has for an entry, and returns them with their variables.
+func DeclaredSignature(entry *shader.Entry, part Part, model Model) (signature Signature, variables []*shader.Variable) {
 	f := entry.Function
-	side, hasSignature := SideOf(entry.Stage, isOutput)
+	side := Side{entry.Stage, part}
 	for _, v := range shader.Of(f.Module).Variables {
-		if v.Owner != f || v.Output != isOutput || !hasSignature {
+		if v.Owner != f || PartOf(v) != part || !side.Exists() {
 			continue
 		}
 		e, err := ElementOf(v, side, model)

@@ -30,7 +30,9 @@ type Element struct {
 	Row, Column int
 	// Used has a bit for each of its columns that the shader reads or writes.
 	Used uint8
-	role role
+	// Stream is that of a geometry shader's output. Each has registers of its own.
+	Stream int
+	role   role
 	// isNarrow says that its scalars are native ones of 16 bits, which share no register with others.
 	isNarrow bool
 }
@@ -93,7 +95,7 @@ func (e *Element) setSemantic(text string, side Side, model Model) error {
 			return fmt.Errorf("%s is not a supported system value%s", e.Name, diag.Suggest(e.Name, names[1:]))
 		}
 	}
-	e.role = e.Semantic.roles[side]
+	e.role = e.Semantic.roles[side.column()]
 	switch {
 	case e.role == forbidden:
 		return fmt.Errorf("%s cannot be a %s", e.Name, side)
@@ -150,7 +152,7 @@ func (e *Element) setInterpolation(words []string, side Side) error {
 		return errors.New("nointerpolation goes with no other mode, and not with SV_Position")
 	case e.Scalar.IsInt() && len(words) > 0 && !has("nointerpolation"):
 		return errors.New("an integer cannot be interpolated")
-	case e.Scalar.IsInt() || has("nointerpolation"):
+	case e.Scalar.IsInt() || has("nointerpolation") || side.IsPerPrimitive():
 		e.Interpolation = constant
 		return nil
 	}
@@ -174,7 +176,7 @@ func (e *Element) checkSystemValue() error {
 	switch {
 	case !strings.HasPrefix(has+strconv.Itoa(e.Columns), needs):
 		return fmt.Errorf("%s must be a %s", e.Name, strings.TrimSuffix(needs, "1"))
-	case e.role == arbitrary || e.role == clipCull:
+	case e.role == arbitrary || e.role == clipCull || e.role == tessFactor:
 	case e.Rows > 1:
 		return fmt.Errorf("%s cannot be an array or matrix", e.Name)
 	case e.role == target && e.Index > 7:

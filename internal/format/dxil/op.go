@@ -67,18 +67,26 @@ type layout struct {
 }
 
 var (
-	// byCode holds one more than the row of each operation in ops.
+	// byCode holds one more than the row of each operation. Those of stageOps follow those of ops.
 	byCode [NumCodes]uint8
 	// layouts is indexed as byCode says.
-	layouts [len(ops) + 1]layout
+	layouts [len(ops) + len(stageOps) + 1]layout
 )
 
+func opAt(row int) *Op {
+	if row < len(ops) {
+		return &ops[row]
+	}
+	return &stageOps[row-len(ops)]
+}
+
 func init() {
-	for row := range ops {
-		byCode[ops[row].Code] = uint8(row + 1)
+	for row := range len(ops) + len(stageOps) {
+		op := opAt(row)
+		byCode[op.Code] = uint8(row + 1)
 		l := &layouts[row+1]
 		l.numArgs = 1
-		for _, o := range ops[row].Operands {
+		for _, o := range op.Operands {
 			l.operands[o.Name].first, l.operands[o.Name].count = l.numArgs, o.Count
 			l.numArgs += o.Count
 		}
@@ -123,7 +131,7 @@ func Lookup(code Code) *Op {
 	if int(code) >= len(byCode) || byCode[code] == 0 {
 		return nil
 	}
-	return &ops[byCode[code]-1]
+	return opAt(int(byCode[code]) - 1)
 }
 
 // ForIntrinsic returns the operation that an intrinsic becomes, with its constant operands, or nil.

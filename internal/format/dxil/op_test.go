@@ -49,7 +49,7 @@ func TestStageSetsAgreeWithTheStageTable(t *testing.T) {
 		t.Errorf("withQuads must have libraries, %s", want.Join("and"))
 	}
 	for stage := range shader.NumStages {
-		if shader.Supported.Has(stage) && stageInfo[stage] == nil {
+		if shader.Common.Has(stage) && stageInfo[stage] == nil {
 			t.Errorf("stageInfo has no row for %s", stage)
 		}
 	}

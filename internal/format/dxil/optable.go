@@ -12,8 +12,8 @@ var (
 	xyAndZ = []Operand{{operand.X, overloaded, 1}, {operand.Y, overloaded, 1}, {operand.Z, overloaded, 1}}
 )
 
-// ops has a row for each operation, sorted by code. The columns are the code, name, class, overloads, traits, stages,
-// first shader model, result, operands, and the intrinsics that become it.
+// ops has a row for each operation of compute, vertex and pixel shaders, sorted by code.
+// The columns are the code, name, class, overloads, traits, stages, first shader model, result, operands, and its intrinsics.
 var ops = [...]Op{
 	{LoadInput, "LoadInput", "loadInput", narrowNumbers, Pure, anyStage, 0, overloaded, []Operand{
 		{operand.Element, i32, 1}, {operand.Row, i32, 1}, {operand.Column, i8, 1}, {operand.Vertex, i32, 1},

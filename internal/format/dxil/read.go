@@ -13,17 +13,24 @@ import (
 // The tags in lists of extra properties.
 const (
 	// Of an entry point.
-	TagFlags     = 0
-	TagThreads   = 4
-	TagHull      = 3
-	TagStage     = 8
-	TagWaveSize  = 11
-	TagWaveRange = 23
+	TagFlags         = 0
+	TagGeometry      = 1
+	TagDomain        = 2
+	TagThreads       = 4
+	TagPayload       = 6
+	TagAttributes    = 7
+	TagMesh          = 9
+	TagAmplification = 10
+	TagHull          = 3
+	TagStage         = 8
+	TagWaveSize      = 11
+	TagWaveRange     = 23
 	// Of a resource.
 	TagComponent = 0
 	TagStride    = 1
 	TagAtomic64  = 3
 	// Of a signature's element.
+	TagStream      = 0
 	TagUsedColumns = 3
 )
 
@@ -86,6 +93,7 @@ func ReadResources(m *ir.Module) (resources []*Resource) {
 			resources = append(resources, readResource(m, class, records.At(i)))
 		}
 	}
+	allotRegisters(m, resources)
 	return resources
 }
 
@@ -96,16 +104,18 @@ func (s *Shader) readEntry(f *ir.Function, node *ir.Metadata) *Entry {
 	e.QuadsInRows = s.Stage.HasThreadGroups() && s.Model < 6
 	if stage := Tagged(properties, TagStage); stage != nil && Number(stage) < int(shader.NumStages) {
 		e.Stage = shader.Stage(Number(stage))
+	} else if stage != nil {
+		e.Fault = "this is a node shader; work graphs are not supported, but all other stages can be written as SPIR-V"
 	}
-	if patch := Tagged(properties, TagHull).At(0).Value(); patch != nil {
-		e.PatchConstants = patch.AsFunction()
-	}
+	e.readShape(properties)
+	threads := cmp.Or(Tagged(properties, TagThreads), Tagged(properties, TagMesh).At(0), Tagged(properties, TagAmplification).At(0))
 	for axis := range e.Threads {
-		e.Threads[axis] = Number(Tagged(properties, TagThreads).At(axis)) & math.MaxInt32
+		e.Threads[axis] = Number(threads.At(axis)) & math.MaxInt32
 	}
 	wave := cmp.Or(Tagged(properties, TagWaveRange), Tagged(properties, TagWaveSize))
 	e.Wave = shader.WaveSize{Min: Number(wave.At(0)) & 0xFFFF, Max: Number(wave.At(1)) & 0xFFFF, Preferred: Number(wave.At(2)) & 0xFFFF}
 	e.Inputs, e.Outputs = readSignature(f.Module, node.At(2).At(0)), readSignature(f.Module, node.At(2).At(1))
+	e.Extras = readSignature(f.Module, node.At(2).At(2))
 	return e
 }
 
@@ -119,7 +129,8 @@ func readSignature(m *ir.Module, list *ir.Metadata) Signature {
 			Name: node.At(name).Str(), Index: Number(node.At(indices).At(0)), Semantic: &Semantic{Kind: Number(node.At(kind))},
 			Component: Component(Number(node.At(component))), Interpolation: Interpolation(Number(node.At(interpolation)) & 7),
 			Row: int(int32(Number(node.At(row)))), Column: int(int32(Number(node.At(column)))),
-			Used: uint8(Number(Tagged(node.At(extra), TagUsedColumns))),
+			Used:   uint8(Number(Tagged(node.At(extra), TagUsedColumns))),
+			Stream: Number(Tagged(node.At(extra), TagStream)) % shader.MostStreams,
 		}
 		if at := slices.IndexFunc(semantics[:], func(s Semantic) bool { return s.Kind == e.Semantic.Kind }); at >= 0 {
 			e.Semantic = &semantics[at]
@@ -140,6 +151,9 @@ func readResource(m *ir.Module, class handle.Class, record *ir.Metadata) *Resour
 	}
 	if v := record.At(symbol).Value(); v != nil {
 		r.Declared, r.Symbol = v.Type.Elem, v.AsGlobal()
+		if v.Op == ir.OpBitCast {
+			r.Symbol = v.Operand(0).AsGlobal()
+		}
 	}
 	for r.Declared != nil && r.Declared.Kind == ir.ArrayKind {
 		r.Declared = r.Declared.Elem

@@ -16,6 +16,7 @@ const (
 	// clipCull, system and generated values share rows with others only in that order.
 	clipCull
 	system
+	tessFactor
 	generated
 	// target has the row of its index.
 	target
@@ -35,8 +36,8 @@ type Semantic struct {
 	model Model
 }
 
-// roles is indexed by Side. A semantic is forbidden at a side that its row leaves out.
-type roles [numSides]role
+// roles is indexed by column. A semantic is forbidden where its row leaves one out.
+type roles [numColumns]role
 
 // The kinds of semantic that code names.
 const (
@@ -57,30 +58,50 @@ const (
 	DepthLessEqual         = 18
 	DepthGreaterEqual      = 19
 	StencilRefKind         = 20
+	TessFactor             = 25
+	InsideTessFactor       = 26
 	Barycentrics           = 28
 	ShadingRateKind        = 29
+	CullPrimitive          = 30
 )
 
 var semantics = [...]Semantic{
-	{"", Arbitrary, 0, "", roles{VertexIn: arbitrary, VertexOut: arbitrary, PixelIn: arbitrary}, 0},
-	{"SV_VertexID", VertexID, 6, "uint1", roles{VertexIn: system}, 0},
-	{"SV_InstanceID", InstanceID, 8, "uint1", roles{VertexIn: system, VertexOut: arbitrary, PixelIn: arbitrary}, 0},
-	{"SV_Position", Position, 1, "float4", roles{VertexIn: arbitrary, VertexOut: system, PixelIn: system}, 0},
-	{"SV_RenderTargetArrayIndex", RenderTargetArrayIndex, 4, "uint1", roles{VertexIn: arbitrary, VertexOut: system, PixelIn: system}, 0},
-	{"SV_ViewportArrayIndex", ViewportArrayIndex, 5, "uint1", roles{VertexIn: arbitrary, VertexOut: system, PixelIn: system}, 0},
-	{"SV_ClipDistance", ClipDistance, 2, "float", roles{VertexIn: arbitrary, VertexOut: clipCull, PixelIn: clipCull}, 0},
-	{"SV_CullDistance", CullDistance, 3, "float", roles{VertexIn: arbitrary, VertexOut: clipCull, PixelIn: clipCull}, 0},
-	{"SV_PrimitiveID", PrimitiveID, 7, "uint1", roles{PixelIn: generated}, 0},
-	{"SV_SampleIndex", SampleIndexKind, 10, "uint1", roles{PixelIn: unpacked}, 0},
-	{"SV_IsFrontFace", IsFrontFace, 9, "uint1", roles{PixelIn: generated}, 0},
-	{"SV_Coverage", CoverageKind, 66, "uint1", roles{PixelOut: unpacked}, 0},
-	{"SV_Target", Target, 64, "", roles{PixelOut: target}, 0},
-	{"SV_Depth", Depth, 65, "float1", roles{PixelOut: unpacked}, 0},
-	{"SV_DepthLessEqual", DepthLessEqual, 68, "float1", roles{PixelOut: unpacked}, 0},
-	{"SV_DepthGreaterEqual", DepthGreaterEqual, 67, "float1", roles{PixelOut: unpacked}, 0},
-	{"SV_StencilRef", StencilRefKind, 69, "uint1", roles{PixelOut: unpacked}, 0},
-	{"SV_Barycentrics", Barycentrics, 23, "float3", roles{PixelIn: unpacked}, 1},
-	{"SV_ShadingRate", ShadingRateKind, 24, "uint1", roles{VertexOut: system, PixelIn: system}, 4},
+	{"", Arbitrary, 0, "", roles{
+		vertexIn: arbitrary, vertexOut: arbitrary, controlPoints: arbitrary, patchConstants: arbitrary,
+		geometryOut: arbitrary, meshOut: arbitrary, primitiveOut: arbitrary, pixelIn: arbitrary,
+	}, 0},
+	{"SV_VertexID", VertexID, 6, "uint1", roles{vertexIn: system}, 0},
+	{"SV_InstanceID", InstanceID, 8, "uint1", roles{
+		vertexIn: system, vertexOut: arbitrary, controlPoints: arbitrary, geometryOut: arbitrary, pixelIn: arbitrary,
+	}, 0},
+	{"SV_Position", Position, 1, "float4", passedOn(system, meshOut), 0},
+	{"SV_RenderTargetArrayIndex", RenderTargetArrayIndex, 4, "uint1", passedOn(system, primitiveOut), 0},
+	{"SV_ViewportArrayIndex", ViewportArrayIndex, 5, "uint1", passedOn(system, primitiveOut), 0},
+	{"SV_ClipDistance", ClipDistance, 2, "float", passedOn(clipCull, meshOut), 0},
+	{"SV_CullDistance", CullDistance, 3, "float", passedOn(clipCull, meshOut), 0},
+	{"SV_PrimitiveID", PrimitiveID, 7, "uint1", roles{geometryOut: generated, primitiveOut: system, pixelIn: generated}, 0},
+	{"SV_SampleIndex", SampleIndexKind, 10, "uint1", roles{pixelIn: unpacked}, 0},
+	{"SV_IsFrontFace", IsFrontFace, 9, "uint1", roles{geometryOut: generated, pixelIn: generated}, 0},
+	{"SV_Coverage", CoverageKind, 66, "uint1", roles{pixelOut: unpacked}, 0},
+	{"SV_Target", Target, 64, "", roles{pixelOut: target}, 0},
+	{"SV_Depth", Depth, 65, "float1", roles{pixelOut: unpacked}, 0},
+	{"SV_DepthLessEqual", DepthLessEqual, 68, "float1", roles{pixelOut: unpacked}, 0},
+	{"SV_DepthGreaterEqual", DepthGreaterEqual, 67, "float1", roles{pixelOut: unpacked}, 0},
+	{"SV_StencilRef", StencilRefKind, 69, "uint1", roles{pixelOut: unpacked}, 0},
+	{"SV_Barycentrics", Barycentrics, 23, "float3", roles{pixelIn: unpacked}, 1},
+	{"SV_ShadingRate", ShadingRateKind, 24, "uint1", roles{
+		vertexOut: system, controlPoints: system, geometryOut: system, primitiveOut: system, pixelIn: system,
+	}, 4},
+	{"SV_TessFactor", TessFactor, 0, "float1", roles{patchConstants: tessFactor}, 0},
+	{"SV_InsideTessFactor", InsideTessFactor, 0, "float1", roles{patchConstants: tessFactor}, 0},
+	{"SV_CullPrimitive", CullPrimitive, 25, "uint1", roles{primitiveOut: unpacked}, 5},
+}
+
+// passedOn gives the roles of a value that any stage before the rasterizer may set. A mesh shader sets it in one column.
+func passedOn(r role, inMesh column) roles {
+	all := roles{vertexIn: arbitrary, patchConstants: arbitrary, vertexOut: r, controlPoints: r, geometryOut: r, pixelIn: r}
+	all[inMesh] = r
+	return all
 }
 
 // Interpolation is how a pixel's value comes from its vertices, numbered as in DXIL.

@@ -60,11 +60,16 @@ func (s *Shader) EntryOf(f *ir.Function) *Entry {
 // Entry is an entry point.
 type Entry struct {
 	shader.Entry
-	Inputs, Outputs Signature
+	Inputs, Outputs, Extras Signature
 	// Dependencies has, for each input component, the output components that it can affect.
 	Dependencies []ComponentSet
 	// PerView has the outputs that depend on SV_ViewID. It is nil unless the entry reads that.
 	PerView *ComponentSet
+}
+
+// Signatures returns the three by their Part.
+func (e *Entry) Signatures() [NumParts]Signature {
+	return [...]Signature{e.Inputs, e.Outputs, e.Extras}
 }
 
 // ComponentSet holds components of a signature, each numbered 4*row+column.

@@ -53,9 +53,13 @@ func (s Signature) HasPositionAtCenter() bool {
 // Pack gives the elements their registers. Like DXC, it puts each at the first
 // place that it fits, so that two stages agree on a common start of their signatures.
 func (s Signature) Pack(side Side) error {
-	var registers grid
-	distances := distanceRows{main: &registers}
+	var registers *grid
+	var distances distanceRows
 	for i, e := range s {
+		if i == 0 || e.Stream != s[i-1].Stream {
+			registers = new(grid)
+			distances = distanceRows{main: registers}
+		}
 		if at := slices.IndexFunc(s[:i], e.clashes); at >= 0 {
 			return fmt.Errorf("the %ss %s and %s have the same meaning", side, s[at], e)
 		}
@@ -85,7 +89,7 @@ func (e *Element) clashes(other *Element) bool {
 		return true
 	}
 	sharesAnIndex := e.Index < other.Index+other.Rows && other.Index < e.Index+e.Rows
-	return sharesAnIndex && strings.EqualFold(e.Name, other.Name)
+	return sharesAnIndex && e.Stream == other.Stream && strings.EqualFold(e.Name, other.Name)
 }
 
 // grid holds the element in each column of each register.
@@ -93,8 +97,10 @@ type grid [MaxRows][4]*Element
 
 // place puts e at the first place that it fits within the given rows.
 func (g *grid) place(e *Element, firstRow, endRow int) bool {
+	// A run of tessellation factors keeps to the last column, and leaves the others to the patch's own constants.
+	firstColumn := 3 * bit(e.role == tessFactor && e.Rows > 1)
 	for row := firstRow; row+e.Rows <= min(endRow, MaxRows); row++ {
-		for column := 0; column+e.Columns <= 4; column++ {
+		for column := firstColumn; column+e.Columns <= 4; column++ {
 			if !g.accepts(e, row, column) {
 				continue
 			}
@@ -113,6 +119,9 @@ func (g *grid) accepts(e *Element, row, column int) bool {
 		for at, other := range register {
 			switch {
 			case other == nil:
+			case e.role == tessFactor && !isWithin(other.Row, other.Rows, row, e.Rows),
+				other.role == tessFactor && !isWithin(row, e.Rows, other.Row, other.Rows):
+				return false
 			case at < column && other.canPrecede(e):
 			case at >= column+e.Columns && e.canPrecede(other):
 			default:
@@ -123,17 +132,23 @@ func (g *grid) accepts(e *Element, row, column int) bool {
 	return true
 }
 
+func isWithin(row, rows, outerRow, outerRows int) bool {
+	return row >= outerRow && row+rows <= outerRow+outerRows
+}
+
 // canPrecede reports whether e may stand to the left of another element in one register.
 func (e *Element) canPrecede(right *Element) bool {
 	switch {
 	case e.Interpolation != right.Interpolation || e.isNarrow != right.isNarrow:
 		return false
-	case e.Rows > 1 && right.role >= system, right.Rows > 1 && e.role >= system:
-		// Arrays can be indexed at run time, and system values cannot.
+	case e.Rows > 1 && right.isUnindexed(), right.Rows > 1 && e.isUnindexed():
 		return false
 	}
 	return e.role <= right.role
 }
+
+// isUnindexed reports whether e is a system value, which unlike an array cannot be indexed at run time.
+func (e *Element) isUnindexed() bool { return e.role >= system && e.role != tessFactor }
 
 // distanceRows packs clip and cull distances, which get up to two whole registers to themselves.
 type distanceRows struct {

@@ -25,6 +25,8 @@ const (
 	void
 	// overloaded is the type that each of an operation's functions picks from its Overloads.
 	overloaded
+	// pointer leads to a struct of the shader's own.
+	pointer
 
 	// The structs. The first three hold the overload.
 	resourceResult
@@ -108,7 +110,7 @@ func (op *Op) functionName(overload *ir.Type) string {
 	return ir.Mangle("dx.op."+op.Class, overload)
 }
 
-// Declare returns the function for one overload.
+// Declare returns the function for one overload. In the IR of source, that may be the type of a handle.
 func (op *Op) Declare(m *ir.Module, overload *ir.Type) *ir.Function {
 	params := append(make([]*ir.Type, 0, MaxArgs), ir.I32)
 	for _, o := range op.Operands {
@@ -156,8 +158,10 @@ func (t Type) In(m *ir.Module, overload *ir.Type) *ir.Type {
 		return scalars[t]
 	case t == void:
 		return ir.Void
-	case t == overloaded:
+	case t == overloaded, t == handleType && overload != nil && overload.Kind == ir.TargetKind:
 		return overload
+	case t == pointer:
+		return ir.Ptr
 	}
 	name := "dx.types." + structs[t].name
 	fields := make([]*ir.Type, len(structs[t].fields))
@@ -224,6 +228,10 @@ func (t Type) matches(given, overload *ir.Type) (*ir.Type, bool) {
 	case t == overloaded:
 		overload = cmp.Or(overload, given)
 		return overload, given == overload && given.Bits > 0
+	case t == pointer:
+		return overload, given.IsPointer()
+	case t == handleType && given.Kind == ir.TargetKind:
+		return overload, true
 	case given.Kind != ir.StructKind || len(given.Fields) == 0:
 		return nil, false
 	case t == resourceResult || t == cbufferRow || t == fourValues:

@@ -10,20 +10,20 @@ import (
 // Variables describes the signatures of all entries for the module's interface.
 func (s *Shader) Variables(m *ir.Module) (variables []*shader.Variable) {
 	for _, entry := range s.Entries {
-		for _, e := range entry.Inputs {
-			variables = append(variables, e.variable(m, entry, false))
-		}
-		for _, e := range entry.Outputs {
-			variables = append(variables, e.variable(m, entry, true))
+		for part, signature := range entry.Signatures() {
+			for _, e := range signature {
+				variables = append(variables, e.variable(m, entry, Side{entry.Stage, Part(part)}))
+			}
 		}
 	}
 	return variables
 }
 
-func (e *Element) variable(m *ir.Module, entry *Entry, output bool) *shader.Variable {
+func (e *Element) variable(m *ir.Module, entry *Entry, side Side) *shader.Variable {
 	v := &shader.Variable{
-		Owner: entry.Function, Output: output, Semantic: e.String(), BuiltIn: shader.None, Location: shader.None,
+		Owner: entry.Function, Output: side.IsOutput(), Semantic: e.String(), BuiltIn: shader.None, Location: shader.None,
 		Row: cmp.Or(e.Component.Scalar(), ir.I32), Rows: e.Rows, Signed: e.Component.IsSigned(), Interpolation: e.Interpolation.Modes(),
+		PerPatch: side.IsPerPatch(), PerPrimitive: side.IsPerPrimitive(), Stream: e.Stream,
 	}
 	if e.Columns > 1 && e.Columns <= 4 {
 		v.Row = m.VectorOf(v.Row, e.Columns)

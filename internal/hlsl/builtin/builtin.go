@@ -55,10 +55,12 @@ type Form uint8
 
 // The comment after a Form names the fields that it uses.
 const (
-	Intrinsic  Form = iota // IDs, on each vector of a matrix
-	InHLSL                 // Body
-	Operation              // Code, Mode, on each scalar
-	Unwritable             // checked, but for another stage or feature
+	Intrinsic    Form = iota // IDs, on each vector of a matrix
+	InHLSL                   // Body
+	Operation                // Code, Mode, on each scalar
+	Stage                    // Code, of the further stages and of rays; Mode is 1 for a transposed matrix
+	Partitioning             // that of the hull shader, as a number
+	Unwritable               // checked, but for a feature that no target has
 	Nothing
 	Reinterpret
 	FloatClass // Mode, the mask of llvm.is.fpclass

@@ -261,54 +261,6 @@ func (r *rows) addThreadsAndPixels() {
 	r.add("printf", "void: any | any any any any any any any any any any any any any any any any", fixed, unwritable)
 }
 
-func (r *rows) addOtherStages() {
-	r.add("TraceRay", "void: RaytracingAccelerationStructure uint uint uint uint uint struct &struct", fixed, unwritable)
-	r.add("ReportHit", "bool: float uint struct", fixed, unwritable)
-	r.add("CallShader", "void: uint &struct", fixed, unwritable)
-	r.add("IgnoreHit AcceptHitAndEndSearch", "void:", fixed, unwritable)
-	r.add("DispatchRaysIndex DispatchRaysDimensions", "uint3:", fixed, unwritable)
-	r.add("WorldRayOrigin WorldRayDirection ObjectRayOrigin ObjectRayDirection", "float3:", fixed, unwritable)
-	r.add("RayTMin RayTCurrent", "float:", fixed, unwritable)
-	r.add("PrimitiveIndex InstanceID InstanceIndex GeometryIndex HitKind RayFlags", "uint:", fixed, unwritable)
-	r.add("ObjectToWorld WorldToObject ObjectToWorld3x4 WorldToObject3x4", "float3x4:", fixed, unwritable)
-	r.add("ObjectToWorld4x3 WorldToObject4x3", "float4x3:", fixed, unwritable)
-	r.add("SetMeshOutputCounts", "void: uint uint", fixed, unwritable)
-	r.add("DispatchMesh", "void: uint uint uint struct", fixed, unwritable)
-	r.add("ProcessIsolineTessFactors", "void: float float &float &float", fixed, unwritable)
-	for _, reduction := range [...]string{"Avg", "Max", "Min"} {
-		r.add("Process2DQuadTessFactors"+reduction, "void: float4 float2 &float4 &float2 &float2", fixed, unwritable)
-		r.add("ProcessQuadTessFactors"+reduction, "void: float4 float &float4 &float2 &float2", fixed, unwritable)
-		r.add("ProcessTriTessFactors"+reduction, "void: float3 float &float3 &float &float", fixed, unwritable)
-	}
-	r.on = types.Stream
-	r.add("Append", "void: E", fixed, unwritable)
-	r.add("RestartStrip", "void:", fixed, unwritable)
-	r.on = types.Feedback
-	r.add("WriteSamplerFeedback", "void: any sampler any | clamp", fixed, unwritable)
-	r.add("WriteSamplerFeedbackBias", "void: any sampler any bias | clamp", fixed, unwritable)
-	r.add("WriteSamplerFeedbackGrad", "void: any sampler any float2 float2 | clamp", fixed, unwritable)
-	r.add("WriteSamplerFeedbackLevel", "void: any sampler any lod", fixed, unwritable)
-	r.on = types.RayQuery
-	r.add("TraceRayInline", "void: RaytracingAccelerationStructure uint uint struct", fixed, unwritable)
-	r.add("Proceed CandidateProceduralPrimitiveNonOpaque", "bool:", fixed, unwritable)
-	r.add("Abort CommitNonOpaqueTriangleHit", "void:", fixed, unwritable)
-	r.add("CommitProceduralPrimitiveHit", "void: float", fixed, unwritable)
-	r.add("CommittedStatus CandidateType RayFlags", "uint:", fixed, unwritable)
-	r.add("WorldRayOrigin WorldRayDirection", "float3:", fixed, unwritable)
-	r.add("RayTMin CandidateTriangleRayT CommittedRayT", "float:", fixed, unwritable)
-	for _, hit := range [...]string{"Candidate", "Committed"} {
-		both := func(names, signature string) {
-			r.add(hit+strings.ReplaceAll(names, " ", " "+hit), signature, fixed, unwritable)
-		}
-		both("ObjectToWorld3x4 WorldToObject3x4", "float3x4:")
-		both("ObjectToWorld4x3 WorldToObject4x3", "float4x3:")
-		both("TriangleFrontFace", "bool:")
-		both("TriangleBarycentrics", "float2:")
-		both("InstanceIndex InstanceID GeometryIndex PrimitiveIndex InstanceContributionToHitGroupIndex", "uint:")
-		both("ObjectRayOrigin ObjectRayDirection", "float3:")
-	}
-}
-
 func (r *rows) addTextureMethods() {
 	r.on = types.Sampled
 	r.add("Sample", "E: sampler coord | offset clamp &status", fixed, with(Sample, intrinsic.Sample))

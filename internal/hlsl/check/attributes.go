@@ -14,7 +14,7 @@ import (
 	"github.com/gpulower/gpulower/internal/shader"
 )
 
-// knownAttributes has each name in lower case. Those that nothing reads have no effect on the stages that are written.
+// knownAttributes has each name in lower case. Those that nothing reads have no effect on what is written.
 var knownAttributes = strings.Fields(`numthreads shader rootsignature wavesize earlydepthstencil waveopsincludehelperlanes
 	unroll loop fastopt allow_uav_condition branch flatten forcecase call noinline clipplanes maxvertexcount instance domain partitioning
 	outputtopology outputcontrolpoints patchconstantfunc maxtessfactor raypayload experimental nodelaunch nodeisprogramentry nodeid
@@ -68,6 +68,27 @@ func (c *checker) text(a *syntax.Attribute) string {
 	return ""
 }
 
+// word returns which of some names the string of an attribute is. The first name stands for none.
+func (c *checker) word(a *syntax.Attribute, names []string) int {
+	text := c.text(a)
+	at := slices.Index(names, strings.ToLower(text))
+	if at < 0 {
+		c.errorf(a.Pos, "%s cannot take %q%s", a.Name, text, diag.Suggest(text, names[1:]))
+	}
+	return max(at, 0)
+}
+
+func (c *checker) factor(a *syntax.Attribute) float64 {
+	if len(a.Args) == 1 {
+		x := c.convert(c.expression(a.Args[0]), types.Float.Type())
+		if n := math.Float64frombits(x.Bits); x.Op == tree.Constant && n >= 1 && n <= shader.MostTessFactor {
+			return n
+		}
+	}
+	c.errorf(a.Pos, "%s takes a constant from 1 to %d", a.Name, shader.MostTessFactor)
+	return 0
+}
+
 func (c *checker) placementAttributes(p *tree.Placement, list []syntax.Attribute) {
 	for i := range list {
 		a := &list[i]
@@ -83,6 +104,8 @@ func (c *checker) placementAttributes(p *tree.Placement, list []syntax.Attribute
 			p.Offset = &c.numbers(a, 1, 1)[0]
 		case "vk::push_constant":
 			p.IsPushConstant = !c.IgnoresPushConstants
+		case "vk::shader_record_ext", "vk::shader_record_nv":
+			p.IsRecord = true
 		case "vk::image_format":
 			p.Format = c.text(a)
 		}
@@ -114,7 +137,7 @@ func (c *checker) linkage(d *syntax.Declarator, spec *syntax.TypeSpec, list []sy
 
 func (c *checker) functionAttributes(f *tree.Function, list []syntax.Attribute) {
 	hint := func(stage shader.Stage) { f.StatedStage = cmp.Or(f.StatedStage, stage.String()) }
-	stated := ""
+	stated, shape := "", &f.Entry.Shape
 	for i := range list {
 		a := &list[i]
 		name := c.nameOf(a)
@@ -133,15 +156,26 @@ func (c *checker) functionAttributes(f *tree.Function, list []syntax.Attribute) 
 			f.RootSignature, f.RootSignaturePos = new(c.text(a)), a.Pos
 		case "shader":
 			stated = c.statedStage(a, stated)
-			f.StatedStage = stated
+			f.StatedStage, f.IsExported = stated, true
 		case "maxvertexcount":
 			hint(shader.Geometry)
+			shape.OutputVertices, f.HasVertexCount = c.numbers(a, 1, 1)[0], true
+		case "instance":
+			shape.Instances = c.numbers(a, 1, 1)[0]
 		case "patchconstantfunc":
-			f.StatedStage = shader.Hull.String()
+			f.StatedStage, f.PatchConstantsName = cmp.Or(stated, shader.Hull.String()), c.text(a)
+		case "outputcontrolpoints":
+			shape.OutputVertices, f.HasVertexCount = c.numbers(a, 1, 1)[0], true
 		case "domain":
 			hint(shader.Domain)
+			shape.Domain = shader.TessellationDomain(c.word(a, shape.Domain.Names()))
+		case "partitioning":
+			shape.Partitioning = shader.Partitioning(c.word(a, shape.Partitioning.Names()))
 		case "outputtopology":
 			hint(shader.Mesh)
+			shape.Output = shader.Topology(c.word(a, shape.Output.Names()))
+		case "maxtessfactor":
+			shape.MaxTessFactor = c.factor(a)
 		case "clipplanes":
 			f.ClipPlanes = c.expressions(a.Args)
 			for i, plane := range f.ClipPlanes {
@@ -158,7 +192,7 @@ func (c *checker) statedStage(a *syntax.Attribute, earlier string) string {
 	name := c.text(a)
 	_, isKnown := shader.ParseStage(name)
 	switch {
-	case !isKnown && name != "node":
+	case !isKnown && name != nodeStage:
 		c.errorf(a.Pos, "there is no stage %q%s", name, diag.Suggest(name, shader.Stage(0).Names()))
 	case earlier != "" && earlier != name:
 		c.errorf(a.Pos, "this function is a %s shader already", earlier)

@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/hlsl/builtin"
 	"github.com/gpulower/gpulower/internal/hlsl/source"
 	"github.com/gpulower/gpulower/internal/hlsl/syntax"
@@ -124,6 +125,9 @@ func (c *checker) matchedCall(match *builtin.Match, object *tree.Expr, args []*t
 		} else {
 			args[i] = c.pass(args[i], param.Type, param.IsOut)
 		}
+	}
+	if match.Code == dxil.DispatchMesh {
+		c.noteDispatch(args[len(args)-1])
 	}
 	if match.Form == builtin.InHLSL {
 		x.Op, x.Function = tree.Call, c.builtInFunction(match)

@@ -14,8 +14,8 @@ import (
 // chooseEntry finds the entry point, and its stage where the profile does not say.
 func (c *checker) chooseEntry() {
 	stage, hasProfile := shader.ParseProfile(strings.Split(c.Profile, "_")[0])
-	if hasProfile && !shader.Supported.Has(stage) {
-		c.errorf(0, "the profile %s is for a %s shader; only %s shaders can be written", c.Profile, stage, shader.Supported.Join("and"))
+	if hasProfile && stage == shader.Library {
+		c.chooseLibrary(slices.DeleteFunc(slices.Clone(c.functions), func(f *function) bool { return !f.IsExported || f.Body == nil }))
 		return
 	}
 	named := func(name string) []*function {
@@ -36,6 +36,14 @@ func (c *checker) chooseEntry() {
 	if len(candidates) > 1 && slices.ContainsFunc(candidates, c.isGlobal) && c.Entry != "" {
 		candidates = slices.DeleteFunc(candidates, func(f *function) bool { return !c.isGlobal(f) })
 	}
+	isOfPipeline := func(f *function) bool {
+		stated, _ := shader.ParseStage(f.StatedStage)
+		return !stated.TracesRays()
+	}
+	if !hasProfile && len(candidates) > 0 && !slices.ContainsFunc(candidates, isOfPipeline) {
+		c.chooseLibrary(candidates)
+		return
+	}
 	if len(candidates) != 1 {
 		c.refuseEntries(candidates)
 		return
@@ -43,6 +51,8 @@ func (c *checker) chooseEntry() {
 	f := candidates[0]
 	likely, isEntry := stageOf(f.Function)
 	switch {
+	case f.StatedStage == nodeStage:
+		c.errorf(f.Pos, noWorkGraphs, f.Name)
 	case hasProfile:
 		c.checkEntry(f.Function, stage)
 	case isEntry:
@@ -51,7 +61,7 @@ func (c *checker) chooseEntry() {
 	default:
 		c.errorf(f.Pos, "nothing tells the stage of '%s'; give a profile, such as -T ps_6_0", f.Name)
 	}
-	c.program.Entry, c.program.Stage = f.Function, stage
+	c.program.Entries, c.program.Stage = []*tree.Function{f.Function}, stage
 }
 
 func (c *checker) isGlobal(f *function) bool { return f.scope == c.global }
@@ -98,6 +108,9 @@ func stageOf(f *tree.Function) (stage shader.Stage, isEntry bool) {
 	if ok {
 		return stated, true
 	}
+	if f.StatedStage == nodeStage {
+		return shader.Compute, false
+	}
 	if f.Entry.Threads != [3]int{} {
 		return shader.Compute, true
 	}
@@ -142,19 +155,28 @@ func (c *checker) checkEntry(f *tree.Function, stage shader.Stage) {
 	threads := f.Entry.Threads
 	hasThreads := threads != [3]int{}
 	switch {
-	case !shader.Supported.Has(stage):
-		c.errorf(f.Pos, "'%s' is a %s shader; only %s shaders can be written", f.Name, stage, shader.Supported.Join("and"))
 	case stage.HasThreadGroups() && !hasThreads:
 		c.errorf(f.Pos, "a %s shader needs [numthreads(x, y, z)]", stage)
 	case !stage.HasThreadGroups() && hasThreads:
 		c.errorf(f.Pos, "a %s shader cannot have [numthreads]", stage)
 	case hasThreads && !isGroupSize(threads):
 		c.errorf(f.Pos, "a group has from 1 to 1024 threads, and at most 64 along z")
+	case stage != shader.Compute && threads[0]*threads[1]*threads[2] > 128:
+		c.errorf(f.Pos, "the group of a %s shader has at most 128 threads", stage)
 	case f.Entry.EarlyDepth && !stage.WritesTargets():
 		c.errorf(f.Pos, "a %s shader cannot have [earlydepthstencil]", stage)
 	case f.Entry.Wave != shader.WaveSize{} && !stage.HasThreadGroups():
 		c.errorf(f.Pos, "a %s shader cannot have [WaveSize]", stage)
 	}
+	f.Entry.Stage = stage
+	c.findUniformParameters(f)
+	c.checkShape(f)
+	if stage.TracesRays() {
+		c.checkRayParameters(f)
+	}
+}
+
+func (c *checker) findUniformParameters(f *tree.Function) {
 	for _, param := range f.Params {
 		// DXC takes a uniform parameter with a semantic as an input like any other.
 		isUniform := param.Placement != nil && appendSemantics(nil, param.Semantic, param.Type) == nil

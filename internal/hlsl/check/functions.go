@@ -86,6 +86,7 @@ func (c *checker) parameter(d *syntax.VarDecl, f *tree.Function) *tree.Variable 
 		IsConst: modifiers&syntax.Const != 0, IsPrecise: modifiers&syntax.Precise != 0, IsReference: modifiers&syntax.Groupshared != 0,
 		Linkage: c.linkage(declarator, d.Type, d.Attributes),
 	}
+	v.Role, v.Primitive = roleOf(modifiers)
 	if declarator.Name != nil {
 		v.Name = declarator.Name.Text
 	}

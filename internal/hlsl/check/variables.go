@@ -268,11 +268,12 @@ func (c *checker) uniform(v *tree.Variable, d *syntax.VarDecl, declarator *synta
 	switch {
 	case inner.Kind == types.StringKind || inner.Record != nil && definitions[inner.Record.Name] != "" && v.Init != nil:
 		// The subobjects of a ray-tracing library are no data.
+		c.subobject(v, declarator.Init)
 		return
 	case inner.Kind == types.ObjectKind && !inner.IsResource():
 		c.errorf(v.Pos, "the application cannot supply a %s", inner)
-	case v.IsPushConstant && inner.Kind != types.StructKind && !inner.Is(types.ConstantBuffer):
-		c.errorf(v.Pos, "[[vk::push_constant]] needs a struct, not %s", v.Type)
+	case v.IsPacked() && inner.Kind != types.StructKind && !inner.Is(types.ConstantBuffer):
+		c.errorf(v.Pos, "[[vk::push_constant]] or [[vk::shader_record_ext]] needs a struct, not %s", v.Type)
 	case v.ConstantID != nil && (v.Type.Kind != types.ScalarKind || v.Init == nil || v.Init.Op != tree.Constant):
 		c.errorf(v.Pos, "[[vk::constant_id]] needs a scalar with a constant as its value")
 	case v.ConstantID == nil && v.Init != nil:

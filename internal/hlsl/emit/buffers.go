@@ -255,7 +255,7 @@ func (e *emitter) contents(x *tree.Expr) place {
 	p := e.inside(h, x.X.Type, x.Type, nil)
 	p.layout = &e.inRows
 	v := x.X.Root()
-	if v != nil && v.Placement != nil && v.IsPushConstant {
+	if v != nil && v.Placement != nil && v.IsPacked() {
 		p.layout = &e.packed
 	}
 	return p

@@ -30,20 +30,22 @@ func (e *emitter) builtIn(x *tree.Expr) value {
 	c := &builtInCall{Match: x.BuiltIn, x: x, inputs: make([]value, len(x.Args)), outputs: make([]place, len(x.Args))}
 	if c.Form == builtin.Unwritable {
 		e.at(x.Pos)
-		e.failf("%s cannot be written: only %s shaders can, without ray queries, sampler feedback or printing",
-			c.Name, shader.Supported.Join("and"))
+		e.failf("%s cannot be written: no target has sampler feedback, raw gathers or printing", c.Name)
 	}
 	if x.X != nil {
 		c.object = e.value(x.X).ir
 	}
 	for i, arg := range slices.Backward(x.Args) {
-		if c.Params[i].IsOut {
+		if c.Params[i].IsOut || c.Code == dxil.DispatchMesh && arg.Type.Kind == types.StructKind {
 			c.outputs[i] = e.place(arg)
 		} else {
 			c.inputs[i] = e.value(arg)
 		}
 	}
 	e.at(x.Pos)
+	if c.Form == builtin.Stage {
+		return e.stageOperation(c)
+	}
 	if x.X != nil && c.Form != builtin.Intrinsic {
 		return e.method(c)
 	}
@@ -64,6 +66,11 @@ func (e *emitter) function(c *builtInCall) value {
 		return e.lanewise(c.inputs, func(v []*ir.Value) *ir.Value { return e.intrinsic(c, v) })
 	case builtin.Operation:
 		return e.operations(c)
+	case builtin.Partitioning:
+		if e.entry.Stage != shader.Hull {
+			e.failf("only a hull shader can process tessellation factors")
+		}
+		return of(e.m.I32(int(e.entry.Shape.Partitioning)))
 	case builtin.Reinterpret:
 		return each(func(x *ir.Value) *ir.Value { return e.cast(ir.OpBitCast, x, c.Result.Scalar.IR()) })
 	case builtin.FloatClass:
@@ -258,7 +265,7 @@ func (e *emitter) barrier(c *builtInCall) {
 	}
 	// DXC leaves out the kinds of memory that a stage lacks.
 	available := uint64(deviceMemory)
-	if e.program.Stage.HasThreadGroups() {
+	if e.entry.Stage.HasThreadGroups() {
 		available = 3
 	}
 	if memory.Bits == allMemory {
@@ -266,7 +273,7 @@ func (e *emitter) barrier(c *builtInCall) {
 	}
 	const deviceScope = 4
 	if memory.Bits&^available != 0 || available == deviceMemory && flags.Bits&^deviceScope != 0 {
-		e.failf("this Barrier names memory or a scope that a %s shader lacks", e.program.Stage)
+		e.failf("this Barrier names memory or a scope that a %s shader lacks", e.entry.Stage)
 	}
 	e.operation(dxil.BarrierByMemoryType, nil, memory, flags)
 }

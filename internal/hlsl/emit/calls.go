@@ -60,7 +60,13 @@ func (e *emitter) argument(call *tree.Expr, i int, x *tree.Expr) argument {
 	_, isInMemory := p.(*inMemory)
 	_, isInBuffer := p.(*inBuffer)
 	_, isTexel := p.(*texel)
+	_, isHandedOver := p.(*inStruct)
 	switch {
+	case param.Type.Is(types.Stream), isHandedOver && param.Out && x.Op == tree.Name && types.Identical(x.Type, param.Type):
+		// The function may end the shader, and what it has written to the payload must stay.
+		return argument{place: p, isShared: true}
+	case isOutput(p) && !param.In && !isWholeOutput(p):
+		return argument{value: e.zero(param.Type), place: p}
 	case e.canShare(call, i, p):
 		return argument{place: p, isShared: true}
 	case !param.Out:
@@ -180,7 +186,7 @@ var derivativeAttributes = ir.FunctionAttrs("convergent", "memory(read)")
 // operation calls one of DXIL's operations, for what no intrinsic says. The overload may be nil.
 func (e *emitter) operation(code dxil.Code, overload *ir.Type, args ...*ir.Value) *ir.Value {
 	op := dxil.Lookup(code)
-	if overload != nil && !op.HasOverload(overload) {
+	if overload != nil && overload.Kind != ir.TargetKind && !op.HasOverload(overload) {
 		e.failf("%s cannot take this type", op.Name)
 	}
 	if op.Traits&dxil.Wave != 0 {

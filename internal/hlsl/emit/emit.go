@@ -1,6 +1,6 @@
 // Package emit turns a checked shader into LLVM IR, and fills the module's interface.
 //
-// It runs through the entry point once, much as an interpreter would: calls are inlined, variables become SSA values,
+// It runs through each entry point once, much as an interpreter would: calls are inlined, variables become SSA values,
 // and what is constant is computed on the way. So a loop is unrolled by running it, and resources pass through
 // parameters and structs with no trace. The IR is like clang's for DirectX, with handles that name resources by ID.
 package emit
@@ -32,7 +32,9 @@ type emitter struct {
 	Config
 	program *tree.Program
 	m       *ir.Module
-	f       *ir.Function
+	// f is the function that is being built: that of entry, or its PatchConstants.
+	entry *shader.Entry
+	f     *ir.Function
 	// b builds at the end of block, which is nil where no control flow leads.
 	b     *ir.Builder
 	block *ir.Block
@@ -67,33 +69,70 @@ func Module(m *ir.Module, program *tree.Program, config Config) {
 		Config: config, program: program, m: m, b: new(ir.Builder), places: make([]place, program.NumVariables),
 		firstTime: map[*tree.Variable]place{}, tables: map[*value]place{}, tableNames: map[*value]string{},
 	}
-	entry := program.Entry
 	m.Triple, m.DataLayout = fmt.Sprintf("dxilv1.%d-pc-shadermodel%s-%s", e.Model, e.Model, program.Stage), dataLayout
 	m.Splats = true
 	m.SetNamed("dx.valver", m.MDTuple(m.MDInt(1), m.MDInt(validatorMinor)))
 	if e.Native16 {
 		m.SetNamed("llvm.module.flags", m.MDTuple(m.MDInt(1), m.MDString("dx.nativelowprec"), m.MDInt(1)))
 	}
-	e.declareEntry(entry)
-	e.b.Pos = entry.Pos.ForIR()
-	e.enter(e.newBlock("entry"))
-	// The first block is kept for handles and stack slots.
-	body := e.newBlock("body")
-	e.b.Br(body)
-	e.enter(body)
+	shader.Of(m).Rules = shader.Rules{InterfaceIsDeclared: true, NamesAreTheSources: true, MatricesAreMended: true, TexelsAreDeclared: true}
+	// The entries take their names before any variable can.
+	for _, f := range program.Entries {
+		e.declareEntry(f)
+	}
 	e.declareUniforms()
-	e.declareStatics(entry)
-	e.runEntry(entry)
+	for i, f := range program.Entries {
+		e.entry, e.signatures = shader.Of(m).Entries[i], signatures{}
+		e.buildFunction(e.entry.Function, f)
+		if f.PatchConstants != nil {
+			e.entry.PatchConstants = e.newFunction(f.PatchConstants)
+			e.buildFunction(e.entry.PatchConstants, f.PatchConstants)
+		}
+	}
 	e.Log.StopIfFailed()
 	e.describeResources()
 	e.keepPrecise()
 }
 
+func (e *emitter) buildFunction(built *ir.Function, f *tree.Function) {
+	if e.f != nil {
+		e.forgetFunction()
+	}
+	e.f, e.b.Pos = built, f.Pos.ForIR()
+	e.enter(e.newBlock("entry"))
+	// The first block is kept for handles and stack slots.
+	body := e.newBlock("body")
+	e.b.Br(body)
+	e.enter(body)
+	e.declareStatics(f)
+	e.runEntry(f)
+}
+
+// forgetFunction keeps only the resources for the next function.
+func (e *emitter) forgetFunction() {
+	e.m.Meter.Search(len(e.places) + len(e.program.Uniforms))
+	kept := make([]place, len(e.places))
+	for _, v := range e.program.Uniforms {
+		if v.ConstantID == nil {
+			kept[v.ID] = e.places[v.ID]
+		}
+	}
+	for _, r := range e.used {
+		r.first = nil
+	}
+	e.places, e.flow, e.systemInputs = kept, flow{}, nil
+	clear(e.firstTime)
+}
+
+func (e *emitter) newFunction(f *tree.Function) *ir.Function {
+	built := e.m.NewFunction(f.Name, e.m.FunctionOf(ir.Void, nil, false))
+	built.Pos = f.Pos.ForIR()
+	return built
+}
+
 func (e *emitter) declareEntry(f *tree.Function) {
-	e.f = e.m.NewFunction(f.Name, e.m.FunctionOf(ir.Void, nil, false))
-	e.f.Pos = f.Pos.ForIR()
 	entry := f.Entry
-	entry.Function, entry.Stage, entry.Denormals = e.f, e.program.Stage, e.Denormals
+	entry.Function, entry.Denormals = e.newFunction(f), e.Denormals
 	entry.QuadsInRows = entry.Stage.HasThreadGroups() && e.Model < 6
 	if entry.Wave.Min != 0 && e.Model < 6 || entry.Wave.Max > entry.Wave.Min && e.Model < 8 {
 		e.Log.Fatalf(f.Pos, "[WaveSize] needs shader model 6.6, and 6.8 for a range; this is %s", e.Model)
@@ -112,10 +151,9 @@ func (e *emitter) declareEntry(f *tree.Function) {
 	if entry.HelpersInWaves {
 		state("waveops-include-helper-lanes", "")
 	}
-	e.f.Attrs = &ir.Attributes{Fn: attributes}
+	entry.Function.Attrs = &ir.Attributes{Fn: attributes}
 	owned := shader.Of(e.m)
-	owned.Entries = []*shader.Entry{&entry}
-	owned.Rules = shader.Rules{InterfaceIsDeclared: true, NamesAreTheSources: true, MatricesAreMended: true, TexelsAreDeclared: true}
+	owned.Entries = append(owned.Entries, &entry)
 }
 
 // at makes pos the place of the instructions that follow. The compiler's own code has none, and keeps that of its call.

@@ -20,14 +20,14 @@ func (e *emitter) runEntry(f *tree.Function) {
 	args := make([]argument, len(f.Params))
 	for i, param := range f.Params {
 		e.at(param.Pos)
+		p := e.parameterPlace(param, i)
 		switch {
-		case param.Storage == tree.Uniform:
-			args[i] = argument{place: e.uniform(param), isShared: !param.IsAssigned}
-			if param.IsAssigned {
-				args[i].value = args[i].place.load(e)
-			}
+		case p != nil && param.IsAssigned && !param.Out:
+			args[i].value = p.load(e)
+		case p != nil:
+			args[i] = argument{place: p, isShared: true}
 		case param.In:
-			args[i].value = e.readInputs(e.declareLinked(param.Type, param.Linkage, param.Name, param.Pos, false))
+			args[i].value = e.declarePort(param.Type, param.Linkage, param.Name, param.Pos, e.plainSide(false)).load(e)
 			if !param.Out && !param.IsAssigned && param.Type.HoldsArrays() {
 				// In memory, the elements would no longer be known as inputs.
 				label(args[i].value, param.Type, param.Name)
@@ -38,15 +38,18 @@ func (e *emitter) runEntry(f *tree.Function) {
 		}
 	}
 	// DXC lists the result first.
-	var result *linked
+	var result *atPort
 	if f.Result.Kind != types.VoidKind {
-		result = e.declareLinked(f.Result, f.Linkage, f.Name, f.Pos, true)
+		result = e.declarePort(f.Result, f.Linkage, f.Name, f.Pos, e.plainSide(true))
 	}
-	outputs := make([]*linked, len(f.Params))
+	outputs := make([]*atPort, len(f.Params))
 	for i, param := range f.Params {
-		if param.Out {
-			outputs[i] = e.declareLinked(param.Type, param.Linkage, param.Name, param.Pos, true)
+		if param.Out && !args[i].isShared {
+			outputs[i] = e.declarePort(param.Type, param.Linkage, param.Name, param.Pos, e.plainSide(true))
 		}
+	}
+	if e.f == e.entry.PatchConstants {
+		e.checkFactors(f)
 	}
 	e.Log.StopIfFailed()
 	e.at(f.Pos)
@@ -56,15 +59,73 @@ func (e *emitter) runEntry(f *tree.Function) {
 		e.at(body[len(body)-1].Pos)
 	}
 	if result != nil {
-		e.writeOutputs(result, returned)
+		result.store(e, returned)
 	}
 	for i, output := range outputs {
 		if output != nil {
-			e.writeOutputs(output, last[i])
+			output.store(e, last[i])
 		}
 	}
 	e.writeClipPlanes(f)
 	e.b.Ret()
+}
+
+// parameterPlace returns where a parameter of the entry point lives. It is nil for one that is copied in and out of the signatures.
+func (e *emitter) parameterPlace(param *tree.Variable, index int) place {
+	t, stage := param.Type, e.entry.Stage
+	k := linker{emitter: e, side: dxil.Side{Stage: stage, Part: dxil.Outputs}, isArrayed: true}
+	switch {
+	case param.Storage == tree.Uniform:
+		return e.uniform(param)
+	case stage.TracesRays():
+		return e.handedOver(param, stage.Parameters()[index])
+	case param.Role == tree.TaskPayload:
+		return e.handedOver(param, shader.TaskPayloadSpace)
+	case param.Role == tree.OutputIndices:
+		return &atIndices{t: t}
+	case t.Is(types.Stream):
+		k.stream = len(e.ports)
+	case param.Role == tree.OutputPrimitives:
+		k.side.Part = dxil.Extras
+	case param.Role == tree.InputVertices || t.Is(types.Patch) && (stage != shader.Hull || t.Object.Name == "InputPatch"):
+		k.side.Part = dxil.Inputs
+	case param.Role == tree.Plain && !t.Is(types.Patch):
+		return nil
+	}
+	port := &atPort{l: k.link(t.Elem, param.Linkage, param.Name, param.Pos, 1), t: t.Elem, side: k.side}
+	if !t.Is(types.Stream) {
+		port.t, port.needsVertex = types.ArrayOf(t.Elem, t.Len), true
+	}
+	if t.Kind == types.ArrayKind {
+		return port
+	}
+	e.ports = append(e.ports, port)
+	return e.placeOf(of(e.m.I32(len(e.ports)-1)), t)
+}
+
+// plainSide returns the signature of the parameters and results that are not arrays of vertices or primitives.
+func (e *emitter) plainSide(isOutput bool) dxil.Side {
+	side := dxil.Side{Stage: e.entry.Stage, Part: dxil.Inputs}
+	switch {
+	case isOutput && e.f == e.entry.PatchConstants, !isOutput && side.Stage == shader.Domain:
+		side.Part = dxil.Extras
+	case isOutput:
+		side.Part = dxil.Outputs
+	}
+	return side
+}
+
+func (e *emitter) checkFactors(f *tree.Function) {
+	rows := map[int]int{}
+	for _, element := range e.elements[dxil.Extras] {
+		rows[element.Semantic.Kind] += element.Rows
+	}
+	domain := e.entry.Shape.Domain
+	edges, inside := domain.Factors()
+	if rows[dxil.TessFactor] != edges || rows[dxil.InsideTessFactor] != inside {
+		e.Log.Errorf(f.Pos, "for the domain %s, '%s' must give %d floats as SV_TessFactor and %d as SV_InsideTessFactor",
+			domain.Names()[domain], f.Name, edges, inside)
+	}
 }
 
 // writeClipPlanes gives the distances of the position from the planes of [clipplanes].
@@ -75,7 +136,7 @@ func (e *emitter) writeClipPlanes(f *tree.Function) {
 	for i, plane := range f.ClipPlanes {
 		distance := e.dot(types.Float, e.position, e.value(plane).ir)
 		linkage := types.Linkage{Semantic: "SV_ClipDistance" + strconv.Itoa(i)}
-		e.writeOutputs(e.declareLinked(types.Float.Type(), linkage, "", f.Pos, true), of(distance))
+		e.declarePort(types.Float.Type(), linkage, "", f.Pos, e.plainSide(true)).store(e, of(distance))
 	}
 }
 
@@ -86,11 +147,22 @@ type systemInput struct {
 	lanes int
 }
 
+func (s systemInput) scalar() types.Scalar {
+	if s.code == dxil.DomainLocation {
+		return types.Float
+	}
+	return types.Uint
+}
+
 var systemInputs = map[string]systemInput{
 	"SV_DISPATCHTHREADID":      {intrinsic.ThreadID, dxil.ThreadID, 3},
 	"SV_GROUPID":               {intrinsic.GroupID, dxil.GroupID, 3},
 	"SV_GROUPTHREADID":         {intrinsic.ThreadIDInGroup, dxil.ThreadIDInGroup, 3},
 	"SV_GROUPINDEX":            {intrinsic.FlatThreadIDInGroup, dxil.FlattenedThreadIDInGroup, 1},
+	"SV_OUTPUTCONTROLPOINTID":  {code: dxil.OutputControlPointID, lanes: 1},
+	"SV_DOMAINLOCATION":        {code: dxil.DomainLocation, lanes: 3},
+	"SV_GSINSTANCEID":          {code: dxil.GSInstanceID, lanes: 1},
+	"SV_PRIMITIVEID":           {code: dxil.PatchOrPrimitiveID, lanes: 1},
 	"SV_COVERAGE":              {code: dxil.Coverage, lanes: 1},
 	"SV_INNERCOVERAGE":         {code: dxil.InnerCoverage, lanes: 1},
 	"SV_VIEWID":                {code: dxil.ViewID, lanes: 1},
@@ -99,17 +171,18 @@ var systemInputs = map[string]systemInput{
 }
 
 func (e *emitter) checkSystemInput(s systemInput, l *linked, semantic string, pos source.Pos) {
-	stage := e.program.Stage
+	stage := e.entry.Stage
 	isOfVertices := s.code == dxil.StartVertexLocation || s.code == dxil.StartInstanceLocation
 	_, index := shader.SplitSemantic(semantic)
 	op := dxil.Lookup(s.code)
 	switch {
-	case !op.Stages.Has(stage) || isOfVertices && !stage.ReadsAttributes() || s.code == dxil.ViewID && stage.HasThreadGroups():
+	case !op.Stages.Has(stage), isOfVertices && !stage.ReadsAttributes(), s.code == dxil.ViewID && stage.HasThreadGroups() && stage != shader.Mesh,
+		s.code == dxil.OutputControlPointID && e.f == e.entry.PatchConstants:
 		e.Log.Errorf(pos, "%s cannot be a %s input", semantic, stage)
 	case e.Model < op.Model:
 		e.Log.Errorf(pos, "%s needs shader model %s, not %s", semantic, op.Model, e.Model)
 	case hasParts(l.t) || l.t.Columns > s.lanes || l.t.Scalar == types.Bool || l.t.Scalar.Bits() > 32:
-		e.Log.Errorf(pos, "%s must be a %s, not a %s", semantic, types.Uint.Lanes(s.lanes), l.t)
+		e.Log.Errorf(pos, "%s must be a %s, not a %s", semantic, s.scalar().Lanes(s.lanes), l.t)
 	case index > 0:
 		e.Log.Errorf(pos, "%s takes no index", semantic)
 	case slices.Contains(e.systemInputs, s.code):
@@ -125,6 +198,8 @@ func (e *emitter) readSystemInput(s systemInput, t *types.Type, name string) val
 	lanes := make([]*ir.Value, t.Columns)
 	for axis := range lanes {
 		switch {
+		case s.code == dxil.DomainLocation:
+			lanes[axis] = e.operation(s.code, ir.Float, e.m.Int(ir.I8, int64(axis)))
 		case s.id == intrinsic.None:
 			lanes[axis] = e.operation(s.code, ir.I32)
 		case s.lanes == 1:
@@ -134,7 +209,7 @@ func (e *emitter) readSystemInput(s systemInput, t *types.Type, name string) val
 		}
 		ir.Named("."+name, lanes[axis])
 	}
-	return of(e.convertLanes(e.vector(lanes), types.Uint, t.Scalar))
+	return of(e.convertLanes(e.vector(lanes), s.scalar(), t.Scalar))
 }
 
 // evaluateAttribute interpolates the lanes of an input anew.
@@ -142,10 +217,10 @@ func (e *emitter) evaluateAttribute(c *builtInCall, x *ir.Value) *ir.Value {
 	lanes := make([]*ir.Value, x.Type.Lanes())
 	for i := range lanes {
 		load, column := e.origin(x, i)
-		if load.IntrinsicID() != intrinsic.LoadInput {
-			e.failf("%s needs an input of the shader, unchanged", c.Name)
+		if load.IntrinsicID() != intrinsic.LoadInput || e.entry.Stage != shader.Pixel {
+			e.failf("%s needs an input of a pixel shader, unchanged", c.Name)
 		}
-		element := e.inputs[load.Operand(1).Bits]
+		element := e.elements[dxil.Inputs][load.Operand(1).Bits]
 		if element.Semantic.Kind == dxil.Position {
 			e.failf("%s cannot take SV_Position", c.Name)
 		}

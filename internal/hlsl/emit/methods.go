@@ -98,14 +98,15 @@ func (e *emitter) atomicAt(target place, operation ir.RMW, operands []*ir.Value)
 		if p.object.Elem.Count() == 1 && p.level == nil {
 			return inResource(p.handle, p.coordinates, e.m.Poison(ir.I32))
 		}
-	case *inMemory:
-		if p.cells.variable.Type.AddrSpace != ir.GroupSharedSpace {
+	case interface{ address(*emitter) *ir.Value }:
+		pointer := p.address(e)
+		if pointer.Type.AddrSpace != ir.GroupSharedSpace {
 			break
 		}
 		if len(operands) == 1 {
-			return e.b.Atomic(operation, p.address(e), operands[0])
+			return e.b.Atomic(operation, pointer, operands[0])
 		}
-		exchange := e.b.Emit(ir.OpCmpXchg, e.m.StructOf(t, ir.I1), p.address(e), operands[0], operands[1])
+		exchange := e.b.Emit(ir.OpCmpXchg, e.m.StructOf(t, ir.I1), pointer, operands[0], operands[1])
 		exchange.Ordering, exchange.FailureOrdering, exchange.Align = ir.Monotonic, ir.Monotonic, t.Bits/8
 		return e.b.Extract(exchange, 0)
 	}

@@ -245,11 +245,10 @@ func (p *swizzled) scalar(e *emitter, i int) place {
 // store leaves the other lanes of memory alone, since another thread may be writing those.
 func (p *swizzled) store(e *emitter, v value) {
 	buffer, isInBuffer := p.base.(*inBuffer)
-	_, isInMemory := p.base.(*inMemory)
 	switch {
 	case isInBuffer && buffer.canNarrow(p.lanes):
 		buffer.narrowed(p.lanes).store(e, v)
-	case isInBuffer || isInMemory || p.t.Kind != types.VectorKind:
+	case isInBuffer || hasLanesApart(p.base) || p.t.Kind != types.VectorKind:
 		for i := range p.lanes {
 			p.scalar(e, i).store(e, of(e.lane(v.ir, i)))
 		}
@@ -283,6 +282,15 @@ func (p *swizzled) part(e *emitter, index *ir.Value) place {
 func (p *swizzled) isConstant(e *emitter) bool { return p.base.isConstant(e) }
 
 func (p *swizzled) eachSlot(visit func(int)) { p.base.eachSlot(visit) }
+
+// hasLanesApart reports whether one lane of a place can be written without the others.
+func hasLanesApart(p place) bool {
+	switch p.(type) {
+	case *inMemory, *inStruct, *atPort:
+		return true
+	}
+	return false
+}
 
 // bitField is a field of a struct of type t that holds only some bits of what is stored in it.
 type bitField struct {

@@ -26,7 +26,8 @@ func (e *emitter) describe(name string, id int, p *tree.Placement, described han
 			r.Register.Space, r.Register.Index = register.Space, register.Index
 		}
 	}
-	r.Stated = shader.Stated{Slot: p.Binding, CounterBinding: p.CounterBinding, IsPushConstant: p.IsPushConstant, Format: p.Format}
+	r.Stated = shader.Stated{Slot: p.Binding, CounterBinding: p.CounterBinding, Format: p.Format}
+	r.Stated.IsPushConstant, r.Stated.IsRecord = p.IsPushConstant, p.IsRecord
 	r.handle = e.sizedHandleType(described, size)
 	return r
 }
@@ -34,7 +35,7 @@ func (e *emitter) describe(name string, id int, p *tree.Placement, described han
 func (e *emitter) newResource(name string, id int, p *tree.Placement, t *types.Type) *resource {
 	e.handleType(t)
 	layout := &e.inRows
-	if t.Is(types.HasElements) || p.IsPushConstant {
+	if t.Is(types.HasElements) || p.IsPacked() {
 		layout = &e.packed
 	}
 	size := 0
@@ -43,7 +44,7 @@ func (e *emitter) newResource(name string, id int, p *tree.Placement, t *types.T
 	}
 	r := e.describe(name, id, p, e.withTexel(t), size)
 	r.t, r.layout, r.IsCoherent = t, layout, t.IsCoherent
-	if p.IsPushConstant {
+	if p.IsPacked() {
 		r.handle = e.handleType(t)
 	}
 	return r
@@ -58,10 +59,13 @@ func (e *emitter) withTexel(t *types.Type) handle.Type {
 	return described
 }
 
-// handleType returns the type in which the IR holds an object.
+// handleType returns the type in which the IR holds an object. One that is no resource is a number that names it.
 func (e *emitter) handleType(t *types.Type) *ir.Type {
-	if !t.IsResource() || t.Is(types.AccelerationStructure|types.Feedback) {
-		e.failf("a %s cannot be written: only %s shaders can, without ray queries or sampler feedback", t, shader.Supported.Join("and"))
+	if t.Is(types.RayQuery | types.Patch | types.Stream) {
+		return ir.I32
+	}
+	if !t.IsResource() || t.Is(types.Feedback) {
+		e.failf("a %s cannot be written: no target has sampler feedback", t)
 	}
 	size := 0
 	switch {

@@ -11,15 +11,16 @@ import (
 	"github.com/gpulower/gpulower/internal/format/spirv"
 	"github.com/gpulower/gpulower/internal/hlsl/source"
 	"github.com/gpulower/gpulower/internal/hlsl/types"
-	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // signatures has the elements through which the entry point meets other stages.
 type signatures struct {
-	inputs, outputs dxil.Signature
-	systemInputs    []dxil.Code
+	elements [dxil.NumParts]dxil.Signature
+	// ports has the patches and streams, by the numbers that stand for them.
+	ports        []*atPort
+	systemInputs []dxil.Code
 	// position is what was written to SV_Position.
 	position *ir.Value
 }
@@ -40,16 +41,19 @@ type linked struct {
 // linker walks a type. An outer semantic replaces those of the fields, and counts on through them.
 type linker struct {
 	*emitter
-	isOutput bool
+	side dxil.Side
+	// isArrayed says that the type is that of each vertex or primitive, of an array, a patch or a stream.
+	isArrayed bool
+	stream    int
 	// location is what [[vk::location]] has counted to, or nil.
 	location *int
 	semantic string
 	index    int
 }
 
-func (e *emitter) declareLinked(t *types.Type, linkage types.Linkage, name string, pos source.Pos, isOutput bool) *linked {
-	k := linker{emitter: e, isOutput: isOutput}
-	return k.link(t, linkage, name, pos, 1)
+func (e *emitter) declarePort(t *types.Type, linkage types.Linkage, name string, pos source.Pos, side dxil.Side) *atPort {
+	k := linker{emitter: e, side: side}
+	return &atPort{l: k.link(t, linkage, name, pos, 1), t: t, side: side}
 }
 
 // link takes the number of times that arrays of structs repeat t.
@@ -68,7 +72,7 @@ func (k *linker) link(t *types.Type, linkage types.Linkage, name string, pos sou
 		repeats *= inner.Len
 	}
 	pos = cmp.Or(linkage.SemanticPos, pos)
-	isTarget := k.isOutput && strings.EqualFold(k.semantic, "SV_Target")
+	isTarget := k.side.IsOutput() && strings.EqualFold(k.semantic, "SV_Target")
 	switch {
 	case t.Kind == types.ArrayKind && (isTarget || inner.Kind == types.StructKind && k.semantic != ""):
 		// An outer semantic counts through the fields of one element before those of the next.
@@ -88,7 +92,7 @@ func (k *linker) link(t *types.Type, linkage types.Linkage, name string, pos sou
 		k.Log.Fatalf(pos, "a %s cannot pass between stages", inner)
 	case k.semantic == "" && linkage.BuiltIn == "":
 		k.Log.Fatalf(pos, "'%s' needs a semantic, since it passes between stages", name)
-	case linkage.BlendSource != 0 && !k.isOutput:
+	case linkage.BlendSource != 0 && !k.side.IsOutput():
 		k.Log.Fatalf(pos, "[[vk::index]] is only for the outputs of a pixel shader")
 	default:
 		k.addElement(l, linkage, pos, repeats)
@@ -102,24 +106,29 @@ var vulkanBuiltIns = map[string]int{
 }
 
 func (k *linker) addElement(l *linked, linkage types.Linkage, pos source.Pos, repeats int) {
-	stage, inner := k.program.Stage, l.t.Innermost()
+	stage, inner := k.entry.Stage, l.t.Innermost()
 	semantic := cmp.Or(k.semantic, linkage.BuiltIn) + strconv.Itoa(k.index)
 	system, ok := systemInputs[strings.ToUpper(k.semantic)]
-	if ok && !k.isOutput {
+	if ok && !k.side.IsOutput() && !k.isArrayed && (system.code != dxil.PatchOrPrimitiveID || stage != shader.Pixel) {
 		l.element, l.system = -1, system
 		k.checkSystemInput(system, l, strings.TrimSuffix(semantic, "0"), pos)
 		k.Log.StopIfFailed()
 		return
 	}
-	side, hasSignature := dxil.SideOf(stage, k.isOutput)
-	if !hasSignature {
+	side := k.side
+	isPerVertex := stage == shader.Geometry || stage == shader.Mesh || stage == shader.Hull && side.Part == dxil.Inputs
+	switch {
+	case isPerVertex && !k.isArrayed && side.Exists():
+		k.Log.Fatalf(pos, "%s belongs to each vertex of a %s shader, so it must be in its array, patch or stream", k.semantic, stage)
+	case !side.Exists():
 		k.Log.Fatalf(pos, "a %s shader has no outputs, and no inputs but its thread and group IDs, so it cannot have %s", stage, k.semantic)
 	}
 	count, lanes := k.packed.Vectors(inner)
 	v := &shader.Variable{
-		Owner: k.f, Output: k.isOutput, Semantic: semantic, BuiltIn: shader.None, Location: shader.None,
+		Owner: k.entry.Function, Output: k.side.IsOutput(), Semantic: semantic, BuiltIn: shader.None, Location: shader.None,
 		Row: k.lanesOf(inCell(inner.Scalar).IR(), lanes), Rows: repeats * count, Signed: inner.Scalar.IsSigned(),
 		Interpolation: shader.ParseInterpolation(linkage.Interpolation), BlendSource: linkage.BlendSource,
+		PerPatch: side.IsPerPatch(), PerPrimitive: side.IsPerPrimitive(), Stream: k.stream,
 	}
 	k.index += v.Rows
 	if k.location != nil {
@@ -137,9 +146,9 @@ func (k *linker) addElement(l *linked, linkage types.Linkage, pos source.Pos, re
 	if err != nil {
 		k.Log.Fatalf(pos, "%v", err)
 	}
-	signature := &k.inputs
-	if k.isOutput {
-		signature = &k.outputs
+	signature := &k.elements[side.Part]
+	if k.isArrayed && k.f == k.entry.PatchConstants && k.findControlPoint(l, element, pos) {
+		return
 	}
 	l.element, *signature = len(*signature), append(*signature, element)
 	// Packing each time blames the element that does not fit. There are few, or this fails.
@@ -149,62 +158,12 @@ func (k *linker) addElement(l *linked, linkage types.Linkage, pos source.Pos, re
 	shader.Of(k.m).Variables = append(shader.Of(k.m).Variables, v)
 }
 
-func (e *emitter) readInputs(l *linked) value { return e.readRows(l, l.t, 0) }
-
-// readRows reads a part t of an input. index counts through the arrays that lead to it.
-func (e *emitter) readRows(l *linked, t *types.Type, index int) value {
-	switch {
-	case l.element < 0:
-		return e.readSystemInput(l.system, t, l.name)
-	case l.copies != nil:
-		return e.fromParts(t, func(i int) value { return e.readRows(l.copies[i], t.Elem, index) })
-	case t.Kind == types.ArrayKind:
-		return e.fromParts(t, func(i int) value { return e.readRows(l, t.Elem, index*t.Len+i) })
-	case t.Kind == types.StructKind:
-		return e.fromParts(t, func(i int) value { return e.readRows(l.fields[i], t.Part(i), index) })
+// findControlPoint gives the function of a patch the element that the hull shader has already. It reports whether there is one.
+func (k *linker) findControlPoint(l *linked, wanted *dxil.Element, pos source.Pos) bool {
+	signature := k.elements[k.side.Part]
+	l.element = slices.IndexFunc(signature, func(e *dxil.Element) bool { return shader.SameSemantic(e.String(), wanted.String()) })
+	if l.element < 0 && k.side.IsOutput() || l.element >= 0 && signature[l.element].Shape != wanted.Shape {
+		k.Log.Fatalf(pos, "the control points of the hull shader have no %s of this type", wanted)
 	}
-	count, lanes := e.packed.Vectors(t)
-	rows, s := make([]value, count), inCell(t.Scalar)
-	for i := range rows {
-		row := e.call(intrinsic.LoadInput, e.lanesOf(s.IR(), lanes), e.transferOperands(dxil.LoadInput, l.element, index*count+i)...)
-		rows[i] = of(e.convertLanes(row, s, t.Scalar))
-	}
-	if t.Kind != types.MatrixKind {
-		return rows[0]
-	}
-	return value{parts: rows, byColumns: !e.packed.IsRowMajor(t)}
-}
-
-func (e *emitter) transferOperands(code dxil.Code, element, row int) []*ir.Value {
-	return []*ir.Value{e.m.I32(int(code)), e.m.I32(element), e.m.I32(row), e.m.Int(ir.I8, 0), e.m.Poison(ir.I32)}
-}
-
-func (e *emitter) writeOutputs(l *linked, v value) { e.writeRows(l, l.t, v, 0) }
-
-func (e *emitter) writeRows(l *linked, t *types.Type, v value, index int) {
-	switch t.Kind {
-	case types.ArrayKind:
-		for i, part := range v.parts {
-			if l.copies != nil {
-				e.writeRows(l.copies[i], t.Elem, part, index)
-			} else {
-				e.writeRows(l, t.Elem, part, index*t.Len+i)
-			}
-		}
-	case types.StructKind:
-		for i, part := range v.parts {
-			e.writeRows(l.fields[i], t.Part(i), part, index)
-		}
-	case types.MatrixKind:
-		rows := e.oriented(v, !e.packed.IsRowMajor(t)).parts
-		for i, row := range rows {
-			e.writeRows(l, t.Scalar.Type(), row, index*len(rows)+i)
-		}
-	default:
-		row := e.convertLanes(v.ir, t.Scalar, inCell(t.Scalar))
-		e.call(intrinsic.StoreOutput, ir.Void, append(e.transferOperands(dxil.StoreOutput, l.element, index), row)...)
-		if e.outputs[l.element].Semantic.Kind == dxil.Position {
-			e.position = row
-		}
-	}
+	return l.element >= 0
 }

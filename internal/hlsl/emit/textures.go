@@ -22,6 +22,9 @@ type texel struct {
 func (e *emitter) subscript(x *tree.Expr) place {
 	object := x.X.Type
 	h, index := e.value(x.X).ir, e.value(x.Y).ir
+	if object.Is(types.Patch) {
+		return e.portOf(h).part(e, index)
+	}
 	if !object.Is(types.HasTexels) {
 		return e.inside(h, object, x.Type, index)
 	}

@@ -52,7 +52,7 @@ func (e *emitter) declareUniforms() {
 	e.blocks = map[*tree.Buffer]*block{}
 	for _, v := range e.program.Uniforms {
 		e.statesBindings = e.statesBindings || v.Binding != nil
-		if v.ConstantID != nil || v.IsPushConstant || v.Type.Innermost().Kind == types.ObjectKind {
+		if v.ConstantID != nil || v.IsPacked() || v.Type.Innermost().Kind == types.ObjectKind {
 			continue
 		}
 		if e.blocks[v.Buffer] == nil {
@@ -70,7 +70,7 @@ func (e *emitter) uniform(v *tree.Variable) place {
 		return e.placeOf(e.zero(v.Type), v.Type)
 	case v.ConstantID != nil:
 		return e.placeOf(of(e.specConstant(v)), v.Type)
-	case v.IsPushConstant && inner.Kind == types.StructKind:
+	case v.IsPacked() && inner.Kind == types.StructKind:
 		buffer := &types.Type{Kind: types.ObjectKind, Object: types.Objects()["ConstantBuffer"], Elem: v.Type}
 		r := e.newResource(v.Name, v.ID, v.Placement, buffer)
 		return &inBuffer{t: v.Type, layout: &e.packed, kind: handle.CBuffer, handle: func() *ir.Value { return e.handleOf(r, nil) }}

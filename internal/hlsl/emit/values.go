@@ -3,6 +3,7 @@ package emit
 import (
 	"slices"
 
+	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/hlsl/types"
 	"github.com/gpulower/gpulower/internal/ir"
 )
@@ -53,7 +54,7 @@ func (e *emitter) fromParts(t *types.Type, part func(i int) value) value {
 	return value{parts: parts}
 }
 
-// zero is what a variable starts as. Its objects are undefined.
+// zero is what a variable starts as. Its objects are undefined, but for ray queries.
 func (e *emitter) zero(t *types.Type) value {
 	if t.Kind == types.VoidKind || t.Kind == types.StringKind {
 		return value{}
@@ -61,6 +62,9 @@ func (e *emitter) zero(t *types.Type) value {
 	return e.build(t, func(leaf *types.Type) *ir.Value {
 		if leaf.IsNumber() {
 			return e.m.Zero(e.typeOf(leaf))
+		}
+		if leaf.Is(types.RayQuery) {
+			return e.operation(dxil.AllocateRayQuery, nil, e.m.I32(leaf.Len))
 		}
 		return e.m.Poison(e.typeOf(leaf))
 	})

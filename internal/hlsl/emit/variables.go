@@ -6,6 +6,7 @@ import (
 	"github.com/gpulower/gpulower/internal/hlsl/tree"
 	"github.com/gpulower/gpulower/internal/hlsl/types"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // newPlace makes room for a variable that may change. Its slots start as zeros; array makes room for an array of numbers.
@@ -70,6 +71,10 @@ func isReadOnly(p place) bool {
 		return !p.isWritable
 	case *bound:
 		return true
+	case *atPort:
+		return !isOutput(p)
+	case *inStruct:
+		return p.isReadOnly
 	}
 	return false
 }
@@ -110,6 +115,9 @@ func (e *emitter) declareStatics(entry *tree.Function) {
 	for _, v := range statics {
 		e.at(v.Pos)
 		switch {
+		case v.Role == tree.TaskPayload && e.entry.Stage == shader.Amplification:
+			holds := e.structType(v.Type)
+			e.places[v.ID] = &inStruct{t: v.Type, root: &e.newGlobal(v.Name, holds, ir.GroupSharedSpace, e.m.Undef(holds)).Value}
 		case v.Storage == tree.Groupshared:
 			e.places[v.ID] = e.groupshared(v.Type, v.Name)
 		case v.Init == nil || !e.isConstantExpression(v.Init):

@@ -41,8 +41,11 @@ func Add(m *ir.Module, tokens []token.Token, version int, pos source.Pos, log *s
 		p.want(token.Comma)
 	}
 	entry := shader.Of(m).Entries[0].Function
-	m.SetNamed("dx.rootsignatures", m.MDTuple(m.MDValue(&entry.Value), m.MDTuple(elements...), m.MDInt(version)))
+	m.SetNamed(Key, m.MDTuple(m.MDValue(&entry.Value), m.MDTuple(elements...), m.MDInt(version)))
 }
+
+// Key names the metadata that Add writes.
+const Key = "dx.rootsignatures"
 
 // AddText is Add for a text that stands in no source. Its errors have no place.
 func AddText(m *ir.Module, text string, isVersion10 bool) {

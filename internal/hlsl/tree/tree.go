@@ -10,10 +10,13 @@ import (
 	"github.com/gpulower/gpulower/internal/shader"
 )
 
-// Program is what the entry point of one compilation needs.
+// Program is what the entry points of one compilation need.
 type Program struct {
-	Entry *Function
-	Stage shader.Stage
+	// Entries has one function, unless Stage is Library.
+	Entries []*Function
+	Stage   shader.Stage
+	// Subobjects are those of a library. The text of a root signature stands in place of its part.
+	Subobjects []Subobject
 	// Uniforms are the globals that the application supplies, in their order. Those of a cbuffer are among them.
 	Uniforms []*Variable
 	// Initialized has the static globals whose initializers must run even if nothing names them, since they call a function.
@@ -23,6 +26,25 @@ type Program struct {
 	// NumVariables is one more than the highest ID.
 	NumVariables int
 }
+
+// Subobject is one with its place in the source.
+type Subobject struct {
+	shader.Subobject
+	Pos source.Pos
+}
+
+// Role is what a modifier such as triangle or vertices makes of a parameter of an entry point.
+type Role uint8
+
+// The roles.
+const (
+	Plain Role = iota
+	InputVertices
+	OutputVertices
+	OutputIndices
+	OutputPrimitives
+	TaskPayload
+)
 
 // Storage is where a variable lives.
 type Storage uint8
@@ -51,6 +73,9 @@ type Variable struct {
 	IsConst, IsPrecise, IsAssigned bool
 	// In and Out tell how a parameter is passed. One that IsReference is groupshared.
 	In, Out, IsReference bool
+	// Role is also TaskPayload for a groupshared variable that DispatchMesh gets. Primitive is that of InputVertices.
+	Role      Role
+	Primitive shader.Topology
 	types.Linkage
 	// Placement is nil for all but a Uniform.
 	*Placement
@@ -69,8 +94,12 @@ type Placement struct {
 	CounterBinding *int
 	ConstantID     *int
 	IsPushConstant bool
+	IsRecord       bool
 	Format         string
 }
+
+// IsPacked reports whether a block of constants has the layout of a structured buffer.
+func (p *Placement) IsPacked() bool { return p.IsPushConstant || p.IsRecord }
 
 // Register is a register of Direct3D. Without a Class, it gives only the Space.
 type Register struct {
@@ -106,9 +135,14 @@ type Function struct {
 
 // Attributes are those of an entry point.
 type Attributes struct {
-	// Entry has no Function or Stage. StatedStage is what [shader] or another attribute shows, or "".
+	// Entry has no Function, and a Stage only once it is chosen. StatedStage is what [shader] or another attribute shows, or "".
 	Entry       shader.Entry
 	StatedStage string
+	// IsExported says that [shader] is among them, and HasVertexCount that [maxvertexcount] or [outputcontrolpoints] is.
+	IsExported, HasVertexCount bool
+	// PatchConstants is the function that PatchConstantsName names, once the entry is chosen.
+	PatchConstantsName string
+	PatchConstants     *Function
 	// RootSignature is nil without the attribute.
 	RootSignature    *string
 	RootSignaturePos source.Pos

@@ -13,14 +13,14 @@ import (
 	"github.com/gpulower/gpulower/internal/shader"
 )
 
-// inlineAll replaces every call to a defined function with its body, whatever
+// InlineAll replaces every call to a defined function with its body, whatever
 // its attributes say: shaders have no call stack.
 //
 //	%y = call i32 @twice(i32 %x)   =>   %y = add i32 %x, %x
 //
 // Only the functions that outlive the pass are filled in, so each instruction of
 // the result is copied once, however deep the calls go.
-func inlineAll(c *pass.Context) {
+func InlineAll(c *pass.Context) {
 	order := calleesFirst(c.Module)
 	sizes := make([]int, c.Module.NumConstants())
 	var absorbed []*ir.Function

@@ -26,6 +26,12 @@ func scalarize(c *pass.Context) {
 	}
 }
 
+// ScalarizeOddVectors splits the instructions on vectors that no shading language has.
+func ScalarizeOddVectors(f *ir.Function) {
+	isOdd := func(t *ir.Type) bool { return t.IsVector() && (t.Len < 2 || t.Len > 4) }
+	Scalarize(f, func(v *ir.Value) bool { return touches(v, isOdd) })
+}
+
 // Scalarize splits those instructions on vectors and aggregates that wanted picks.
 func Scalarize(f *ir.Function, wanted func(*ir.Value) bool) {
 	work := definitionsFirst(f, func(v *ir.Value) bool { return touchesComposite(v) && wanted(v) })

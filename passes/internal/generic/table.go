@@ -20,7 +20,7 @@ var Passes = []pass.Pass{
 		Run: lowerStaticGuards,
 	},
 	{Name: "internalize", Description: "Make every definition internal but the entry points", Run: internalize},
-	{Name: "inline", Description: "Inline every call to a defined function", Run: inlineAll},
+	{Name: "inline", Description: "Inline every call to a defined function", Run: InlineAll},
 	{
 		Name: "mem2reg", Description: "Turn stack slots that are loaded and stored whole into values",
 		Run: pass.EachFunction(func(f *ir.Function) { PromoteSlots(f) }),
@@ -61,8 +61,8 @@ var Passes = []pass.Pass{
 		Name: "globaldce", Description: "Erase functions and globals that nothing reaches",
 		KeepsBlocks: true, Run: func(c *pass.Context) { RemoveDeadSymbols(c.Module) },
 	},
-	{Name: "lower-mem-intrinsics", Description: "Turn memset, memcpy and memmove into typed loads and stores", Run: lowerTransfers},
-	{Name: "dxil-mem-intrinsics", Description: "The same as lower-mem-intrinsics, under upstream's name", Run: lowerTransfers},
+	{Name: "lower-mem-intrinsics", Description: "Turn memset, memcpy and memmove into typed loads and stores", Run: LowerTransfers},
+	{Name: "dxil-mem-intrinsics", Description: "The same as lower-mem-intrinsics, under upstream's name", Run: LowerTransfers},
 	{
 		Name: "expand-memory-intrinsics", Description: "Turn Interlocked calls into atomics, and matrix loads and stores into plain ones",
 		Run: func(c *pass.Context) { ExpandMemoryIntrinsics(c.Module) },

@@ -38,12 +38,12 @@ func isKernelModule(m *ir.Module) bool { return strings.HasPrefix(m.Triple, "spi
 
 func isVolatileTransfer(call *ir.Value) bool { return !call.Operand(call.NumArgs() - 1).IsZero() }
 
-// lowerTransfers turns memset, memcpy and memmove into loads and stores of the
+// LowerTransfers turns memset, memcpy and memmove into loads and stores of the
 // types that the memory holds, so that later passes need not pun.
 //
 //	memcpy(%to, %from, 8)   ; %to is a { float, i32 }
 //	  =>  a float and an i32, each loaded and stored
-func lowerTransfers(c *pass.Context) {
+func LowerTransfers(c *pass.Context) {
 	limit := unrolledPieces
 	if isKernelModule(c.Module) {
 		limit = unrolledKernelPieces

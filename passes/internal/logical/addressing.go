@@ -138,7 +138,8 @@ func (l *lowering) lower(a access) *ir.Value {
 	case pointer.IsUndefined() || pointer.Op == ir.OpNull:
 		return l.nothing()
 	case pointer.Op == ir.OpAlloca || pointer.Op == ir.OpGlobal:
-		l.root = root{pointer: pointer, holds: pointer.ElemType, shared: pointer.Type.AddrSpace == shader.WorkgroupSpace}
+		space := pointer.Type.AddrSpace
+		l.root = root{pointer: pointer, holds: pointer.ElemType, shared: space == shader.WorkgroupSpace || space == shader.TaskPayloadSpace}
 	case IsPushConstantPointer(pointer):
 		l.root = root{pointer: pointer, holds: pointer.Operand(0).ElemType.Fields[0]}
 	case pointer.Op == ir.OpLoad && pointer.Pointer().Type.AddrSpace == shader.InputSpace:

@@ -32,7 +32,16 @@ func defineResults(c *pass.Context) {
 		}
 	}
 	for _, call := range m.CallsOf(intrinsic.Gather, intrinsic.GatherCmp) {
-		cutGatherOffset(call)
+		cutOffset(call, 6)
+	}
+	for _, f := range m.Functions() {
+		if f.IntrinsicID >= intrinsic.Sample && f.IntrinsicID < intrinsic.Gather {
+			for _, call := range f.Calls() {
+				if offset := handle.TextureAccessOf(call).Offset; !offset.IsConstant() {
+					cutOffset(call, 4)
+				}
+			}
+		}
 	}
 	generic.Expand(m, halfConversions)
 }
@@ -156,13 +165,17 @@ func saturatingConversion(v *ir.Value) *ir.Value {
 	return result
 }
 
-// cutGatherOffset takes each lane of the offset as six signed bits.
-func cutGatherOffset(gather *ir.Value) {
-	m, offset := gather.Parent().Module, handle.TextureAccessOf(gather).Offset
-	fits := func(n uint64) bool { return int32(n) >= -32 && int32(n) < 32 }
+// cutOffset takes each lane of the offset of a sample or gather as some signed bits.
+func cutOffset(call *ir.Value, bits int) {
+	m, a := call.Parent().Module, handle.TextureAccessOf(call)
+	offset := a.Offset
+	fits := func(n uint64) bool { return int32(n) >= -1<<(bits-1) && int32(n) < 1<<(bits-1) }
 	if offset == nil || offset.IsUndefined() || offset.Type.Scalar() != ir.I32 || EveryLane(m, offset, fits) {
 		return
 	}
-	b, spare := ir.Before(gather), m.Int(offset.Type, 32-6)
-	gather.SetOperand(gather.NumArgs()-1, b.Binary(ir.OpAShr, b.Binary(ir.OpShl, offset, spare), spare))
+	b, spare, at := ir.Before(call), m.Int(offset.Type, int64(32-bits)), call.NumArgs()-1
+	if a.MinLOD != nil {
+		at--
+	}
+	call.SetOperand(at, b.Binary(ir.OpAShr, b.Binary(ir.OpShl, offset, spare), spare))
 }

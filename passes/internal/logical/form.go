@@ -2,6 +2,7 @@ package logical
 
 import (
 	"github.com/gpulower/gpulower/internal/analysis/handle"
+	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/shader"
@@ -44,7 +45,18 @@ func stageTest(id intrinsic.ID) func(shader.Stage) bool {
 	if id.Has(intrinsic.Derivative) {
 		return shader.Stage.HasQuads
 	}
+	if code, isConfined := confined[id]; isConfined {
+		return dxil.Lookup(code).Stages.Has
+	}
 	return nil
+}
+
+// confined has the intrinsics of the further stages, each with an operation of DXIL that the same stages have.
+var confined = map[intrinsic.ID]dxil.Code{
+	intrinsic.EmitVertex: dxil.EmitStream, intrinsic.EndPrimitive: dxil.CutStream, intrinsic.PatchBarrier: dxil.StorePatchConstant,
+	intrinsic.SetMeshOutputs: dxil.SetMeshOutputCounts, intrinsic.DispatchMesh: dxil.DispatchMesh,
+	intrinsic.IgnoreHit: dxil.IgnoreHit, intrinsic.AcceptHit: dxil.AcceptHitAndEndSearch,
+	intrinsic.TraceRay: dxil.TraceRay, intrinsic.ReportHit: dxil.ReportHit, intrinsic.CallShader: dxil.CallShader,
 }
 
 func checkCalls(callee *ir.Function) {
@@ -67,7 +79,7 @@ func checkCalls(callee *ir.Function) {
 func checkStage(v *ir.Value, test func(shader.Stage) bool) {
 	entry := shader.EntryOf(v.Parent())
 	if entry != nil && !test(entry.Stage) {
-		ir.Failf(v, "only a %s shader can do this", shader.Supported.Where(test).Join("or"))
+		ir.Failf(v, "only a %s shader can do this", shader.All.Where(test).Join("or"))
 	}
 }
 
@@ -108,7 +120,10 @@ func checkGlobal(g *ir.Global) {
 		}
 		eachUser(&g.Value, func(user *ir.Value) { checkStage(user, shader.Stage.HasThreadGroups) })
 		return
-	case space == shader.OutputSpace || isPrivate && initial != nil:
+	case space == shader.RecordSpace:
+		refuseWrites(&g.Value, "a shader record")
+		return
+	case space == shader.OutputSpace || shader.IsHandedOver(space) || isPrivate && initial != nil:
 		return
 	}
 	eachUser(&g.Value, func(user *ir.Value) {
@@ -123,7 +138,7 @@ func checkVariables(entry *shader.Entry) {
 		eachUser(&v.Global.Value, func(user *ir.Value) { isUsed = isUsed || user.Parent() == entry.Function })
 		switch {
 		case !isUsed || v.BuiltIn != shader.None:
-		case v.Location < 0 || entry.Stage.HasThreadGroups():
+		case v.Location < 0 || !(dxil.Side{Stage: entry.Stage, Part: dxil.PartOf(v)}).Exists() && !v.PerPrimitive:
 			ir.Failf(&v.Global.Value, "a stage variable needs a BuiltIn in !spirv.Decorations, or outside compute shaders a Location")
 		default:
 			located = append(located, v)
@@ -140,7 +155,7 @@ func RefuseOverlaps(variables []*shader.Variable) {
 	}
 	owners := map[location][4]*shader.Variable{}
 	for _, v := range variables {
-		row, count := innermost(v.Global.ElemType), shader.LocationCount(v.Global.ElemType)
+		row, count := innermost(v.Type()), shader.LocationCount(v.Type())
 		end := 4
 		if row.Kind != ir.StructKind {
 			end = min(v.Component+row.Lanes()*max(row.Scalar().Bits/32, 1), 4)

@@ -20,17 +20,20 @@ var heapTypes = []handle.Type{
 	{Kind: handle.TypedBuffer, Class: handle.UAV},
 	{Kind: handle.Texture2D, Class: handle.SRV},
 	{Kind: handle.Texture2D, Class: handle.UAV},
+	{Kind: handle.AccelerationStructure},
+	{Kind: handle.StructuredBuffer, Class: handle.UAV, Counter: true},
 }
 
 // heapNumber finds the type of descriptor that a resource needs among heapTypes.
-func heapNumber(kind handle.Kind, class handle.Class) int {
+func heapNumber(kind handle.Kind, class handle.Class, isCounter bool) int {
 	switch {
+	case isCounter || kind == handle.AccelerationStructure:
 	case kind.HasElements():
 		kind, class = handle.RawBuffer, handle.UAV
 	case kind != handle.SamplerState && kind != handle.CBuffer && kind != handle.TypedBuffer:
 		kind = handle.Texture2D
 	}
-	return slices.Index(heapTypes, handle.Type{Kind: kind, Class: class})
+	return slices.Index(heapTypes, handle.Type{Kind: kind, Class: class, Counter: isCounter})
 }
 
 // placeHeaps makes a descriptor heap one unbounded array for each type of descriptor that the shader takes from it.
@@ -39,7 +42,7 @@ func placeHeaps(c *pass.Context) {
 	calls := make([][]*ir.Value, len(heapTypes))
 	for _, call := range m.CallsOf(intrinsic.HandleFromHeap) {
 		t, _ := handle.Describe(call.Type)
-		number := heapNumber(t.Kind, t.Class)
+		number := heapNumber(t.Kind, t.Class, t.Counter)
 		if number < 0 {
 			ir.Failf(call, "a descriptor heap cannot hold a %.80s", call.Type)
 		}

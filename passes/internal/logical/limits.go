@@ -41,7 +41,7 @@ func (l *GroupLimits) Need(c *pass.Context, threads [3]int) {
 func LocationsUsed(m *ir.Module, outputs bool) (end int) {
 	for _, v := range shader.Variables(m) {
 		if v.Output == outputs && v.BuiltIn == shader.None {
-			end = max(end, v.Location+shader.LocationCount(v.Global.ElemType))
+			end = max(end, v.Location+shader.LocationCount(v.Type()))
 		}
 	}
 	return end

@@ -19,11 +19,15 @@ import (
 func matchNextStage(c *pass.Context) {
 	m, next := c.Module, c.NextStage
 	entries := shader.Entries(m)
+	if len(entries) == 1 {
+		matchPreviousStage(c, entries[0])
+	}
 	if next == nil || len(entries) == 0 {
 		return
 	}
-	if len(entries) > 1 || !entries[0].Stage.Interpolates(true) || next.Stage != shader.Pixel.String() {
-		diag.Raisef(diag.BadUsage, "nextStage fits a vertex shader to a pixel shader, not a %s shader to %q", entries[0].Stage, next.Stage)
+	if len(entries) > 1 || entries[0].Stage != shader.Vertex && entries[0].Stage != shader.Domain || next.Stage != shader.Pixel.String() {
+		diag.Raisef(diag.BadUsage, "nextStage fits a vertex or domain shader to a pixel shader, not a %s shader to %q; link those",
+			entries[0].Stage, next.Stage)
 	}
 	var outputs []*shader.Variable
 	for _, v := range SplitRows(m, true) {

@@ -1,6 +1,7 @@
 package logical
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gpulower/gpulower/internal/pass"
@@ -9,19 +10,28 @@ import (
 	"github.com/gpulower/gpulower/passes/internal/reflection"
 )
 
-// InNextStage returns what the pixel shader of the option nextStage has at the slot of a resource, or nil.
+// otherBindings returns the resources of the option nextStage, or of the stages that were linked before this one.
+func otherBindings(c *pass.Context) []report.Resource {
+	if other := cmp.Or(c.NextStage, c.PreviousStage); other != nil {
+		return other.Bindings
+	}
+	return nil
+}
+
+// InNextStage returns what those have at the slot of a resource, or nil.
 func InNextStage(c *pass.Context, r *shader.Resource) *report.Resource {
-	if c.NextStage == nil || r.Slot == nil {
+	others := otherBindings(c)
+	if r.Slot == nil {
 		return nil
 	}
-	at := slices.IndexFunc(c.NextStage.Bindings, func(other report.Resource) bool {
+	at := slices.IndexFunc(others, func(other report.Resource) bool {
 		return other.Space == r.Slot.Set && other.Binding == r.Slot.Binding
 	})
-	c.Module.Meter.Search(len(c.NextStage.Bindings))
+	c.Module.Meter.Search(len(others))
 	if at < 0 {
 		return nil
 	}
-	return &c.NextStage.Bindings[at]
+	return &others[at]
 }
 
 // clashesWithNextStage reports whether the pixel shader has another resource at the same binding.
@@ -38,10 +48,8 @@ func FreeSlot(c *pass.Context, set int) *report.Slot {
 			taken[*r.Slot] = true
 		}
 	}
-	if c.NextStage != nil {
-		for _, other := range c.NextStage.Bindings {
-			taken[report.Slot{Set: other.Space, Binding: other.Binding}] = true
-		}
+	for _, other := range otherBindings(c) {
+		taken[report.Slot{Set: other.Space, Binding: other.Binding}] = true
 	}
 	c.Module.Meter.Search(len(taken))
 	slot := report.Slot{Set: set, Binding: SpareBase}

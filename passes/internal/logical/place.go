@@ -49,7 +49,7 @@ func placeBindings(c *pass.Context) {
 	checkPlacements(c)
 	identifyResources(m)
 	for _, r := range shader.Of(m).Resources {
-		if r.Role != shader.PushConstants && r.Role != shader.Heap && r.Register.Index != shader.Unassigned {
+		if r.Role.TakesSlot() && r.Role != shader.Heap && r.Register.Index != shader.Unassigned {
 			place(c, r)
 		}
 	}
@@ -67,7 +67,7 @@ func placeBindings(c *pass.Context) {
 
 // AfterPlacing makes a pass that needs slots and IDs fit to run alone.
 func AfterPlacing(run func(*pass.Context)) func(*pass.Context) {
-	lacksSlot := func(r *shader.Resource) bool { return r.Slot == nil && r.Role != shader.PushConstants }
+	lacksSlot := func(r *shader.Resource) bool { return r.Slot == nil && r.Role.TakesSlot() }
 	return func(c *pass.Context) {
 		if slices.ContainsFunc(shader.Of(c.Module).Resources, lacksSlot) {
 			placeBindings(c)
@@ -171,6 +171,6 @@ func aliasOnPurpose(c *pass.Context, a, b *shader.Resource) bool {
 		_, isMapped := LookUp(c.Bindings.Map, r)
 		return isMapped || r.Stated.Slot != nil || r.Role == shader.Heap
 	}
-	holdTheSame := a.Count != 1 && b.Count != 1 && heapNumber(a.Kind, a.Class) == heapNumber(b.Kind, b.Class)
+	holdTheSame := a.Count != 1 && b.Count != 1 && heapNumber(a.Kind, a.Class, false) == heapNumber(b.Kind, b.Class, false)
 	return holdTheSame && (a.Class == b.Class || wasPlaced(a) && wasPlaced(b))
 }

@@ -54,7 +54,7 @@ func (b *rootBinder) bind(r *shader.Resource) {
 	stage := owned.Entries[0].Stage
 	_, isMapped := LookUp(b.Bindings.Map, r)
 	switch {
-	case isMapped || r.Role == shader.Heap:
+	case isMapped || r.Role == shader.Heap || r.Role == shader.InRecord || r.Sampler != nil && r.StaticSampler == shader.Unassigned:
 		return
 	case r.Sampler != nil:
 		r.Stated.Slot = new(b.signature.SamplerSlot(r.StaticSampler))

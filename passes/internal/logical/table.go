@@ -53,6 +53,11 @@ var Passes = []pass.Pass{
 		NeedsInterface: true, ReadsOptions: true, Run: settleSampleRate,
 	},
 	{
+		Name: "render-target-samples", Description: "Give a pixel shader the samples of its render target from the options",
+		ReadsOptions: true,
+		Run:          describeRenderTarget,
+	},
+	{
 		Name: "exclude-helper-lanes", Description: "Keep the helper lanes of a pixel shader out of its wave operations",
 		After: []pass.Rule{{Pass: "inline", Why: "it looks only at the entry point"}},
 		Run:   excludeHelperLanes,
@@ -60,6 +65,11 @@ var Passes = []pass.Pass{
 	{
 		Name: "dual-source-blending", Description: "Make SV_Target1 the second source of a blend, if the option dualSource says so",
 		NeedsInterface: true, ReadsOptions: true, Run: blendFromTwoSources,
+	},
+	{
+		Name: "apply-local-root-signatures", Description: "Reach the resources of a ray-tracing shader's local root signature through its record",
+		NeedsInterface: true,
+		Run:            applyLocalRootSignatures,
 	},
 	{
 		Name:           "apply-root-signature",
@@ -73,7 +83,7 @@ var Passes = []pass.Pass{
 		NeedsInterface: true, ReadsOptions: true, Run: moveToPushConstants,
 	},
 	{
-		Name: "match-next-stage", Description: "Fit a vertex shader's outputs to the inputs in the option nextStage",
+		Name: "match-next-stage", Description: "Fit the outputs to the inputs in the option nextStage, or the inputs to a linked stage",
 		After:          []pass.Rule{{Pass: "inline", Why: "only the entry point may write outputs"}},
 		NeedsInterface: true, ReadsOptions: true, Run: matchNextStage,
 	},
@@ -122,7 +132,7 @@ var FromClang = []string{
 }
 
 // ForBothTargets follows FromClang, or the raising of DXIL.
-var ForBothTargets = []string{"sample-rate", "exclude-helper-lanes", "dual-source-blending"}
+var ForBothTargets = []string{"render-target-samples", "sample-rate", "exclude-helper-lanes", "dual-source-blending"}
 
 // Finish comes before either writer, also in a call that resumes printed IR.
 var Finish = []string{"check-logical-form"}

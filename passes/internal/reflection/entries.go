@@ -42,11 +42,20 @@ func Entries(m *ir.Module) []report.Entry {
 }
 
 func describe(e *shader.Entry) report.Entry {
-	entry := report.Entry{Name: e.Function.Name, Stage: e.Stage.String(), Inputs: []report.Variable{}, Outputs: []report.Variable{}}
+	entry := report.Entry{Name: e.Name(), Stage: e.Stage.String(), Inputs: []report.Variable{}, Outputs: []report.Variable{}}
 	if e.Stage.HasThreadGroups() {
 		entry.GroupSize = slices.Clone(e.Threads[:])
 	}
 	entry.UsesDrawBases = e.UsesDrawBases
+	entry.PayloadSize, entry.AttributeSize, entry.LocalRootSignature = e.PayloadSize, e.AttributeSize, localRootSignature(e)
+	if s := e.Shape; s != (shader.Shape{}) {
+		entry.Primitives = &report.Primitives{
+			Input: s.Input.Names()[s.Input], InputVertices: s.InputVertices,
+			Output: s.Output.Names()[s.Output], OutputVertices: s.OutputVertices, OutputPrimitives: s.OutputPrimitives,
+			Instances: s.Instances, Domain: s.Domain.Names()[s.Domain], Partitioning: s.Partitioning.Names()[s.Partitioning],
+			MaxTessFactor: s.MaxTessFactor,
+		}
+	}
 	if e.Wave.Min != 0 {
 		entry.WaveSize = []int{e.Wave.Min, max(e.Wave.Min, e.Wave.Max)}
 	}
@@ -71,11 +80,16 @@ func AddBindings(entries []report.Entry, resources []report.Resource) {
 func describeVariable(v *shader.Variable) report.Variable {
 	listed := report.Variable{
 		Semantic: v.Semantic, Component: v.Component, Interpolation: v.String(), BuiltIn: v.SystemValue,
-		Packed: v.Packing == shader.Packed, BlendSource: v.BlendSource,
+		Packed: v.Packing == shader.Packed, BlendSource: v.BlendSource, Stream: v.Stream,
+	}
+	if v.PerPatch {
+		listed.Per = "patch"
+	} else if v.PerPrimitive {
+		listed.Per = "primitive"
 	}
 	row := v.Row
 	if v.Global != nil {
-		for row = v.Global.ElemType; row.Kind == ir.ArrayKind; row = row.Elem {
+		for row = v.Type(); row.Kind == ir.ArrayKind; row = row.Elem {
 			listed.Rows = max(listed.Rows, 1) * min(row.Len, 1<<15)
 		}
 	} else if v.Rows > 1 {

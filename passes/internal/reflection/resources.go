@@ -39,7 +39,7 @@ func describeBinding(listed *report.Resource, r *shader.Resource, alwaysFrom boo
 	switch {
 	case r.Slot != nil:
 		listed.Space, listed.Binding = r.Slot.Set, r.Slot.Binding
-	case r.Role == shader.PushConstants:
+	case !r.Role.TakesSlot():
 		listed.Space, listed.Binding = 0, shader.Unassigned
 	default:
 		listed.Space, listed.Binding = source.Space, source.Index

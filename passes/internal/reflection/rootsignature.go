@@ -17,6 +17,26 @@ func RootSignature(m *ir.Module) *report.RootSignature {
 	if s == nil {
 		return nil
 	}
+	listed := describeRootSignature(s)
+	if target != shader.NoRootLayout {
+		addLayout(listed, s, target)
+	}
+	return listed
+}
+
+func localRootSignature(e *shader.Entry) *report.RootSignature {
+	s := rootsig.LocalOf(e)
+	if s == nil {
+		return nil
+	}
+	listed := describeRootSignature(s)
+	for i, offset := range s.RecordOffsets() {
+		listed.Parameters[i].Offset = &offset
+	}
+	return listed
+}
+
+func describeRootSignature(s *rootsig.Signature) *report.RootSignature {
 	listed := &report.RootSignature{
 		Version: "1." + strconv.Itoa(int(s.Version-rootsig.Version10)), Flags: flagNames(s.Flags, dxil.RootFlagNames),
 		Parameters: make([]report.RootParameter, len(s.Parameters)),
@@ -26,9 +46,6 @@ func RootSignature(m *ir.Module) *report.RootSignature {
 	}
 	for i := range s.Samplers {
 		listed.StaticSamplers = append(listed.StaticSamplers, s.Samplers[i].Reflect())
-	}
-	if target != shader.NoRootLayout {
-		addLayout(listed, s, target)
 	}
 	return listed
 }

@@ -34,7 +34,7 @@ func allotRegisters(c *pass.Context) {
 	for i, r := range owned.Resources {
 		in := registerSpace{r.Class, r.Register.Space}
 		switch {
-		case r.Role != shader.Declared || r.Stated.IsPushConstant:
+		case r.Role != shader.Declared || r.Stated.IsPushConstant || r.Stated.IsRecord:
 		case r.Register.Index == shader.Unassigned:
 			implicit = append(implicit, r)
 		default:

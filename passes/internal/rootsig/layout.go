@@ -12,7 +12,8 @@ import (
 // Set 0 has each root parameter at its index, and then the static samplers. The tables have the sets from 1 on, and share
 // the last that every device has. A register of a table has a binding for each type of descriptor that it may hold:
 //
-//	DescriptorTable(SRV(t0, numDescriptors = 4))   textures at 0 to 3, buffers at 4 to 7, typed buffers at 8 to 11
+//	DescriptorTable(SRV(t0, numDescriptors = 4))   textures at 0 to 3, buffers at 4 to 7, typed buffers at 8 to 11,
+//	                                               and for Vulkan acceleration structures at 12 to 15
 type Layout struct {
 	// Ranges has the place of each range, by its parameter.
 	Ranges [][]Place
@@ -43,14 +44,25 @@ const (
 	bufferType
 	typedBufferType
 	counterType
+	// sceneType is an acceleration structure, which takes an SRV as a counter does a UAV.
+	sceneType = counterType
 )
 
-var typeCounts = [...]int{handle.SRV: typedBufferType + 1, handle.UAV: counterType + 1, handle.CBV: 1, handle.Sampler: 1}
+var typeCounts = [...]int{handle.SRV: sceneType + 1, handle.UAV: counterType + 1, handle.CBV: 1, handle.Sampler: 1}
+
+func typeCount(class handle.Class, target shader.RootLayout) int {
+	if class == handle.SRV && target == shader.RootLayoutForWebGPU {
+		return sceneType
+	}
+	return typeCounts[class]
+}
 
 func typeOf(r *shader.Resource) int {
 	switch {
 	case r.Role == shader.Counter:
 		return counterType
+	case r.Kind == handle.AccelerationStructure:
+		return sceneType
 	case r.Kind == handle.TypedBuffer || r.Kind == handle.TBuffer:
 		return typedBufferType
 	case r.Kind.HasElements():
@@ -108,7 +120,7 @@ func (s *Signature) layOut(target shader.RootLayout, longest uint32) (l *Layout,
 				continue
 			}
 			l.Ranges[i][j] = Place{Slot: report.Slot{Set: set, Binding: used[set]}, Stride: int(r.Count)}
-			used[set] += typeCounts[r.Class] * int(r.Count)
+			used[set] += typeCount(r.Class, target) * int(r.Count)
 		}
 	}
 	fits = true

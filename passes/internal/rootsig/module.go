@@ -1,6 +1,8 @@
 package rootsig
 
 import (
+	"slices"
+
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/ir"
@@ -13,10 +15,10 @@ const (
 	SerializedKey = "dx.rootSignature"
 )
 
-// Part returns the RTS0 part for the one entry point of a module, from its metadata or its interface, or "".
+// Part returns the RTS0 part of a module's one entry point, or of its ray-tracing shaders. It is "" if there is none.
 func Part(m *ir.Module) string {
 	owned := shader.Of(m)
-	if len(owned.Entries) != 1 {
+	if !HasOne(owned) {
 		return ""
 	}
 	for _, s := range Read(m) {
@@ -32,6 +34,39 @@ func Part(m *ir.Module) string {
 		}
 	}
 	return owned.RootSignature
+}
+
+// HasOne reports whether one root signature serves all entry points.
+func HasOne(owned *shader.Interface) bool {
+	return len(owned.Entries) == 1 || slices.ContainsFunc(owned.Entries, func(e *shader.Entry) bool { return e.Stage.TracesRays() })
+}
+
+// LocalOf returns the local root signature of an entry point, or nil.
+func LocalOf(entry *shader.Entry) *Signature {
+	if entry.LocalRootSignature == "" {
+		return nil
+	}
+	entry.Function.Module.Meter.Search(len(entry.LocalRootSignature))
+	s, ok := Parse([]byte(entry.LocalRootSignature))
+	if !ok {
+		ir.Failf(&entry.Function.Value, "the local root signature of %s cannot be read", entry.Name())
+	}
+	s.Entry = entry.Function
+	s.Check()
+	return s
+}
+
+// RecordOffsets returns where each parameter of a local root signature lies in a shader record, behind the shader's identifier.
+func (s *Signature) RecordOffsets() []int {
+	offsets, end := make([]int, len(s.Parameters)), 0
+	for i, p := range s.Parameters {
+		size := 4 * int(p.Words)
+		if p.Type != Constants {
+			end, size = ir.AlignUp(end, 8), 8
+		}
+		offsets[i], end = end, end+size
+	}
+	return offsets
 }
 
 // Of returns the root signature of a module. It is nil if there is none, or if that is malformed.
@@ -60,20 +95,41 @@ func Replace(m *ir.Module, part string) {
 func (s *Signature) Describe(m *ir.Module, stage shader.Stage) {
 	slots := s.visible(visibilityOf[stage])
 	for _, r := range shader.Of(m).Resources {
-		r.Root, r.Sampler = nil, nil
-		registers, hasRegisters := registersOf(r)
-		x := covering(slots, registers)
-		switch {
-		case !hasRegisters || x == nil:
-		case x.isSampler:
-			r.Sampler, r.StaticSampler = s.Samplers[x.index].describe(), x.index
-		case s.Parameters[x.parameter].Type == Table:
-			offset := s.Parameters[x.parameter].Ranges[x.index].start + int(registers.First-x.First)
-			r.Root = &shader.RootPlace{Parameter: x.parameter, Range: x.index, TableOffset: &offset}
-		default:
-			r.Root = &shader.RootPlace{Parameter: x.parameter}
+		// A sampler keeps what a local root signature has said of it.
+		if !stage.TracesRays() {
+			r.Sampler = nil
 		}
+		r.Root = s.find(slots, r)
 	}
+}
+
+// Find returns the parameter of a local root signature that has a resource, or nil. It gives a static sampler its state.
+func (s *Signature) Find(m *ir.Module, r *shader.Resource) *shader.RootPlace {
+	slots := s.visible(0)
+	m.Meter.Search(8 * len(slots))
+	before := r.Sampler
+	place := s.find(slots, r)
+	if r.Sampler != before {
+		// It keeps the binding of its register, since it has no index in the global root signature.
+		r.StaticSampler = shader.Unassigned
+	}
+	return place
+}
+
+func (s *Signature) find(slots []slot, r *shader.Resource) *shader.RootPlace {
+	registers, hasRegisters := registersOf(r)
+	x := covering(slots, registers)
+	switch {
+	case !hasRegisters || x == nil:
+		return nil
+	case x.isSampler:
+		r.Sampler, r.StaticSampler = s.Samplers[x.index].describe(), x.index
+		return nil
+	case s.Parameters[x.parameter].Type == Table:
+		offset := s.Parameters[x.parameter].Ranges[x.index].start + int(registers.First-x.First)
+		return &shader.RootPlace{Parameter: x.parameter, Range: x.index, TableOffset: &offset}
+	}
+	return &shader.RootPlace{Parameter: x.parameter}
 }
 
 // registersOf takes an unbounded array for its first element, as Direct3D does.

@@ -70,6 +70,15 @@ const (
 	Flags
 	MemoryTypes
 
+	// Of the further stages, and of rays.
+	Stream
+	Payload // a pointer to a struct that another shader gets
+	Query
+	Origin
+	Direction
+	TMin
+	TMax // also the distance of a hit
+
 	// Count is one more than the last name.
 	Count
 )

@@ -145,8 +145,7 @@ func (l *lowerer) lowerCall(how *lowering) {
 	case id.Has(intrinsic.Hint | intrinsic.Debug):
 		l.call.Erase()
 	case id == intrinsic.LoadInput || id == intrinsic.StoreOutput:
-		ir.Failf(l.call, "only the entry point of a %s shader can have inputs and outputs; this is a %s shader",
-			dxil.SignatureStages().Join("or"), l.stage)
+		ir.Failf(l.call, "only the entry point of a vertex or pixel shader can have inputs and outputs; this is a %s shader", l.stage)
 	case id == intrinsic.None:
 		ir.Failf(l.call, "%s", intrinsic.Unknown(l.call.Intrinsic()))
 	case how == nil:

@@ -94,8 +94,8 @@ func (s *description) checkEntries(m *ir.Module) {
 		s.soleEntry()
 	}
 	for _, entry := range s.Entries {
-		if !shader.Supported.Has(entry.Stage) {
-			ir.Failf(&entry.Function.Value, "only a %s shader can go on from its DXIL operations", shader.Supported.Join("or"))
+		if !shader.Common.Has(entry.Stage) {
+			ir.Failf(&entry.Function.Value, "only a %s shader can go on from its DXIL operations", shader.Common.Join("or"))
 		}
 	}
 }

@@ -109,25 +109,20 @@ func readTransfer(call *ir.Value) transfer {
 // readSignatures builds the signatures of an entry from its transfers and the caller's semantics.
 func (s *description) readSignatures(c *pass.Context, entry *dxil.Entry) {
 	if shader.Of(c.Module).Rules.InterfaceIsDeclared {
-		entry.Inputs, _ = dxil.DeclaredSignature(&entry.Entry, false, s.Model)
-		entry.Outputs, _ = dxil.DeclaredSignature(&entry.Entry, true, s.Model)
+		entry.Inputs, _ = dxil.DeclaredSignature(&entry.Entry, dxil.Inputs, s.Model)
+		entry.Outputs, _ = dxil.DeclaredSignature(&entry.Entry, dxil.Outputs, s.Model)
 		return
 	}
-	in, hasInputs := dxil.SideOf(entry.Stage, false)
-	out, hasOutputs := dxil.SideOf(entry.Stage, true)
-	if !hasInputs && !hasOutputs {
+	in, out := dxil.Side{Stage: entry.Stage, Part: dxil.Inputs}, dxil.Side{Stage: entry.Stage, Part: dxil.Outputs}
+	if !in.Exists() || !shader.Common.Has(entry.Stage) {
 		return
 	}
 	var given report.Signature
 	if c.Signature != nil {
 		given = *c.Signature
 	}
-	if hasInputs {
-		entry.Inputs = s.readSignature(c, entry.Function, intrinsic.LoadInput, in, given.Inputs)
-	}
-	if hasOutputs {
-		entry.Outputs = s.readSignature(c, entry.Function, intrinsic.StoreOutput, out, given.Outputs)
-	}
+	entry.Inputs = s.readSignature(c, entry.Function, intrinsic.LoadInput, in, given.Inputs)
+	entry.Outputs = s.readSignature(c, entry.Function, intrinsic.StoreOutput, out, given.Outputs)
 	if len(entry.Inputs)+len(entry.Outputs) > 0 {
 		s.raiseValidator(c, 7, "the first whose signature parts are aligned")
 	}

@@ -17,6 +17,14 @@ var extensions = [...]struct {
 	servesEndings string
 }{
 	{"VK_EXT_robustness2", "", "nullDescriptor Access2"},
+	{"VK_EXT_mesh_shader", "", "meshShader"},
+	{"VK_EXT_transform_feedback", "", "geometryStreams"},
+	{"VK_KHR_ray_query", "", "rayQuery"},
+	{"VK_KHR_ray_tracing_pipeline", "", "rayTracingPipeline rayTraversalPrimitiveCulling"},
+	{"VK_KHR_acceleration_structure", "", "accelerationStructure ray_query tracing_pipeline"},
+	{"VK_KHR_deferred_host_operations", "", "acceleration_structure"},
+	{"VK_KHR_maintenance4", "1.3", "maintenance4"},
+	{"VK_KHR_maintenance8", "", "maintenance8"},
 	{"VK_EXT_fragment_shader_interlock", "", "PixelInterlock"},
 	{"VK_EXT_shader_atomic_float2", "", "AtomicMinMax"},
 	{"VK_EXT_shader_atomic_float", "", "Float32Atomics Float64Atomics AtomicAdd atomic_float2"},

@@ -51,8 +51,10 @@ func noteNeeds(c *pass.Context) {
 // robustnessFor names the features by which a read past the end of a resource, or of one that is not bound, gives zero.
 func robustnessFor(r *shader.Resource) []string {
 	switch {
-	case r.Role == shader.PushConstants || r.Kind == handle.SamplerState:
+	case !r.Role.TakesSlot() || r.Kind == handle.SamplerState:
 		return nil
+	case r.Kind == handle.AccelerationStructure:
+		return []string{"nullDescriptor"}
 	case r.Kind.IsTexture():
 		return []string{"nullDescriptor", "robustImageAccess2"}
 	}
@@ -84,6 +86,8 @@ func limitOn(r *shader.Resource) logical.Limit {
 	switch {
 	case r.Kind == handle.SamplerState:
 		return samplers
+	case r.Kind == handle.AccelerationStructure:
+		return logical.Limit{Name: "maxPerStageDescriptorAccelerationStructures", Least: 16}
 	case r.Kind == handle.CBuffer:
 		return uniformBuffers
 	case r.Role == shader.Counter || r.Kind.HasElements():
@@ -97,20 +101,35 @@ func limitOn(r *shader.Resource) logical.Limit {
 func noteStageLimits(c *pass.Context, entry *shader.Entry) {
 	const lanes = 4
 	m := c.Module
-	if entry.Stage.HasThreadGroups() {
-		size := 0
-		for _, g := range logical.GroupShared(m) {
-			size += logical.PaddedSize(g.ElemType)
-		}
-		groupBytes.Need(c, size)
-		groupThreads.Need(c, entry.Threads)
+	shared, inputs, outputs := 0, lanes*logical.LocationsUsed(m, false), lanes*logical.LocationsUsed(m, true)
+	for _, g := range logical.GroupShared(m) {
+		shared += logical.PaddedSize(g.ElemType)
+	}
+	need := func(name string, least, amount int) { logical.Limit{Name: name, Least: least}.Need(c, amount) }
+	switch threads := entry.Threads; entry.Stage {
+	case shader.Compute:
+		groupBytes.Need(c, shared)
+		groupThreads.Need(c, threads)
+	case shader.Mesh:
+		need("maxMeshSharedMemorySize", 28<<10, shared)
+		need("maxMeshOutputComponents", 128, outputs)
+	case shader.Hull:
+		need("maxTessellationControlPerVertexInputComponents", 64, inputs)
+		need("maxTessellationControlPerVertexOutputComponents", 64, outputs)
+	case shader.Domain:
+		need("maxTessellationEvaluationInputComponents", 64, inputs)
+		need("maxTessellationEvaluationOutputComponents", 64, outputs)
+	case shader.Geometry:
+		need("maxGeometryInputComponents", 64, inputs)
+		need("maxGeometryOutputComponents", 64, outputs)
+		need("maxGeometryOutputVertices", 256, entry.Shape.OutputVertices)
 	}
 	if entry.Stage.ReadsAttributes() {
 		attributes.Need(c, logical.LocationsUsed(m, false))
-		vertexOutputs.Need(c, lanes*logical.LocationsUsed(m, true))
+		vertexOutputs.Need(c, outputs)
 	}
 	if entry.Stage.WritesTargets() {
-		pixelInputs.Need(c, lanes*logical.LocationsUsed(m, false))
+		pixelInputs.Need(c, inputs)
 		targets.Need(c, logical.LocationsUsed(m, true))
 	}
 }

@@ -43,7 +43,7 @@ var Target = pass.Target{
 // FromRaised is Target for raised DXIL, which needs less. It leaves the shape of loops alone, as that says where waves converge.
 var FromRaised = pass.Target{
 	Passes: slices.Concat(logical.ForBothTargets, []string{
-		"apply-root-signature", "cbuffer-to-push-constants", "match-next-stage",
+		"apply-local-root-signatures", "apply-root-signature", "cbuffer-to-push-constants", "match-next-stage",
 		"spirv-logical-addressing", "legalize-integers<narrow>", "instsimplify", "cse", "dce", "place-bindings",
 		"expand-counters", "expand-operations", "spirv-legalize-operations", "spirv-structurizer", "find-resource-uses",
 	}),

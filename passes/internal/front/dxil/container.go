@@ -4,6 +4,7 @@ import (
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/format/bitcode"
 	"github.com/gpulower/gpulower/internal/format/container"
+	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/internal/verify"
@@ -11,12 +12,15 @@ import (
 )
 
 // AddFromContainer gives the interface what only the other parts of a container hold:
-// names and members from the reflection part, and the root signature.
-// A part that is damaged gets a warning, since the shader is whole without it.
+// names and members from the reflection part, the root signature, and a library's subobjects.
+// The first two get only a warning if they are damaged, since the shader is whole without them.
 func AddFromContainer(c *pass.Context, input []byte) {
 	parts := container.Parse(input)
 	if part := container.Find(parts, "STAT"); part != nil {
 		addNames(c, part)
+	}
+	if part, owned := container.Find(parts, "RDAT"), shader.Of(c.Module); part != nil && rootsig.HasOne(owned) {
+		owned.AddSubobjects(dxil.ReadSubobjects(c.Module, part.Data))
 	}
 	if part := container.Find(parts, "RTS0"); part != nil {
 		addRootSignature(c, part.Data)

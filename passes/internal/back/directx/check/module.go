@@ -87,9 +87,9 @@ func (c *checker) entryPoint() {
 		ir.Failf(f, "fp32-denorm-mode must be any, ftz or preserve, not %q", mode.Value)
 	}
 	switch {
-	case !shader.Supported.Has(c.entry.Stage):
+	case !shader.Common.Has(c.entry.Stage):
 		ir.Failf(f, "the IR does not hold what DXIL needs to know of a %s shader; %s shaders are supported",
-			c.entry.Stage, shader.Supported.Join("and"))
+			c.entry.Stage, shader.Common.Join("and"))
 	case c.entry.Function.Result() != ir.Void || len(c.entry.Function.Params) > 0:
 		ir.Failf(f, "an entry point takes no parameters and returns void")
 	case !dxil.WaveSizeStages.Has(c.entry.Stage) && c.entry.Wave != shader.WaveSize{}:

@@ -85,7 +85,7 @@ func (w *writer) atomicOp(v *ir.Value, class uint32) spirv.Op {
 	switch class {
 	case spirv.StorageClassStorageBuffer:
 		memory = "shaderBuffer"
-	case spirv.StorageClassWorkgroup:
+	case spirv.StorageClassWorkgroup, spirv.StorageClassTaskPayloadWorkgroupEXT:
 		memory = "shaderShared"
 	case spirv.StorageClassImage:
 		memory = "shaderImage"

@@ -24,7 +24,9 @@ type callRule struct {
 
 var callRules = sync.OnceValue(func() *[intrinsic.Count]*callRule {
 	var table [intrinsic.Count]*callRule
-	for _, rows := range [][]callRule{mathIntrinsics(), threadIntrinsics(), waveIntrinsics(), resourceIntrinsics()} {
+	for _, rows := range [][]callRule{
+		mathIntrinsics(), threadIntrinsics(), waveIntrinsics(), resourceIntrinsics(), primitiveIntrinsics(), rayIntrinsics(),
+	} {
 		for i := range rows {
 			table[rows[i].id] = &rows[i]
 		}

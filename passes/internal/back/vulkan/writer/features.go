@@ -57,6 +57,12 @@ var capabilities = [...]struct {
 	{spirv.CapabilityClipDistance, "shaderClipDistance", "", 0},
 	{spirv.CapabilityCullDistance, "shaderCullDistance", "", 0},
 	{spirv.CapabilityGeometry, "geometryShader", "", 0},
+	{spirv.CapabilityGeometryStreams, "geometryStreams", "", 0},
+	{spirv.CapabilityTessellation, "tessellationShader", "", 0},
+	{spirv.CapabilityMeshShadingEXT, "meshShader", "SPV_EXT_mesh_shader", 0},
+	{spirv.CapabilityRayTracingKHR, "rayTracingPipeline", "SPV_KHR_ray_tracing", 0},
+	{spirv.CapabilityRayQueryKHR, "rayQuery", "SPV_KHR_ray_query", 0},
+	{spirv.CapabilityRayTraversalPrimitiveCullingKHR, "rayTraversalPrimitiveCulling", "", 0},
 	{spirv.CapabilitySampleRateShading, "sampleRateShading", "", 0},
 	{spirv.CapabilityDrawParameters, "shaderDrawParameters", "", 0},
 	{spirv.CapabilityMultiView, "multiview", "", 0},
@@ -93,6 +99,11 @@ const indexing = "SPV_EXT_descriptor_indexing"
 func (w *writer) Require(capability uint32) {
 	if slices.Contains(w.Capabilities, capability) {
 		return
+	}
+	needsVersion14 := capability == spirv.CapabilityMeshShadingEXT || capability == spirv.CapabilityRayTracingKHR ||
+		capability == spirv.CapabilityRayQueryKHR
+	if needsVersion14 && w.Version < spirv.V14 {
+		w.Failf("mesh shaders and rays need SPIR-V 1.4, so vulkanVersion must be 1.2 or later")
 	}
 	w.Writer.Require(capability)
 	for _, row := range &capabilities {

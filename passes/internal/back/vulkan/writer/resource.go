@@ -30,6 +30,8 @@ type arrayIndexing struct{ dynamic, nonUniform uint32 }
 
 func indexingOf(d handle.Type) arrayIndexing {
 	switch {
+	case d.Kind == handle.AccelerationStructure:
+		return arrayIndexing{spirv.CapabilityShader, spirv.CapabilityShader}
 	case d.Kind == handle.CBuffer:
 		return arrayIndexing{spirv.CapabilityUniformBufferArrayDynamicIndexing, spirv.CapabilityUniformBufferArrayNonUniformIndexing}
 	case d.Kind.IsTexture() && d.Class == handle.UAV:
@@ -107,6 +109,8 @@ func (w *writer) declareResource(t *ir.Type, d handle.Type, record *shader.Resou
 		w.Failf("a resource of type %.80s cannot be written for Vulkan", t)
 	case d.Kind == handle.SamplerState:
 		typ = w.DeclareType(spirv.OpTypeSampler)
+	case d.Kind == handle.AccelerationStructure:
+		typ = w.sceneType()
 	case d.Kind.IsTyped():
 		typ = w.image(d).id
 	default:

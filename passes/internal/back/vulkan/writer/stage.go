@@ -41,11 +41,13 @@ func (w *writer) stageVariable(source *shader.Variable, class uint32) *variable 
 
 // declareStageVariable takes its name and decorations from source, which is nil for a built-in that an intrinsic reads.
 func (w *writer) declareStageVariable(class uint32, t *ir.Type, source *shader.Variable) *variable {
-	typ, signed := w.Type(t), source != nil && source.Signed
+	typeOf, signed := w.Type, source != nil && source.Signed
 	if signed {
-		typ = w.signedType(t)
+		typeOf = w.signedType
+	} else if source == nil {
+		typeOf = w.valueType
 	}
-	v := w.declare("", diag.Pos{}, class, typ, t)
+	v := w.declare("", diag.Pos{}, class, typeOf(t), t)
 	v.signed = signed
 	if source != nil {
 		w.decorateStageVariable(v.id, source)
@@ -67,6 +69,15 @@ func (w *writer) decorateStageVariable(id spirv.ID, v *shader.Variable) {
 	if v.BlendSource != 0 {
 		w.need("dualSrcBlend")
 	}
+	if v.Stream != 0 {
+		w.Require(spirv.CapabilityGeometryStreams)
+	}
+	if v.PerPrimitive {
+		w.Require(spirv.CapabilityMeshShadingEXT)
+	}
+	if v.AtVertices {
+		w.Require(spirv.CapabilityFragmentBarycentricKHR)
+	}
 	if v.Sample {
 		w.Require(spirv.CapabilitySampleRateShading)
 	}
@@ -81,10 +92,17 @@ func (w *writer) builtIn(builtIn, class uint32, t *ir.Type, source *shader.Varia
 	key := builtInKey{builtIn, class, w.model}
 	v := w.builtIns[key]
 	if v == nil {
-		w.checkBuiltIn(builtIn, class, t)
+		if source != nil {
+			w.checkBuiltIn(builtIn, class, source.Type())
+		} else {
+			w.checkBuiltIn(builtIn, class, t)
+		}
 		v = w.declareStageVariable(class, t, source)
 		if source == nil {
 			w.Decorate(v.id, spirv.DecorationBuiltIn, builtIn)
+		}
+		if w.isVolatile(builtIn) {
+			w.Decorate(v.id, spirv.DecorationVolatile)
 		}
 		w.builtIns[key] = v
 	}

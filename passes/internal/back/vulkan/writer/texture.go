@@ -67,7 +67,9 @@ func (w *writer) sample(v *ir.Value, r resource, a handle.TextureAccess) spirv.I
 		}
 	}
 	if a.Offset != nil && !a.Offset.IsConstant() {
-		w.Failf("Vulkan takes an offset that is not constant only in a gather or a load")
+		w.need("maintenance8")
+		w.Require(spirv.CapabilityImageGatherExtended)
+		operands.add(spirv.ImageOperandsOffset, w.Value(a.Offset))
 	} else if a.Offset != nil {
 		operands.add(spirv.ImageOperandsConstOffset, w.Value(a.Offset))
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/gpulower/gpulower/internal/format/spirv"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
+	"github.com/gpulower/gpulower/internal/shader"
 )
 
 // threadIntrinsics are those that name a thread, or let threads work together.
@@ -108,6 +109,9 @@ func (w *writer) needDerivatives() {
 func (w *writer) groupIntoQuads() {
 	if _, fresh := w.Intern(spirv.OpExecutionMode, w.function); !fresh {
 		return
+	}
+	if w.entry.Stage != shader.Compute {
+		w.need("meshAndTaskShaderDerivatives")
 	}
 	size := w.entry.Threads
 	switch {

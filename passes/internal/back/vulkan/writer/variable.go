@@ -70,10 +70,23 @@ func (w *writer) declareGlobal(g *ir.Global) *variable {
 		return v
 	case space == shader.WorkgroupSpace:
 		return w.declare(g.Name, g.Pos, spirv.StorageClassWorkgroup, w.Type(g.ElemType), g.ElemType)
+	case shader.IsHandedOver(space):
+		return w.declare(g.Name, g.Pos, handedOverClasses[space-shader.TaskPayloadSpace], w.Type(g.ElemType), g.ElemType)
+	case space == shader.RecordSpace:
+		block := w.block(g.ElemType, spirv.StorageClassShaderRecordBufferKHR, false)
+		v := w.declare(g.Name, g.Pos, spirv.StorageClassShaderRecordBufferKHR, block.id, g.ElemType)
+		v.block = block
+		return v
 	case initial.IsUndefined():
 		return w.declare(g.Name, g.Pos, spirv.StorageClassPrivate, w.Type(g.ElemType), g.ElemType)
 	}
 	return w.declare(g.Name, g.Pos, spirv.StorageClassPrivate, w.Type(g.ElemType), g.ElemType, w.Value(initial))
+}
+
+// handedOverClasses follows the order of the address spaces.
+var handedOverClasses = [...]uint32{
+	spirv.StorageClassTaskPayloadWorkgroupEXT, spirv.StorageClassRayPayloadKHR, spirv.StorageClassIncomingRayPayloadKHR,
+	spirv.StorageClassHitAttributeKHR, spirv.StorageClassCallableDataKHR, spirv.StorageClassIncomingCallableDataKHR,
 }
 
 type specConstant struct {

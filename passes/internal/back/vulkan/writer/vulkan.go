@@ -33,6 +33,8 @@ type writer struct {
 	declared []resourceKey
 	layouts  map[layoutKey]*layout
 	specs    map[uint64]specConstant
+	// queries has the variable of each ray query, by its number.
+	queries  map[uint64]*variable
 	features []string
 	glslSet  spirv.ID
 	// residency has the code that each sparse read gave. It is nil if the shader never asks for one.
@@ -42,19 +44,6 @@ type writer struct {
 	indices []spirv.ID
 }
 
-// stages has a row for each stage that can be written.
-var stages = [shader.NumStages]struct {
-	model uint32
-	// inputs and outputs pick the built-ins that the stage has.
-	inputs, outputs port
-	// storeFeature is what a device needs for writes to resources, or "".
-	storeFeature string
-}{
-	shader.Compute: {spirv.ExecutionModelGLCompute, computeIn, 0, ""},
-	shader.Vertex:  {spirv.ExecutionModelVertex, vertexIn, vertexOut, "vertexPipelineStoresAndAtomics"},
-	shader.Pixel:   {spirv.ExecutionModelFragment, pixelIn, pixelOut, "fragmentStoresAndAtomics"},
-}
-
 // stage is the entry point being written.
 type stage struct {
 	entry    *shader.Entry
@@ -62,6 +51,10 @@ type stage struct {
 	model    uint32
 	// interlocks says that the entry point accesses rasterizer-ordered views.
 	interlocks bool
+	// hasEnded is the unreachable behind the last call that was written as the end of its block.
+	hasEnded *ir.Value
+	// hasStreams says that a geometry shader writes to any but the first.
+	hasStreams bool
 	// used lists its interface so far.
 	used []spirv.ID
 	// pushConstants is the one block that it may use.
@@ -88,9 +81,10 @@ func selectInstructions(c *pass.Context) *writer {
 		globals: make([]*variable, m.NumConstants()), intrinsics: make([]*callRule, m.NumConstants()),
 		builtIns: map[builtInKey]*variable{}, resources: map[resourceKey]*variable{},
 		layouts: map[layoutKey]*layout{}, specs: map[uint64]specConstant{},
+		queries: map[uint64]*variable{},
 	}
 	w.Writer = spirv.NewWriter(m, versions.SPIRV, w)
-	w.ConstructsVectors, w.Sources = true, c.Sources
+	w.ConstructsVectors, w.Sources, w.features = true, c.Sources, slices.Clone(c.Features)
 	if m.CallsOf(intrinsic.IsResident) != nil {
 		w.residency = map[*ir.Value]spirv.ID{}
 	}
@@ -110,6 +104,7 @@ func (w *writer) entryPoint(entry *shader.Entry) {
 	w.At(&f.Value)
 	w.stage = stage{entry: entry, function: w.Value(&f.Value), nonUniform: handle.NonUniformValues(f)}
 	w.model = stages[entry.Stage].model
+	w.declareStage()
 	if entry.Stage.HasThreadGroups() {
 		w.mode(spirv.ExecutionModeLocalSize, w.groupSize()...)
 	}
@@ -189,6 +184,8 @@ func (w *writer) LowerInstruction(v *ir.Value) (spirv.ID, bool) {
 		return w.call(v), true
 	case ir.OpBr, ir.OpSwitch:
 		w.merge(v)
+	case ir.OpUnreachable:
+		return 0, w.hasEnded == v
 	case ir.OpRet:
 		if w.interlocks {
 			w.Code.Add(spirv.OpEndInvocationInterlockEXT)

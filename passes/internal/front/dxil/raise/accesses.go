@@ -18,8 +18,8 @@ import (
 // surveyDeclared notes what each handle stands for, and the uses that decide a resource's type.
 func (r *raiser) surveyDeclared(calls []operation) {
 	f := r.entry.Function
-	r.resourceTable = resourceTable{bound: make([]boundHandle, f.NumValues()), fixed: map[fixedKey]*ir.Value{}}
-	byRecord, nonUniform := map[*shader.Resource]*resource{}, handle.NonUniformValues(f)
+	r.forgetHandles()
+	byRecord, nonUniform := r.byRecord, handle.NonUniformValues(f)
 	for _, o := range calls {
 		call := o.call
 		id := call.IntrinsicID()
@@ -119,7 +119,7 @@ func (r *raiser) raiseAccess() {
 		r.finish(r.intrinsic(id, ir.I32, r.typedView(h)))
 	case id == intrinsic.SamplePosition && kind.IsMultisampled():
 		sizes := r.sizesAndCount(h, nil)
-		coordinate := r.samplePosition(r.Extract(sizes, sizes.Type.Len-1), x(1))
+		coordinate := logical.SamplePosition(r.Builder, r.Extract(sizes, sizes.Type.Len-1), x(1))
 		r.finish(r.compose(coordinate(0), coordinate(1)))
 	case id.Has(intrinsic.Texture):
 		r.raiseTextureAccess(h)

@@ -25,29 +25,56 @@ import (
 //	%v = load <3 x float>, ptr addrspace(11) %p
 func raiseDeclared(c *pass.Context) {
 	m, owned := c.Module, shader.Of(c.Module)
-	if !owned.Rules.InterfaceIsDeclared || len(shader.Entries(m)) != 1 {
-		diag.Failf(diag.Pos{}, "raise-declared takes the IR of one entry point that was compiled from HLSL source")
+	if !owned.Rules.InterfaceIsDeclared || len(shader.Entries(m)) == 0 {
+		diag.Failf(diag.Pos{}, "raise-declared takes IR that was compiled from HLSL source")
 	}
-	r := &raiser{Context: c, m: m, shader: new(dxil.ReadTarget(m)), entry: &dxil.Entry{Entry: *owned.Entries[0]}, Builder: new(ir.Builder)}
-	r.entry.CheckConvertible()
-	f := r.entry.Function
-	var inputs, outputs []*shader.Variable
-	r.entry.Inputs, inputs = dxil.DeclaredSignature(&r.entry.Entry, false, r.shader.Model)
-	r.entry.Outputs, outputs = dxil.DeclaredSignature(&r.entry.Entry, true, r.shader.Model)
+	r := &raiser{Context: c, m: m, shader: new(dxil.ReadTarget(m)), Builder: new(ir.Builder)}
+	r.byRecord = map[*shader.Resource]*resource{}
+	entries := make([]*dxil.Entry, len(owned.Entries))
+	stated := make([][dxil.NumParts][]*shader.Variable, len(entries))
+	for i, declared := range owned.Entries {
+		e := &dxil.Entry{Entry: *declared}
+		for part, signature := range [...]*dxil.Signature{&e.Inputs, &e.Outputs, &e.Extras} {
+			*signature, stated[i][part] = dxil.DeclaredSignature(declared, dxil.Part(part), r.shader.Model)
+		}
+		entries[i] = e
+	}
+	owned.RootSignature = rootsig.Part(m)
+	wasFlat := r.flatten(entries)
 	generic.Expand(m, preciseForms)
+	r.takeInterface(entries)
+	owned.Rules.NamesAreTheSources = true
+	for _, g := range m.Globals() {
+		if shader.IsHandedOver(g.Type.AddrSpace) {
+			g.ElemType = r.handedOverType(&g.Value, g.ElemType, g.Type.AddrSpace)
+		}
+	}
+	isNarrow := func(v *ir.Value) bool { return r.widen(v.Type) != v.Type }
+	hasNarrow := func(e *dxil.Entry) bool {
+		return slices.ContainsFunc(slices.Collect(e.Function.Instructions()), isNarrow)
+	}
+	mustWiden := !r.shader.Native16 && slices.ContainsFunc(entries, hasNarrow)
+	for i, entry := range entries {
+		r.entry = entry
+		r.raiseDeclaredEntry(entry.Function, stated[i], mustWiden)
+		r.finishEntry(entry.Function, wasFlat)
+	}
+	owned.Resources = slices.DeleteFunc(owned.Resources, func(record *shader.Resource) bool { return record.Role == shader.Heap })
+	r.listCounters()
+	r.bindCounters()
+	r.removeLeftovers()
+}
+
+func (r *raiser) raiseDeclaredEntry(f *ir.Function, stated [dxil.NumParts][]*shader.Variable, mustWiden bool) {
 	calls := r.callsOf(f)
 	r.surveyDeclared(calls)
-	owned.RootSignature = rootsig.Part(m)
-	m.Triple, m.DataLayout, m.NamedMetadata = vulkanTriple+r.entry.Stage.String(), vulkanLayout, nil
-	r.takeInterface()
-	owned.Rules.NamesAreTheSources = true
-	isNarrow := func(v *ir.Value) bool { return r.widen(v.Type) != v.Type }
-	if !r.shader.Native16 && slices.ContainsFunc(slices.Collect(f.Instructions()), isNarrow) {
+	if mustWiden {
 		generic.Retype(f, r.widen)
 	}
-	r.declareStageVariables(nil)
-	r.applyStatements(r.inputs, inputs)
-	r.applyStatements(r.outputs, outputs)
+	r.declareStageVariables(calls)
+	for part, slots := range r.slots {
+		r.applyStatements(slots, stated[part])
+	}
 	for _, o := range slices.Backward(calls) {
 		r.operation = o
 		*r.Builder = *ir.Before(o.call)
@@ -67,11 +94,6 @@ func raiseDeclared(c *pass.Context) {
 			o.call.Erase()
 		}
 	}
-	owned.Resources = slices.DeleteFunc(owned.Resources, func(record *shader.Resource) bool { return record.Role == shader.Heap })
-	r.listCounters()
-	r.bindCounters()
-	r.removeLeftovers(f)
-	f.Renumber()
 }
 
 // callsOf lists the calls of f, each after those that give its operands, and refuses what the stage or the model lacks.
@@ -139,6 +161,9 @@ func (r *raiser) applyStatements(slots []slot, declared []*shader.Variable) {
 	taken := map[int]*shader.Variable{}
 	var others []*shader.Variable
 	for i, s := range slots {
+		if s.global == nil {
+			continue
+		}
 		v, stated := shader.VariableOf(s.global), declared[i]
 		v.BlendSource = stated.BlendSource
 		switch {
@@ -161,7 +186,7 @@ func (r *raiser) applyStatements(slots []slot, declared []*shader.Variable) {
 	}
 	next := 0
 	for i := 0; len(taken) > 0 && i < len(others); i++ {
-		rows := shader.LocationCount(others[i].Global.ElemType)
+		rows := shader.LocationCount(others[i].Type())
 		for row := 0; row < rows; row++ {
 			if taken[next+row] != nil {
 				next, row = next+row+1, -1
@@ -181,9 +206,10 @@ func (r *raiser) raiseIntrinsic() {
 		// The handles that depend on it have been noted.
 		r.finish(x(0))
 	case intrinsic.LoadInput:
-		r.finish(r.loadInputRow())
+		r.FastMath = ir.Fast
+		r.finish(r.load(r.rowTransfer(call.Type), call.Type))
 	case intrinsic.StoreOutput:
-		r.storeOutputRow()
+		r.store(r.rowTransfer(x(5).Type), x(5))
 	case intrinsic.DiscardIf:
 		r.discardIf(x(0))
 	case intrinsic.IMad, intrinsic.UMad:
@@ -202,65 +228,4 @@ func wasRetyped(call *ir.Value) bool {
 	declared := call.Callee().ElemType
 	isTypeOf := func(t *ir.Type, v *ir.Value) bool { return t == v.Type }
 	return declared.Elem != call.Type || !slices.EqualFunc(declared.Fields, call.Args(), isTypeOf)
-}
-
-// rowOf returns the element that a transfer names, and the address of its row. That of an array of scalars is its first scalar's.
-func (r *raiser) rowOf(slots []slot, lanes int) (s slot, pointer func(lane int) *ir.Value) {
-	element, row := r.call.Operand(1), r.call.Operand(2)
-	if element.Op != ir.OpInt || element.Bits >= uint64(len(slots)) || row.Op != ir.OpInt {
-		ir.Failf(r.call, "this names no row of the signature")
-	}
-	s = slots[element.Bits]
-	if row.Bits >= uint64(s.Rows) || lanes != s.Columns {
-		ir.Failf(r.call, "this names no row of %s", s.Element)
-	}
-	t := s.global.ElemType
-	return s, func(lane int) *ir.Value {
-		switch {
-		case s.first >= 0:
-			return r.GEP(t, &s.global.Value, r.m.I32(0), r.m.I32(s.first+int(row.Bits)*s.Columns+lane))
-		case t.Kind == ir.ArrayKind:
-			return r.GEP(t, &s.global.Value, r.m.I32(0), row)
-		}
-		return &s.global.Value
-	}
-}
-
-func (r *raiser) loadInputRow() *ir.Value {
-	t := r.call.Type
-	s, pointer := r.rowOf(r.inputs, t.Lanes())
-	word := shader.WordFor(s.Scalar)
-	var row *ir.Value
-	switch {
-	case s.Semantic.Kind == dxil.IsFrontFace:
-		return r.Cast(ir.OpSExt, r.Load(ir.I1, pointer(0), 0), t)
-	case s.first >= 0:
-		lanes := make([]*ir.Value, t.Lanes())
-		for i := range lanes {
-			lanes[i] = r.Load(word, pointer(i), 0)
-		}
-		row = r.compose(lanes...)
-	default:
-		row = r.Load(r.m.WithScalar(t, word), pointer(0), 0)
-	}
-	r.FastMath = ir.Fast
-	if s.Semantic.Kind == dxil.Position {
-		row = r.InsertMember(row, r.asInDirect3D(s, r.Extract(row, 3), true), 3)
-	} else {
-		row = r.asInDirect3D(s, row, false)
-	}
-	return r.convert(row, t, false)
-}
-
-func (r *raiser) storeOutputRow() {
-	value := r.call.Operand(r.call.NumArgs() - 1)
-	s, pointer := r.rowOf(r.outputs, value.Type.Lanes())
-	value = r.convert(value, r.m.WithScalar(value.Type, shader.WordFor(s.Scalar)), s.Component.IsSigned())
-	if s.first < 0 {
-		r.Store(value, pointer(0), 0)
-	}
-	for i := 0; s.first >= 0 && i < s.Columns; i++ {
-		r.Store(r.lane(value, i), pointer(i), 0)
-	}
-	r.call.Erase()
 }

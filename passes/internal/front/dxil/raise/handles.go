@@ -17,9 +17,10 @@ import (
 
 // resourceTable knows what each DXIL handle stands for.
 type resourceTable struct {
-	byID    map[resourceID]*resource
-	byRange map[dxil.Range]*resource
-	byHeap  map[[2]uint64]*resource
+	byID     map[resourceID]*resource
+	byRange  map[dxil.Range]*resource
+	byHeap   map[[2]uint64]*resource
+	byRecord map[*shader.Resource]*resource
 	// bound is indexed by the ID of a handle.
 	bound []boundHandle
 	// fixed holds the Vulkan handles whose index is constant, which stand at the start of the function.
@@ -58,12 +59,8 @@ type fixedKey struct {
 	register *ir.Value
 }
 
-// surveyResources follows each handle to its resource, and notes the uses that decide a resource's type.
-func (r *raiser) surveyResources(operations []operation) {
-	r.resourceTable = resourceTable{
-		byID: map[resourceID]*resource{}, byRange: map[dxil.Range]*resource{}, byHeap: map[[2]uint64]*resource{},
-		bound: make([]boundHandle, r.entry.Function.NumValues()), fixed: map[fixedKey]*ir.Value{},
-	}
+func (r *raiser) listResources() {
+	r.byID, r.byRange, r.byHeap = map[resourceID]*resource{}, map[dxil.Range]*resource{}, map[[2]uint64]*resource{}
 	records := front.ByRegister(shader.Of(r.m).Resources)
 	for _, declared := range r.shader.Resources {
 		res := &resource{Resource: *declared, record: records[front.RegisterAt(declared.Class, declared.Space, declared.First)]}
@@ -72,6 +69,16 @@ func (r *raiser) surveyResources(operations []operation) {
 		start := dxil.Range{Class: declared.Class, Space: declared.Space, First: declared.First}
 		r.byID[resourceID{res.Class, uint64(res.ID)}], r.byRange[start] = res, res
 	}
+}
+
+// forgetHandles starts on another function.
+func (r *raiser) forgetHandles() {
+	r.bound, r.fixed = make([]boundHandle, r.entry.Function.NumValues()), map[fixedKey]*ir.Value{}
+}
+
+// surveyResources follows each handle to its resource, and notes the uses that decide a resource's type.
+func (r *raiser) surveyResources(operations []operation) {
+	r.forgetHandles()
 	for _, o := range operations {
 		r.operation = o
 		code := o.op.Code
@@ -170,11 +177,8 @@ func (r *raiser) view(h boundHandle, elem *ir.Type) *ir.Value {
 
 // counter builds the handle of a buffer's counter, which Vulkan keeps in a buffer of its own.
 func (r *raiser) counter(h boundHandle) *ir.Value {
-	if h.inHeap {
-		ir.Failf(r.call, "only a buffer that has a register can have a counter, not one from a descriptor heap")
-	}
 	t := handle.Type{Kind: handle.StructuredBuffer, Class: handle.UAV, Elem: ir.I32, Counter: true}
-	if h.counter == nil {
+	if h.counter == nil && !h.inHeap {
 		h.counter = shader.Of(r.m).AddResource(shader.NewResource(h.Name, t))
 		h.counter.Register, h.counter.Count = h.record.Register, h.record.Count
 		h.counter.Buffer, h.counter.Size = h.record.ID, 4

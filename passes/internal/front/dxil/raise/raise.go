@@ -3,14 +3,15 @@ package raise
 import (
 	"slices"
 
-	front "github.com/gpulower/gpulower/passes/internal/front/dxil"
-
 	"github.com/gpulower/gpulower/internal/analysis/cfg"
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/format/dxil"
+	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 	"github.com/gpulower/gpulower/internal/pass"
 	"github.com/gpulower/gpulower/internal/shader"
+	front "github.com/gpulower/gpulower/passes/internal/front/dxil"
+	"github.com/gpulower/gpulower/passes/internal/generic"
 )
 
 const (
@@ -23,9 +24,15 @@ type raiser struct {
 	*pass.Context
 	m      *ir.Module
 	shader *dxil.Shader
-	entry  *dxil.Entry
+	// entry is the one that is being raised.
+	entry *dxil.Entry
 	stageVariables
 	resourceTable
+	handedOver
+	// widened has what widen has made of each struct.
+	widened map[*ir.Type]*ir.Type
+	// numQueries counts the ray queries of all entries.
+	numQueries int
 	// operation is being raised, with its overload widened, and the Builder stands in front of it.
 	operation
 	*ir.Builder
@@ -44,18 +51,28 @@ func raiseModule(c *pass.Context) {
 	if m.Triple != shader.FinishedTriple {
 		diag.Failf(diag.Pos{}, "dxil-raise takes finished DXIL, not IR with the triple %q", m.Triple)
 	}
-	r := &raiser{Context: c, m: m, shader: dxil.ReadShader(m)}
-	r.findEntry()
-	f := r.entry.Function
-	operations := r.operationsOf(f)
+	r := &raiser{Context: c, m: m, shader: dxil.ReadShader(m), Builder: new(ir.Builder)}
+	entries := r.findEntries()
 	front.FillResources(m)
-	m.Triple, m.DataLayout, m.NamedMetadata = vulkanTriple+r.entry.Stage.String(), vulkanLayout, nil
+	wasFlat := r.flatten(entries)
+	r.listResources()
+	r.takeInterface(entries)
 	c.Preamble = ""
-	r.takeInterface()
+	for _, r.entry = range entries {
+		f := r.entry.Function
+		r.raiseEntry(f)
+		r.finishEntry(f, wasFlat)
+	}
+	r.listCounters()
+	r.removeLeftovers()
+	r.restoreNames(entries)
+}
+
+func (r *raiser) raiseEntry(f *ir.Function) {
+	operations := r.operationsOf(f)
 	r.retype(f)
 	r.declareStageVariables(operations)
 	r.surveyResources(operations)
-	r.Builder = new(ir.Builder)
 	// Going backwards splits each block from its end, and leaves the handles for last.
 	for _, o := range slices.Backward(operations) {
 		r.operation = o
@@ -73,44 +90,40 @@ func raiseModule(c *pass.Context) {
 			o.call.Erase()
 		}
 	}
-	r.listCounters()
-	r.removeLeftovers(f)
+}
+
+// finishEntry does what needs all calls of an entry to be raised.
+func (r *raiser) finishEntry(f *ir.Function, wasFlat bool) {
+	for v := range f.Instructions() {
+		for _, used := range v.Operands() {
+			if used.IsErased() {
+				ir.Failf(v, "a handle must go straight from its binding to a resource operation")
+			}
+		}
+	}
+	r.dispatchAtEnd(f)
+	if !wasFlat {
+		cfg.RemoveUnreachable(f)
+
+		// Payloads and the arguments of functions come with vectors of any length, and are copied through the stack.
+		generic.ScalarizeOddVectors(f)
+		generic.ReplaceAggregates(f)
+	}
+	r.numberRayQueries(f)
 	// Half of the IDs were those of DXIL's calls, and would take room in the tables of every later pass.
 	f.Renumber()
 }
 
-// takeInterface leaves the entry as DXIL describes it, and without the signatures, for which it gets variables.
-func (r *raiser) takeInterface() {
-	owned := shader.Of(r.m)
-	owned.Entries, owned.Variables = []*shader.Entry{&r.entry.Entry}, nil
+// takeInterface leaves the entries as DXIL describes them, and without the signatures, for which they get variables.
+func (r *raiser) takeInterface(entries []*dxil.Entry) {
+	m, owned := r.m, shader.Of(r.m)
+	m.Triple, m.DataLayout, m.NamedMetadata = vulkanTriple+r.shader.Stage.String(), vulkanLayout, nil
+	owned.Entries, owned.Variables = nil, nil
 	owned.Rules = shader.Rules{IndicesAreClamped: true, OffsetsAreExact: true, TexelsAreDeclared: true, StagesLinkByRegister: true}
-	r.entry.Function.Attrs = &ir.Attributes{Fn: ir.AttrSet{{Key: shader.StageAttribute, Value: r.entry.Stage.String(), Quoted: true}}}
-}
-
-func (r *raiser) findEntry() {
-	refuse := func(what string) {
-		diag.Failf(diag.Pos{}, "this is a %s; only %s shaders of models 6.0 to 6.8 can be converted", what, shader.Supported.Join("and"))
-	}
-	s := r.shader
-	s.CheckStage()
-	switch {
-	case s.Stage == shader.Library:
-		refuse("DXIL library")
-	case !shader.Supported.Has(s.Stage):
-		refuse(s.Stage.String() + " shader")
-	case len(s.Entries) != 1 || s.Entries[0].Function.IsDeclaration():
-		diag.Failf(diag.Pos{}, "!dx.entryPoints must name one function that has a body")
-	}
-	r.entry = s.Entries[0]
-	r.entry.CheckConvertible()
-	for _, f := range r.m.Definitions() {
-		switch {
-		case f == r.entry.Function:
-		case f.HasUses():
-			ir.Failf(f.Users()[0], "the shader calls @%s, which was not inlined; compile it without [noinline]", f.Name)
-		default:
-			f.Erase()
-		}
+	for _, entry := range entries {
+		entry.CheckConvertible()
+		owned.Entries = append(owned.Entries, &entry.Entry)
+		entry.Function.Attrs = &ir.Attributes{Fn: ir.AttrSet{{Key: shader.StageAttribute, Value: entry.Stage.String(), Quoted: true}}}
 	}
 }
 
@@ -121,7 +134,7 @@ func (r *raiser) operationsOf(f *ir.Function) []operation {
 	checked := make([]operation, r.m.NumConstants())
 	for _, block := range cfg.RemoveUnreachable(f).Order {
 		for v := range block.Instructions() {
-			if v.Op != ir.OpCall {
+			if v.Op != ir.OpCall || v.IntrinsicID() == intrinsic.PatchBarrier {
 				continue
 			}
 			op := dxil.Called(v)
@@ -142,6 +155,9 @@ func refuseCall(call *ir.Value) {
 	if dxil.IsCall(call) && call.NumArgs() > 0 {
 		ir.Failf(call, "the DXIL operation %d (%s) cannot be converted", call.Operand(0).Bits, call.Intrinsic())
 	}
+	if callee := call.CalledFunction(); callee != nil && callee.Intrinsic == "" {
+		ir.Failf(call, "the shader calls %s, which has no body here; link the libraries first", shader.Unmangle(callee.Name))
+	}
 	ir.Failf(call, "DXIL may call only its own operations")
 }
 
@@ -158,16 +174,9 @@ func (r *raiser) checkCall(call *ir.Value, op *dxil.Op) *ir.Type {
 	return overload
 }
 
-func (r *raiser) removeLeftovers(entry *ir.Function) {
-	for v := range entry.Instructions() {
-		for _, used := range v.Operands() {
-			if used.IsErased() {
-				ir.Failf(v, "a handle must go straight from its binding to a resource operation")
-			}
-		}
-	}
+func (r *raiser) removeLeftovers() {
 	for _, f := range r.m.Functions() {
-		if f != entry && !f.HasUses() {
+		if !shader.IsHLSLEntry(f) && !f.HasUses() {
 			f.Erase()
 		}
 	}
@@ -183,7 +192,8 @@ func (r *raiser) raiseCall() {
 	if r.op.MakesHandle() {
 		return
 	}
-	raised := r.raiseResourceCall() || r.raiseStageCall() || r.raiseWaveCall() || r.raiseArithmetic()
+	raised := r.raiseResourceCall() || r.raiseStageCall() || r.raiseWaveCall() || r.raiseArithmetic() ||
+		r.raisePrimitiveCall() || r.raiseRayCall() || r.raiseQueryCall()
 	if raised {
 		return
 	}

@@ -1,6 +1,9 @@
 package raise
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/gpulower/gpulower/internal/format/dxil"
 	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
@@ -16,13 +19,35 @@ func (r *raiser) widen(t *ir.Type) *ir.Type {
 		return r.m.OpaquePointer(t.AddrSpace)
 	case r.shader.Native16:
 		return t
+	case t.Kind == ir.ArrayKind:
+		return r.m.ArrayOf(r.widen(t.Elem), t.Len)
+	case t.Kind == ir.StructKind && !strings.HasPrefix(t.Name, "dx.types."):
+		return r.widenStruct(t)
 	}
 	return generic.HalfToFloat(r.m, t)
+}
+
+func (r *raiser) widenStruct(t *ir.Type) *ir.Type {
+	if r.widened == nil {
+		r.widened = map[*ir.Type]*ir.Type{}
+	}
+	if r.widened[t] == nil {
+		r.widened[t] = t
+		fields := make([]*ir.Type, len(t.Fields))
+		for i, field := range t.Fields {
+			fields[i] = r.widen(field)
+		}
+		if !slices.Equal(fields, t.Fields) {
+			r.widened[t] = r.m.StructOf(fields...)
+		}
+	}
+	return r.widened[t]
 }
 
 // retype applies widen to every value, and spells the rest that differs as clang does.
 func (r *raiser) retype(f *ir.Function) {
 	r.m.TypedPointers = false
+	r.m.Meter.Search(len(r.m.Functions()) + 4*len(r.m.Globals()))
 	for _, other := range r.m.Functions() {
 		other.Type = ir.Ptr
 	}
@@ -47,7 +72,7 @@ func (r *raiser) retype(f *ir.Function) {
 	r.keepBreaks()
 }
 
-// needsWiderStruct reports whether v moves a field whose type widen changes. A named struct keeps its fields,
+// needsWiderStruct reports whether v moves a field whose type widen changes. DXIL's own structs keep their fields,
 // so only those that are raised with their call can be widened.
 func (r *raiser) needsWiderStruct(v *ir.Value) bool {
 	switch v.Op {

@@ -37,7 +37,7 @@ func (r *raiser) raiseTextureCall() bool {
 		r.finish(r.intrinsic(id, ir.Float, texture, sampler, coordinates))
 	case dxil.Texture2DMSGetSamplePosition:
 		sizes := r.sizesAndCount(r.handleOf(handle.Kind.IsMultisampled), nil)
-		r.finishFields(r.samplePosition(r.Extract(sizes, sizes.Type.Len-1), r.arg(operand.Sample)))
+		r.finishFields(logical.SamplePosition(r.Builder, r.Extract(sizes, sizes.Type.Len-1), r.arg(operand.Sample)))
 	default:
 		forms := r.op.AsSample()
 		if forms == nil {
@@ -205,33 +205,4 @@ func (r *raiser) textureDimensions(h boundHandle) {
 		}
 		return zero
 	})
-}
-
-// standardPositions has Direct3D's patterns for 1, 2, 4, 8 and 16 samples, in sixteenths of a pixel.
-// That of n samples starts at pair n. Pair 0 stands for a sample that does not exist.
-var standardPositions = [64]int8{
-	0, 0, 0, 0, 4, 4, -4, -4,
-	-2, -6, 6, -2, -6, 2, 2, 6,
-	1, -3, -1, 3, 5, 1, -3, -5, -5, 5, -7, -1, 3, 7, 7, -7,
-	1, 1, -1, -3, -3, 2, 4, -1, -5, -2, 2, 5, 5, 3, 3, -5, -2, 6, 0, -7, -4, -6, -6, 4, -8, 0, 7, -4, 6, 7, -7, -8,
-}
-
-// samplePosition returns what loads each coordinate.
-func (r *raiser) samplePosition(count, sample *ir.Value) func(i int) *ir.Value {
-	m, name := r.m, "gpulower.sample.positions"
-	table := m.Lookup(name)
-	if table == nil || table.ElemType != m.ArrayOf(ir.Float, len(standardPositions)) {
-		entries := make([]*ir.Value, len(standardPositions))
-		for i, sixteenths := range standardPositions {
-			entries[i] = m.Float(ir.Float, float64(sixteenths)/16)
-		}
-		g := m.NewGlobal(name, m.ArrayOf(ir.Float, len(entries)), shader.PrivateSpace)
-		g.Linkage, g.ReadOnly, table = "private", true, &g.Value
-		g.SetInitializer(m.Aggregate(g.ElemType, entries))
-	}
-	exists := r.Binary(ir.OpAnd, r.Compare(ir.ULT, sample, count), r.Compare(ir.ULE, count, m.I32(16)))
-	first := r.Scale(r.Select(exists, r.Add(count, sample), m.I32(0)), 2)
-	return func(i int) *ir.Value {
-		return r.Load(ir.Float, r.GEP(table.ElemType, table, m.I32(0), r.Add(first, m.I32(i%2))), 0)
-	}
 }
