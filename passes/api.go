@@ -63,6 +63,8 @@ type Options struct {
 	SampleCount int `json:"sampleCount,omitempty" js:"sampleCount"`
 	// SamplePositions has the x and y of each sample, in pixels from the centre. The default is the standard pattern.
 	SamplePositions [][]float64 `json:"samplePositions,omitempty" js:"samplePositions"`
+	// StreamOutput has the buffers that capture what the last stage before the rasterizer gives.
+	StreamOutput []StreamOutput `json:"streamOutput,omitempty" js:"streamOutput"`
 	// LocalRootSignatures gives ray-tracing shaders theirs as text, by the name of a shader or hit group, or by "*" for all others.
 	LocalRootSignatures map[string]string `json:"localRootSignatures,omitempty" js:"localRootSignatures"`
 	// Accept names the differences from Direct3D's results that are to be no error, such as "earlyDepth".
@@ -145,6 +147,8 @@ type (
 	Primitives = report.Primitives
 	// RayTracing is what a library says of its pipeline.
 	RayTracing = report.RayTracing
+	// StreamOutput is one buffer that captures vertices.
+	StreamOutput = report.StreamOutput
 	// HitGroup names the shaders for one kind of geometry.
 	HitGroup = report.HitGroup
 	// RootSignature is Direct3D 12's description of what an engine binds.

@@ -197,6 +197,8 @@ func (k *linker) lowerAll(shaders []Shader) (*Linked, error) {
 	linked, order := new(Linked), shader.PipelineOrder
 	// A vertex shader is fitted to its pixel shader. In any other pipeline, each stage is fitted to the one before it.
 	isPair := !slices.ContainsFunc(order[:], func(s shader.Stage) bool { return stages[s] != nil && !shader.Common.Has(s) })
+	isPair = isPair && len(k.options.StreamOutput) == 0
+	captured := cmp.Or(stages[shader.Geometry], stages[shader.Domain], stages[shader.Vertex])
 	if isPair {
 		slices.Reverse(order[:])
 	}
@@ -214,6 +216,9 @@ func (k *linker) lowerAll(shaders []Shader) (*Linked, error) {
 				l.options.NextStage, l.SemanticsMustMatch = other, !guesses
 			} else {
 				l.PreviousStage = other
+			}
+			if captured != nil && l != captured {
+				l.options.StreamOutput = nil
 			}
 			l.finish()
 		})

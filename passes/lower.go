@@ -138,7 +138,7 @@ func (l *lowering) finish() {
 	l.Signature, l.Bindings, l.PushConstants = l.options.Signature, l.options.Bindings, l.options.PushConstants
 	l.StorageFormats, l.NextStage, l.DualSource = l.options.StorageFormats, l.options.NextStage, l.options.DualSource
 	l.WGSL, l.VulkanVersion = l.options.WGSL, l.options.VulkanVersion
-	l.SampleCount, l.SamplePositions = l.options.SampleCount, l.options.SamplePositions
+	l.SampleCount, l.SamplePositions, l.StreamOutput = l.options.SampleCount, l.options.SamplePositions, l.options.StreamOutput
 	if target != nil {
 		refuseNewerModel(m)
 		// Intel's compiler takes the text of its pipeline back, and has no use for the state.

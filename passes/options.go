@@ -8,6 +8,7 @@ import (
 
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/report"
+	"github.com/gpulower/gpulower/internal/shader"
 	"github.com/gpulower/gpulower/passes/internal/back/vulkan"
 )
 
@@ -23,6 +24,9 @@ func (o *Options) checkKeys() {
 	checkWGSLKeys(&o.WGSL)
 	vulkan.CheckVersion(o.VulkanVersion)
 	o.checkSamples()
+	if len(o.StreamOutput) > 0 && (o.Emit == "wgsl" || o.Emit == "dxil" || len(o.StreamOutput) > shader.MostStreams) {
+		diag.Raisef(diag.BadUsage, "streamOutput is for SPIR-V, and has at most %d buffers", shader.MostStreams)
+	}
 }
 
 func (o *Options) checkSamples() {

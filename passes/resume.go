@@ -106,7 +106,7 @@ func (o Options) forPasses() string {
 func (o *Options) takeForPasses(from Options) {
 	o.Signature, o.Bindings, o.PushConstants, o.StorageFormats = from.Signature, from.Bindings, from.PushConstants, from.StorageFormats
 	o.NextStage, o.DualSource, o.Accept, o.WGSL = from.NextStage, from.DualSource, from.Accept, from.WGSL
-	o.RootSignature, o.VulkanVersion = from.RootSignature, from.VulkanVersion
+	o.RootSignature, o.VulkanVersion, o.StreamOutput = from.RootSignature, from.VulkanVersion, from.StreamOutput
 	o.SampleCount, o.SamplePositions, o.LocalRootSignatures = from.SampleCount, from.SamplePositions, from.LocalRootSignatures
 }
 

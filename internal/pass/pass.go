@@ -76,9 +76,10 @@ type Context struct {
 	DualSource     bool
 	VulkanVersion  string
 	WGSL           report.WGSLOptions
-	// SampleCount and SamplePositions are the options that describe the render target.
+	// SampleCount and SamplePositions are the options that describe the render target, and StreamOutput is that option.
 	SampleCount     int
 	SamplePositions [][]float64
+	StreamOutput    []report.StreamOutput
 	// PreviousStage is what a linked stage is fitted to, in a pipeline with more than a vertex and a pixel shader. It is nil for the first.
 	PreviousStage *report.Entry
 	// IsLinked says that the other stages of the pipeline are lowered with this one.

@@ -107,3 +107,13 @@ type SpecConstant struct {
 	// Default is 0 or 1 for a bool.
 	Default float64 `json:"default" js:"default"`
 }
+
+// StreamOutput is one buffer that captures vertices.
+type StreamOutput struct {
+	// Stream is that of a geometry shader.
+	Stream int `json:"stream,omitempty" js:"stream"`
+	// Semantics names the outputs that the buffer holds, one behind the other.
+	Semantics []string `json:"semantics" js:"semantics"`
+	// Stride is the bytes of a vertex. The default leaves no gap.
+	Stride int `json:"stride,omitempty" js:"stride"`
+}

@@ -39,6 +39,8 @@ type Variable struct {
 	AtVertices bool
 	// Stream is that of a geometry shader's output.
 	Stream int
+	// Capture is nil but for an output that is also written to a buffer.
+	Capture *Capture
 
 	// The rest stands for Global and BuiltIn in DXIL. Owner is the entry whose signature has the variable,
 	// and Row the type of each of its Rows.
@@ -47,6 +49,9 @@ type Variable struct {
 	Rows        int
 	SystemValue string
 }
+
+// Capture is a place in the buffers of stream output, in bytes.
+type Capture struct{ Buffer, Stride, Offset int }
 
 // Type returns what Global holds for one vertex or primitive.
 func (v *Variable) Type() *ir.Type {

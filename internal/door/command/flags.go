@@ -106,6 +106,7 @@ func flags() []flag {
 			toggle(func(a *arguments) *bool { return &a.options.DualSource })},
 		{"sample-count", "N", "the samples of the render target, for a shader that asks", false, setSampleCount},
 		{"sample-positions", "X:Y,...", "their positions, in pixels from the centre", false, setSamplePositions},
+		{"stream-output", "[STREAM:]SEMANTIC,...", "capture these outputs in a buffer; give it once for each buffer", false, addStreamOutput},
 		{"local-root-signature", "NAME=TEXT", "the local root signature of a shader or hit group, or with * of all others", false,
 			setLocalRootSignature},
 		{"accept", "NAME,...", "accept these differences from Direct3D, such as earlyDepth", false,

@@ -163,3 +163,16 @@ func setLocalRootSignature(a *arguments, setting string) error {
 	put(&a.options.LocalRootSignatures, name, text)
 	return nil
 }
+
+func addStreamOutput(a *arguments, list string) (err error) {
+	var buffer passes.StreamOutput
+	if stream, rest, hasStream := strings.Cut(list, ":"); hasStream {
+		list = rest
+		if buffer.Stream, err = strconv.Atoi(stream); err != nil {
+			return fmt.Errorf("%q is not the number of a stream", stream)
+		}
+	}
+	buffer.Semantics = strings.Split(list, ",")
+	a.options.StreamOutput = append(a.options.StreamOutput, buffer)
+	return nil
+}

@@ -391,6 +391,7 @@ const (
 	ExecutionModeOriginUpperLeft          = 7
 	ExecutionModeEarlyFragmentTests       = 9
 	ExecutionModePointMode                = 10
+	ExecutionModeXfb                      = 11
 	ExecutionModeDepthReplacing           = 12
 	ExecutionModeDepthGreater             = 14
 	ExecutionModeDepthLess                = 15
@@ -518,6 +519,8 @@ const (
 	DecorationBinding             = 33
 	DecorationDescriptorSet       = 34
 	DecorationOffset              = 35
+	DecorationXfbBuffer           = 36
+	DecorationXfbStride           = 37
 	DecorationFuncParamAttr       = 38
 	DecorationFPRoundingMode      = 39
 	DecorationFPFastMathMode      = 40
@@ -662,6 +665,7 @@ const (
 	CapabilityImageQuery                                = 50
 	CapabilityDerivativeControl                         = 51
 	CapabilityInterpolationFunction                     = 52
+	CapabilityTransformFeedback                         = 53
 	CapabilityGeometryStreams                           = 54
 	CapabilityStorageImageReadWithoutFormat             = 55
 	CapabilityStorageImageWriteWithoutFormat            = 56

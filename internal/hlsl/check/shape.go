@@ -57,6 +57,9 @@ func (c *checker) checkShape(f *tree.Function) {
 			c.shapeFromParameters(part, &f.Entry, part != f)
 		}
 	}
+	if stage == shader.Hull {
+		shape.InputVertices = max(shape.InputVertices, 1)
+	}
 	switch fault := shape.Fault(stage); {
 	case errors != c.Log.NumErrors():
 	case stage == shader.Geometry && !f.HasVertexCount:
@@ -102,6 +105,8 @@ func (c *checker) shapeFromParameters(f *tree.Function, entry *shader.Entry, isP
 			fault = shapeFromStream(param, entry, streams)
 		case t.Is(types.Patch):
 			kind, fault = t.Object.Name, shapeFromPatch(param, entry, isPerPatch)
+		case param.Role == tree.InputVertices:
+			fault = shapeFromRole(param, entry)
 		case param.Role != tree.Plain:
 			kind, fault = strconv.Itoa(int(param.Role)), shapeFromRole(param, entry)
 		}
@@ -152,6 +157,8 @@ func shapeFromRole(param *tree.Variable, entry *shader.Entry) (fault string) {
 	switch {
 	case role == tree.InputVertices && (entry.Stage != shader.Geometry || t.Kind != types.ArrayKind || param.Out):
 		return "is marked as a primitive, so it must be an array that a geometry shader takes"
+	case role == tree.InputVertices && shape.Input != shader.NoTopology && (shape.Input != param.Primitive || shape.InputVertices != t.Len):
+		return "is another kind of primitive than an earlier parameter"
 	case role == tree.InputVertices:
 		shape.Input, shape.InputVertices = param.Primitive, t.Len
 	case entry.Stage != shader.Mesh:
@@ -166,7 +173,8 @@ func shapeFromRole(param *tree.Variable, entry *shader.Entry) (fault string) {
 		shape.OutputVertices = t.Len
 	case cmp.Or(shape.OutputPrimitives, t.Len) != t.Len:
 		return "has another length than the other array of primitives"
-	case role == tree.OutputIndices && (t.Elem.Scalar != types.Uint || t.Elem.Count() != cmp.Or(shape.Output.Vertices(), t.Elem.Count())):
+	case role == tree.OutputIndices && t.Elem.Kind != types.VectorKind,
+		role == tree.OutputIndices && (t.Elem.Scalar != types.Uint || shape.Output >= shader.Lines && t.Elem.Count() != shape.Output.Vertices()):
 		return "must hold uint2 for lines, and uint3 for triangles"
 	default:
 		shape.OutputPrimitives = t.Len

@@ -217,6 +217,16 @@ func (e *emitter) evaluateAttribute(c *builtInCall, x *ir.Value) *ir.Value {
 	lanes := make([]*ir.Value, x.Type.Lanes())
 	for i := range lanes {
 		load, column := e.origin(x, i)
+		if load.Op == ir.OpSelect && load.Operand(0).Type == ir.I1 {
+			// An index that is no constant chooses among the elements of an array.
+			e.descend()
+			arm := func(operand int) *ir.Value {
+				return e.evaluateAttribute(c, e.lane(load.Operand(operand), max(column, 0)))
+			}
+			lanes[i] = e.pick(load.Operand(0), arm(1), arm(2))
+			e.ascend()
+			continue
+		}
 		if load.IntrinsicID() != intrinsic.LoadInput || e.entry.Stage != shader.Pixel {
 			e.failf("%s needs an input of a pixel shader, unchanged", c.Name)
 		}

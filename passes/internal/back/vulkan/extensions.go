@@ -18,7 +18,7 @@ var extensions = [...]struct {
 }{
 	{"VK_EXT_robustness2", "", "nullDescriptor Access2"},
 	{"VK_EXT_mesh_shader", "", "meshShader"},
-	{"VK_EXT_transform_feedback", "", "geometryStreams"},
+	{"VK_EXT_transform_feedback", "", "geometryStreams transformFeedback"},
 	{"VK_KHR_ray_query", "", "rayQuery"},
 	{"VK_KHR_ray_tracing_pipeline", "", "rayTracingPipeline rayTraversalPrimitiveCulling"},
 	{"VK_KHR_acceleration_structure", "", "accelerationStructure ray_query tracing_pipeline"},

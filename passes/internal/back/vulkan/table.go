@@ -1,4 +1,4 @@
-// Package vulkan has the pipelines to SPIR-V for Vulkan, and the one pass that WGSL does not share. Package writer spells their result.
+// Package vulkan has the pipelines to SPIR-V for Vulkan, and the passes that WGSL does not share. Package writer spells their result.
 package vulkan
 
 import (
@@ -15,6 +15,11 @@ import (
 var Passes = []pass.Pass{{
 	Name: "spirv-legalize-operations", Description: "Rewrite the operations that Vulkan lacks at some widths, or leaves undefined",
 	ReadsOptions: true, Run: legalizeOperations,
+}, {
+	Name: "stream-output", Description: "Mark the outputs that the option streamOutput captures",
+	NeedsInterface: true,
+	ReadsOptions:   true,
+	Run:            captureOutputs,
 }}
 
 // Target is the pipeline for clang's Vulkan IR.
@@ -23,7 +28,7 @@ var Target = pass.Target{
 	Matches: shader.IsVulkan,
 	Input:   "vulkan",
 	Passes: slices.Concat(logical.FromClang, logical.ForBothTargets, []string{
-		"apply-root-signature", "cbuffer-to-push-constants", "match-next-stage",
+		"apply-root-signature", "cbuffer-to-push-constants", "match-next-stage", "stream-output",
 		"spirv-logical-addressing", "scalarizer<keep-lanes=4>", "legalize-integers<narrow>",
 		"instsimplify", "simplifycfg", "dce", "spirv-legalize-implicit-binding", "place-bindings", "lay-out-buffers",
 		"expand-counters", "expand-operations", "spirv-legalize-operations", "spirv-structurizer", "find-resource-uses", "globaldce",
@@ -43,7 +48,7 @@ var Target = pass.Target{
 // FromRaised is Target for raised DXIL, which needs less. It leaves the shape of loops alone, as that says where waves converge.
 var FromRaised = pass.Target{
 	Passes: slices.Concat(logical.ForBothTargets, []string{
-		"apply-local-root-signatures", "apply-root-signature", "cbuffer-to-push-constants", "match-next-stage",
+		"apply-local-root-signatures", "apply-root-signature", "cbuffer-to-push-constants", "match-next-stage", "stream-output",
 		"spirv-logical-addressing", "legalize-integers<narrow>", "instsimplify", "cse", "dce", "place-bindings",
 		"expand-counters", "expand-operations", "spirv-legalize-operations", "spirv-structurizer", "find-resource-uses",
 	}),

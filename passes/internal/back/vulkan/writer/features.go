@@ -58,6 +58,7 @@ var capabilities = [...]struct {
 	{spirv.CapabilityCullDistance, "shaderCullDistance", "", 0},
 	{spirv.CapabilityGeometry, "geometryShader", "", 0},
 	{spirv.CapabilityGeometryStreams, "geometryStreams", "", 0},
+	{spirv.CapabilityTransformFeedback, "transformFeedback", "", 0},
 	{spirv.CapabilityTessellation, "tessellationShader", "", 0},
 	{spirv.CapabilityMeshShadingEXT, "meshShader", "SPV_EXT_mesh_shader", 0},
 	{spirv.CapabilityRayTracingKHR, "rayTracingPipeline", "SPV_KHR_ray_tracing", 0},

@@ -1,6 +1,8 @@
 package writer
 
 import (
+	"slices"
+
 	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/format/spirv"
 	"github.com/gpulower/gpulower/internal/ir"
@@ -68,6 +70,15 @@ func (w *writer) decorateStageVariable(id spirv.ID, v *shader.Variable) {
 	}
 	if v.BlendSource != 0 {
 		w.need("dualSrcBlend")
+	}
+	if at := v.Capture; at != nil {
+		w.Decorate(id, spirv.DecorationXfbBuffer, uint32(at.Buffer))
+		w.Decorate(id, spirv.DecorationXfbStride, uint32(at.Stride))
+		w.Decorate(id, spirv.DecorationOffset, uint32(at.Offset))
+		if !slices.Contains(w.Capabilities, spirv.CapabilityTransformFeedback) {
+			w.Require(spirv.CapabilityTransformFeedback)
+			w.mode(spirv.ExecutionModeXfb)
+		}
 	}
 	if v.Stream != 0 {
 		w.Require(spirv.CapabilityGeometryStreams)

@@ -184,6 +184,11 @@ func (r *raiser) applyStatements(slots []slot, declared []*shader.Variable) {
 			}
 		}
 	}
+	for _, s := range slots {
+		if s.passedOn != nil {
+			others = append(others, shader.VariableOf(s.passedOn))
+		}
+	}
 	next := 0
 	for i := 0; len(taken) > 0 && i < len(others); i++ {
 		rows := shader.LocationCount(others[i].Type())

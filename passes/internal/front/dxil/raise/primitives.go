@@ -30,7 +30,11 @@ func (r *raiser) raisePrimitiveCall() bool {
 	case dxil.DomainLocation:
 		r.finish(r.laneAt(r.loadBuiltIn(spirv.BuiltInTessCoord, "SV_DomainLocation", r.m.VectorOf(ir.Float, 3)), operand.Column))
 	case dxil.SetMeshOutputCounts:
-		r.finish(r.intrinsic(intrinsic.SetMeshOutputs, ir.Void, r.argAt(operand.Values, 0), r.argAt(operand.Values, 1)))
+		// Vulkan would read past the outputs.
+		count := func(i, most int) *ir.Value {
+			return r.intrinsic(intrinsic.UMin, ir.I32, r.argAt(operand.Values, i), r.m.I32(most))
+		}
+		r.finish(r.intrinsic(intrinsic.SetMeshOutputs, ir.Void, count(0, r.entry.Shape.OutputVertices), count(1, r.entry.Shape.OutputPrimitives)))
 	case dxil.EmitIndices:
 		r.emitIndices()
 	case dxil.GetMeshPayload:

@@ -22,9 +22,11 @@ type stageVariables struct {
 // slot is where an element of a signature lives.
 type slot struct {
 	*dxil.Element
-	// global is nil for a system value that Vulkan does not pass to the stage.
+	// global is nil for a geometry shader's SV_PrimitiveID, which an operation reads.
 	global    *ir.Global
 	isArrayed bool
+	// passedOn is nil, or has the value again for a stage that cannot read the built-in.
+	passedOn *ir.Global
 	// first is its place in an array of scalars that it shares with others, or -1.
 	first int
 }
@@ -154,22 +156,22 @@ func (d *declarer) declare(i int) slot {
 	copies, isArrayed := side.Copies(d.entry.Shape)
 	// Vulkan has these only on the way to the rasterizer.
 	isForRasterizer := kind == dxil.RenderTargetArrayIndex || kind == dxil.ViewportArrayIndex || kind == dxil.ShadingRateKind
-	isInPatch := side.Stage == shader.Hull && output || side.Stage == shader.Domain && !output
 	taken := d.builtIns[builtInFor(e, side)]
+	hasRegister, isOfOtherStream := e.Row >= 0 && e.Column >= 0, taken != nil && taken.Stream != e.Stream
 	switch {
 	case kind == dxil.Target:
 		v.Location, v.Signed = e.Index, e.Component.IsSigned()
 	case kind == dxil.Arbitrary && side.HoldsAttributes():
 		v.Location, v.Signed = d.nextAttribute, e.Component.IsSigned()
 		d.nextAttribute += e.Rows
-	case e.Row >= 0 && e.Column >= 0 && (kind == dxil.Arbitrary || isForRasterizer && isInPatch || taken != nil && taken.Stream != e.Stream):
+	case hasRegister && (kind == dxil.Arbitrary || isForRasterizer && isArrayed && !v.PerPrimitive || isOfOtherStream):
 		v.Location, v.Component = d.firstLocation(e)+e.Row, e.Column
 		if registersOf(e)&d.atVertices != 0 {
 			v.AtVertices, copies, isArrayed = true, 3, true
 		} else if side.Stage.Interpolates(output) {
 			v.Interpolation = e.Interpolation.Modes()
 		}
-	case isArrayed && !output && (isForRasterizer || kind == dxil.PrimitiveID):
+	case isArrayed && !output && kind == dxil.PrimitiveID:
 		return slot{Element: e}
 	default:
 		d.describeBuiltIn(&v, i)
@@ -201,6 +203,10 @@ func (d *declarer) declare(i int) slot {
 		d.builtIns[v.BuiltIn] = made
 	}
 	s.global = made.Global
+	if isForRasterizer && hasRegister && output && (side.Stage == shader.Vertex || side.Stage == shader.Domain) {
+		v.BuiltIn, v.Location, v.Component = shader.None, e.Row, e.Column
+		s.passedOn = logical.NewVariable(d.m, v, t, space).Global
+	}
 	return s
 }
 

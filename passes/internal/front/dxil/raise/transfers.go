@@ -32,13 +32,11 @@ func (r *raiser) partOf(code dxil.Code) dxil.Part {
 // newTransfer checks the operands of the current call. The vertex may be nil.
 func (r *raiser) newTransfer(code dxil.Code, element, vertex, row, column *ir.Value) transfer {
 	slots := r.slots[r.partOf(code)]
-	if element.Op != ir.OpInt || element.Bits >= uint64(len(slots)) {
+	if element.Op != ir.OpInt || element.Bits >= uint64(len(slots)) || slots[element.Bits].global == nil {
 		ir.Failf(r.call, "this names no element of the signature")
 	}
 	t := transfer{slots[element.Bits], vertex, row, r.Resize(column, ir.I32, false)}
 	switch {
-	case t.global == nil:
-		ir.Failf(r.call, "Vulkan does not pass %s to a %s shader; pass it under a semantic of your own", t.Name, r.entry.Stage)
 	case row.Op == ir.OpInt && row.Bits >= uint64(t.Rows), column.Op == ir.OpInt && column.Bits >= uint64(t.Columns):
 		ir.Failf(r.call, "this names no row or column of %s", t.Element)
 	case code == dxil.StoreOutput && r.entry.Stage == shader.Hull:
@@ -144,6 +142,9 @@ func (r *raiser) store(t transfer, value *ir.Value) {
 		// Vulkan has no [maxtessfactor]. NaN culls the patch, so it must stay.
 		limit := r.m.Float(ir.Float, most)
 		value = r.Select(r.Compare(ir.OGT, value, limit), limit, value)
+	}
+	if t.passedOn != nil {
+		r.Store(value, &t.passedOn.Value, 0)
 	}
 	if t.first < 0 || t.column != nil {
 		r.Store(value, r.address(t), 0)
