@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -21,7 +22,7 @@ import (
 func convertAll(t *testing.T, input []byte) (spirv *passes.Result) {
 	for _, emit := range []string{"dxil", "wgsl", "spirv"} {
 		var err error
-		spirv, err = passes.Lower(t.Context(), input, passes.Options{Emit: emit, VerifyEach: true, Limits: smallLimits})
+		spirv, err = passes.Lower(t.Context(), input, passes.Options{Emit: emit, VerifyEach: true, SampleCount: 4, Limits: smallLimits})
 		if errors.Is(err, passes.ErrInternal) {
 			t.Fatalf("to %s: %v", emit, err)
 		}
@@ -59,7 +60,7 @@ func convertMutant(t *testing.T, file []byte, seed uint64) *passes.Result {
 
 // FuzzConversion starts from the project's own DXIL, and from the files that the pattern in DXIL_SEEDS names.
 func FuzzConversion(f *testing.F) {
-	for _, pattern := range []string{"../examples/shaders/*.dxil", "testdata/dxil/*.dxil", os.Getenv("DXIL_SEEDS")} {
+	for _, pattern := range []string{"../examples/shaders/*.dxil", "testdata/dxil/*.dxil", "testdata/stages/*.dxil", os.Getenv("DXIL_SEEDS")} {
 		paths, _ := filepath.Glob(pattern)
 		for i, path := range paths {
 			f.Add(testkit.Read(f, path), uint64(i))
@@ -74,7 +75,8 @@ func TestConvertedMutants(t *testing.T) {
 	if n, err := strconv.Atoi(os.Getenv("MUTANTS")); err == nil {
 		rounds = n
 	}
-	paths := testkit.Corpus(t, "../suite/*/dxc.dxil")
+	own, _ := filepath.Glob("testdata/stages/*.dxil")
+	paths := slices.Concat(testkit.Corpus(t, "../suite/*/dxc.dxil"), testkit.Corpus(t, "../stages/*/dxc.dxil"), own)
 	for i, path := range paths {
 		for round := range rounds {
 			seed := uint64(1 + i + 7919*round)

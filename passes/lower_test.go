@@ -64,8 +64,8 @@ func TestUsageErrors(t *testing.T) {
 		`dxil-resource-access must run after dxil-cbuffer-access, because`: {
 			Passes: []string{"dxil-resource-access", "dxil-cbuffer-access"},
 		},
-		`emit must be ll, dxil, spirv, wgsl, json or hlsl, not "spv"`: {Emit: "spv"},
-		`a limit cannot be negative`:                                  {Limits: Limits{Steps: -1}},
+		`emit must be ll, dxil, spirv, wgsl, json, hlsl or entries, not "spv"`: {Emit: "spv"},
+		`a limit cannot be negative`: {Limits: Limits{Steps: -1}},
 	} {
 		if _, err := Lower(t.Context(), []byte(withDeadCode), options); !errors.Is(err, ErrUsage) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v\nwant %s", err, want)

@@ -163,7 +163,7 @@ func TestManyTablesShareTheLastSet(t *testing.T) {
 	result := mustLower(t, []byte(source), options)
 	rest, out := result.Resources[0], result.Resources[1]
 	// An unbounded array ends with its range.
-	if got := fmt.Sprint(rest.Space, rest.Binding, rest.Count, out.Space, out.Binding); got != "3 2 3 3 15" {
+	if got := fmt.Sprint(rest.Space, rest.Binding, rest.Count, out.Space, out.Binding); got != "3 2 3 3 20" {
 		t.Errorf("got %s", got)
 	}
 }

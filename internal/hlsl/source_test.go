@@ -66,7 +66,7 @@ func TestTheEntryPointIsFound(t *testing.T) {
 		{"[numthreads(8, 1, 1)] void blur() {}", "", "blur compute"},
 		{two, "", "several entry points: VS, PS"},
 		{two, "-E Ps", `no entry point 'Ps'; did you mean "PS"`},
-		{two, "-T gs_6_0", "is for a geometry shader"},
+		{two, "-T gs_6_0", "there is no entry point"},
 	} {
 		options := passes.Options{Filename: "a.hlsl", Emit: "spirv", HLSL: cases.Options(c.flags)}
 		result, err := passes.Lower(t.Context(), []byte(c.source), options)

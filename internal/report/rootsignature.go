@@ -42,10 +42,10 @@ type RootRange struct {
 
 // RootSampler is a static sampler.
 type RootSampler struct {
-	Space      int            `json:"space" js:"space"`
-	Register   int            `json:"register" js:"register"`
-	Visibility string         `json:"visibility" js:"visibility"`
-	Sampler    *StaticSampler `json:"sampler" js:"sampler"`
+	Space      int           `json:"space" js:"space"`
+	Register   int           `json:"register" js:"register"`
+	Visibility string        `json:"visibility" js:"visibility"`
+	Sampler    StaticSampler `json:"sampler" js:"sampler"`
 	// Slot is as in RootRange.
 	Slot *Slot `json:"slot,omitempty" js:"slot"`
 }

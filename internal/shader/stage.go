@@ -86,6 +86,14 @@ func ParseProfile(profile string) (Stage, bool) {
 
 func (s Stage) String() string { return stageTable[s].name }
 
+// WithArticle gives "a pixel" or "an anyhit".
+func (s Stage) WithArticle() string {
+	if strings.ContainsRune("ai", rune(s.String()[0])) {
+		return "an " + s.String()
+	}
+	return "a " + s.String()
+}
+
 // Names lists the stages in their order.
 func (Stage) Names() (names []string) {
 	for stage := range NumStages {

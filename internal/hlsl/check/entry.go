@@ -156,13 +156,13 @@ func (c *checker) checkEntry(f *tree.Function, stage shader.Stage) {
 	hasThreads := threads != [3]int{}
 	switch {
 	case stage.HasThreadGroups() && !hasThreads:
-		c.errorf(f.Pos, "a %s shader needs [numthreads(x, y, z)]", stage)
+		c.errorf(f.Pos, "%s shader needs [numthreads(x, y, z)]", stage.WithArticle())
 	case !stage.HasThreadGroups() && hasThreads:
 		c.errorf(f.Pos, "a %s shader cannot have [numthreads]", stage)
 	case hasThreads && !isGroupSize(threads):
 		c.errorf(f.Pos, "a group has from 1 to 1024 threads, and at most 64 along z")
 	case stage != shader.Compute && threads[0]*threads[1]*threads[2] > 128:
-		c.errorf(f.Pos, "the group of a %s shader has at most 128 threads", stage)
+		c.errorf(f.Pos, "the group of %s shader has at most 128 threads", stage.WithArticle())
 	case f.Entry.EarlyDepth && !stage.WritesTargets():
 		c.errorf(f.Pos, "a %s shader cannot have [earlydepthstencil]", stage)
 	case f.Entry.Wave != shader.WaveSize{} && !stage.HasThreadGroups():

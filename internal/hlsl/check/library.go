@@ -43,7 +43,7 @@ func (c *checker) checkRayParameters(f *tree.Function) {
 	spaces := f.Entry.Stage.Parameters()
 	if len(f.Params) != len(spaces) {
 		takes := [...]string{"no parameters", "one inout struct", "an inout struct as its payload, and a struct of attributes"}
-		c.errorf(f.Pos, "a %s shader takes %s", f.Entry.Stage, takes[len(spaces)])
+		c.errorf(f.Pos, "%s shader takes %s", f.Entry.Stage.WithArticle(), takes[len(spaces)])
 		return
 	}
 	for i, param := range f.Params {

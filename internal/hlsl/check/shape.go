@@ -69,7 +69,7 @@ func (c *checker) checkShape(f *tree.Function) {
 	case fault != "":
 		c.errorf(f.Pos, "%s", fault)
 	case (stage == shader.Geometry || stage.HasThreadGroups() || stage.TracesRays()) && f.Result.Kind != types.VoidKind:
-		c.errorf(f.Pos, "a %s shader returns void", stage)
+		c.errorf(f.Pos, "%s shader returns void", stage.WithArticle())
 	}
 }
 

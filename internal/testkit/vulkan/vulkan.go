@@ -59,6 +59,30 @@ type SpecConstant struct {
 	Data []byte
 }
 
+// Stage is a shader of a draw, or of a launch of rays. Kind is a stage as reflection names it.
+type Stage struct {
+	Kind, Entry  string
+	Code, Record []byte
+}
+
+var stageBits = map[string]uint32{
+	"vertex": 1, "hull": 2, "domain": 4, "geometry": 8, "pixel": 0x10, "amplification": 0x40, "mesh": 0x80,
+	"raygeneration": 0x100, "callable": 0x2000,
+}
+
+// Topology is a VkPrimitiveTopology.
+type Topology uint32
+
+// The topologies. All vertices of a draw make one patch.
+const (
+	Points    Topology = 0
+	Triangles Topology = 3
+	Patch     Topology = 10
+)
+
+// Captured is the binding of the buffers for stream output, which must be a job's first.
+const Captured = 999
+
 // Job is one dispatch. Zero groups count as one, and an empty Entry as "main".
 type Job struct {
 	Entry         string
@@ -66,15 +90,21 @@ type Job struct {
 	Bindings      []Binding
 	PushConstants []byte
 	SpecConstants []SpecConstant
+	// Stages take the place of the module, as testdata/pipelines.c describes. Groups then counts vertices, meshes or rays.
+	Stages   []Stage
+	Topology Topology
 }
 
 // Validate has spirv-val check a module for an environment such as "vulkan1.3".
-// It allows scalar layout only if features, which lowering reported, ask for it.
+// It allows scalar layout and any offset of a sample only if features, which lowering reported, ask for it.
 func Validate(t testing.TB, module []byte, environment string, features []string) {
 	t.Helper()
 	args := []string{"--target-env", environment, "-"}
 	if slices.Contains(features, "scalarBlockLayout") {
 		args = append(args, "--scalar-block-layout")
+	}
+	if slices.Contains(features, "maintenance8") {
+		args = append(args, "--allow-offset-texture-operand")
 	}
 	testkit.Run(t, module, "spirv-val", args...)
 }
@@ -152,11 +182,20 @@ func (job Job) encode(module []byte) []byte {
 			out = append(out, blob(data)...)
 		}
 	}
+	out = append(out, Words(uint32(job.Topology), uint32(len(job.Stages)))...)
+	for _, s := range job.Stages {
+		out = slices.Concat(out, Words(stageBits[s.Kind]), blob(s.Code), blob([]byte(s.Entry)), blob(s.Record))
+	}
 	return out
 }
 
-//go:embed testdata/dispatch.c
-var source []byte
+var (
+	//go:embed testdata/dispatch.c
+	dispatchSource []byte
+	//go:embed testdata/pipelines.c
+	pipelinesSource []byte
+	source          = slices.Concat(dispatchSource, pipelinesSource)
+)
 
 // dispatcher builds dispatch.c into the user's cache, and checks that it finds a device.
 var dispatcher = sync.OnceValues(func() (string, error) {

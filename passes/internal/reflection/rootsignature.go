@@ -29,6 +29,9 @@ func localRootSignature(e *shader.Entry) *report.RootSignature {
 	if s == nil {
 		return nil
 	}
+	// DXC adds this flag, which the text need not have.
+	const isLocal = 0x80
+	s.Flags |= isLocal
 	listed := describeRootSignature(s)
 	for i, offset := range s.RecordOffsets() {
 		listed.Parameters[i].Offset = &offset

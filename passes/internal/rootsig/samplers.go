@@ -34,7 +34,7 @@ func ReadSamplers(part []byte) (samplers []StaticSampler, ok bool) {
 func (s *StaticSampler) Reflect() report.RootSampler {
 	return report.RootSampler{
 		Space: int(s[samplerSpace]), Register: int(s[samplerRegister]), Visibility: VisibilityName(s[samplerVisibility]),
-		Sampler: s.describe(),
+		Sampler: *s.describe(),
 	}
 }
 

@@ -1,7 +1,7 @@
-// Dispatches one compute shader on Vulkan's first device. vulkan.go writes the
-// job to stdin, as 32-bit words and blobs that start with their length in bytes:
+// Dispatches one compute shader, or runs a pipeline of pipelines.c, on Vulkan's first device.
+// vulkan.go writes the job to stdin, as 32-bit words and blobs that start with their length in bytes:
 //
-//   code  entry  x y z  push  specEntries  specData  bindings  (set binding type format shape count  blob...)...
+//   code  entry  x y z  push  specEntries  specData  bindings  (set binding type format shape count  blob...)...  pipeline
 //
 // Afterwards each buffer's bytes go to stdout, in the same order.
 // With the argument "probe", it only checks that there is a device. With "time", it
@@ -14,14 +14,19 @@
 
 #define INFO(kind, ...) {.sType = VK_STRUCTURE_TYPE_##kind, __VA_ARGS__}
 #define TRY(call) succeed(call, #call)
+// The one or two buffers of this binding also take stream output.
+#define CAPTURED 999
 
-typedef struct { uint32_t size; char *bytes; } Blob;
+typedef struct { uint32_t size; char *bytes; VkBuffer buffer; VkBufferUsageFlags usage; } Blob;
 typedef struct { uint32_t view, width, height, depth, layers, mips, samples; } Shape;
 typedef struct { uint32_t set, number, type, format, count; Shape shape; Blob *buffers; } Binding;
 
 static VkPhysicalDevice gpu;
 static VkDevice device;
 static VkCommandBuffer commands;
+
+static void *enableExtensions(VkDeviceCreateInfo *info);
+static int runPipeline(VkPipelineLayout layout, uint32_t numSets, VkDescriptorSet *sets, Binding *bindings, uint32_t size[3]);
 
 static void succeed(VkResult result, const char *call) {
   if (result == VK_SUCCESS) return;
@@ -42,7 +47,7 @@ static Blob blob(void) {
   return b;
 }
 
-// Every core feature that the device has is turned on.
+// Every feature that the device has is turned on.
 static void start(void) {
   VkApplicationInfo app = INFO(APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3);
   VkInstanceCreateInfo instanceInfo = INFO(INSTANCE_CREATE_INFO, .pApplicationInfo = &app);
@@ -50,19 +55,15 @@ static void start(void) {
   TRY(vkCreateInstance(&instanceInfo, NULL, &instance));
   uint32_t count = 1;
   if (vkEnumeratePhysicalDevices(instance, &count, &gpu) < 0 || count == 0) succeed(VK_ERROR_INITIALIZATION_FAILED, "looking for a device");
-  // Direct3D's results past the end of a resource rest on this.
-  const char *robust = VK_EXT_ROBUSTNESS_2_EXTENSION_NAME;
-  VkPhysicalDeviceRobustness2FeaturesEXT robustness = INFO(PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT);
-  VkPhysicalDeviceVulkan11Features v11 = INFO(PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = &robustness);
+  float priority = 1;
+  VkDeviceQueueCreateInfo queue = INFO(DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &priority);
+  VkDeviceCreateInfo info = INFO(DEVICE_CREATE_INFO, .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue);
+  VkPhysicalDeviceVulkan11Features v11 = INFO(PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, .pNext = enableExtensions(&info));
   VkPhysicalDeviceVulkan12Features v12 = INFO(PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = &v11);
   VkPhysicalDeviceVulkan13Features v13 = INFO(PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .pNext = &v12);
   VkPhysicalDeviceFeatures2 all = INFO(PHYSICAL_DEVICE_FEATURES_2, .pNext = &v13);
   vkGetPhysicalDeviceFeatures2(gpu, &all);
-  float priority = 1;
-  VkDeviceQueueCreateInfo queue = INFO(DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &priority);
-  VkDeviceCreateInfo info = INFO(DEVICE_CREATE_INFO, .pNext = &all, .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue);
-  info.enabledExtensionCount = robustness.robustBufferAccess2;
-  info.ppEnabledExtensionNames = &robust;
+  info.pNext = &all;
   TRY(vkCreateDevice(gpu, &info, NULL, &device));
 }
 
@@ -70,14 +71,15 @@ static void start(void) {
 static VkBuffer upload(Blob *b, VkDeviceSize size) {
   VkBufferCreateInfo info = INFO(BUFFER_CREATE_INFO, .size = size,
       .usage = VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
-               VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
+               VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | b->usage);
   VkBuffer buffer;
   TRY(vkCreateBuffer(device, &info, NULL, &buffer));
   VkMemoryRequirements needs;
   vkGetBufferMemoryRequirements(device, buffer, &needs);
   VkPhysicalDeviceMemoryProperties kinds;
   vkGetPhysicalDeviceMemoryProperties(gpu, &kinds);
-  VkMemoryAllocateInfo allocation = INFO(MEMORY_ALLOCATE_INFO, .allocationSize = needs.size);
+  VkMemoryAllocateFlagsInfo addressed = INFO(MEMORY_ALLOCATE_FLAGS_INFO, .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT);
+  VkMemoryAllocateInfo allocation = INFO(MEMORY_ALLOCATE_INFO, .pNext = b->usage ? &addressed : NULL, .allocationSize = needs.size);
   while (!(needs.memoryTypeBits >> allocation.memoryTypeIndex & 1) ||
          !(kinds.memoryTypes[allocation.memoryTypeIndex].propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT))
     allocation.memoryTypeIndex++;
@@ -88,7 +90,7 @@ static VkBuffer upload(Blob *b, VkDeviceSize size) {
   TRY(vkMapMemory(device, memory, 0, size, 0, &mapped));
   memset(mapped, 0, size);
   b->bytes = memcpy(mapped, b->bytes, b->size);
-  return buffer;
+  return b->buffer = buffer;
 }
 
 static uint32_t atLevel(uint32_t size, uint32_t level) { return size >> level ? size >> level : 1; }
@@ -166,7 +168,7 @@ static VkDescriptorSet fill(uint32_t number, Binding *bindings, uint32_t count, 
   uint32_t n = 0;
   for (Binding *b = bindings; b < bindings + count; b++) {
     if (b->set != number) continue;
-    rows[n] = (VkDescriptorSetLayoutBinding){b->number, b->type, b->count, VK_SHADER_STAGE_COMPUTE_BIT};
+    rows[n] = (VkDescriptorSetLayoutBinding){b->number, b->type, b->count, VK_SHADER_STAGE_ALL};
     sizes[n++] = (VkDescriptorPoolSize){b->type, b->count};
   }
   VkDescriptorSetLayoutCreateInfo layoutInfo = INFO(DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = n, .pBindings = rows);
@@ -208,8 +210,8 @@ static long long nanoseconds(void) {
 }
 
 static void finish(void) {
-  VkMemoryBarrier toHost = INFO(MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT, .dstAccessMask = VK_ACCESS_HOST_READ_BIT);
-  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &toHost, 0, NULL, 0, NULL);
+  VkMemoryBarrier toHost = INFO(MEMORY_BARRIER, .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT, .dstAccessMask = VK_ACCESS_HOST_READ_BIT);
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &toHost, 0, NULL, 0, NULL);
   TRY(vkEndCommandBuffer(commands));
   VkSubmitInfo submit = INFO(SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands);
   VkQueue queue;
@@ -232,6 +234,7 @@ int main(int argc, char **argv) {
     b->shape = *(Shape *)blob().bytes, b->count = word();
     b->buffers = calloc(b->count, sizeof(Blob));
     for (uint32_t i = 0; i < b->count; i++) b->buffers[i] = blob();
+    if (b->number == CAPTURED) b->buffers[0].usage = b->buffers[b->count - 1].usage = VK_BUFFER_USAGE_TRANSFORM_FEEDBACK_BUFFER_BIT_EXT;
     if (b->set >= numSets) numSets = b->set + 1;
   }
 
@@ -245,10 +248,11 @@ int main(int argc, char **argv) {
   VkPipelineLayout layout;
   TRY(vkCreatePipelineLayout(device, &layoutInfo, NULL, &layout));
 
-  VkPipeline pipeline = compile(code, entry, specEntries, specData, layout);
+  int isCompute = !runPipeline(layout, numSets, sets, bindings, (uint32_t[]){x, y, z});
+  VkPipeline pipeline = isCompute ? compile(code, entry, specEntries, specData, layout) : VK_NULL_HANDLE;
   int runs = strcmp(mode, "time") ? 1 : 21;
   long long quickest = 0;
-  for (int run = 0; run < runs; run++) {
+  for (int run = 0; isCompute && run < runs; run++) {
     if (run) record();
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, numSets, sets, 0, NULL);

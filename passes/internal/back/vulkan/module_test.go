@@ -111,12 +111,12 @@ func TestListings(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	for message, s := range map[string]shader{
-		`only compute, vertex and pixel shaders can be written, not "mesh"`: {stage: "mesh"},
+		`a mesh shader needs [outputtopology]`: {stage: "mesh"},
 		"built-in 28 has the type <3 x i32>, not i32": {
 			body:    "%x = load volatile i32, ptr addrspace(7) @g",
 			globals: "@g = external addrspace(7) global i32, !spirv.Decorations !{!{i32 11, i32 28}}",
 		},
-		"only a compute shader can do this": {
+		"only a compute, amplification or mesh shader can do this": {
 			stage: "vertex", body: "%x = call i32 @llvm.spv.thread.id.i32(i32 0)\nout i32 %x 0",
 			globals: "declare i32 @llvm.spv.thread.id.i32(i32)",
 		},
