@@ -5,12 +5,15 @@ export type Input = string | ArrayBuffer | ArrayBufferView;
 export type Job = Input | object;
 
 /** The shaders of a pipeline: by their stages, as a list, or as one HLSL file that has them all. */
-export type Stages = Input | Shader | (Input | Shader)[] | { vertex?: Input | Shader; pixel?: Input | Shader; compute?: Input | Shader };
+export type Stages = Input | Shader | (Input | Shader)[] | { [Stage in LinkedStage]?: Input | Shader };
+
+/** The stages that `link` takes. WGSL has only "vertex", "pixel" and "compute". */
+export type LinkedStage = "vertex" | "hull" | "domain" | "geometry" | "amplification" | "mesh" | "pixel" | "compute";
 
 /** An input of `link`, with what is its own. `defines` are added to those of the options, and the other fields replace theirs. */
 export interface Shader {
   input: Input;
-  stage?: "vertex" | "pixel" | "compute";
+  stage?: LinkedStage;
   filename?: string;
   entry?: string;
   defines?: Record<string, string>;
@@ -135,6 +138,14 @@ export interface Options {
   nextStage?: Entry;
   /** Makes SV_Target1 the second source of the first target's blend. */
   dualSource?: boolean;
+  /** That of the render target, for a pixel shader that asks for it or for the position of a sample. */
+  sampleCount?: number;
+  /** The x and y of each sample, in pixels from the centre. The default is the standard pattern. */
+  samplePositions?: number[][];
+  /** The buffers that capture what the last stage before the rasterizer gives. */
+  streamOutput?: StreamOutput[];
+  /** The text of each ray-tracing shader's local root signature, by the name of a shader or hit group, or by "*" for all others. */
+  localRootSignatures?: Record<string, string>;
   /** The differences from Direct3D's results that are to be no error, such as "earlyDepth". The error gives the name. */
   accept?: string[];
   /** The oldest Vulkan that must take the SPIR-V. The default is the triple's, or else "1.3". */
@@ -265,6 +276,8 @@ export interface Result {
   resources: Resource[];
   specConstants?: SpecConstant[];
   rootSignature?: RootSignature;
+  /** What the subobjects of a library say of its pipeline. */
+  rayTracing?: RayTracing;
   /** What igc-promote-stateless-to-bindless did with each pointer argument. */
   arguments?: Argument[];
   /** What a device needs in order to run `binary` or `wgsl`. */
@@ -289,6 +302,11 @@ export type WebGPUFeature =
 /** What `link` gives: a result for each stage, and what the pipeline needs as a whole. */
 export interface Linked {
   vertex?: Result;
+  hull?: Result;
+  domain?: Result;
+  geometry?: Result;
+  amplification?: Result;
+  mesh?: Result;
   pixel?: Result;
   compute?: Result;
   /** Each resource once, with its `stages`. */
@@ -308,7 +326,7 @@ export interface WGSLLinked extends Linked {
 }
 
 /** A result for each stage that was given by name. */
-export type Having<S, R> = { [Stage in keyof S as Stage & ("vertex" | "pixel" | "compute")]: R };
+export type Having<S, R> = { [Stage in keyof S as Stage & LinkedStage]: R };
 
 /** A standard source map, of version 3. */
 export interface SourceMap {
@@ -373,6 +391,14 @@ export interface Entry {
   groupSize?: number[];
   /** The least and the greatest lane count that the shader accepts, if it says. */
   waveSize?: number[];
+  /** What a geometry, hull, domain or mesh shader takes and gives. */
+  primitives?: Primitives;
+  /** The bytes of a payload, or of a callable shader's data. */
+  payloadSize?: number;
+  /** The bytes of a hit's attributes. */
+  attributeSize?: number;
+  /** Lays out the shader record of a ray-tracing shader. Each parameter has its `offset` there. */
+  localRootSignature?: RootSignature;
   inputs: Variable[];
   outputs: Variable[];
   /** A vertex shader in WGSL gives other results if a draw does not start at vertex 0 and instance 0. See `wgsl.drawBases`. */
@@ -404,6 +430,50 @@ export interface Variable {
   rows?: number;
   /** HLSL's words, such as "noperspective centroid". */
   interpolation?: string;
+  /** Marks a patch constant, or an attribute of a mesh shader's primitive. */
+  per?: "patch" | "primitive";
+  /** That of a geometry shader's output. */
+  stream?: number;
+}
+
+export interface Primitives {
+  input?: "point" | "line" | "triangle" | "lineadj" | "triangleadj" | "patch";
+  inputVertices?: number;
+  output?: "point" | "line" | "triangle" | "triangle_cw" | "triangle_ccw";
+  /** A hull shader's control points, or the most vertices that a geometry or mesh shader gives. */
+  outputVertices?: number;
+  outputPrimitives?: number;
+  instances?: number;
+  domain?: "isoline" | "tri" | "quad";
+  partitioning?: "integer" | "pow2" | "fractional_odd" | "fractional_even";
+  maxTessFactor?: number;
+}
+
+export interface RayTracing {
+  hitGroups?: HitGroup[];
+  maxPayloadSize?: number;
+  maxAttributeSize?: number;
+  maxRecursionDepth?: number;
+  skipsTriangles?: boolean;
+  skipsProcedural?: boolean;
+}
+
+export interface HitGroup {
+  name: string;
+  procedural?: boolean;
+  anyHit?: string;
+  closestHit?: string;
+  intersection?: string;
+}
+
+/** One buffer that captures vertices. */
+export interface StreamOutput {
+  /** That of a geometry shader. */
+  stream?: number;
+  /** The outputs that the buffer holds, one behind the other. */
+  semantics: string[];
+  /** The bytes of a vertex. The default leaves no gap. */
+  stride?: number;
 }
 
 export interface KernelArgument {

@@ -148,6 +148,10 @@ func (k *linker) stagesIn(s Shader) ([]Shader, error) {
 		for _, entry := range l.compilation.Entries() {
 			stages |= 1 << entry.Stage
 		}
+		if stages.Has(shader.Hull) || stages.Has(shader.Geometry) {
+			// Before these, a vertex shader need not have the semantics that would give it away.
+			stages |= 1 << shader.Vertex
+		}
 		if rays := stages.Where(shader.Stage.TracesRays); rays != stages {
 			stages &^= rays
 		}

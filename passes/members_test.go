@@ -56,7 +56,7 @@ func TestMistakesInMembers(t *testing.T) {
 		{`"scale"`, `"scael"`, `job.json:4:19: error: Settings has no member "scael"; did you mean "scale"?`},
 		{`"count": 3`, `"count": 1.5`, "Settings.count is a uint, which cannot hold 1.5"},
 		{`[1, 2, 4]`, `[1, 2, 4, 8]`, "Settings.weights holds 3 values, but got 4"},
-		{`[3, 4]`, `[3]`, "Settings.byColumns has rows of 2 values, but got a list of 1"},
+		{`[3, 4]`, `[3]`, "Settings.byColumns is stored by columns, so it takes columns of 2 values, but got a list of 1"},
 		{`{"wind": [2, 4, 6]}`, `7`, "Settings.pushes[0] takes an object with its members by name; it has drag, wind"},
 		{`"count": 4, "members"`, `"count": 1, "members"`, `"count" is less than the 2 elements`},
 		{`"count": 4, "members"`, `"data": [], "members"`, `"data" does not go with "members"`},

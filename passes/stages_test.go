@@ -191,6 +191,56 @@ func TestLinkingMarksTheAttributesOfPrimitives(t *testing.T) {
 	})
 }
 
+func TestMeshAndPixelShaderAgree(t *testing.T) {
+	const source = `RWStructuredBuffer<uint> Out : register(u0);
+		struct Vertex { float4 position : SV_Position; uint a : A0; uint b : A1; };
+		struct Primitive { uint c : C; };
+		[outputtopology("triangle")] [numthreads(1, 1, 1)]
+		void ms(out vertices Vertex v[3], out indices uint3 corners[1], out primitives Primitive p[1]) {
+			SetMeshOutputCounts(3, 1);
+			for (uint i = 0; i < 3; i++) { Vertex made = {float4(i == 1 ? 3 : -1, i == 2 ? 3 : -1, 0, 1), 5, 6}; v[i] = made; }
+			corners[0] = uint3(0, 1, 2);
+			p[0].c = 7;
+		}
+		void inOrder(Vertex v, Primitive p) { Out[0] = 100 * v.a + 10 * v.b + p.c; }
+		void asArray(uint c : C, uint a[2] : A) { Out[0] = 100 * a[c - 7] + 10 * a[1] + c; }`
+	shader := func(stage, entry string) passes.Shader {
+		return passes.Shader{Input: []byte(source), Filename: "a.hlsl", Stage: stage, Entry: entry}
+	}
+	for _, pixel := range []string{"inOrder", "asArray"} {
+		linked := mustLink(t, []passes.Shader{shader("mesh", "ms"), shader("pixel", pixel)}, passes.Options{Emit: "spirv"})
+		runForWords(t, nil, vulkan.Job{Stages: stagesOf(linked.Stages()...)}, 567)
+	}
+}
+
+func TestLinkFindsAVertexShaderWithoutAPosition(t *testing.T) {
+	const source = `struct Point { float2 at : AT; }; struct Corner { float4 position : SV_Position; };
+		Point first(Point p) { return p; }
+		[maxvertexcount(1)] void second(point Point p[1], inout PointStream<Corner> s) { Corner c = {p[0].at, 0, 1}; s.Append(c); }`
+	named := []passes.Shader{{Input: []byte(source), Entry: "first"}, {Input: []byte(source), Entry: "second"}}
+	for _, shaders := range [][]passes.Shader{sources(source), named} {
+		if got := entriesOf(mustLink(t, shaders, passes.Options{Emit: "spirv"})); got != "first second" {
+			t.Errorf("got %s", got)
+		}
+	}
+}
+
+func TestUnboundedArraysOfALibraryComeLast(t *testing.T) {
+	fromBothInputs(t, "open", []string{"generate"}, func(t *testing.T, shaders []passes.Shader) {
+		library := lowerStage(t, shaders[0], "lib_6_3", passes.Options{})
+		bindings := map[string]int{}
+		for _, r := range library.Resources {
+			bindings[r.Name] = r.Binding + 1000*r.Space
+		}
+		expectJSON(t, bindings, `{"Many":129,"One":128,"Out":256}`)
+		job := vulkan.Job{Bindings: []vulkan.Binding{storageAt(128, vulkan.Words(3)), storageAt(129, vulkan.Words(0), vulkan.Words(40))}}
+		job.Stages = []vulkan.Stage{
+			{Kind: "raygeneration", Entry: "generate", Code: library.Binary}, {Kind: "callable", Entry: "flip", Code: library.Binary},
+		}
+		runForWords(t, nil, job, 43, 1, 0, 9)
+	})
+}
+
 func eachLibrary(t *testing.T, test func(*testing.T, passes.Shader)) {
 	for _, file := range []string{"rays.hlsl", "rays-6.3.dxil", "rays-6.6.dxil"} {
 		s := passes.Shader{Input: testkit.Read(t, "testdata/stages/"+file)}

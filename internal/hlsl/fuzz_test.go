@@ -77,6 +77,14 @@ func seeds(t testing.TB) (sources []string, header string) {
 			sources = append(sources, source)
 		}
 	}
+	// These start with a command of DXC's for each entry point.
+	paths, _ := filepath.Glob("../../passes/testdata/stages/*.hlsl")
+	for _, path := range paths {
+		source := string(testkit.Read(t, path))
+		for _, command := range regexp.MustCompile(`// dxc (-T \w+(?: -E \w+)?)`).FindAllStringSubmatch(source, -1) {
+			sources = append(sources, "// "+command[1]+"\n"+source)
+		}
+	}
 	return sources, string(testkit.Read(t, "testdata/values/check.hlsli"))
 }
 

@@ -30,8 +30,9 @@ type Compilation struct {
 	name, text string
 	options    report.HLSLOptions
 	settings
-	meter *limit.Meter
-	names *token.Names
+	meter    *limit.Meter
+	names    *token.Names
+	isLinked bool
 	// uniforms are those of the program that was compiled.
 	uniforms []*tree.Variable
 }
@@ -119,7 +120,7 @@ func (c *Compilation) parse(attributes Attributes) (*syntax.File, check.Config, 
 	tokens, p := c.preprocess()
 	parser := syntax.New(syntax.Config{Predeclared: check.Predeclared, Names: c.names, Log: &c.Log, Meter: c.meter})
 	return parser.File(tokens), check.Config{
-		Version: c.version, Native16: c.options.Enable16BitTypes, Entry: c.entry, Profile: c.profile,
+		Version: c.version, Native16: c.options.Enable16BitTypes, Entry: c.entry, Profile: c.profile, IsLinked: c.isLinked,
 		ForVulkan: attributes != IgnoreVulkan, IgnoresPushConstants: attributes == AllButPushConstants,
 		Parser: parser, Names: c.names, Log: &c.Log, Meter: c.meter,
 	}, p

@@ -33,6 +33,7 @@ func (c *Compilation) Entries() (entries []check.Entry) {
 
 // SetStage keeps the profile's shader model, and takes this stage. Without one, the entry point tells it.
 func (c *Compilation) SetStage(name string) {
+	c.isLinked = true
 	stage, isKnown := shader.ParseStage(name)
 	switch {
 	case name == "":

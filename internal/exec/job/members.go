@@ -235,7 +235,7 @@ func (s shape) checkRows(list *node, path string) {
 			continue
 		}
 		if length := len(flatten(nil, inner)); length%row != 0 {
-			if matrix := s.Type.Matrix; !matrix.RowMajor && matrix.Rows > 1 && length%matrix.Columns == 0 {
+			if matrix := s.Type.Matrix; !matrix.RowMajor && matrix.Rows > 1 {
 				inner.failf("%s is stored by columns, so it takes columns of %d values, but got a list of %d", path, row, length)
 			}
 			inner.failf("%s has rows of %d values, but got a list of %d", path, row, length)

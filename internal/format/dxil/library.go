@@ -11,14 +11,21 @@ import (
 	"github.com/gpulower/gpulower/internal/shader"
 )
 
+const unset = math.MaxUint32
+
+// LacksRegister reports whether a library names no register for the resource, and none was free.
+func (r *Resource) LacksRegister() bool { return r.Symbol != nil && r.First == unset }
+
 // allotRegisters gives the resources that a library leaves to the linker the lowest free registers, as DXC does for a shader.
 func allotRegisters(m *ir.Module, resources []*Resource) {
-	const unset = math.MaxUint32
-	isUnset := func(r *Resource) bool { return r.Symbol != nil && r.First == unset }
-	for _, r := range resources {
-		if !isUnset(r) {
-			continue
-		}
+	isUnset := (*Resource).LacksRegister
+	if !slices.ContainsFunc(resources, isUnset) {
+		return
+	}
+	// An unbounded array comes last, since it leaves no room behind it.
+	inTurn := slices.DeleteFunc(slices.Clone(resources), func(r *Resource) bool { return !isUnset(r) })
+	slices.SortStableFunc(inTurn, func(a, b *Resource) int { return bit(a.Count == Unbounded) - bit(b.Count == Unbounded) })
+	for _, r := range inTurn {
 		wanted := Range{r.Class, r.Space * uint32(bit(r.Space != unset)), 0, r.Count}
 		for wanted.Fits() {
 			m.Meter.Search(len(resources))

@@ -23,10 +23,12 @@ type Config struct {
 	IgnoresPushConstants bool
 	// Entry is "" for the only one, and Profile is "" or such as "ps_6_0".
 	Entry, Profile string
-	Parser         *syntax.Parser
-	Names          *token.Names
-	Log            *source.Log
-	Meter          *limit.Meter
+	// IsLinked says that the shader is a stage of a pipeline, which has no profile of its own.
+	IsLinked bool
+	Parser   *syntax.Parser
+	Names    *token.Names
+	Log      *source.Log
+	Meter    *limit.Meter
 }
 
 // Version202x is DXC's number for the next version of the language.

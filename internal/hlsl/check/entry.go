@@ -33,6 +33,9 @@ func (c *checker) chooseEntry() {
 	if c.Entry == "" && len(candidates) == 0 {
 		candidates = c.likelyEntries(stage, hasProfile)
 	}
+	if c.Entry == "" && len(candidates) == 0 && hasProfile && stage == shader.Vertex {
+		candidates = slices.DeleteFunc(slices.Clone(c.functions), func(f *function) bool { return !mayFeedAStage(f) })
+	}
 	if len(candidates) > 1 && slices.ContainsFunc(candidates, c.isGlobal) && c.Entry != "" {
 		candidates = slices.DeleteFunc(candidates, func(f *function) bool { return !c.isGlobal(f) })
 	}
@@ -58,10 +61,20 @@ func (c *checker) chooseEntry() {
 	case isEntry:
 		stage = likely
 		c.checkEntry(f.Function, stage)
+	case c.IsLinked && mayFeedAStage(f):
+		stage = shader.Vertex
+		c.checkEntry(f.Function, stage)
 	default:
 		c.errorf(f.Pos, "nothing tells the stage of '%s'; give a profile, such as -T ps_6_0", f.Name)
 	}
 	c.program.Entries, c.program.Stage = []*tree.Function{f.Function}, stage
+}
+
+// mayFeedAStage recognizes a vertex shader that leaves SV_Position to a later stage.
+func mayFeedAStage(f *function) bool {
+	_, isEntry := stageOf(f.Function)
+	outputs, _ := semanticsOf(f.Function)
+	return !isEntry && f.Body != nil && !f.isCalled && outputs != nil && !slices.Contains(outputs, "SV_TESSFACTOR")
 }
 
 func (c *checker) isGlobal(f *function) bool { return f.scope == c.global }
@@ -114,14 +127,7 @@ func stageOf(f *tree.Function) (stage shader.Stage, isEntry bool) {
 	if f.Entry.Threads != [3]int{} {
 		return shader.Compute, true
 	}
-	outputs, inputs := appendSemantics(nil, f.Semantic, f.Result), []string(nil)
-	for _, param := range f.Params {
-		if param.Out {
-			outputs = appendSemantics(outputs, param.Semantic, param.Type)
-		} else {
-			inputs = appendSemantics(inputs, param.Semantic, param.Type)
-		}
-	}
+	outputs, inputs := semanticsOf(f)
 	has := func(list []string, prefixes ...string) bool {
 		return slices.ContainsFunc(list, func(semantic string) bool {
 			return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(semantic, prefix) })
@@ -134,6 +140,18 @@ func stageOf(f *tree.Function) (stage shader.Stage, isEntry bool) {
 		return shader.Vertex, true
 	}
 	return shader.Pixel, f.Entry.EarlyDepth || outputs == nil && has(inputs, "SV_POSITION")
+}
+
+func semanticsOf(f *tree.Function) (outputs, inputs []string) {
+	outputs = appendSemantics(nil, f.Semantic, f.Result)
+	for _, param := range f.Params {
+		if param.Out {
+			outputs = appendSemantics(outputs, param.Semantic, param.Type)
+		} else {
+			inputs = appendSemantics(inputs, param.Semantic, param.Type)
+		}
+	}
+	return outputs, inputs
 }
 
 // appendSemantics lists those of a value and of its fields, in upper case.

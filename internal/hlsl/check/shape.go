@@ -76,11 +76,10 @@ func (c *checker) checkShape(f *tree.Function) {
 // findPatchConstants takes the last function of that name which gives tessellation factors, as DXC does.
 func (c *checker) findPatchConstants(hull *tree.Function) {
 	for _, f := range c.functions {
-		outputs := appendSemantics(nil, f.Semantic, f.Result)
 		if f.Name != hull.PatchConstantsName || f.Body == nil || f.Function == hull {
 			continue
 		}
-		if hull.PatchConstants == nil || slices.Contains(outputs, "SV_TESSFACTOR") {
+		if outputs, _ := semanticsOf(f.Function); hull.PatchConstants == nil || slices.Contains(outputs, "SV_TESSFACTOR") {
 			hull.PatchConstants = f.Function
 		}
 	}

@@ -43,7 +43,22 @@ func defineResults(c *pass.Context) {
 			}
 		}
 	}
+	for _, call := range m.CallsOf(intrinsic.Tanh) {
+		defineLargeTanh(call)
+	}
 	generic.Expand(m, halfConversions)
+}
+
+// defineLargeTanh stops at an argument whose result rounds to 1. Some devices divide two infinities for a larger one.
+func defineLargeTanh(call *ir.Value) {
+	b, x, limit := ir.Before(call), call.Operand(0), 10.0
+	if x.Type.Scalar() == ir.Half {
+		limit = 5
+	} else if x.Type.Scalar() != ir.Float {
+		return
+	}
+	low, high := b.Module.Float(x.Type, -limit), b.Module.Float(x.Type, limit)
+	call.SetOperand(0, b.Select(b.Compare(ir.OGT, x, high), high, b.Select(b.Compare(ir.OLT, x, low), low, x)))
 }
 
 func defineArithmetic(v *ir.Value) {

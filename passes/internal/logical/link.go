@@ -164,7 +164,7 @@ func EachReturn(f *ir.Function, build func(*ir.Builder)) {
 func SplitRows(m *ir.Module, onlyOutputs bool) []*shader.Variable {
 	for _, v := range shader.Variables(m) {
 		t := v.Global.ElemType
-		if v.BuiltIn != shader.None || !t.IsAggregate() && t.Lanes() <= 4 || onlyOutputs && !v.Output {
+		if v.BuiltIn != shader.None || v.Arrayed || !t.IsAggregate() && t.Lanes() <= 4 || onlyOutputs && !v.Output {
 			continue
 		}
 		if shader.LocationCount(t) > 128 || AnyLeaf(m, t, func(leaf *ir.Type) bool { return leaf.Scalar().Bits == 0 || leaf.Lanes() > 4 }) {

@@ -15,11 +15,16 @@ import (
 // Only so can a pixel shader tell which of them a mesh shader gives for each primitive.
 func matchPreviousStage(c *pass.Context, entry *shader.Entry) {
 	previous, m := c.PreviousStage, c.Module
+	isScattered := func(v *shader.Variable) bool { return !v.Output && !isInOnePiece(previous, v) }
+	if previous != nil && entry.Stage == shader.Pixel && slices.ContainsFunc(shader.Variables(m), isScattered) {
+		SplitRows(m, false)
+		PromoteSlots(entry.Function)
+	}
 	for _, v := range shader.Variables(m) {
 		switch {
 		case v.PerPrimitive && v.Output && v.BuiltIn == shader.None && !c.IsLinked:
-			c.Warnf(&entry.Function.Value, "Vulkan wants the pixel shader to mark %s as an attribute of the primitive; link the two stages",
-				v.Semantic)
+			c.Warnf(&entry.Function.Value, "the pixel shader must mark %s as an attribute of the primitive, and read it at location %d; "+
+				"link the two stages", v.Semantic, v.Location)
 			return
 		case previous == nil || v.Output:
 		case v.BuiltIn == shader.None:
@@ -56,14 +61,27 @@ func matchInput(c *pass.Context, entry *shader.Entry, v *shader.Variable) {
 			ir.Failf(&entry.Function.Value, "this %s shader reads %s as %s, but the %s shader writes %s",
 				entry.Stage, semantic, row, previous.Stage, written)
 		}
-		if *output.Location != *first.Location+i || output.Component != first.Component {
-			ir.Failf(&entry.Function.Value, "%s is an array here, so the %s shader must write it as one", v.Semantic, previous.Stage)
-		}
 		if written.Lanes() > row.Lanes() {
 			c.Features = append(c.Features, "maintenance4")
 		}
 	}
+	if !isInOnePiece(previous, v) {
+		ir.Failf(&entry.Function.Value, "%s is an array here, so the %s shader must write it as one", v.Semantic, previous.Stage)
+	}
 	v.Location, v.Component, v.PerPrimitive = *first.Location, first.Component, first.Per == "primitive"
+}
+
+// isInOnePiece reports whether a stage writes the rows of an input one below the other, as far as it writes them.
+func isInOnePiece(stage *report.Entry, v *shader.Variable) bool {
+	name, index := shader.SplitSemantic(v.Semantic)
+	first, hasFirst := findOutput(stage, v.Semantic, v.PerPatch)
+	for i := 1; hasFirst && i < shader.LocationCount(v.Type()); i++ {
+		row, found := findOutput(stage, name+strconv.Itoa(index+i), v.PerPatch)
+		if found && (*row.Location != *first.Location+i || row.Component != first.Component || row.Per != first.Per) {
+			return false
+		}
+	}
+	return true
 }
 
 // findOutput returns one row of an output that has a location. Of a geometry shader's streams, the first that has it counts.

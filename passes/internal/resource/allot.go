@@ -3,6 +3,7 @@ package resource
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/ir"
@@ -49,6 +50,10 @@ func allotRegisters(c *pass.Context) {
 		}
 	}
 	slices.SortStableFunc(implicit, func(x, y *shader.Resource) int { return cmp.Compare(x.Register.Order, y.Register.Order) })
+	if strings.HasSuffix(m.Triple, shader.Library.String()) {
+		// DXC leaves the registers of a library open, so there an unbounded array may come before other resources.
+		slices.SortStableFunc(implicit, func(x, y *shader.Resource) int { return min(y.Count, 0) - min(x.Count, 0) })
+	}
 	for _, r := range implicit {
 		binding := handle.Binding{Space: r.Register.Space, Count: r.Count, Name: r.Name}
 		if r.Count == shader.Unbounded && r.Stated.Slot != nil {

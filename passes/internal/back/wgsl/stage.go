@@ -23,6 +23,11 @@ func settleStageVariables(c *pass.Context) {
 	for _, call := range m.CallsOf(intrinsic.InterpolateAtCentroid, intrinsic.InterpolateAtSample, intrinsic.InterpolateAtOffset) {
 		ir.Failf(call, "WebGPU lacks the EvaluateAttribute functions")
 	}
+	for _, v := range shader.Variables(m) {
+		if v.AtVertices || v.Arrayed {
+			ir.Failf(&shader.Entries(m)[0].Function.Value, "WebGPU lacks GetAttributeAtVertex, which this shader needs for %s", v.Semantic)
+		}
+	}
 	located := slices.DeleteFunc(logical.SplitRows(m, false), func(v *shader.Variable) bool { return v.Location == shader.None })
 	slices.SortStableFunc(located, func(a, b *shader.Variable) int {
 		return cmp.Or(cmp.Compare(a.Global.Type.AddrSpace, b.Global.Type.AddrSpace), cmp.Compare(a.BlendSource, b.BlendSource),

@@ -56,6 +56,8 @@ func (r *raiser) flatten(entries []*dxil.Entry) (wasFlat bool) {
 	for _, g := range m.Globals() {
 		if g.Linkage == "appending" && !g.HasUses() {
 			g.Erase()
+		} else if shader.IsStageVariable(g) {
+			ir.Failf(&g.Value, "DXIL has no variables in the address space %d", g.Type.AddrSpace)
 		}
 	}
 	eraseOthers := func() {
@@ -146,6 +148,9 @@ func (r *raiser) bindSymbols() {
 	for _, res := range r.shader.Resources {
 		if res.Symbol == nil {
 			continue
+		}
+		if res.LacksRegister() {
+			diag.Failf(diag.Pos{}, "an unbounded array leaves no free register for %s; give it one, or a space of its own", res.Name)
 		}
 		m.ExpandConstantUsers(&res.Symbol.Value)
 		for work := res.Symbol.Users(); len(work) > 0; work = work[1:] {

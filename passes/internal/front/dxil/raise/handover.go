@@ -2,7 +2,6 @@ package raise
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/gpulower/gpulower/internal/format/dxil/operand"
 	"github.com/gpulower/gpulower/internal/intrinsic"
@@ -36,9 +35,8 @@ func (r *raiser) handedOverType(user *ir.Value, t *ir.Type, space int) *ir.Type 
 		ir.Failf(user, "a payload or the attributes of a hit can hold only numbers")
 	case t.Kind == ir.ArrayKind:
 		return m.ArrayOf(r.handedOverType(user, t.Elem, space), t.Len)
-	case t.Kind == ir.StructKind && strings.HasPrefix(t.Name, "class.matrix.") && len(t.Fields) == 1 && t.Fields[0].Kind == ir.ArrayKind:
-		rows := t.Fields[0]
-		return m.ArrayOf(r.handedOverType(user, rows.Elem.Scalar(), space), rows.Len*rows.Elem.Lanes())
+	case matrixCells(m, t) != nil:
+		return r.handedOverType(user, matrixCells(m, t), space)
 	case t.Kind == ir.StructKind:
 		fields := make([]*ir.Type, len(t.Fields))
 		for i, field := range t.Fields {

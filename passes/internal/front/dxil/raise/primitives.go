@@ -97,7 +97,7 @@ func (r *raiser) prepareDispatch() {
 	at, layout := address.Of(m, from), m.Layout()
 	if isShared && isFirst && at.Offset == 0 && len(at.Terms) == 0 && layout.Size(root.ElemType) == layout.Size(t) {
 		m.ExpandConstantUsers(root)
-		root.ReplaceUses(start.Cast(ir.OpAddrSpaceCast, payload, root.Type))
+		root.ReplaceUses(ir.AtStart(r.entry.Function.Entry()).Cast(ir.OpAddrSpaceCast, payload, root.Type))
 		r.call.Erase()
 		return
 	}

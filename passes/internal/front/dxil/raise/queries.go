@@ -112,13 +112,16 @@ func (r *raiser) numberRayQueries(f *ir.Function) {
 			settle(call, given)
 			continue
 		}
+		if given.IsConstant() {
+			ir.Failf(call, "this uses a ray query that was never made")
+		}
 		result := m.Poison(call.Type)
 		for _, query := range queries {
 			b := ir.Before(call)
 			isIt := b.Compare(ir.EQ, given, numbers[query])
 			copied := settle(b.Insert(m.Clone(call)), query)
 			if call.Type != ir.Void {
-				result = b.Select(isIt, copied, result)
+				result = b.Emit(ir.OpSelect, call.Type, isIt, copied, result)
 			}
 			logical.RunOnlyIf(isIt, copied)
 		}

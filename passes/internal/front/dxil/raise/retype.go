@@ -17,12 +17,12 @@ func (r *raiser) widen(t *ir.Type) *ir.Type {
 	switch {
 	case t.IsPointer():
 		return r.m.OpaquePointer(t.AddrSpace)
-	case r.shader.Native16:
-		return t
 	case t.Kind == ir.ArrayKind:
 		return r.m.ArrayOf(r.widen(t.Elem), t.Len)
 	case t.Kind == ir.StructKind && !strings.HasPrefix(t.Name, "dx.types."):
 		return r.widenStruct(t)
+	case r.shader.Native16:
+		return t
 	}
 	return generic.HalfToFloat(r.m, t)
 }
@@ -36,6 +36,9 @@ func (r *raiser) widenStruct(t *ir.Type) *ir.Type {
 		fields := make([]*ir.Type, len(t.Fields))
 		for i, field := range t.Fields {
 			fields[i] = r.widen(field)
+		}
+		if cells := matrixCells(r.m, t); cells != nil && t.Fields[0].Elem.Scalar() == ir.I1 {
+			fields[0] = cells
 		}
 		if !slices.Equal(fields, t.Fields) {
 			r.widened[t] = r.m.StructOf(fields...)
@@ -109,4 +112,17 @@ func (r *raiser) keepBreaks() {
 			load.EraseIfDead()
 		}
 	}
+}
+
+// matrixCells returns the array of scalars in which DXIL keeps a matrix, or nil for any other type. A bool takes a word.
+func matrixCells(m *ir.Module, t *ir.Type) *ir.Type {
+	if !strings.HasPrefix(t.Name, "class.matrix.") || len(t.Fields) != 1 || t.Fields[0].Kind != ir.ArrayKind {
+		return nil
+	}
+	rows := t.Fields[0]
+	scalar := rows.Elem.Scalar()
+	if scalar == ir.I1 {
+		scalar = ir.I32
+	}
+	return m.ArrayOf(scalar, rows.Len*rows.Elem.Lanes())
 }
