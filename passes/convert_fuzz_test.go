@@ -60,7 +60,8 @@ func convertMutant(t *testing.T, file []byte, seed uint64) *passes.Result {
 
 // FuzzConversion starts from the project's own DXIL, and from the files that the pattern in DXIL_SEEDS names.
 func FuzzConversion(f *testing.F) {
-	for _, pattern := range []string{"../examples/shaders/*.dxil", "testdata/dxil/*.dxil", "testdata/stages/*.dxil", os.Getenv("DXIL_SEEDS")} {
+	own := []string{"../examples/shaders/*.dxil", "testdata/dxil/*.dxil", "testdata/stages/*.dxil"}
+	for _, pattern := range append(own, os.Getenv("DXIL_SEEDS")) {
 		paths, _ := filepath.Glob(pattern)
 		for i, path := range paths {
 			f.Add(testkit.Read(f, path), uint64(i))

@@ -107,7 +107,8 @@ func refuseFurtherStages(m *ir.Module, format string) {
 	owned := shader.Of(m)
 	for _, entry := range owned.Entries {
 		if !shader.Common.Has(entry.Stage) {
-			ir.Failf(&entry.Function.Value, "%s is %s shader; "+instead, entry.Name(), entry.Stage.WithArticle(), format, shader.Common.Join("and"))
+			ir.Failf(&entry.Function.Value, "%s is %s shader; "+instead, entry.Name(), entry.Stage.WithArticle(), format,
+				shader.Common.Join("and"))
 		}
 	}
 	for _, f := range m.Functions() {

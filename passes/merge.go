@@ -39,7 +39,8 @@ func (l *Linked) checkShapes() error {
 	if l.Amplification != nil && l.Mesh != nil {
 		given, taken := l.Amplification.Entries[0].PayloadSize, l.Mesh.Entries[0].PayloadSize
 		if taken > given {
-			return failure(diag.BadInput, "the amplification shader gives a payload of %d bytes, but the mesh shader takes %d", given, taken)
+			return failure(diag.BadInput, "the amplification shader gives a payload of %d bytes, but the mesh shader takes %d",
+				given, taken)
 		}
 	}
 	return nil

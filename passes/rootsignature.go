@@ -67,7 +67,8 @@ func (l *lowering) takeLocalRootSignatures() {
 	for _, name := range sortedKeys(given) {
 		l.meter.Search(len(names))
 		if !slices.Contains(names, name) {
-			l.Warnf(nil, "the option localRootSignatures names %q, but the library has no such shader or hit group%s", name, diag.Suggest(name, names))
+			l.Warnf(nil, "the option localRootSignatures names %q, but the library has no such shader or hit group%s",
+				name, diag.Suggest(name, names))
 		}
 	}
 }

@@ -163,7 +163,8 @@ func TestProcessedTessellationFactors(t *testing.T) {
 		"fractional_even": {20, 25, 22, 225, 50, 50, 64, 65, 25, 55},
 		"fractional_odd":  {10, 25, 30, 300, 50, 50, 63, 65, 25, 55},
 	} {
-		linked := mustLink(t, sources(source), passes.Options{Emit: "spirv", HLSL: passes.HLSLOptions{Defines: map[string]string{"WAY": `"` + way + `"`}}})
+		linked := mustLink(t, sources(source), passes.Options{Emit: "spirv",
+			HLSL: passes.HLSLOptions{Defines: map[string]string{"WAY": `"` + way + `"`}}})
 		runForWords(t, nil, vulkan.Job{Stages: stagesOf(linked.Stages()...), Topology: vulkan.Patch, Groups: [3]int{1}}, want...)
 	}
 }
@@ -185,7 +186,8 @@ func TestLinkingMarksTheAttributesOfPrimitives(t *testing.T) {
 		expectFeatures(t, linked.Features, "meshShader", "taskShader", "VK_EXT_mesh_shader")
 		runForWords(t, nil, vulkan.Job{Stages: stagesOf(linked.Stages()...)}, 7632, 14633, 42)
 
-		if alone := lowerStage(t, shaders[1], "ms_6_5", passes.Options{}); !strings.Contains(fmt.Sprint(alone.Diagnostics), "link the two") {
+		if alone := lowerStage(t, shaders[1], "ms_6_5",
+			passes.Options{}); !strings.Contains(fmt.Sprint(alone.Diagnostics), "link the two") {
 			t.Errorf("got %v, want a warning", alone.Diagnostics)
 		}
 	})
@@ -252,7 +254,8 @@ func eachLibrary(t *testing.T, test func(*testing.T, passes.Shader)) {
 }
 
 func callShade(library *passes.Result, records ...[]byte) vulkan.Job {
-	job := vulkan.Job{Groups: [3]int{len(records)}, Stages: []vulkan.Stage{{Kind: "raygeneration", Entry: "generate", Code: library.Binary}}}
+	job := vulkan.Job{Groups: [3]int{len(records)},
+		Stages: []vulkan.Stage{{Kind: "raygeneration", Entry: "generate", Code: library.Binary}}}
 	for _, record := range records {
 		job.Stages = append(job.Stages, vulkan.Stage{Kind: "callable", Entry: "shade", Code: library.Binary, Record: record})
 	}
@@ -327,7 +330,8 @@ func TestRayQueriesThatAreChosenAtRunTime(t *testing.T) {
 		expectFeatures(t, result.Features, "rayQuery", "rayTraversalPrimitiveCulling", "runtimeDescriptorArray", "VK_KHR_ray_query")
 		text := string(testkit.Run(t, result.Binary, "spirv-dis", "-"))
 		// Each query is a variable, and starts with the flags of its type and of its call.
-		for part, count := range map[string]int{"OpRayQueryProceedKHR %bool %query": 2, " %uint_256 %uint_255 ": 1, " %uint_257 %uint_1 ": 1} {
+		for part, count := range map[string]int{"OpRayQueryProceedKHR %bool %query": 2, " %uint_256 %uint_255 ": 1,
+			" %uint_257 %uint_1 ": 1} {
 			if strings.Count(text, part) < count {
 				t.Errorf("%q is not there %d times in\n%s", part, count, text)
 			}
@@ -395,7 +399,8 @@ func TestOtherOutputsNameTheStage(t *testing.T) {
 		{"operations-ps.dxil", "", "spirv", "give their number as the option sampleCount"},
 	} {
 		options := passes.Options{Emit: c.emit, HLSL: passes.HLSLOptions{Profile: c.profile}}
-		if _, err := passes.Lower(t.Context(), testkit.Read(t, "testdata/stages/"+c.file), options); !strings.Contains(fmt.Sprint(err), c.want) {
+		if _, err := passes.Lower(t.Context(), testkit.Read(t, "testdata/stages/"+c.file), options); !strings.Contains(fmt.Sprint(err),
+			c.want) {
 			t.Errorf("%s: got %v, want %q", c.file, err, c.want)
 		}
 	}
@@ -409,9 +414,11 @@ func TestFaultsOfStagesAreExplained(t *testing.T) {
 		{"gs_6_0", "void main(point V v[1], inout PointStream<V> s) {}", "needs [maxvertexcount]"},
 		{"gs_6_0", "[maxvertexcount(1)] void main(line V v[3], inout PointStream<V> s) {}", "2 for a line"},
 		{"gs_6_0", "[maxvertexcount(1)] void main(point V v[1], inout LineStream<V> a, inout LineStream<V> b) {}", "one stream too many"},
-		{"gs_6_0", "[maxvertexcount(1)] void main(InputPatch<V, 4> v, inout PointStream<V> s) {}", "Vulkan has no geometry shader that takes a patch"},
+		{"gs_6_0", "[maxvertexcount(1)] void main(InputPatch<V, 4> v, inout PointStream<V> s) {}",
+			"Vulkan has no geometry shader that takes a patch"},
 		{"hs_6_0", hull + `[patchconstantfunc("perPatc")] void main() {} void perPatch() {}`, `did you mean "perPatch"?`},
-		{"hs_6_0", `void f(out float e[4] : SV_TessFactor) {}` + hull + `[patchconstantfunc("f")] void main() {}`, "must give 3 floats as SV_TessFactor"},
+		{"hs_6_0", `void f(out float e[4] : SV_TessFactor) {}` + hull + `[patchconstantfunc("f")] void main() {}`,
+			"must give 3 floats as SV_TessFactor"},
 		{"ds_6_0", `[domain("triangle")] void main() {}`, `domain cannot take "triangle"`},
 		{"ms_6_5", mesh + "void main(out vertices V v[3]) { v[0].p = v[1].p; }", "cannot read its outputs"},
 		{"ms_6_5", mesh + "void main(out indices uint2 i[3]) {}", "uint3 for triangles"},

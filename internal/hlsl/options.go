@@ -72,7 +72,8 @@ func modelOf(profile string) dxil.Model {
 		case profile == "lib_6_x":
 			return dxil.NewestModel
 		case err == nil && parts[1] == "6" && dxil.Model(minor) > dxil.NewestModel:
-			diag.Raisef(diag.BadUsage, "shader model 6.%d is not supported; every stage can be written for the models 6.0 to %s", minor, dxil.NewestModel)
+			diag.Raisef(diag.BadUsage, "shader model 6.%d is not supported; every stage can be written for the models 6.0 to %s",
+				minor, dxil.NewestModel)
 		case err == nil && (parts[1] == "4" || parts[1] == "5"):
 			return 0
 		case err == nil && parts[1] == "6":

@@ -86,7 +86,7 @@ func (s Shape) Fault(stage Stage) string {
 	switch {
 	case isTessellated && s.Domain == NoDomain:
 		return `a hull or domain shader needs [domain], with "isoline", "tri" or "quad"`
-	case isTessellated && !(within(s.InputVertices, 0, MostControlPoints) && within(s.OutputVertices, 0, MostControlPoints)):
+	case isTessellated && (!within(s.InputVertices, 0, MostControlPoints) || !within(s.OutputVertices, 0, MostControlPoints)):
 		return "a patch has at most 32 control points"
 	case stage == Hull && s.Partitioning == NoPartitioning:
 		return `a hull shader needs [partitioning], with "integer", "pow2", "fractional_odd" or "fractional_even"`
@@ -110,7 +110,7 @@ func (s Shape) Fault(stage Stage) string {
 		return "[instance] takes a number from 1 to 32"
 	case stage == Mesh && s.Output != Lines && s.Output != Triangles:
 		return `a mesh shader needs [outputtopology], with "line" or "triangle"`
-	case stage == Mesh && !(within(s.OutputVertices, 0, 256) && within(s.OutputPrimitives, 0, 256)):
+	case stage == Mesh && (!within(s.OutputVertices, 0, 256) || !within(s.OutputPrimitives, 0, 256)):
 		return "a mesh shader gives at most 256 vertices and 256 primitives"
 	}
 	return ""

@@ -64,7 +64,10 @@ func (i *Interface) AddSubobjects(subobjects []Subobject) {
 }
 
 // The flags by which a ray, or a whole pipeline, passes over one kind of geometry. Vulkan numbers them alike.
-const SkipTriangles, SkipProcedural = 0x100, 0x200
+const (
+	SkipTriangles  = 0x100
+	SkipProcedural = 0x200
+)
 
 // NamesOf returns the name of a shader, and those of the hit groups that have it.
 func (i *Interface) NamesOf(e *Entry) []string {

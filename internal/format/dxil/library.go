@@ -29,7 +29,10 @@ func allotRegisters(m *ir.Module, resources []*Resource) {
 		wanted := Range{r.Class, r.Space * uint32(bit(r.Space != unset)), 0, r.Count}
 		for wanted.Fits() {
 			m.Meter.Search(len(resources))
-			at := slices.IndexFunc(resources, func(other *Resource) bool { return !isUnset(other) && other.Fits() && other.Overlaps(wanted) })
+			at := slices.IndexFunc(resources, func(other *Resource) bool {
+				return !isUnset(other) && other.Fits() &&
+					other.Overlaps(wanted)
+			})
 			if at < 0 {
 				r.Range = wanted
 			}

@@ -100,7 +100,8 @@ var stageOps = [...]Op{
 	{GSInstanceID, "GSInstanceID", "gsInstanceID", onlyI32, Pure, geometryOnly, 0, overloaded, nil, nil},
 	{
 		LoadOutputControlPoint, "LoadOutputControlPoint",
-		"loadOutputControlPoint", narrowNumbers, Pure, tessellating, 0, overloaded, []Operand{{operand.Element, i32, 1}, {operand.Row, i32, 1}, {operand.Column, i8, 1}, {operand.Vertex, i32, 1}}, nil,
+		"loadOutputControlPoint", narrowNumbers, Pure, tessellating, 0, overloaded,
+		[]Operand{{operand.Element, i32, 1}, {operand.Row, i32, 1}, {operand.Column, i8, 1}, {operand.Vertex, i32, 1}}, nil,
 	},
 	{LoadPatchConstant, "LoadPatchConstant", "loadPatchConstant", narrowNumbers, Pure, tessellating, 0, overloaded, []Operand{
 		{operand.Element, i32, 1}, {operand.Row, i32, 1}, {operand.Column, i8, 1},

@@ -75,7 +75,8 @@ func (r *rows) addRayQueries() {
 // addTessellation has the functions that prepare tessellation factors. A partitioning is numbered as in package shader.
 func (r *rows) addTessellation() {
 	r.add("__partitioning", "uint:", fixed, as(Partitioning, 0))
-	r.add("__clampFactor", "T: T", onlyFloat, returns("min(max(a, __partitioning() == 4 ? 2.f : 1.f), __partitioning() == 3 ? 63.f : 64.f)"))
+	r.add("__clampFactor", "T: T", onlyFloat,
+		returns("min(max(a, __partitioning() == 4 ? 2.f : 1.f), __partitioning() == 3 ? 63.f : 64.f)"))
 	r.add("__roundFactor", "T: T", onlyFloat, body(`if (__partitioning() == 2) return asfloat(asuint(a) + 0x7FFFFF & 0x7F800000);
 return __partitioning() == 1 ? ceil(a) : a;`))
 	r.add("ProcessIsolineTessFactors", "void: float float &float &float", fixed,
@@ -92,7 +93,8 @@ if (__partitioning() == 3) { e = select(e < 3.f, min(__clampFactor(%s), 3.f), e)
 		},
 	} {
 		add := func(reduction, inside, small string) {
-			r.add("Process"+domain.name+"TessFactors"+reduction, domain.signature, fixed, body(fmt.Sprintf(process, inside, small, domain.last)))
+			r.add("Process"+domain.name+"TessFactors"+reduction, domain.signature, fixed,
+				body(fmt.Sprintf(process, inside, small, domain.last)))
 		}
 		greatest := strings.ReplaceAll(domain.extreme, "@", "max")
 		add("Avg", domain.average, domain.average)

@@ -51,7 +51,7 @@ func (c *checker) checkRayParameters(f *tree.Function) {
 		switch {
 		case param.Type.Kind != types.StructKind || param.Type.HoldsObjects():
 			c.errorf(param.Pos, "'%s' must be a struct of numbers", param.Name)
-		case isPayload && !(param.In && param.Out):
+		case isPayload && (!param.In || !param.Out):
 			c.errorf(param.Pos, "'%s' goes back to the caller, so it must be inout", param.Name)
 		case !isPayload && param.Out:
 			c.errorf(param.Pos, "'%s' has the attributes of the hit, so it cannot be out", param.Name)

@@ -12,7 +12,8 @@ import (
 )
 
 func roleOf(modifiers syntax.Modifiers) (tree.Role, shader.Topology) {
-	for i, primitive := range [...]syntax.Modifiers{syntax.Point, syntax.Line, syntax.Triangle, syntax.LineAdjacent, syntax.TriangleAdjacent} {
+	for i, primitive := range [...]syntax.Modifiers{syntax.Point, syntax.Line, syntax.Triangle, syntax.LineAdjacent,
+		syntax.TriangleAdjacent} {
 		if modifiers&primitive != 0 {
 			return tree.InputVertices, shader.Points + shader.Topology(i)
 		}
@@ -173,7 +174,8 @@ func shapeFromRole(param *tree.Variable, entry *shader.Entry) (fault string) {
 	case cmp.Or(shape.OutputPrimitives, t.Len) != t.Len:
 		return "has another length than the other array of primitives"
 	case role == tree.OutputIndices && t.Elem.Kind != types.VectorKind,
-		role == tree.OutputIndices && (t.Elem.Scalar != types.Uint || shape.Output >= shader.Lines && t.Elem.Count() != shape.Output.Vertices()):
+		role == tree.OutputIndices && (t.Elem.Scalar != types.Uint || shape.Output >= shader.Lines &&
+			t.Elem.Count() != shape.Output.Vertices()):
 		return "must hold uint2 for lines, and uint3 for triangles"
 	default:
 		shape.OutputPrimitives = t.Len

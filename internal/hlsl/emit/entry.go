@@ -176,7 +176,8 @@ func (e *emitter) checkSystemInput(s systemInput, l *linked, semantic string, po
 	_, index := shader.SplitSemantic(semantic)
 	op := dxil.Lookup(s.code)
 	switch {
-	case !op.Stages.Has(stage), isOfVertices && !stage.ReadsAttributes(), s.code == dxil.ViewID && stage.HasThreadGroups() && stage != shader.Mesh,
+	case !op.Stages.Has(stage), isOfVertices && !stage.ReadsAttributes(), s.code == dxil.ViewID && stage.HasThreadGroups() &&
+		stage != shader.Mesh,
 		s.code == dxil.OutputControlPointID && e.f == e.entry.PatchConstants:
 		e.Log.Errorf(pos, "%s cannot be a %s input", semantic, stage)
 	case e.Model < op.Model:

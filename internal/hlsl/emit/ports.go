@@ -97,7 +97,8 @@ func (p *atPort) vectorOf(e *emitter, i int) *atPort {
 func (p *atPort) operands(e *emitter, code dxil.Code) []*ir.Value {
 	lane := cmp.Or(p.lane, e.m.I32(0))
 	return []*ir.Value{
-		e.m.I32(int(code)), e.m.I32(p.l.element), cmp.Or(p.row, e.m.I32(0)), e.cast(ir.OpTrunc, lane, ir.I8), cmp.Or(p.vertex, e.m.Poison(ir.I32)),
+		e.m.I32(int(code)), e.m.I32(p.l.element), cmp.Or(p.row, e.m.I32(0)), e.cast(ir.OpTrunc, lane, ir.I8),
+		cmp.Or(p.vertex, e.m.Poison(ir.I32)),
 	}
 }
 

@@ -52,7 +52,8 @@ func matchInput(c *pass.Context, entry *shader.Entry, v *shader.Variable) {
 			v.Global.Erase()
 			return
 		case !isWritten:
-			ir.Failf(&entry.Function.Value, "this %s shader reads %s, which the %s shader does not write", entry.Stage, semantic, previous.Stage)
+			ir.Failf(&entry.Function.Value, "this %s shader reads %s, which the %s shader does not write",
+				entry.Stage, semantic, previous.Stage)
 		case i == 0:
 			first = output
 		}

@@ -67,7 +67,8 @@ var Passes = []pass.Pass{
 		NeedsInterface: true, ReadsOptions: true, Run: blendFromTwoSources,
 	},
 	{
-		Name: "apply-local-root-signatures", Description: "Reach the resources of a ray-tracing shader's local root signature through its record",
+		Name:           "apply-local-root-signatures",
+		Description:    "Reach the resources of a ray-tracing shader's local root signature through its record",
 		NeedsInterface: true,
 		Run:            applyLocalRootSignatures,
 	},

@@ -105,7 +105,8 @@ func (s *description) lowerValidator(c *pass.Context) {
 	if s.Validator.Major != 1 || s.Validator.Minor <= check.NewestValidator {
 		return
 	}
-	c.Notef(nil, "the validator version is lowered from %s to 1.%d, the newest whose container is known", s.Validator, check.NewestValidator)
+	c.Notef(nil, "the validator version is lowered from %s to 1.%d, the newest whose container is known",
+		s.Validator, check.NewestValidator)
 	s.Validator.Minor = check.NewestValidator
 	m := c.Module
 	m.SetNamed("dx.valver", m.MDTuple(m.MDInt(1), m.MDInt(check.NewestValidator)))

@@ -31,7 +31,8 @@ func captureOutputs(c *pass.Context) {
 				return v.Output && v.Stream == buffer.Stream && v.Capture == nil && shader.SameSemantic(v.Semantic, semantic)
 			})
 			if at < 0 {
-				diag.Raisef(diag.BadUsage, "streamOutput names %q, but stream %d has no such output that is not captured yet", semantic, buffer.Stream)
+				diag.Raisef(diag.BadUsage, "streamOutput names %q, but stream %d has no such output that is not captured yet",
+					semantic, buffer.Stream)
 			}
 			v := variables[at]
 			v.Capture = &shader.Capture{Buffer: i, Offset: size}
@@ -40,7 +41,8 @@ func captureOutputs(c *pass.Context) {
 		stride := cmp.Or(buffer.Stride, size)
 		const longest = 2048
 		if stride < size || stride%4 != 0 || stride > longest {
-			diag.Raisef(diag.BadUsage, "streamOutput gives buffer %d the stride %d; it must be a multiple of 4 from %d to %d", i, stride, size, longest)
+			diag.Raisef(diag.BadUsage, "streamOutput gives buffer %d the stride %d; it must be a multiple of 4 from %d to %d",
+				i, stride, size, longest)
 		}
 		for _, capture := range captures {
 			capture.Stride = stride

@@ -29,7 +29,9 @@ func rayIntrinsics() []callRule {
 		{id: intrinsic.RayQueryAbort, write: onQuery(spirv.OpRayQueryTerminateKHR)},
 		{id: intrinsic.RayQueryCommitTriangle, write: onQuery(spirv.OpRayQueryConfirmIntersectionKHR)},
 		{id: intrinsic.RayQueryCommitProcedural, write: onQuery(spirv.OpRayQueryGenerateIntersectionKHR)},
-		{id: intrinsic.RayQueryProceed, write: func(w *writer, v *ir.Value) spirv.ID { return w.op(spirv.OpRayQueryProceedKHR, ir.I1, w.query(v)) }},
+		{id: intrinsic.RayQueryProceed, write: func(w *writer, v *ir.Value) spirv.ID {
+			return w.op(spirv.OpRayQueryProceedKHR, ir.I1, w.query(v))
+		}},
 		{id: intrinsic.RayQueryValue, write: (*writer).queryValue},
 	}
 }

@@ -15,10 +15,12 @@ var stages = [shader.NumStages]struct {
 	// storeFeature is what a device needs for writes to resources, and viewFeature for SV_ViewID. Either may be "".
 	storeFeature, viewFeature string
 }{
-	shader.Compute:       {spirv.ExecutionModelGLCompute, spirv.CapabilityShader, "", ""},
-	shader.Vertex:        {spirv.ExecutionModelVertex, spirv.CapabilityShader, earlyStores, ""},
-	shader.Hull:          {spirv.ExecutionModelTessellationControl, spirv.CapabilityTessellation, earlyStores, "multiviewTessellationShader"},
-	shader.Domain:        {spirv.ExecutionModelTessellationEvaluation, spirv.CapabilityTessellation, earlyStores, "multiviewTessellationShader"},
+	shader.Compute: {spirv.ExecutionModelGLCompute, spirv.CapabilityShader, "", ""},
+	shader.Vertex:  {spirv.ExecutionModelVertex, spirv.CapabilityShader, earlyStores, ""},
+	shader.Hull: {spirv.ExecutionModelTessellationControl, spirv.CapabilityTessellation, earlyStores,
+		"multiviewTessellationShader"},
+	shader.Domain: {spirv.ExecutionModelTessellationEvaluation, spirv.CapabilityTessellation, earlyStores,
+		"multiviewTessellationShader"},
 	shader.Geometry:      {spirv.ExecutionModelGeometry, spirv.CapabilityGeometry, earlyStores, "multiviewGeometryShader"},
 	shader.Amplification: {spirv.ExecutionModelTaskEXT, spirv.CapabilityMeshShadingEXT, "", ""},
 	shader.Mesh:          {spirv.ExecutionModelMeshEXT, spirv.CapabilityMeshShadingEXT, "", "multiviewMeshShader"},
@@ -36,7 +38,8 @@ const earlyStores = "vertexPipelineStoresAndAtomics"
 // The execution modes for the parts of a shape.
 var (
 	geometryInputs = [...]uint32{
-		shader.Points: spirv.ExecutionModeInputPoints, shader.Lines: spirv.ExecutionModeInputLines, shader.Triangles: spirv.ExecutionModeTriangles,
+		shader.Points: spirv.ExecutionModeInputPoints, shader.Lines: spirv.ExecutionModeInputLines,
+		shader.Triangles:     spirv.ExecutionModeTriangles,
 		shader.LinesAdjacent: spirv.ExecutionModeInputLinesAdjacency, shader.TrianglesAdjacent: spirv.ExecutionModeInputTrianglesAdjacency,
 	}
 	geometryOutputs = [...]uint32{

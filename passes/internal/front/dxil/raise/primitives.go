@@ -34,7 +34,8 @@ func (r *raiser) raisePrimitiveCall() bool {
 		count := func(i, most int) *ir.Value {
 			return r.intrinsic(intrinsic.UMin, ir.I32, r.argAt(operand.Values, i), r.m.I32(most))
 		}
-		r.finish(r.intrinsic(intrinsic.SetMeshOutputs, ir.Void, count(0, r.entry.Shape.OutputVertices), count(1, r.entry.Shape.OutputPrimitives)))
+		r.finish(r.intrinsic(intrinsic.SetMeshOutputs, ir.Void, count(0, r.entry.Shape.OutputVertices),
+			count(1, r.entry.Shape.OutputPrimitives)))
 	case dxil.EmitIndices:
 		r.emitIndices()
 	case dxil.GetMeshPayload:

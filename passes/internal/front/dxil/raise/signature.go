@@ -245,7 +245,8 @@ func fitsVariable(e *dxil.Element) bool {
 func (d *declarer) failf(element int, format string, args ...any) {
 	var pos diag.Pos
 	for _, o := range slices.Backward(d.operations) {
-		if o.op != nil && o.op.Has(operand.Element) && d.partOf(o.op.Code) == d.side.Part && isInt(o.op.Arg(o.call, operand.Element), element) {
+		if o.op != nil && o.op.Has(operand.Element) && d.partOf(o.op.Code) == d.side.Part &&
+			isInt(o.op.Arg(o.call, operand.Element), element) {
 			pos = o.call.Pos
 		}
 	}
