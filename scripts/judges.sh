@@ -38,8 +38,9 @@ install_conda() {
 }
 
 install_debian "${debian_packages[@]}"
-install_conda vulkan spirv-val "${conda_packages[@]}"
-install_conda vulkan spirv-dis "${conda_packages[@]}"
+for program in spirv-val spirv-dis spirv-opt; do
+  install_conda vulkan "$program" "${conda_packages[@]}"
+done
 install_conda clang23 clang-23 clang-23
 export PATH=$tools_dir/bin:$PATH
 for driver in "$tools_dir"/vulkan/share/vulkan/icd.d/lvp_icd.*.json; do

@@ -19,7 +19,8 @@ MAIN {
   CHECK(frexp(12 * one, exponent) == 0.75 && exponent == 4);
   CHECK(sign(float3(-2, 0, 2) * one) == int3(-1, 0, 1));
   CHECK(countbits(In[7]) == 3 && firstbithigh(In[8]) == 3 && firstbitlow(In[0]) == -1 && firstbithigh(-In[9]) == 3);
-  CHECK(tanh(one * float2(100, -1e30)) == float2(1, -1) && NEAR(tanh(one), 0.761594));
+  CHECK(tanh(one * float2(100, -1e30)) == float2(1, -1));
+  CHECK(NEAR(tanh(one), 0.761594));
   CHECK(reversebits(In[1]) == 0x80000000);
   CHECK(select(v > 3, v, -1) == float3(-1, 4, 12));
   CHECK(any(and(v > 3, v < 5)) && !all(or(v < 4, v > 4)));
