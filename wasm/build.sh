@@ -12,5 +12,6 @@ linked=$(mktemp)
 trap 'rm -f "$linked"' EXIT
 GOTOOLCHAIN=$(sed -n 's/^toolchain //p' go.mod)
 export GOTOOLCHAIN GOOS= GOARCH= GOWASM= GOEXPERIMENT= GOFLAGS='-mod=readonly -trimpath -buildvcs=false' GOWORK=off
-GOOS=js GOARCH=wasm go build -ldflags='-w -buildid=' -o "$linked" ./wasm
+# With one thread, marking alongside the program gains nothing; and tighten relies on it that the collector stops the world.
+GOOS=js GOARCH=wasm go build -ldflags='-w -buildid= -X runtime.godebugDefault=gcstoptheworld=1' -o "$linked" ./wasm
 go run ./wasm/internal/tighten ${NAMES:+-names} ${PLAIN:+-plain} "$linked" "$out"

@@ -37,8 +37,6 @@ var goImports = []string{
 const (
 	// The crash report lies in the first 4 KiB of memory, which Go leaves unused. Its last byte stays zero.
 	reportAddress, reportLimit = 1024, 2047
-
-	unaligned = "\x00"
 )
 
 var stackPointer = instruction{op: opLocalGet, n: 0}

@@ -78,10 +78,8 @@ func (m *module) hideGo() {
 	m.setExports(moved, b.reportStart)
 	m.setImports(kept)
 	for _, f := range answered {
-		const noLocals = 0
-		index := len(kept) + m.add(functionSection, appendUnsigned(nil, f.signature))
-		m.add(codeSection, appendSized(nil, encode([]byte{noLocals}, b.answer(f.name))))
-		m.names[index] = "gojs." + f.name
+		m.declare("gojs."+f.name, f.signature)
+		m.define(body{locals(0), b.answer(f.name)})
 	}
 }
 

@@ -21,7 +21,10 @@ var (
 const returnAddressAt = 6
 
 type function struct {
-	code []instruction
+	name string
+	// place is its index in the table, which is also the upper part of its pcs.
+	place int
+	code  []instruction
 	// callees names functions by index.
 	callees map[int]string
 	// unwind and dispatch are labels, or -1 where the function has no need of them.
@@ -31,8 +34,10 @@ type function struct {
 	lastLabel int
 }
 
-func newFunction(code []instruction, callees map[int]string) *function {
-	f := &function{code: code, callees: callees, unwind: -1, dispatch: -1, lastLabel: len(code)}
+func newFunction(name string, place int, code []instruction, callees map[int]string) *function {
+	f := &function{name: name, place: place, code: code, callees: callees, unwind: -1, dispatch: -1, lastLabel: len(code)}
+	f.dropNops()
+	code = f.code
 	if n := len(code); n > 3 && code[n-4].op == opUnreachable && code[n-3].op == opEnd && code[n-2].is(opI32Const, 1) {
 		f.unwind = code[n-3].n
 	}
@@ -49,14 +54,29 @@ func newFunction(code []instruction, callees map[int]string) *function {
 	return f
 }
 
-func (f *function) tighten() {
-	f.dropNops()
+func (f *function) tightenResumable(h helpers) {
 	f.shareNilChecks()
 	f.returnAfterPanics()
-	if f.table != nil {
-		f.branchDirectly()
-	}
-	f.returnToUnwind()
+	f.branchDirectly(f.resumedAt())
+	f.returnToUnwind(1)
+	f.polish(h)
+}
+
+func (f *function) tightenDirect(h helpers) {
+	limit, bridge := f.takeStackCheck(h.bridges)
+	f.dropBarriers(h.barrierFlag)
+	f.shareNilChecks()
+	f.returnAfterPanics()
+	f.branchDirectly([]int{0})
+	f.passStackPointer(h.copies)
+	f.returnToUnwind(0)
+	f.startDirectly(limit, bridge)
+	f.polish(h)
+}
+
+func (f *function) polish(h helpers) {
+	f.copyByHand(h.bulk)
+	f.dropUnusedBlocks()
 	f.simplify()
 	f.foldOffsets()
 	f.dropUnusedBlocks()
@@ -119,13 +139,12 @@ func (f *function) returnAfterPanics() {
 }
 
 // returnToUnwind spells every unwinding alike. It is longer, but a branch's depth differs each time and does not compress.
-func (f *function) returnToUnwind() {
+func (f *function) returnToUnwind(result int) {
 	f.rewrite([]byte{opBrIf}, func(run []instruction) []instruction {
 		if run[0].n != f.unwind {
 			return nil
 		}
-		label := f.newLabel()
-		return []instruction{{op: opIf, n: label, raw: noResult}, {op: opI32Const, n: 1}, {op: opReturn}, {op: opEnd, n: label}}
+		return when(f.newLabel(), constant(result), plain(opReturn))
 	})
 }
 

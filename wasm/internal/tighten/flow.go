@@ -71,11 +71,14 @@ type flow struct {
 	visits int
 }
 
-func (f *function) branchDirectly() {
+// branchDirectly takes the pcs with which the function may be called, in order.
+func (f *function) branchDirectly(resumed []int) {
+	if f.table == nil {
+		return
+	}
 	w := &flow{function: f}
 	before, after := w.split()
 	whole := &region{entries: map[int]*region{}}
-	resumed := f.resumedAt()
 	for _, pc := range resumed {
 		if pc < len(w.byPC) && w.byPC[pc].visit == 0 {
 			// What only a resumption reaches is placed ahead of what it may jump to.
@@ -130,7 +133,8 @@ func (w *flow) split() (before, after []instruction) {
 	after = w.code[table+1:]
 	for n, s := range stretches {
 		length := lengthToEnd(after[1:])
-		s.code, after = slices.Clone(after[1:1+length]), after[1+length:]
+		s.code, after = reachable(after[1:1+length]), after[1+length:]
+		length = len(s.code)
 		switch {
 		case length > 0 && s.code[length-1].leaves():
 		case n+1 == len(stretches):
@@ -302,4 +306,20 @@ func (r *region) dispatchCode() []instruction {
 		return append(code[:3], instruction{op: opBr, n: table[0]})
 	}
 	return append(code, instruction{op: opBrTable, table: table})
+}
+
+// reachable returns a copy of a stretch, less what stands behind an instruction that always leaves it.
+func reachable(code []instruction) []instruction {
+	depth := 0
+	for at, i := range code {
+		switch {
+		case i.opens():
+			depth++
+		case i.op == opEnd:
+			depth--
+		case depth == 0 && i.leaves():
+			return slices.Clone(code[:at+1])
+		}
+	}
+	return slices.Clone(code)
 }

@@ -22,16 +22,15 @@ func (f *function) growInSteps() {
 	spare, store := instruction{op: opFirstLoad, raw: aligned}, instruction{op: opFirstStore, raw: aligned}
 	// The function has no use for its pc.
 	scratch := instruction{op: opLocalGet, n: pcLocal}
-	when := func(comparison byte, then ...instruction) []instruction {
-		label := f.newLabel()
-		return slices.Concat([]instruction{constant(0), {op: comparison}, {op: opIf, n: label, raw: noResult}}, then, []instruction{{op: opEnd, n: label}})
+	whenSign := func(comparison byte, then ...instruction) []instruction {
+		return slices.Concat([]instruction{constant(0), plain(comparison)}, when(f.newLabel(), then...))
 	}
 	f.rewrite([]byte{opMemoryGrow}, func(grow []instruction) []instruction {
 		return slices.Concat(
 			[]instruction{{op: opLocalSet, n: pcLocal}, address, address, spare, scratch, {op: opI32Sub}, store, address, spare},
-			when(opI32Less, slices.Concat(
+			whenSign(opI32Less, slices.Concat(
 				[]instruction{{op: opMemorySize, raw: memoryIndex}, constant(3), {op: opI32ShiftRight}, address, spare, {op: opI32Sub}, {op: opLocalTee, n: pcLocal}, grow[0]},
-				when(opI32NotLess, address, address, spare, scratch, instruction{op: opI32Add}, store),
+				whenSign(opI32NotLess, address, address, spare, scratch, instruction{op: opI32Add}, store),
 			)...),
 			[]instruction{address, spare},
 		)

@@ -18,6 +18,7 @@ const (
 	opReturn        = 0x0F
 	opCall          = 0x10
 	opCallIndirect  = 0x11
+	opDrop          = 0x1A
 	opSelect        = 0x1B
 	opLocalGet      = 0x20
 	opLocalSet      = 0x21
@@ -25,7 +26,12 @@ const (
 	opGlobalGet     = 0x23
 	opGlobalSet     = 0x24
 	opFirstLoad     = 0x28
+	opI32Load       = 0x28
+	opI64Load       = 0x29
 	opI32Load8U     = 0x2D
+	opI32Load16U    = 0x2F
+	opI64Load8U     = 0x31
+	opI64Load32U    = 0x35
 	opFirstStore    = 0x36
 	opI64Store      = 0x37
 	opLastStore     = 0x3E
@@ -38,12 +44,17 @@ const (
 	opI32Eqz        = 0x45
 	opI32Equal      = 0x46
 	opI32Less       = 0x48
+	opI32Below      = 0x49
+	opI32NotAbove   = 0x4D
 	opI32NotLess    = 0x4E
+	opI64Eqz        = 0x50
 	opI32Add        = 0x6A
 	opI32Sub        = 0x6B
 	opI32ShiftRight = 0x76
 	opI64Add        = 0x7C
 	opI64Or         = 0x84
+	opI64ShiftLeft  = 0x86
+	opI64ShiftRight = 0x88
 	opI32WrapI64    = 0xA7
 	opI64ExtendU    = 0xAD
 	opLastNumeric   = 0xC4
@@ -66,8 +77,6 @@ type instruction struct {
 	// raw is the immediates that nothing here looks into.
 	raw string
 }
-
-func constant(n int) instruction { return instruction{op: opI32Const, n: n} }
 
 func (i instruction) opens() bool { return i.op == opBlock || i.op == opLoop || i.op == opIf }
 
@@ -114,7 +123,7 @@ func accessesMemory(op byte) bool { return op >= opFirstLoad && op <= opLastStor
 func hasIndex(op byte) bool { return op == opCall || op >= opLocalGet && op <= opGlobalSet }
 
 func skipImmediates(op byte, r *reader) {
-	const opElse, opDrop, lastSaturating = 0x05, 0x1A, 7
+	const opElse, lastSaturating = 0x05, 7
 	switch {
 	case op == opCallIndirect:
 		r.unsigned()

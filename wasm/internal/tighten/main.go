@@ -13,6 +13,7 @@ import (
 	"log"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -44,14 +45,56 @@ func main() {
 	}
 }
 
+// helpers is what the rewrites of single functions share.
+type helpers struct {
+	bridges *bridges
+	bulk    *bulk
+	// copies gives the direct copy of a function, by the index of the original.
+	copies      map[int]int
+	barrierFlag int
+}
+
 func (m *module) tighten() {
+	signatures, imports := m.signatures(), m.count(importSection)
+	h := helpers{bridges: m.declareBridges(), bulk: m.declareBulk(), copies: map[int]int{}, barrierFlag: m.barrierFlag()}
+	load := func(index int, code []instruction) *function {
+		return newFunction(m.names[index], firstPlace+index-imports, code, m.names)
+	}
+
+	var originals []int
+	for index := range signatures {
+		if slices.Contains(copied, m.names[index]) {
+			originals, h.copies[index] = append(originals, index), m.declare(m.names[index]+".direct", goSignature)
+		}
+	}
+	var copies []body
+	for _, index := range originals {
+		b := m.bodyOf(m.names[index])
+		f := load(index, b.code)
+		f.tightenDirect(h)
+		copies = append(copies, body{b.locals, f.code})
+	}
+
 	m.rewriteCode(func(index int, code []instruction) []instruction {
-		f := newFunction(code, m.names)
-		f.tighten()
-		if m.names[index] == "runtime.growMemory" {
+		f := load(index, code)
+		if signatures[index] == goSignature && f.canBeDirect() {
+			f.tightenDirect(h)
+			return f.code
+		}
+		f.tightenResumable(h)
+		if f.name == "runtime.growMemory" {
 			f.growInSteps()
+		}
+		// An export may have the same signature, but its name has no package.
+		if signatures[index] == goSignature && strings.Contains(f.name, ".") {
+			f.startResumably(h.bridges)
 		}
 		return f.code
 	})
+	m.defineBridges(h.barrierFlag)
+	m.defineBulk()
+	for _, b := range copies {
+		m.define(b)
+	}
 	m.sections[dataSection] = tightenData(m.sections[dataSection])
 }

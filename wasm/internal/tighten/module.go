@@ -91,22 +91,70 @@ func (m *module) add(section int, entry []byte) int {
 	return count
 }
 
-// rewriteCode replaces the instructions of each function by what change makes of them.
-func (m *module) rewriteCode(change func(index int, code []instruction) []instruction) {
+// body is an entry of the code section.
+type body struct {
+	// locals is their declaration, as it is encoded.
+	locals []byte
+	code   []instruction
+}
+
+func decodeBody(entry []byte) body {
+	in := reader{entry}
+	for range in.unsigned() {
+		in.unsigned()
+		in.byte()
+	}
+	locals := slices.Clone(entry[:len(entry)-len(in.rest)])
+	return body{locals, decode(&in)}
+}
+
+// entries yields those of the code section, by the index of their function.
+func (m *module) entries(yield func(index int, entry []byte) bool) {
 	// Go imports only functions.
 	imports := m.count(importSection)
 	in := reader{m.sections[codeSection]}
-	count := in.unsigned()
-	out := appendUnsigned(nil, count)
-	for index := range count {
-		body := reader{in.sized()}
-		whole := body.rest
-		for range body.unsigned() {
-			body.unsigned()
-			body.byte()
+	for index := range in.unsigned() {
+		if !yield(imports+index, in.sized()) {
+			return
 		}
-		locals := slices.Clone(whole[:len(whole)-len(body.rest)])
-		out = appendSized(out, encode(locals, change(imports+index, decode(&body))))
+	}
+}
+
+func (m *module) bodyOf(function string) (found body) {
+	wanted := m.indexOf(function)
+	for index, entry := range m.entries {
+		if index == wanted {
+			found = decodeBody(entry)
+		}
+	}
+	return found
+}
+
+// rewriteCode replaces the instructions of each function by what change makes of them.
+func (m *module) rewriteCode(change func(index int, code []instruction) []instruction) {
+	out := appendUnsigned(nil, m.count(codeSection))
+	for index, entry := range m.entries {
+		b := decodeBody(entry)
+		out = appendSized(out, encode(b.locals, change(index, b.code)))
 	}
 	m.sections[codeSection] = out
+}
+
+// declare adds a function, and returns its index. Functions get their bodies in the order in which they were declared.
+func (m *module) declare(name string, signature int) int {
+	index := m.count(importSection) + m.add(functionSection, appendUnsigned(nil, signature))
+	m.names[index] = name
+	return index
+}
+
+func (m *module) define(b body) { m.add(codeSection, appendSized(nil, encode(b.locals, b.code))) }
+
+// signatures returns the type of each function, by its index.
+func (m *module) signatures() []int {
+	list := make([]int, m.count(importSection))
+	in := reader{m.sections[functionSection]}
+	for range in.unsigned() {
+		list = append(list, in.unsigned())
+	}
+	return list
 }
