@@ -7,6 +7,7 @@ import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { brotliCompressSync, constants } from "node:zlib";
 import * as esbuild from "esbuild";
 import { createLowerer } from "../src/index.js";
 import { examples } from "./examples/index.js";
@@ -19,9 +20,11 @@ const clangFiles = dirname(createRequire(import.meta.url).resolve("@yowasp/clang
 
 /**
  * @param {string} out the directory to write into
- * @param {string} [wasm] the module, if not the committed one
+ * @param {object} options
+ * @param {string} [options.wasm] the module, if not the committed one
+ * @param {number} options.brotli the quality of gpulower.wasm.br, from 0 to 11
  */
-export async function build(out, wasm = exported("gpulower/gpulower.wasm")) {
+export async function build(out, { wasm = exported("gpulower/gpulower.wasm"), brotli }) {
   await esbuild.build({
     absWorkingDir: here,
     entryPoints: { main: "src/main.js", style: "src/style.css", worker: exported("gpulower/worker"), "clang/worker": "src/clang-worker.js" },
@@ -35,19 +38,18 @@ export async function build(out, wasm = exported("gpulower/gpulower.wasm")) {
   });
   cpSync(join(here, "index.html"), join(out, "index.html"));
   cpSync(wasm, join(out, "gpulower.wasm"));
+  writeFileSync(join(out, "gpulower.wasm.br"), compress(readFileSync(wasm), brotli));
   cpSync(clangFiles, join(out, "clang"), { recursive: true, filter: (file) => !file.endsWith(".js") });
   writeFileSync(join(out, "examples.json"), JSON.stringify(await readExamples(wasm)));
 }
 
 /**
- * Serves a directory on loopback.
- * @param {string} directory
- * @param {number} [port] the default is the first free one from 8000
+ * @param {Buffer} bytes
+ * @param {number} quality
  */
-export async function serve(directory, port) {
-  const context = await esbuild.context({});
-  const server = await context.serve({ host: "127.0.0.1", port, servedir: directory });
-  return { url: `http://127.0.0.1:${server.port}/`, close: () => context.dispose() };
+function compress(bytes, quality) {
+  const { BROTLI_PARAM_QUALITY, BROTLI_PARAM_LGWIN, BROTLI_MAX_WINDOW_BITS } = constants;
+  return brotliCompressSync(bytes, { params: { [BROTLI_PARAM_QUALITY]: quality, [BROTLI_PARAM_LGWIN]: BROTLI_MAX_WINDOW_BITS } });
 }
 
 /** @param {string} wasm disassembles the examples that are DXIL */

@@ -5,8 +5,9 @@ import { after, before } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { canvasPixels, launch } from "../../test/browsers.js";
 import { scratch, wasmPath } from "../../test/support.js";
-import { build, serve } from "../build.js";
+import { build } from "../build.js";
 import { examples } from "../examples/index.js";
+import { serve } from "../serve.js";
 
 const timeout = 60_000;
 
@@ -15,7 +16,7 @@ export function servePlayground() {
   const site = {};
   before(async () => {
     const directory = scratch();
-    await build(directory, wasmPath);
+    await build(directory, { wasm: wasmPath, brotli: 1 });
     Object.assign(site, await serve(directory, 0), { browser: await launch("chromium") });
   });
   after(() => Promise.all([site.browser?.close(), site.close?.()]));
