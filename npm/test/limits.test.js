@@ -1,4 +1,4 @@
-// Dawn judges the limits that a result lists: a device with just those takes the shader, and the default one does not.
+// Dawn checks the limits that a result lists: a device with just those takes the shader, and the default one does not.
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";

@@ -1,4 +1,4 @@
-// The declaration files of shaders, judged by tsc in a project that has installed the package.
+// The declaration files of shaders, checked by tsc in a project that has installed the package.
 
 import assert from "node:assert/strict";
 import { readFileSync, statSync, symlinkSync, utimesSync } from "node:fs";

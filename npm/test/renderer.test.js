@@ -1,4 +1,4 @@
-// gpulower/webgpu as a renderer uses it, judged by the values that Dawn gives.
+// gpulower/webgpu as a renderer uses it, checked by the values that Dawn gives.
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";

@@ -1,4 +1,4 @@
-// One layout for pipelines that have different things at one binding, judged by the values that Dawn gives.
+// One layout for pipelines that have different things at one binding, checked by the values that Dawn gives.
 
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";

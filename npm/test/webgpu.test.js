@@ -1,4 +1,4 @@
-// The judges are Dawn, on whichever Vulkan driver the machine has, and naga.
+// The checks use Dawn, on whichever Vulkan driver the machine has, and naga.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";

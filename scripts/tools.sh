@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Sourced by the other scripts: installs the outside judges that are missing, and puts them on PATH.
-# Where it cannot (no apt, no root, no micromamba), the tests that need a judge skip, or in CI fail.
+# Sourced by the other scripts: installs the validators, drivers and compilers that are missing, and puts them on PATH.
+# Where it cannot (no apt, no root, no micromamba), the tests that need such a tool skip, or in CI fail.
 
 debian_packages=(
   llvm-22 llvm-22-tools clang-22 llvm-14 llvm-spirv-15 libvulkan-dev intel-opencl-icd

@@ -1,15 +1,16 @@
-// The JavaScript of the manual, judged by tsc --strict in a project that has installed the package.
+// Checks the JavaScript of the manual with tsc --strict, in a project that has installed the package.
 
 import assert from "node:assert/strict";
-import { readFileSync, symlinkSync } from "node:fs";
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import ts from "typescript";
+import { blocksOf } from "./manual.js";
 import { install, pack, root, shader, shell, writeFiles } from "./support.js";
 
 /** What the snippets leave to the reader. */
 const given = `
-declare const device: GPUDevice, pass: GPURenderPassEncoder, buffer: GPUBuffer, texture: GPUTexture, target: GPUTexture;
+declare const device: GPUDevice, pass: GPURenderPassEncoder, buffer: GPUBuffer, texture: GPUTexture;
 declare const targets: GPUColorTargetState[], resources: import("gpulower/webgpu").Resources;
 declare const shaders: import("gpulower").WGSLLinked, sky: typeof shaders, mesh: typeof shaders;
 `;
@@ -26,22 +27,20 @@ pass.setPipeline(await createPipeline(device, { vertex, pixel }));
 device.createBindGroupLayout({ entries: pixel.resources.map(({ binding, layout }) => ({ binding, visibility: 2, ...layout })) });
 `;
 
-const blocksOf = (page) => [...readFileSync(join(root, page), "utf8").matchAll(/^```js\n(.*?)^```/gms)].map(([, code]) => code);
-
 test("the snippets need no cast", () => {
-  const [config, usage, byFile, standalone] = blocksOf("docs/guides/vite.md");
+  const [config, usage, namedConfig, , standalone] = blocksOf("docs/guides/vite.md", "js");
   const programs = [
-    blocksOf("README.md").join(""),
-    blocksOf("docs/guides/webgpu.md").join(""),
-    ...blocksOf("docs/reference/webgpu.md").map((code) => `${imports}\n${code}`),
-    config + byFile,
+    blocksOf("docs/guides/webgpu.md", "js").join(""),
+    ...blocksOf("docs/reference/webgpu.md", "js").map((code) => `${imports}\n${code}`),
+    config,
     usage,
     standalone,
     withoutHelpers,
   ];
   assert.ok(programs.every((code) => code.includes("gpulower")));
   const files = Object.fromEntries(programs.map((code, i) => [`snippet${i}.ts`, code]));
-  const project = writeFiles(install(pack().tarball), { ...files, "given.d.ts": given, "mesh.hlsl": shader("mesh.hlsl") });
+  const others = { "given.d.ts": given, "vite.config.ts": namedConfig, "mesh.hlsl": shader("mesh.hlsl") };
+  const project = writeFiles(install(pack().tarball), { ...files, ...others });
   symlinkSync(join(root, "node_modules/@webgpu"), join(project, "node_modules/@webgpu"));
   shell("node", ["--input-type=module", "-e", 'await (await import("gpulower/vite")).writeDeclarations(["mesh.hlsl"])'], project);
 
