@@ -155,8 +155,8 @@ const special = [
     pattern: /-bindings=bindings\.json/,
     check(command, cwd) {
       run(command, cwd);
-      const slots = ["Albedo", "Light", "Filter"].map((name) => reflected(cwd, "mesh.json", name)).map(({ space, binding }) => [space, binding]);
-      assert.deepEqual(slots, [[0, 10], [1, 0], [2, 0]]);
+      const slots = ["Albedo", "Light", "Filter"].map((name) => reflected(cwd, "mesh.json", name));
+      assert.deepEqual(slots.map(({ space, binding }) => [space, binding]), [[0, 10], [1, 0], [2, 0]]);
     },
   },
   {

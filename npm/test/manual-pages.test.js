@@ -43,8 +43,8 @@ test("the README leads to every page", () => {
 });
 
 test("each block of the README and the guides is of a kind that a test runs", () => {
-  const ofCommandsTest = ["sh", "hlsl", "html", "json", "c"];
-  const ofProgramsTest = ["js", "go"];
-  assert.deepEqual(runPages.flatMap(allBlocksOf).filter(({ language }) => ![...ofCommandsTest, ...ofProgramsTest].includes(language)), []);
-  for (const page of runPages) assert.doesNotMatch(proseOf(page), /^( {4}|\t| *```| *~~~)/m, `${page} has a block that is not fenced by \`\`\``);
+  // manual-programs.test.js takes the first two, and manual-commands.test.js the others.
+  const languages = ["js", "go", "sh", "hlsl", "html", "json", "c"];
+  assert.deepEqual(runPages.flatMap(allBlocksOf).filter(({ language }) => !languages.includes(language)), []);
+  for (const page of runPages) assert.doesNotMatch(proseOf(page), /^( {4}|\t| *```| *~~~)/m, `${page} has a block in another form`);
 });

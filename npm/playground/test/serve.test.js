@@ -43,8 +43,8 @@ test("the page is the index, whatever range is asked for", async () => {
 });
 
 test("no file outside the folder is served", async () => {
-  const paths = ["/../secret.txt", "/%2e%2e/secret.txt", "/..%2fsecret.txt", "/clang/../../secret.txt", "/../site-old/secret.txt", "/%00", "/%"];
-  for (const path of [...paths, join(site, "../secret.txt")]) assert.equal((await request(path)).status, 404, path);
+  const paths = ["/../secret.txt", "/%2e%2e/secret.txt", "/..%2fsecret.txt", "/clang/../../secret.txt", "/../site-old/secret.txt"];
+  for (const path of [...paths, "/%00", "/%", join(site, "../secret.txt")]) assert.equal((await request(path)).status, 404, path);
 });
 
 test("it listens on loopback, and answers only to the names of that", async () => {
