@@ -5,9 +5,11 @@ import (
 	"io/fs"
 	"strings"
 
+	"github.com/gpulower/gpulower/internal/diag"
 	"github.com/gpulower/gpulower/internal/hlsl/check"
 	"github.com/gpulower/gpulower/internal/hlsl/emit"
 	"github.com/gpulower/gpulower/internal/hlsl/preprocess"
+	"github.com/gpulower/gpulower/internal/hlsl/prune"
 	"github.com/gpulower/gpulower/internal/hlsl/rootsignature"
 	"github.com/gpulower/gpulower/internal/hlsl/source"
 	"github.com/gpulower/gpulower/internal/hlsl/syntax"
@@ -60,15 +62,16 @@ func (c *Compilation) preprocess() ([]token.Token, *preprocess.Preprocessor) {
 }
 
 // open looks among the files that were given before it asks the caller.
-func (c *Compilation) open(name string) ([]byte, error) {
+func (c *Compilation) open(name string) (string, error) {
 	text, isGiven := c.files[name]
 	if isGiven {
-		return []byte(text), nil
+		return text, nil
 	}
 	if c.options.Include == nil {
-		return nil, fs.ErrNotExist
+		return "", fs.ErrNotExist
 	}
-	return c.options.Include(name)
+	data, err := c.options.Include(name)
+	return string(data), err
 }
 
 // Attributes says which of [[vk::...]] count.
@@ -83,13 +86,11 @@ const (
 
 // Compile fills an empty module.
 func (c *Compilation) Compile(m *ir.Module, attributes Attributes) {
-	file, config, p := c.parse(attributes)
-	program := check.Program(file, config)
+	program, p := c.analyze(attributes)
 	if c.profile == "" && program.Stage != shader.Library && p.WasExpanded(targetStage) {
 		// The source depends on its stage, which is known only now.
 		c.profile, c.entry, c.Log = c.profileFor(program.Stage), program.Entries[0].Name, source.Log{}
-		file, config, p = c.parse(attributes)
-		program = check.Program(file, config)
+		program, p = c.analyze(attributes)
 	}
 	c.uniforms = program.Uniforms
 	emit.Module(m, program, emit.Config{
@@ -116,14 +117,32 @@ func (c *Compilation) addSubobjects(m *ir.Module, declared []tree.Subobject) {
 	shader.Of(m).AddSubobjects(subobjects)
 }
 
-func (c *Compilation) parse(attributes Attributes) (*syntax.File, check.Config, *preprocess.Preprocessor) {
+// analyze leaves out the functions of headers that a named entry cannot reach.
+// After an error it starts again with all, since a message may name any of them.
+func (c *Compilation) analyze(attributes Attributes) (program *tree.Program, p *preprocess.Preprocessor) {
 	tokens, p := c.preprocess()
+	if c.entry != "" && len(c.Included) > 0 && !strings.HasPrefix(c.profile, shader.Library.Profile()) {
+		preprocessed := c.Log
+		reached := prune.Reachable(tokens, c.entry, c.names, &c.Log.Map)
+		err := diag.Catch(func() { program = check.Program(c.parse(reached, attributes)) })
+		if err == nil {
+			return program, p
+		}
+		if err != source.ErrLogged {
+			panic(err)
+		}
+		c.Log = preprocessed
+	}
+	return check.Program(c.parse(tokens, attributes)), p
+}
+
+func (c *Compilation) parse(tokens []token.Token, attributes Attributes) (*syntax.File, check.Config) {
 	parser := syntax.New(syntax.Config{Predeclared: check.Predeclared, Names: c.names, Log: &c.Log, Meter: c.meter})
 	return parser.File(tokens), check.Config{
 		Version: c.version, Native16: c.options.Enable16BitTypes, Entry: c.entry, Profile: c.profile, IsLinked: c.isLinked,
 		ForVulkan: attributes != IgnoreVulkan, IgnoresPushConstants: attributes == AllButPushConstants,
 		Parser: parser, Names: c.names, Log: &c.Log, Meter: c.meter,
-	}, p
+	}
 }
 
 func (c *Compilation) addRootSignature(m *ir.Module, entry *tree.Function, p *preprocess.Preprocessor) {

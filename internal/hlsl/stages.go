@@ -11,9 +11,9 @@ import (
 
 // Entries lists the functions that look like entry points.
 func (c *Compilation) Entries() (entries []check.Entry) {
-	file, config, p := c.parse(IgnoreVulkan)
+	tokens, p := c.preprocess()
 	if !p.WasExpanded(targetStage) {
-		return check.Entries(file, config)
+		return check.Entries(c.parse(tokens, IgnoreVulkan))
 	}
 	// The source shows each stage only to its own profile.
 	for stage := range shader.NumStages {
@@ -21,8 +21,8 @@ func (c *Compilation) Entries() (entries []check.Entry) {
 			continue
 		}
 		c.profile, c.Log = c.profileFor(stage), source.Log{}
-		file, config, _ = c.parse(IgnoreVulkan)
-		for _, entry := range check.Entries(file, config) {
+		tokens, _ = c.preprocess()
+		for _, entry := range check.Entries(c.parse(tokens, IgnoreVulkan)) {
 			if entry.Stage == stage {
 				entries = append(entries, entry)
 			}

@@ -15,7 +15,9 @@ import (
 // knownFile is a file that has been opened, however often it is included.
 type knownFile struct {
 	name, text string
-	isOnce     bool
+	// tape may be nil.
+	tape   *token.Tape
+	isOnce bool
 	// guard is the macro of an #ifndef that spans the whole file. While that is defined, the file need not be read.
 	guard *token.Name
 }
@@ -40,9 +42,19 @@ func (f *openFile) noteContent() {
 	}
 }
 
-func (p *Preprocessor) remember(name, text string) *knownFile {
-	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-	f := &knownFile{name: name, text: strings.TrimPrefix(text, "\uFEFF")}
+// plainText takes away what editors differ in.
+func plainText(text string) string {
+	return strings.TrimPrefix(strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), "\uFEFF")
+}
+
+// remember takes the tape of the text, or nil.
+func (p *Preprocessor) remember(name, text string, tape *token.Tape) *knownFile {
+	f := &knownFile{name: name, tape: tape}
+	if tape != nil {
+		f.text = tape.Text
+	} else {
+		f.text = plainText(text)
+	}
 	p.known[CleanPath(name)] = f
 	return f
 }
@@ -60,6 +72,9 @@ func (p *Preprocessor) enter(f *knownFile, includedAt source.Pos) {
 	}
 	places := p.Log.AddFile(f.name, f.text, includedAt)
 	p.files = append(p.files, &openFile{Scanner: token.NewScanner(p.Names, f.text, places.Base), knownFile: f, places: places})
+	if f.tape != nil {
+		p.file().Play(f.tape)
+	}
 }
 
 // leave ends a file, and reports whether reading goes on in another.
@@ -159,5 +174,5 @@ func (p *Preprocessor) open(name string, pos source.Pos) *knownFile {
 		p.Log.Fatalf(pos, "cannot read %s: %v", name, err)
 	}
 	p.Included = append(p.Included, name)
-	return p.remember(name, string(text))
+	return p.remember(name, text, tapeOf(text))
 }

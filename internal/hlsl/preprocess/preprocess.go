@@ -19,7 +19,7 @@ type Config struct {
 	// IncludeDirs are searched after the folders of the including files.
 	IncludeDirs []string
 	// Open returns the text of a file, or an error that is fs.ErrNotExist. Paths have forward slashes, and are clean.
-	Open  func(path string) ([]byte, error)
+	Open  func(path string) (string, error)
 	Names *token.Names
 	Log   *source.Log
 	Meter *limit.Meter
@@ -61,7 +61,7 @@ func New(config Config) *Preprocessor {
 
 // Run returns the tokens of a main file and of all that it includes. The last is EOF.
 func (p *Preprocessor) Run(name, text string) []token.Token {
-	p.enter(p.remember(name, text), 0)
+	p.enter(p.remember(name, text, nil), 0)
 	tokens := make([]token.Token, 0, len(text)/8+1)
 	for {
 		t := p.expanded()

@@ -17,6 +17,7 @@ type Scanner struct {
 	flags Flags
 	// OpenComment is the start of a comment that has no end, once the scanner has met it.
 	OpenComment source.Pos
+	player
 }
 
 // NewScanner reads a text whose first byte has the place base.
@@ -119,12 +120,16 @@ func (s *Scanner) endOfLine() int {
 
 // AtLineEnd reports whether the line has no more tokens.
 func (s *Scanner) AtLineEnd() bool {
+	if len(s.ahead) > 0 {
+		return s.ahead[0].flags&StartsLine != 0
+	}
 	s.skipSpace()
 	return s.flags&StartsLine != 0 || s.at == len(s.text)
 }
 
 // RestOfLine takes what is left of a line as text, for a directive whose argument is no tokens.
 func (s *Scanner) RestOfLine() string {
+	s.ahead = nil
 	if s.AtLineEnd() {
 		return ""
 	}
@@ -135,6 +140,7 @@ func (s *Scanner) RestOfLine() string {
 
 // FileName takes the "name" or <name> of an #include, in which a backslash is no escape. It returns "" if there is neither.
 func (s *Scanner) FileName() string {
+	s.ahead = nil
 	if s.AtLineEnd() || s.text[s.at] != '"' && s.text[s.at] != '<' {
 		return ""
 	}
@@ -149,6 +155,7 @@ func (s *Scanner) FileName() string {
 
 // SkipToDirective passes over text that a condition leaves out, up to the next # that starts a line.
 func (s *Scanner) SkipToDirective() {
+	s.ahead = nil
 	for {
 		s.skipSpace()
 		c := s.byteAt(s.at)
@@ -166,6 +173,26 @@ func (s *Scanner) SkipToDirective() {
 
 // Next returns the next token, or EOF.
 func (s *Scanner) Next() Token {
+	if len(s.ahead) == 0 {
+		t := s.scan()
+		if s.tape != nil && t.Kind != EOF {
+			s.findStep()
+		}
+		return t
+	}
+	next := &s.ahead[0]
+	s.ahead, s.at, s.flags = s.ahead[1:], int(next.end), 0
+	t := Token{Kind: next.kind, Flags: next.flags, Pos: s.base + source.Pos(next.start)}
+	if next.word >= 0 {
+		if s.words[next.word] == nil {
+			s.words[next.word] = s.names.Get(s.tape.words[next.word])
+		}
+		t.Name = s.words[next.word]
+	}
+	return t
+}
+
+func (s *Scanner) scan() Token {
 	s.skipSpace()
 	start := s.at
 	t := Token{Flags: s.flags, Pos: s.base + source.Pos(start)}

@@ -181,7 +181,11 @@ type Name struct {
 func (n *Name) String() string { return n.Text }
 
 // Names interns the names of one compilation.
-type Names struct{ byText map[string]*Name }
+type Names struct {
+	byText map[string]*Name
+	// spare are yet to be used.
+	spare []Name
+}
 
 // NewNames knows the keywords.
 func NewNames() *Names {
@@ -196,7 +200,11 @@ func NewNames() *Names {
 func (n *Names) Get(text string) *Name {
 	name := n.byText[text]
 	if name == nil {
-		name = &Name{Text: text, ID: int32(len(n.byText)), kind: Identifier}
+		if len(n.spare) == 0 {
+			n.spare = make([]Name, 64)
+		}
+		name, n.spare = &n.spare[0], n.spare[1:]
+		*name = Name{Text: text, ID: int32(len(n.byText)), kind: Identifier}
 		n.byText[text] = name
 	}
 	return name
