@@ -11,6 +11,6 @@ linters:
     rules:
       # Take a folder off this list when you rework it.
       - linters: [lll]
-        path: ^(bench|wasm/internal|internal/(door/command|exec|verify|format/(bitcode|irtext|spirv)))/
+        path: ^(bench|wasm/internal|internal/(api/command|exec|verify|format/(bitcode|irtext|spirv)))/
 formatters:
   enable: [gofmt]

@@ -27,7 +27,7 @@ import (
 	"runtime"
 	"sync"
 
-	"github.com/gpulower/gpulower/internal/door/wire"
+	"github.com/gpulower/gpulower/internal/api/wire"
 	"github.com/gpulower/gpulower/passes"
 	"github.com/gpulower/gpulower/wasm"
 	"github.com/tetratelabs/wazero"

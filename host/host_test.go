@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gpulower/gpulower/internal/door/doortest"
+	"github.com/gpulower/gpulower/internal/api/apitest"
 	"github.com/gpulower/gpulower/internal/testkit"
 	"github.com/gpulower/gpulower/passes"
 )
@@ -38,7 +38,7 @@ func TestMain(m *testing.M) {
 
 func freshModule(t testing.TB) []byte {
 	if module == nil {
-		module = doortest.FreshModule(t)
+		module = apitest.FreshModule(t)
 	}
 	return module
 }
@@ -69,15 +69,15 @@ func nestedType(depth int) []byte {
 }
 
 func trials(t testing.TB) []trial {
-	dx, vk := doortest.Shader(t, "tint.dx.ll"), doortest.Shader(t, "tint.vk.ll")
+	dx, vk := apitest.Shader(t, "tint.dx.ll"), apitest.Shader(t, "tint.vk.ll")
 	placed := passes.Bindings{Map: map[string]passes.Slot{"s0, space0": {Set: 2}}}
 	tiny, deep := passes.Limits{InputBytes: 10}, passes.Limits{Nesting: 1000}
 	list := []trial{
 		{name: "DirectX text", input: dx},
 		{name: "DXIL", input: dx, options: passes.Options{Emit: "dxil"}},
 		{name: "SPIR-V", input: vk, options: passes.Options{Emit: "spirv"}},
-		{name: "DXIL to SPIR-V", input: doortest.Shader(t, "mesh.ps.dxil"), options: passes.Options{Emit: "spirv", Bindings: placed}},
-		{name: "DXIL to WGSL", input: doortest.Shader(t, "mesh.ps.dxil"), options: passes.Options{Emit: "wgsl"}},
+		{name: "DXIL to SPIR-V", input: apitest.Shader(t, "mesh.ps.dxil"), options: passes.Options{Emit: "spirv", Bindings: placed}},
+		{name: "DXIL to WGSL", input: apitest.Shader(t, "mesh.ps.dxil"), options: passes.Options{Emit: "wgsl"}},
 		{name: "empty", options: passes.Options{Passes: []string{"verify"}}},
 		{name: "deepest", input: nestedType(990), options: passes.Options{Passes: []string{"verify"}, Limits: deep}},
 		{name: "cut off", input: dx[:len(dx)/2], options: passes.Options{Filename: "é.ll"}, kind: passes.ErrInput},
@@ -116,7 +116,7 @@ func TestSameAsNative(t *testing.T) {
 	if list, err := sandbox.Pipelines(t.Context()); err != nil || !reflect.DeepEqual(list, passes.Pipelines()) {
 		t.Errorf("the pipelines differ: %v", err)
 	}
-	shader, job := doortest.Shader(t, "tint.dx.ll"), doortest.Shader(t, "tint.job.json")
+	shader, job := apitest.Shader(t, "tint.dx.ll"), apitest.Shader(t, "tint.job.json")
 	want, nativeErr := passes.Run(t.Context(), shader, job, passes.RunOptions{})
 	got, err := sandbox.Run(t.Context(), shader, job, passes.RunOptions{})
 	if err != nil || nativeErr != nil || !reflect.DeepEqual(got, want) {
@@ -125,7 +125,7 @@ func TestSameAsNative(t *testing.T) {
 }
 
 func TestUnusualOptionsSameAsNative(t *testing.T) {
-	source, pixel := doortest.Shader(t, "mesh.hlsl"), passes.HLSLOptions{Entry: "pixel"}
+	source, pixel := apitest.Shader(t, "mesh.hlsl"), passes.HLSLOptions{Entry: "pixel"}
 	next, err := passes.Lower(t.Context(), source, passes.Options{Emit: "wgsl", HLSL: pixel})
 	if err != nil {
 		t.Fatal(err)
@@ -157,10 +157,10 @@ func TestLinkSameAsNative(t *testing.T) {
 	source := []passes.Shader{{Input: []byte("#include <mesh.hlsl>\n"), Filename: "a.hlsl"}}
 	served := passes.HLSLOptions{Include: os.DirFS("../examples/shaders").(fs.ReadFileFS).ReadFile}
 	compiled := []passes.Shader{
-		{Input: doortest.Shader(t, "mesh.ps.dxil"), Filename: "ps.dxil"},
-		{Input: doortest.Shader(t, "mesh.vs.dxil"), Stage: "vertex"},
+		{Input: apitest.Shader(t, "mesh.ps.dxil"), Filename: "ps.dxil"},
+		{Input: apitest.Shader(t, "mesh.vs.dxil"), Stage: "vertex"},
 	}
-	compute := []passes.Shader{{Input: doortest.Shader(t, "tint.hlsl")}}
+	compute := []passes.Shader{{Input: apitest.Shader(t, "tint.hlsl")}}
 	sandbox := open(t, Config{})
 	for name, c := range map[string]struct {
 		shaders []passes.Shader
@@ -184,7 +184,7 @@ func TestLinkSameAsNative(t *testing.T) {
 }
 
 func TestTimePassesInTheTrace(t *testing.T) {
-	result, err := open(t, Config{}).Lower(t.Context(), doortest.Shader(t, "tint.dx.ll"), passes.Options{Trace: true})
+	result, err := open(t, Config{}).Lower(t.Context(), apitest.Shader(t, "tint.dx.ll"), passes.Options{Trace: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -326,7 +326,7 @@ func TestCutCacheIsCompiledAgain(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if _, err := open(t, Config{}).Lower(t.Context(), doortest.Shader(t, "tint.dx.ll"), passes.Options{}); err != nil || len(files) == 0 {
+	if _, err := open(t, Config{}).Lower(t.Context(), apitest.Shader(t, "tint.dx.ll"), passes.Options{}); err != nil || len(files) == 0 {
 		t.Errorf("with %d files cut short: %v", len(files), err)
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/gpulower/gpulower/internal/door/doortest"
+	"github.com/gpulower/gpulower/internal/api/apitest"
 	"github.com/gpulower/gpulower/passes"
 )
 
@@ -36,7 +36,7 @@ func TestHLSLSameAsNative(t *testing.T) {
 	for _, entry := range []string{"vertex", "pixel"} {
 		for _, emit := range []string{"dxil", "spirv", "wgsl", "ll"} {
 			mesh := passes.Options{Emit: emit, HLSL: passes.HLSLOptions{Entry: entry}}
-			list = append(list, trial{name: entry + " to " + emit, input: doortest.Shader(t, "mesh.hlsl"), options: mesh})
+			list = append(list, trial{name: entry + " to " + emit, input: apitest.Shader(t, "mesh.hlsl"), options: mesh})
 		}
 	}
 	sandbox := open(t, Config{})
@@ -54,8 +54,8 @@ func TestHLSLSameAsNative(t *testing.T) {
 }
 
 func TestRunServesIncludes(t *testing.T) {
-	served := fstest.MapFS{"tint.hlsl": {Data: doortest.Shader(t, "tint.hlsl")}}
-	source, job := []byte("#include <tint.hlsl>\n"), doortest.Shader(t, "tint.job.json")
+	served := fstest.MapFS{"tint.hlsl": {Data: apitest.Shader(t, "tint.hlsl")}}
+	source, job := []byte("#include <tint.hlsl>\n"), apitest.Shader(t, "tint.job.json")
 	options := passes.RunOptions{HLSL: passes.HLSLOptions{Include: served.ReadFile}}
 	want, nativeErr := passes.Run(t.Context(), source, job, options)
 	got, err := open(t, Config{}).Run(t.Context(), source, job, options)

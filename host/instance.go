@@ -11,7 +11,7 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 
-	"github.com/gpulower/gpulower/internal/door/wire"
+	"github.com/gpulower/gpulower/internal/api/wire"
 )
 
 // instance is one running copy of the module, used as docs/reference/module.md describes.

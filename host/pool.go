@@ -5,7 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/gpulower/gpulower/internal/door/wire"
+	"github.com/gpulower/gpulower/internal/api/wire"
 )
 
 // retireAbove is the memory at which an instance is dropped after its call, since wasm memory never shrinks.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"syscall/js"
 
-	"github.com/gpulower/gpulower/internal/door/guest"
-	"github.com/gpulower/gpulower/internal/door/wire"
+	"github.com/gpulower/gpulower/internal/api/guest"
+	"github.com/gpulower/gpulower/internal/api/wire"
 	"github.com/gpulower/gpulower/passes"
 )
 

@@ -7,9 +7,9 @@ import (
 	"syscall/js"
 
 	"github.com/norunners/vert"
-	"github.com/gpulower/gpulower/internal/door/command"
-	"github.com/gpulower/gpulower/internal/door/guest"
-	"github.com/gpulower/gpulower/internal/door/wire"
+	"github.com/gpulower/gpulower/internal/api/command"
+	"github.com/gpulower/gpulower/internal/api/guest"
+	"github.com/gpulower/gpulower/internal/api/wire"
 )
 
 // runCommand takes the command's arguments and a system, and gives the exit status.

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gpulower/gpulower/internal/door/doortest"
+	"github.com/gpulower/gpulower/internal/api/apitest"
 	"github.com/gpulower/gpulower/internal/testkit"
 	"github.com/gpulower/gpulower/passes"
 )
@@ -27,10 +27,10 @@ func TestExampleHostIsShort(t *testing.T) {
 
 func TestExampleHostSameAsNative(t *testing.T) {
 	// WABT's library comes in one package with this program.
-	testkit.Judge(t, "wasm-interp")
+	testkit.Need(t, "wasm-interp")
 	program := filepath.Join(t.TempDir(), "host")
 	testkit.Run(t, nil, "g++", "-std=c++17", exampleHost, "-lwabt", "-o", program)
-	module := testkit.TempFile(t, "gpulower.wasm", doortest.FreshModule(t))
+	module := testkit.TempFile(t, "gpulower.wasm", apitest.FreshModule(t))
 	run := func(source, options string) (stdout, stderr string, status int) {
 		var code, messages strings.Builder
 		command := exec.CommandContext(t.Context(), program, module, testkit.TempFile(t, "a.hlsl", []byte(source)), options)

@@ -10,8 +10,8 @@ import (
 	"io/fs"
 	"unsafe"
 
-	"github.com/gpulower/gpulower/internal/door/guest"
-	"github.com/gpulower/gpulower/internal/door/wire"
+	"github.com/gpulower/gpulower/internal/api/guest"
+	"github.com/gpulower/gpulower/internal/api/wire"
 )
 
 //go:wasmimport gpulower cancelled

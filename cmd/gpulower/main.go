@@ -12,7 +12,7 @@ import (
 	"os"
 	"runtime/debug"
 
-	"github.com/gpulower/gpulower/internal/door/command"
+	"github.com/gpulower/gpulower/internal/api/command"
 )
 
 func main() {

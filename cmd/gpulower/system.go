@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"github.com/gpulower/gpulower/host"
-	"github.com/gpulower/gpulower/internal/door/command"
+	"github.com/gpulower/gpulower/internal/api/command"
 	"golang.org/x/term"
 )
 

@@ -8,16 +8,16 @@ import (
 	"testing"
 
 	"github.com/gpulower/gpulower/host"
-	"github.com/gpulower/gpulower/internal/door/doortest"
+	"github.com/gpulower/gpulower/internal/api/apitest"
 )
 
 func TestServer(t *testing.T) {
-	sandbox, err := host.New(t.Context(), host.Config{Module: doortest.FreshModule(t)})
+	sandbox, err := host.New(t.Context(), host.Config{Module: apitest.FreshModule(t)})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer sandbox.Close()
-	shader := doortest.Shader(t, "tint.vk.ll")
+	shader := apitest.Shader(t, "tint.vk.ll")
 	for _, c := range []struct {
 		query  string
 		body   []byte

@@ -66,7 +66,7 @@ func TestKernelsAgreeWithPoCL(t *testing.T) {
 			program, kernels = append(program, testkit.Read(t, path)...), append(kernels, "test_"+strings.ReplaceAll(name, "-", "_"))
 		}
 	}
-	testkit.Judge(t, "llvm-spirv-15")
+	testkit.Need(t, "llvm-spirv-15")
 	testkit.Run(t, nil, "clang-22", filepath.Join(dir, "run.c"), "-l:libOpenCL.so.1", "-o", runner)
 	command := []string{"POCL_CACHE_DIR=" + t.TempDir(), "OCL_ICD_VENDORS=pocl.icd", runner, testkit.TempFile(t, "k.cl", program)}
 	reports := strings.Split(string(testkit.Run(t, nil, "env", append(command, kernels...)...)), "== ")[1:]

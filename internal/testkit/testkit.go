@@ -22,8 +22,8 @@ func Root(t testing.TB) string {
 	return ""
 }
 
-// Judge returns the path of an outside tool. A missing one skips the test, or fails it in CI.
-func Judge(t testing.TB, name string) string {
+// Need returns the path of an outside tool. A missing one skips the test, or fails it in CI.
+func Need(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
 	if err != nil && os.Getenv("CI") != "" {
@@ -38,7 +38,7 @@ func Judge(t testing.TB, name string) string {
 func Run(t testing.TB, stdin []byte, judge string, args ...string) []byte {
 	t.Helper()
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), Judge(t, judge), args...)
+	cmd := exec.CommandContext(t.Context(), Need(t, judge), args...)
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(stdin), &stderr
 	out, err := cmd.Output()
 	if err != nil {

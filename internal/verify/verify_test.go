@@ -61,7 +61,7 @@ func TestFaultsAreFound(t *testing.T) {
 }
 
 func TestLLVMFindsTheSameFaults(t *testing.T) {
-	assembler := testkit.Judge(t, "llvm-as-22")
+	assembler := testkit.Need(t, "llvm-as-22")
 	for source := range faults {
 		cmd := exec.CommandContext(t.Context(), assembler, "-disable-output")
 		if cmd.Stdin = strings.NewReader(source); cmd.Run() == nil {

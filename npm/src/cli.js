@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// The gpulower command. It is Go's own (internal/door/command), run inside the
+// The gpulower command. It is Go's own (internal/api/command), run inside the
 // module. This file is its operating system: see jsapi/command.go.
 
 import { LowerError, messageOf } from "./error.js";

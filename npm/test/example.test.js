@@ -89,7 +89,8 @@ describe("chromium", { skip: missing("chromium") }, () => {
       const side = crossing(pixelOf([3.5, -0.15, -2.9]), [1, 0]);
       for (const points of [bottom, side]) {
         // A rasterizer snaps an edge to a sixteenth of a pixel, which can move it past a row of samples.
-        const pixels = await checkPixels(points, firstSun, 4);
+        // That is a quarter of a contrast of 130, at the blur's greatest weight of 0.13, and the result is rounded.
+        const pixels = await checkPixels(points, firstSun, 5);
         assert.ok(Math.abs(pixels[3][0] - sharpColor(points[3], firstSun)[0]) > 15, "without a blur this would pass too");
       }
       await checkPixels(crossing(pixelOf([3.5, 0, -0.5]), [1, 0]), firstSun);

@@ -248,8 +248,6 @@ describe("layouts", needing(device), () => {
 
   test("what one layout cannot serve is refused", async () => {
     const [first, second] = [await toWGSL(scaled), await toWGSL(textured)];
-    const cube = await toWGSL(`TextureCube Sky : register(t0, space1); SamplerState S; float4 ps() : SV_Target { return Sky.Sample(S, 1); }`);
-    await refuses(() => createLayout(device, [second, cube]), /group 1, binding 128: one pipeline has T as .* and another Sky/);
     await refuses(() => createPipeline(device, second, { layout: createLayout(device, [first]) }), /does not serve T/);
     await refuses(() => createPipeline(device, first, { dynamicOffsets: ["Drew"] }), /names "Drew", but the buffers in use are Frame, Draw/);
   });

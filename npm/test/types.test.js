@@ -11,7 +11,7 @@ test("the declared fields are Go's", async () => {
   const { Instance, instantiate } = await importStaged("instance.js");
   const { shapes } = new Instance(await instantiate({ module: await WebAssembly.compile(readFileSync(wasmPath)), maxMemoryBytes: 2 ** 30 }));
   // TypeScript may narrow a string to its values.
-  const widen = (type) => type.replaceAll(" ", "").replace(/".*"|ErrorCode|StorageFormat/, "string").replace(/^Input$/, "Uint8Array");
+  const widen = (type) => type.replaceAll(" ", "").replace(/".*"|ErrorCode|StorageFormat|LinkedStage/, "string").replace(/^Input$/, "Uint8Array");
   for (const [name, fields] of shapes.structs) {
     const declared = source.statements.find((s) => ts.isInterfaceDeclaration(s) && s.name.text === name)?.members ?? [];
     assert.deepEqual(

@@ -7,14 +7,14 @@ import (
 	"testing"
 
 	"github.com/gpulower/gpulower/host"
-	"github.com/gpulower/gpulower/internal/door/doortest"
+	"github.com/gpulower/gpulower/internal/api/apitest"
 	"github.com/gpulower/gpulower/internal/testkit"
 	"github.com/gpulower/gpulower/passes"
 	"github.com/gpulower/gpulower/passes/llir"
 )
 
 func TestSandboxGivesTheSameResults(t *testing.T) {
-	sandbox, err := host.New(t.Context(), host.Config{Module: doortest.FreshModule(t)})
+	sandbox, err := host.New(t.Context(), host.Config{Module: apitest.FreshModule(t)})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -129,7 +129,7 @@ type dawnReply struct {
 
 func askDawn(t testing.TB, request any) (reply dawnReply) {
 	t.Helper()
-	testkit.Judge(t, "node")
+	testkit.Need(t, "node")
 	dawn.Lock()
 	defer dawn.Unlock()
 	err := dawn.ask(testkit.Root(t), request, &reply)

@@ -113,7 +113,7 @@ func Validate(t testing.TB, module []byte, environment string, features []string
 // bindings. The error is the driver's; a machine without one skips the test, or fails it in CI.
 func Run(t testing.TB, module []byte, job Job) error {
 	t.Helper()
-	testkit.Judge(t, "cc")
+	testkit.Need(t, "cc")
 	path, err := dispatcher()
 	if err != nil && os.Getenv("CI") != "" {
 		t.Fatal(err)

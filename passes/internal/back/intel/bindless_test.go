@@ -104,7 +104,7 @@ func dumpAroundPromotion(t *testing.T, kernel, mode string) (before, after []byt
 	t.Helper()
 	dir := t.TempDir()
 	testkit.Run(t, nil, "env", "IGC_ShaderDumpEnable=1", "IGC_ShaderDumpEnableAll=1", "IGC_DumpToCustomDir="+dir,
-		testkit.Judge(t, "ocloc"), "compile", "-q", "-file", kernel, "-device", "tgllp", "-out_dir", dir, "-options", "-cl-std=CL2.0",
+		testkit.Need(t, "ocloc"), "compile", "-q", "-file", kernel, "-device", "tgllp", "-out_dir", dir, "-options", "-cl-std=CL2.0",
 		"-internal_options", "-cl-intel-use-bindless-buffers -cl-intel-use-bindless-mode -cl-intel-use-bindless-"+mode+"-mode")
 	dumps, _ := filepath.Glob(filepath.Join(dir, "*_[0-9][0-9][0-9][0-9]_*.ll"))
 	at := slices.IndexFunc(dumps, func(name string) bool { return strings.Contains(name, "after_PromoteStatelessToBindless") })

@@ -51,7 +51,7 @@ func newPoCL(t *testing.T, kernels ...string) pocl {
 	if testing.Short() {
 		t.Skip("runs PoCL")
 	}
-	testkit.Judge(t, "llvm-spirv-15")
+	testkit.Need(t, "llvm-spirv-15")
 	p := pocl{filepath.Join(t.TempDir(), "run"), t.TempDir(), kernels}
 	testkit.Run(t, nil, "clang-22", "testdata/run.c", "-l:libOpenCL.so.1", "-o", p.runner)
 	return p

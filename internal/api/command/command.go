@@ -13,7 +13,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/gpulower/gpulower/internal/door/wire"
+	"github.com/gpulower/gpulower/internal/api/wire"
 	"github.com/gpulower/gpulower/internal/strictjson"
 	"github.com/gpulower/gpulower/passes"
 )

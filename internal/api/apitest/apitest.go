@@ -1,5 +1,5 @@
-// Package doortest gives the doors' tests a fresh module and their shaders.
-package doortest
+// Package apitest gives the doors' tests a fresh module and their shaders.
+package apitest
 
 import (
 	"os"

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gpulower/gpulower/internal/door/doortest"
+	"github.com/gpulower/gpulower/internal/api/apitest"
 	"github.com/gpulower/gpulower/passes"
 )
 
@@ -17,9 +17,9 @@ const spirvMagic = "\x03\x02\x23\x07"
 func withSources(t *testing.T) *fake {
 	f := newFake()
 	maps.Copy(f.files, map[string]string{
-		"mesh.hlsl":           string(doortest.Shader(t, "mesh.hlsl")),
-		"tint.hlsl":           string(doortest.Shader(t, "tint.hlsl")),
-		"tint.job.json":       string(doortest.Shader(t, "tint.job.json")),
+		"mesh.hlsl":           string(apitest.Shader(t, "mesh.hlsl")),
+		"tint.hlsl":           string(apitest.Shader(t, "tint.hlsl")),
+		"tint.job.json":       string(apitest.Shader(t, "tint.job.json")),
 		"src/a.hlsl":          "#include \"near.hlsli\"\nfloat4 main() : SV_Target { return LEVEL; }\n",
 		"src/b.hlsl":          "float4 main(float4 wide : A) : SV_Target { float2 narrow = wide; return narrow.x; }\n",
 		"src/near.hlsli":      "#include <lib/far.hlsli>\n",
