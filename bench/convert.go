@@ -9,10 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
-
-	"github.com/gpulower/gpulower/passes"
 )
 
 // peerVariable names ../shared/tools/dxil_spirv_peer.c, built against dxil-spirv.
@@ -41,13 +38,6 @@ func timePeer(peer string, paths []string) (all []conversion) {
 	return all
 }
 
-func each[T any](all []conversion, f func(conversion) T) (results []T) {
-	for _, c := range all {
-		results = append(results, f(c))
-	}
-	return results
-}
-
 func pathOf(c conversion) string            { return c.path }
 func peerTimeOf(c conversion) time.Duration { return c.peerTime }
 
@@ -64,7 +54,7 @@ func convertRows(r *rig) {
 	all := timePeer(peer, r.containers)
 	work := fmt.Sprintf("median of %d containers to SPIR-V, warm ", len(all))
 	peerRow(work+"native", each(all, func(c conversion) time.Duration { return nativeRuns(toSPIRV, c.path, manyRuns) }), "dxil-spirv", each(all, peerTimeOf), 1)
-	peerRow(work+"in Node", r.node(toSPIRV, each(all, pathOf)...).Times, "dxil-spirv", each(all, peerTimeOf), 0.4)
+	peerRow(work+"in Node", r.node(toSPIRV, each(all, pathOf)...).Times, "dxil-spirv", each(all, peerTimeOf), 0.35)
 	if large := slices.DeleteFunc(slices.Clone(all), func(c conversion) bool { return len(read(c.path)) < largeBytes }); len(large) > 0 {
 		peerRow(fmt.Sprintf("the %d over 50 KB, warm in Node", len(large)), r.node(toSPIRV, each(large, pathOf)...).Times, "dxil-spirv", each(large, peerTimeOf), 2)
 	}
@@ -91,32 +81,5 @@ func wgslRow(r *rig, peer string, all []conversion) {
 			paths, theirs = append(paths, all[i].path), append(theirs, all[i].peerTime+took)
 		}
 	}
-	peerRow(fmt.Sprintf("median of %d containers to WGSL, warm in Node", len(paths)), r.node(toWGSL, paths...).Times, "dxil-spirv, then `naga-wasm`", theirs, 0.8)
-}
-
-// codeRows compares our DXIL with DXC's, for the cases of the suite that have both.
-func codeRows(r *rig) {
-	paths, err := filepath.Glob(r.path("../suite/*/dxc.dxil"))
-	check(err)
-	var ratios []float64
-	for _, theirs := range paths {
-		ours := filepath.Join(filepath.Dir(theirs), "dx.ll")
-		if _, err := os.Stat(ours); err == nil && lowers(ours, toDXIL) {
-			text := lower(ours, passes.Options{Signature: guess}).IR
-			ratios = append(ratios, countInstructions(text)/countInstructions(lower(theirs, verify).IR))
-		}
-	}
-	for _, goal := range []struct {
-		name    string
-		percent int
-		most    float64
-	}{{"median", 50, 1}, {"90th percentile", 90, 1.1}, {"worst", 100, 2}} {
-		ratio := percentile(ratios, goal.percent)
-		row(fmt.Sprintf("instructions in the DXIL of %d cases, %s", len(ratios), goal.name), "", "DXC", fmt.Sprintf("%.2f× as many", ratio), fmt.Sprintf("at most %g×", goal.most), ratio <= goal.most)
-	}
-}
-
-// countInstructions relies on the printer, which indents nothing else by two spaces.
-func countInstructions(text string) float64 {
-	return float64(strings.Count(text, "\n  ") - strings.Count(text, "\n   "))
+	peerRow(fmt.Sprintf("median of %d containers to WGSL, warm in Node", len(paths)), r.node(toWGSL, paths...).Times, "dxil-spirv, then `naga-wasm`", theirs, 0.9)
 }

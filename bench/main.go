@@ -1,7 +1,7 @@
-// Command bench measures a fresh build beside LLVM's own tools in one run, and
+// Command bench measures a fresh build beside its peers in one run, and
 // prints the table of docs/performance.md.
 //
-//	go run ./bench [-corpus ../shared/corpus] [-dxil PATTERN] [-only TEXT]
+//	go run ./bench [-corpus ../shared/corpus] [-dxil PATTERN] [-headers PATTERN] [-only TEXT]
 package main
 
 import (
@@ -34,15 +34,17 @@ var suites = []struct {
 	name string
 	run  func(*rig)
 }{
-	{"source", sourceRows}, {"convert", convertRows}, {"device", deviceRows}, {"code", codeRows}, {"text", textRows}, {"median", medianRows},
-	{"large", largeRows}, {"growth", growthRows}, {"start", startRow}, {"cores", coresRow}, {"size", sizeRow},
+	{"source", withDXC(sourceRows)}, {"headers", withDXC(headerRows)}, {"batch", withDXC(batchRow)}, {"convert", convertRows},
+	{"device", deviceRows}, {"code", codeRows}, {"text", textRows}, {"median", medianRows}, {"large", largeRows},
+	{"growth", growthRows}, {"start", startRow}, {"cores", coresRow}, {"size", sizeRows},
 }
 
 func main() {
 	log.SetFlags(0)
 	corpus := flag.String("corpus", "../shared/corpus", "the folder that holds hlsl/ and large/")
 	dxil := flag.String("dxil", "../shared/suite/*/dxc.dxil", "a pattern for the containers to convert, each beside its source")
-	only := flag.String("only", "source,convert,device,code,text,median,large,growth,start,cores,size", "the suites to run")
+	headers := flag.String("headers", "", "such a pattern for shaders with long headers")
+	only := flag.String("only", "", "the suites to run, between commas; by default all")
 	flag.Parse()
 	// Node reads this file at every start, which would flatter the ratio of start-up.
 	check(os.Unsetenv("NODE_EXTRA_CA_CERTS"))
@@ -55,9 +57,11 @@ func main() {
 	var err error
 	r.containers, err = filepath.Glob(*dxil)
 	check(err)
+	r.withHeaders, err = filepath.Glob(*headers)
+	check(err)
 	fmt.Println("| Work | gpulower | Peer | Ratio | Goal | Met |\n|---|---|---|---|---|---|")
 	for _, suite := range suites {
-		if strings.Contains(*only, suite.name) {
+		if *only == "" || strings.Contains(*only, suite.name) {
 			suite.run(r)
 		}
 	}
@@ -180,7 +184,12 @@ func coresRow(r *rig) {
 		fmt.Sprintf("%.1f×", all/one), "grows with cores", all > one*(1+0.5*float64(cores-1)))
 }
 
-func sizeRow(r *rig) {
+func sizeRows(r *rig) {
 	size := float64(len(output(nil, "gzip", "-9", "-c", r.wasm))) / 1e6
 	row("`gpulower.wasm`, `gzip -9`", fmt.Sprintf("%.2f MB", size), "esbuild-wasm 3.7 MB, binaryen 2.3 MB", "", "at most 3.1 MB", size <= 3.1)
+	const brotli = `const { brotliCompressSync, constants } = require("node:zlib");
+	console.log(brotliCompressSync(require("node:fs").readFileSync(0), { params: { [constants.BROTLI_PARAM_LGWIN]: 24 } }).length / 1e6);`
+	_, err := fmt.Sscan(string(output(read(r.wasm), "node", "-e", brotli)), &size)
+	check(err)
+	fmt.Printf("| `gpulower.wasm`, Brotli | %.2f MB | | | | |\n", size)
 }

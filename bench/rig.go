@@ -20,15 +20,15 @@ import (
 // Each time is the median of this many runs.
 const fewRuns, manyRuns = 3, 21
 
-// rig holds a fresh build of each door.
+// rig holds a fresh build of the command and the module.
 type rig struct {
 	corpus, dir  string
 	native, wasm string
 	// empty is a module with no code, which shows what a peer's start costs.
 	empty string
-	// containers are the DXIL files to convert.
-	containers []string
-	sandbox    func() *host.Sandbox
+	// containers are the DXIL files to convert, and withHeaders those among whose sources headerRows chooses.
+	containers, withHeaders []string
+	sandbox                 func() *host.Sandbox
 }
 
 func check(err error) {
@@ -91,8 +91,10 @@ func tryProcess(runs int, command ...string) (took time.Duration, ok bool) {
 	return took, ok
 }
 
-func process(command ...string) time.Duration {
-	took, ok := tryProcess(manyRuns, command...)
+func process(command ...string) time.Duration { return processRuns(manyRuns, command...) }
+
+func processRuns(runs int, command ...string) time.Duration {
+	took, ok := tryProcess(runs, command...)
 	if !ok {
 		log.Fatalf("%v failed", command)
 	}
@@ -116,14 +118,19 @@ type warmTimes struct {
 	MemoryBytes float64
 }
 
-// node times each file in one warm instance.
-func (r *rig) node(options passes.Options, paths ...string) warmTimes {
-	return r.nodeWithSources(options, paths, make([]passes.HLSLOptions, len(paths)))
+// warmCall is one that warm.js times.
+type warmCall struct {
+	Path    string         `json:"path"`
+	Options passes.Options `json:"options"`
 }
 
-// nodeWithSources gives each file its own options for HLSL.
-func (r *rig) nodeWithSources(options passes.Options, paths []string, hlsl []passes.HLSLOptions) (result warmTimes) {
-	task, err := json.Marshal(map[string]any{"wasm": r.wasm, "paths": paths, "options": options, "hlsl": hlsl, "runs": manyRuns})
+// node times each file in one warm instance.
+func (r *rig) node(options passes.Options, paths ...string) warmTimes {
+	return r.nodeCalls(each(paths, func(path string) warmCall { return warmCall{path, options} }), false)
+}
+
+func (r *rig) nodeCalls(calls []warmCall, freshHeaders bool) (result warmTimes) {
+	task, err := json.Marshal(map[string]any{"wasm": r.wasm, "calls": calls, "runs": manyRuns, "freshHeaders": freshHeaders})
 	check(err)
 	check(json.Unmarshal(output(task, "node", "bench/warm.js"), &result))
 	return result
@@ -176,4 +183,11 @@ func lower(path string, options passes.Options) *passes.Result {
 	result, err := passes.Lower(context.Background(), read(path), options)
 	check(err)
 	return result
+}
+
+func each[T, R any](all []T, f func(T) R) (results []R) {
+	for _, one := range all {
+		results = append(results, f(one))
+	}
+	return results
 }

@@ -1,86 +1,116 @@
 package main
 
 import (
-	"context"
-	"encoding/json"
 	"fmt"
 	"log"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"time"
-
-	"github.com/gpulower/gpulower/passes"
 )
 
-// sourceRows compiles each case that has a source, beside a process of DXC.
-func sourceRows(r *rig) {
-	dxc := os.Getenv("DXC")
-	if dxc == "" {
-		log.Print("skipped: the rows of HLSL, since DXC is not set")
+var formats = []struct{ name, emit string }{{"DXIL", "dxil"}, {"SPIR-V", "spirv"}, {"WGSL", "wgsl"}}
+
+// withDXC makes a suite that runs only if DXC names the compiler.
+func withDXC(rows func(r *rig, dxc string)) func(*rig) {
+	return func(r *rig) {
+		if dxc := os.Getenv("DXC"); dxc != "" {
+			rows(r, dxc)
+		} else {
+			log.Print("skipped: rows of HLSL, since DXC is not set")
+		}
+	}
+}
+
+func dxcCommand(dxc string, s shader, output string) []string {
+	return append([]string{dxc, s.path, "-Fo", output}, s.flags...)
+}
+
+func timeDXC(dxc string, shaders []shader) []time.Duration {
+	return each(shaders, func(s shader) time.Duration { return processRuns(fewRuns, dxcCommand(dxc, s, os.DevNull)...) })
+}
+
+func sourceRows(r *rig, dxc string) {
+	shaders := shadersBeside(r.containers, "dxil", "spirv", "wgsl")
+	work := func(format, where string) string {
+		return fmt.Sprintf("median of %d HLSL shaders to %s, warm %s", len(shaders), format, where)
+	}
+	theirs := timeDXC(dxc, shaders)
+	for _, format := range formats {
+		peerRow(work(format.name, "in Node"), r.nodeOnSources(format.emit, shaders, false), "a `dxc` process", theirs, 6)
+	}
+	theirs = r.timeLibrary(dxc, shaders)
+	for _, format := range formats {
+		ours := each(shaders, func(s shader) time.Duration { return nativeRuns(s.to(format.emit), s.path, manyRuns) })
+		peerRow(work(format.name, "native"), ours, "DXC's library", theirs, 3)
+	}
+}
+
+// timeLibrary takes the library that a build or a release has beside dxc.
+func (r *rig) timeLibrary(dxc string, shaders []shader) []time.Duration {
+	driver, library := filepath.Join(r.dir, "dxc_library"), filepath.Join(filepath.Dir(dxc), "../lib/libdxcompiler.so")
+	output(nil, "cc", "-O1", "-std=gnu17", "-o", driver, "bench/testdata/dxc_library.c", "-ldl")
+	return each(shaders, func(s shader) time.Duration {
+		took, err := time.ParseDuration(strings.TrimSpace(string(output(nil, append([]string{driver, library, s.path}, s.flags...)...))) + "ns")
+		check(err)
+		return took
+	})
+}
+
+// longHeaders is the number of included lines from which a shader counts for headerRows.
+const longHeaders = 2000
+
+func headerRows(r *rig, dxc string) {
+	shaders := slices.DeleteFunc(shadersBeside(r.withHeaders, "dxil"), func(s shader) bool { return s.linesOfHeaders() < longHeaders })
+	if len(shaders) == 0 {
+		log.Printf("skipped: the rows of headers, since no shader of -headers includes %d lines", longHeaders)
 		return
 	}
-	var paths []string
-	var options []passes.HLSLOptions
-	var theirs []time.Duration
-	for _, container := range r.containers {
-		path := filepath.Join(filepath.Dir(container), "source.hlsl")
-		flags := flagsOf(path)
-		own, compiles := withIncludes(path, parseFlags(flags))
-		took, dxcCompiles := tryProcess(fewRuns, append([]string{dxc, path, "-Fo", os.DevNull}, flags...)...)
-		if compiles && dxcCompiles {
-			paths, options, theirs = append(paths, path), append(options, own), append(theirs, took)
-		}
-	}
-	for _, format := range []string{"DXIL", "SPIR-V", "WGSL"} {
-		emit := strings.ToLower(strings.ReplaceAll(format, "-", ""))
-		ours := r.nodeWithSources(passes.Options{Emit: emit}, paths, options).Times
-		peerRow(fmt.Sprintf("median of %d HLSL shaders to %s, warm in Node", len(paths), format), ours, "a `dxc` process", theirs, 3)
-	}
+	theirs := timeDXC(dxc, shaders)
+	work := fmt.Sprintf("median of %d shaders with long headers (%d lines) to DXIL, warm in Node", len(shaders), median(each(shaders, shader.linesOfHeaders)))
+	peerRow(work, r.nodeOnSources("dxil", shaders, false), "a `dxc` process", theirs, 5)
+	peerRow("the same, with headers that are new in each call", r.nodeOnSources("dxil", shaders, true), "a `dxc` process", theirs, 5)
 }
 
-func flagsOf(source string) []string {
-	var described struct{ Flags, Include string }
-	check(json.Unmarshal(read(filepath.Join(filepath.Dir(source), "case.json")), &described))
-	if described.Include != "" {
-		return append(strings.Fields(described.Flags), "-I", described.Include)
+func batchRow(r *rig, dxc string) {
+	shaders := shadersBeside(r.containers, "dxil")
+	outputOf := func(i int) string { return filepath.Join(r.dir, strconv.Itoa(i)+".dxil") }
+	var list strings.Builder
+	for i, s := range shaders {
+		list.WriteString(`"` + strings.Join(dxcCommand(dxc, s, outputOf(i))[1:], `" "`) + "\"\n")
 	}
-	return strings.Fields(described.Flags)
+	listPath := filepath.Join(r.dir, "list.txt")
+	check(os.WriteFile(listPath, []byte(list.String()), 0o600))
+	ours := processRuns(fewRuns, r.native, "batch", listPath)
+
+	cores := runtime.GOMAXPROCS(0)
+	theirs := timed(fewRuns, func() {
+		waiting := make(chan int)
+		var workers sync.WaitGroup
+		for range cores {
+			workers.Go(func() {
+				for i := range waiting {
+					check(exec.Command(dxc, dxcCommand(dxc, shaders[i], outputOf(i))[1:]...).Run())
+				}
+			})
+		}
+		for i := range shaders {
+			waiting <- i
+		}
+		close(waiting)
+		workers.Wait()
+	})
+	work := fmt.Sprintf("all %d shaders to DXIL by one native command, on %d cores", len(shaders), cores)
+	fasterRow(work, ours, peerTime{tool: "`dxc` for each", whole: theirs}, 15)
 }
 
-func parseFlags(flags []string) passes.HLSLOptions {
-	options := passes.HLSLOptions{Defines: map[string]string{}}
-	values := map[string]*string{"-T": &options.Profile, "-E": &options.Entry, "-HV": &options.Version}
-	for i, flag := range flags {
-		switch {
-		case values[flag] != nil:
-			*values[flag] = flags[i+1]
-		case flag == "-I":
-			options.IncludeDirs = append(options.IncludeDirs, flags[i+1])
-		case flag == "-enable-16bit-types":
-			options.Enable16BitTypes = true
-		case strings.HasPrefix(flag, "-D"):
-			name, value, hasValue := strings.Cut(flag[2:], "=")
-			if !hasValue {
-				value = "1"
-			}
-			options.Defines[name] = value
-		}
-	}
-	return options
-}
-
-// withIncludes adds the files that a source needs, and reports whether it compiles to all three outputs.
-func withIncludes(path string, options passes.HLSLOptions) (passes.HLSLOptions, bool) {
-	options.Files, options.Include = map[string]string{}, os.ReadFile
-	for _, emit := range []string{"dxil", "spirv", "wgsl"} {
-		result, err := passes.Lower(context.Background(), read(path), passes.Options{Emit: emit, HLSL: options})
-		if err != nil {
-			return options, false
-		}
-		for _, included := range result.Includes {
-			options.Files[included] = string(read(included))
-		}
-	}
-	return options, true
+// nodeOnSources with freshHeaders changes a comment in each header before each call, so that none is kept.
+func (r *rig) nodeOnSources(format string, shaders []shader, freshHeaders bool) []time.Duration {
+	calls := each(shaders, func(s shader) warmCall { return warmCall{s.path, s.to(format)} })
+	return r.nodeCalls(calls, freshHeaders).Times
 }

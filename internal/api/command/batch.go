@@ -7,150 +7,138 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/gpulower/gpulower/passes"
+	"unicode"
 )
 
-var (
-	sourceExtensions   = []string{".hlsl", ".fx"}
-	compiledExtensions = []string{".ll", ".bc", ".dxil", ".cso"}
-)
+// batchLine is one compilation of "gpulower batch".
+type batchLine struct {
+	*arguments
+	// place is the list's name and the line's number.
+	place string
+}
 
-// lowerAll lowers every input into outdir. A bad input does not stop the others.
-func (s *session) lowerAll(ctx context.Context) error {
-	if err := s.expandFolders(); err != nil {
+// runBatch takes the words behind "batch": the list, and the flags that all its lines share.
+func (s *session) runBatch(ctx context.Context, words []string) error {
+	if len(words) == 0 || strings.HasPrefix(words[0], "-") && words[0] != stdio {
+		return usage(errors.New("batch takes a list first: gpulower batch LIST [flags]"))
+	}
+	list, err := s.read(words[0])
+	if err != nil {
 		return err
 	}
-	outputs, err := s.outputPaths()
+	lines, err := s.parseBatch(displayName(words[0]), string(list), words[1:])
+	if err == nil {
+		err = s.checkBatchFiles(lines)
+	}
 	if err != nil {
 		return usage(err)
 	}
-	failed, onTerminal := 0, s.system.IsTerminal(stderr)
-	defer s.log("")
-	for i, input := range s.inputs {
-		if onTerminal {
-			s.showProgress(i, len(s.inputs), input)
-		}
-		err := s.lowerInto(ctx, input, outputs[i])
-		if errors.Is(err, passes.ErrUsage) {
-			return err
-		}
-		if s.report(err) != success {
-			failed++
-		}
-	}
-	if err := s.writeReflection(s.reflected); err != nil {
+	if s.engine, err = s.system.Engine(ctx, lines[0].engine); err != nil {
 		return err
 	}
-	if failed > 0 {
-		return fmt.Errorf("%d of %d inputs failed", failed, len(s.inputs))
+	names := make([]string, len(lines))
+	for i, line := range lines {
+		names[i] = line.inputs[0]
 	}
-	return nil
+	failed, err := s.runAll(names, func(i int, own *session) error { return own.runLine(ctx, lines[i]) })
+	if failed > 0 {
+		return fmt.Errorf("%d of %d lines failed", failed, len(lines))
+	}
+	return err
 }
 
-// expandFolders replaces each folder among the inputs with the shaders below it, but for those in the output's folder.
-func (s *session) expandFolders() error {
-	var inputs []string
-	outdir := s.system.Absolute(s.outdir) + "/"
-	for _, input := range s.inputs {
-		files, err := s.system.ListFiles(input)
-		if err != nil {
-			return fmt.Errorf("cannot read %s: %w", input, err)
-		} else if files == nil {
-			inputs = append(inputs, input)
+func (s *session) parseBatch(name, list string, shared []string) (lines []batchLine, err error) {
+	if strings.Contains(list, "\x00") {
+		return nil, fmt.Errorf("%s is UTF-16 or no text; save it as UTF-8", name)
+	}
+	for i, text := range strings.Split(strings.TrimPrefix(list, "\uFEFF"), "\n") {
+		text = strings.TrimSpace(text)
+		if text == "" || strings.HasPrefix(text, "#") {
 			continue
 		}
-		folder := s.system.Absolute(input) + "/"
-		files = slices.DeleteFunc(files, func(file string) bool {
-			return folder != outdir && strings.HasPrefix(outdir, folder) && strings.HasPrefix(folder+file, outdir)
-		})
-		shaders, err := s.shadersAmong(files)
-		if err != nil {
-			return fmt.Errorf("the folder %s has %w", input, err)
+		line := batchLine{place: fmt.Sprintf("%s:%d", name, i+1)}
+		if line.arguments, err = s.parseLine(text, shared); err != nil {
+			return nil, fmt.Errorf("%s: %w", line.place, err)
 		}
-		for _, file := range shaders {
-			inputs = append(inputs, path.Join(input, file))
-		}
-		s.folders = append(s.folders, folder)
+		lines = append(lines, line)
 	}
-	s.inputs = inputs
+	if lines == nil {
+		return nil, fmt.Errorf("%s lists no shader", name)
+	}
+	return lines, nil
+}
+
+func (s *session) parseLine(text string, shared []string) (*arguments, error) {
+	if strings.Count(text, `"`)%2 != 0 {
+		return nil, errors.New(`a " is not closed`)
+	}
+	a, err := parse(slices.Concat(shared, splitWords(text)), s.system)
+	switch {
+	case err != nil:
+		return nil, err
+	case a.run || a.link || a.outdir != "" || a.help || a.version || a.listPasses || a.inputs[0] == stdio:
+		return nil, errors.New("a line compiles one file, as in: lit.hlsl -T ps_6_0 -o lit.dxil")
+	case a.output == "" || a.output == stdio || a.reflect == stdio:
+		return nil, errors.New("a line writes to files; give -o OUT")
+	}
+	return a, nil
+}
+
+// splitWords takes a backslash as itself, for the paths of Windows.
+func splitWords(line string) []string {
+	isQuoted := false
+	var spaced strings.Builder
+	for _, c := range line {
+		switch {
+		case c == '"':
+			isQuoted = !isQuoted
+		case unicode.IsSpace(c) && !isQuoted:
+			spaced.WriteByte('\n')
+		default:
+			spaced.WriteRune(c)
+		}
+	}
+	return strings.FieldsFunc(spaced.String(), func(c rune) bool { return c == '\n' })
+}
+
+// checkBatchFiles refuses lines whose result would depend on which runs first.
+func (s *session) checkBatchFiles(lines []batchLine) error {
+	writer := map[string]string{}
+	for _, line := range lines {
+		for _, file := range line.written() {
+			if other, isTaken := writer[s.system.Absolute(file)]; isTaken {
+				return fmt.Errorf("%s: %s is also written by %s", line.place, file, other)
+			}
+			writer[s.system.Absolute(file)] = line.place
+		}
+	}
+	for _, line := range lines {
+		for _, file := range line.filesToRead() {
+			if other, isWritten := writer[s.system.Absolute(file)]; isWritten {
+				return fmt.Errorf("%s: %s is written by %s, and lines run at the same time", line.place, file, other)
+			}
+		}
+	}
 	return nil
 }
 
-// shadersAmong takes either sources or compiled shaders, since the two often lie side by side under one name.
-func (s *session) shadersAmong(files []string) ([]string, error) {
-	endingIn := func(extensions []string) []string {
-		sorted := slices.Sorted(slices.Values(files))
-		return slices.DeleteFunc(sorted, func(file string) bool { return !slices.Contains(extensions, path.Ext(file)) })
+func (line batchLine) written() []string {
+	if line.reflect == "" {
+		return []string{line.output}
 	}
-	sources, compiled := endingIn(sourceExtensions), endingIn(compiledExtensions)
-	wantsSources := s.options.HLSL.Profile != "" || s.options.HLSL.Entry != "" || s.options.Emit == "hlsl" || s.options.Emit == "entries"
-	switch {
-	case len(compiled) > 0 && !wantsSources:
-		return compiled, nil
-	case len(sources) > 0:
-		return sources, nil
-	case wantsSources:
-		return nil, errors.New("no .hlsl or .fx files")
-	}
-	return nil, errors.New("no .hlsl, .fx, .ll, .bc, .dxil or .cso files")
+	return []string{line.output, line.reflect}
 }
 
-func (s *session) lowerInto(ctx context.Context, input, output string) error {
-	result, err := s.lower(ctx, input)
-	if err != nil {
-		return err
-	}
-	if err := s.system.MakeDirectory(path.Dir(output)); err != nil {
-		return fmt.Errorf("cannot make the directory of %s: %w", output, err)
-	}
-	return s.writeCode(output, result)
-}
-
-// outputPaths mirrors the inputs' tree below their common directory, so that a/x.ll and b/x.ll stay apart.
-func (s *session) outputPaths() ([]string, error) {
-	sources := make([]string, len(s.inputs))
-	inputAt := map[string]string{}
-	for i, input := range s.inputs {
-		sources[i] = s.system.Absolute(input)
-		inputAt[sources[i]] = input
-	}
-	root := commonDirectory(slices.Concat(sources, s.folders))
-	outputs, writer := make([]string, len(sources)), map[string]string{}
-	for i, source := range sources {
-		name := strings.TrimSuffix(source[len(root):], path.Ext(source)) + extension(s.options.Emit)
-		outputs[i] = path.Join(s.outdir, name)
-		target := s.system.Absolute(outputs[i])
-		if input, clash := inputAt[target]; clash {
-			return nil, fmt.Errorf("the output for %s would overwrite the input %s", s.inputs[i], input)
-		}
-		if other, clash := writer[target]; clash {
-			return nil, fmt.Errorf("%s and %s would both be written to %s", other, s.inputs[i], outputs[i])
-		}
-		writer[target] = s.inputs[i]
-	}
-	return outputs, nil
-}
-
-// commonDirectory returns the longest shared prefix that ends in a slash, or "".
-func commonDirectory(paths []string) string {
-	root, _ := path.Split(paths[0])
-	for _, p := range paths {
-		for !strings.HasPrefix(p, root) {
-			root, _ = path.Split(root[:len(root)-1])
+// runLine names the line after its messages, since one file may stand on many.
+func (s *session) runLine(ctx context.Context, line batchLine) error {
+	s.arguments = line.arguments
+	for _, file := range line.written() {
+		if err := s.system.MakeDirectory(path.Dir(file)); err != nil {
+			return fmt.Errorf("%s: cannot make the directory of %s: %w", line.place, file, err)
 		}
 	}
-	return root
-}
-
-func extension(emit string) string {
-	switch emit {
-	case "":
-		return ".ll"
-	case "hlsl":
-		return ".i"
-	case "spirv":
-		return ".spv"
+	if s.report(s.work(ctx)) != success {
+		return fmt.Errorf("%s failed", line.place)
 	}
-	return "." + emit
+	return nil
 }

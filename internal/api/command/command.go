@@ -19,7 +19,7 @@ import (
 )
 
 // System is what the command needs of its surroundings. The path "-" is standard
-// input or output. An error need not repeat the path.
+// input or output. An error need not repeat the path. Several goroutines may use it at once.
 type System interface {
 	ReadFile(path string) ([]byte, error)
 	// Kind says what a path leads to, behind any links.
@@ -91,6 +91,10 @@ func Main(ctx context.Context, words []string, system System) int {
 		s.log(helpText())
 		return badUsage
 	}
+	if len(words) > 0 && words[0] == "batch" {
+		s.arguments = new(arguments)
+		return s.report(s.runBatch(ctx, words[1:]))
+	}
 	var err error
 	if s.arguments, err = parse(words, system); err != nil {
 		return s.report(usage(err))
@@ -110,6 +114,10 @@ func (s *session) dispatch(ctx context.Context) (err error) {
 	if s.engine, err = s.system.Engine(ctx, s.arguments.engine); err != nil {
 		return err
 	}
+	return s.work(ctx)
+}
+
+func (s *session) work(ctx context.Context) error {
 	s.output, s.options.HLSL.Include = cmp.Or(s.output, stdio), s.include
 	if s.run {
 		return s.runJob(ctx)

@@ -234,11 +234,16 @@ func findFlag(known []flag, word string) (flagUse, error) {
 	return flagUse{}, fmt.Errorf("unknown flag -%s%s", name, diag.Suggest("-"+name, names))
 }
 
+func (a *arguments) filesToRead() []string {
+	files := append([]string{a.check, a.signature, a.bindings, a.nextStage, a.rootSignature, a.disassembly}, a.inputs...)
+	return slices.DeleteFunc(files, func(file string) bool { return file == "" })
+}
+
 func (a *arguments) checkFiles() error {
 	if !a.run && a.inputs == nil {
 		a.inputs = []string{stdio}
 	}
-	read := append([]string{a.check, a.signature, a.bindings, a.nextStage, a.rootSignature, a.disassembly}, a.inputs...)
+	read := a.filesToRead()
 	fromStdin := slices.Index(read, stdio)
 	switch {
 	case a.run && len(a.inputs) != 2:

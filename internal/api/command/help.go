@@ -13,6 +13,7 @@ const synopsis = `gpulower turns HLSL, clang's LLVM IR and DXC's DXIL into DXIL,
 Usage:
   gpulower [flags] [IN|-] [-o OUT]     compile HLSL, or lower LLVM text, bitcode or DXIL
   gpulower [flags] IN... -outdir=DIR   lower many files or folders
+  gpulower batch LIST [flags]          compile the lines of LIST, each with its own flags
   gpulower link IN... -outdir=DIR      lower the stages of one pipeline together
   gpulower run SHADER JOB.json         run a compute shader and print its buffers
 

@@ -133,6 +133,7 @@ func Run(t testing.TB, module []byte, job Job) error {
 }
 
 // Time returns how long the quickest of 21 dispatches takes, once the module is compiled.
+// With Stages it draws one triangle instead, into a target whose size is in Groups.
 func Time(module []byte, job Job) (time.Duration, error) {
 	path, err := dispatcher()
 	if err != nil {

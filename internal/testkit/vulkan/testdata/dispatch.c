@@ -5,7 +5,7 @@
 //
 // Afterwards each buffer's bytes go to stdout, in the same order.
 // With the argument "probe", it only checks that there is a device. With "time", it
-// dispatches again and again, and prints the nanoseconds of the quickest run instead.
+// dispatches or draws again and again, and prints the nanoseconds of the quickest run instead.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,6 +24,8 @@ typedef struct { uint32_t set, number, type, format, count; Shape shape; Blob *b
 static VkPhysicalDevice gpu;
 static VkDevice device;
 static VkCommandBuffer commands;
+static int runs = 1;
+static long long quickest;
 
 static void *enableExtensions(VkDeviceCreateInfo *info);
 static int runPipeline(VkPipelineLayout layout, uint32_t numSets, VkDescriptorSet *sets, Binding *bindings, uint32_t size[3]);
@@ -101,7 +103,8 @@ static VkImageView picture(Binding *b, Blob *data) {
   Shape s = b->shape;
   VkImageCreateInfo info = INFO(IMAGE_CREATE_INFO, .imageType = types[s.view], .format = b->format, .extent = {s.width, s.height, s.depth},
       .mipLevels = s.mips, .arrayLayers = s.layers, .samples = s.samples,
-      .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | (b->type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ? VK_IMAGE_USAGE_STORAGE_BIT : 0),
+      .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | data->usage |
+               (b->type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE ? VK_IMAGE_USAGE_STORAGE_BIT : 0),
       .flags = s.view == VK_IMAGE_VIEW_TYPE_CUBE || s.view == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0);
   VkImage image;
   TRY(vkCreateImage(device, &info, NULL, &image));
@@ -116,6 +119,7 @@ static VkImageView picture(Binding *b, Blob *data) {
   VkImageMemoryBarrier barrier = INFO(IMAGE_MEMORY_BARRIER, .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT, .newLayout = VK_IMAGE_LAYOUT_GENERAL,
       .image = image, .subresourceRange = all);
   vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
+  data->usage = 0;
   VkBuffer source = upload(data, data->size);
   VkClearColorValue first = {.uint32 = {*(uint32_t *)data->bytes}};
   if (s.samples > 1) vkCmdClearColorImage(commands, image, VK_IMAGE_LAYOUT_GENERAL, &first, 1, &all);
@@ -216,14 +220,18 @@ static void finish(void) {
   VkSubmitInfo submit = INFO(SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands);
   VkQueue queue;
   vkGetDeviceQueue(device, 0, 0, &queue);
+  long long started = nanoseconds();
   TRY(vkQueueSubmit(queue, 1, &submit, VK_NULL_HANDLE));
   TRY(vkDeviceWaitIdle(device));
+  long long took = nanoseconds() - started;
+  if (!quickest || took < quickest) quickest = took;
 }
 
 int main(int argc, char **argv) {
   start();
   const char *mode = argc > 1 ? argv[1] : "";
   if (!strcmp(mode, "probe")) _Exit(0);
+  if (!strcmp(mode, "time")) runs = 21;
   Blob code = blob(), entry = blob();
   uint32_t x = word(), y = word(), z = word();
   Blob push = blob(), specEntries = blob(), specData = blob();
@@ -250,18 +258,13 @@ int main(int argc, char **argv) {
 
   int isCompute = !runPipeline(layout, numSets, sets, bindings, (uint32_t[]){x, y, z});
   VkPipeline pipeline = isCompute ? compile(code, entry, specEntries, specData, layout) : VK_NULL_HANDLE;
-  int runs = strcmp(mode, "time") ? 1 : 21;
-  long long quickest = 0;
   for (int run = 0; isCompute && run < runs; run++) {
     if (run) record();
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, numSets, sets, 0, NULL);
     if (push.size) vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, push.size, push.bytes);
     vkCmdDispatch(commands, x, y, z);
-    long long started = nanoseconds();
     finish();
-    long long took = nanoseconds() - started;
-    if (!run || took < quickest) quickest = took;
   }
 
   if (runs > 1) printf("%lld", quickest);

@@ -2,7 +2,7 @@
 //
 //   topology  stages  (bit  code  entry  record)...
 //
-// A draw has no attachments, so its shaders leave their results in buffers. It covers 8 by 4 pixels and 4 layers,
+// A draw that is not timed has no attachments, so its shaders leave their results in buffers. It covers 8 by 4 pixels and 4 layers,
 // with a viewport on each half. Rays have a generation shader and then callables, each with its record.
 #define EXTENDED(name) ((PFN_##name)vkGetDeviceProcAddr(device, #name))
 
@@ -66,6 +66,39 @@ static void draw(Stages *s, uint32_t topology, VkPipelineLayout layout, Binding 
   vkCmdEndRendering(commands);
 }
 
+// timeDraws fills a target of the given size with one triangle.
+static void timeDraws(Stages *s, VkPipelineLayout layout, uint32_t numSets, VkDescriptorSet *sets, uint32_t width, uint32_t height) {
+  VkFormat format = VK_FORMAT_R8G8B8A8_UNORM;
+  Blob texels = {4 * width * height, calloc(4, width * height), .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT};
+  VkImageView target = picture(&(Binding){.format = format, .shape = {VK_IMAGE_VIEW_TYPE_2D, width, height, 1, 1, 1, 1}}, &texels);
+  VkViewport viewport = {0, height, width, -(float)height, 0, 1};
+  VkRect2D area = {{0, 0}, {width, height}};
+  VkPipelineRenderingCreateInfo rendering = INFO(PIPELINE_RENDERING_CREATE_INFO, .colorAttachmentCount = 1, .pColorAttachmentFormats = &format);
+  VkPipelineVertexInputStateCreateInfo input = INFO(PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO);
+  VkPipelineInputAssemblyStateCreateInfo assembly = INFO(PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST);
+  VkPipelineViewportStateCreateInfo view = INFO(PIPELINE_VIEWPORT_STATE_CREATE_INFO, NULL, 0, 1, &viewport, 1, &area);
+  VkPipelineRasterizationStateCreateInfo raster = INFO(PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1);
+  VkPipelineMultisampleStateCreateInfo samples = INFO(PIPELINE_MULTISAMPLE_STATE_CREATE_INFO, .rasterizationSamples = 1);
+  VkPipelineColorBlendStateCreateInfo blend = INFO(PIPELINE_COLOR_BLEND_STATE_CREATE_INFO, .attachmentCount = 1,
+      .pAttachments = &(VkPipelineColorBlendAttachmentState){.colorWriteMask = 15});
+  VkGraphicsPipelineCreateInfo info = INFO(GRAPHICS_PIPELINE_CREATE_INFO, &rendering, 0, s->count, s->infos,
+      &input, &assembly, NULL, &view, &raster, &samples, .pColorBlendState = &blend, .layout = layout);
+  VkPipeline pipeline;
+  TRY(vkCreateGraphicsPipelines(device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
+
+  VkRenderingAttachmentInfo color = INFO(RENDERING_ATTACHMENT_INFO, .imageView = target, .imageLayout = VK_IMAGE_LAYOUT_GENERAL);
+  VkRenderingInfo pass = INFO(RENDERING_INFO, .renderArea = area, .layerCount = 1, .colorAttachmentCount = 1, .pColorAttachments = &color);
+  for (int run = 0; run < runs; run++) {
+    if (run) record();
+    vkCmdBeginRendering(commands, &pass);
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 0, numSets, sets, 0, NULL);
+    vkCmdDraw(commands, 3, 1, 0, 0);
+    vkCmdEndRendering(commands);
+    finish();
+  }
+}
+
 static void launch(Stages *s, VkPipelineLayout layout, uint32_t size[3]) {
   enum { IDENTIFIER = 32, STRIDE = 256 };
   VkRayTracingShaderGroupCreateInfoKHR groups[s->count];
@@ -102,6 +135,10 @@ static int runPipeline(VkPipelineLayout layout, uint32_t numSets, VkDescriptorSe
     s.infos[i].pName = blob().bytes;
     s.records[i] = blob();
     s.bits |= s.infos[i].stage;
+  }
+  if (runs > 1) {
+    timeDraws(&s, layout, numSets, sets, size[0], size[1]);
+    return 1;
   }
   int tracesRays = s.bits & VK_SHADER_STAGE_RAYGEN_BIT_KHR;
   VkPipelineBindPoint point = tracesRays ? VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR : VK_PIPELINE_BIND_POINT_GRAPHICS;
