@@ -31,7 +31,8 @@ function standIn({ kind, type }) {
 }
 
 const pipeline = await createPipeline(device, shaders);
-const groups = createBindGroups(device, pipeline, Object.fromEntries(shaders.resources.map((r) => [r.name, standIn(r)])));
+const resources = shaders.resources.flatMap((r) => [r.name, `${r.name}.copy`].map((name) => [name, standIn(r)]));
+const groups = createBindGroups(device, pipeline, Object.fromEntries(resources));
 const target = device.createTexture({ size: [side, side], format: "rgba8unorm", usage: GPUTextureUsage.RENDER_ATTACHMENT });
 
 function record() {

@@ -39,6 +39,8 @@ func deviceRows(r *rig) {
 		log.Printf("skipped: the rows of shader time, which need %s, and MiniEngine's shaders in -dxil", peerVariable)
 		return
 	}
+	// While Node waits for Dawn it keeps a core busy, which must not slow one side alone.
+	check(os.Setenv("LP_NUM_THREADS", "1"))
 	for _, filter := range matching(filters) {
 		stages := []shader{filter}
 		if strings.HasPrefix(filter.options.Profile, "ps") {

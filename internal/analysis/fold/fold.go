@@ -4,7 +4,6 @@ package fold
 import (
 	"math"
 
-	"github.com/gpulower/gpulower/internal/intrinsic"
 	"github.com/gpulower/gpulower/internal/ir"
 )
 
@@ -131,94 +130,4 @@ func foldCast(m *ir.Module, op ir.Op, x *ir.Value, to *ir.Type) *ir.Value {
 		}
 	}
 	return nil
-}
-
-// Call computes the intrinsics that HLSL's clamp and geometric functions expand to, on scalar constants.
-func Call(m *ir.Module, call *ir.Value) *ir.Value {
-	if call.NumOperands() < 2 || !isNumber(call.Operand(0)) {
-		return nil
-	}
-	if call.Type.IsInt() {
-		return foldExtreme(call)
-	}
-	for i := range call.NumArgs() {
-		if !isOrdinary(call.Operand(i)) {
-			return nil
-		}
-	}
-	var result *ir.Value
-	t, x := call.Type, call.Operand(0).Float64()
-	switch call.IntrinsicID() {
-	case intrinsic.FAbs:
-		result = m.Float(t, math.Abs(x))
-	case intrinsic.Saturate:
-		result = m.Float(t, min(max(x, 0), 1))
-	case intrinsic.MinNum:
-		result = m.Float(t, min(x, call.Operand(1).Float64()))
-	case intrinsic.MaxNum:
-		result = m.Float(t, max(x, call.Operand(1).Float64()))
-	case intrinsic.Sqrt:
-		result = m.Float(t, math.Sqrt(x))
-	case intrinsic.Rsqrt:
-		result = m.Float(t, 1/math.Sqrt(x))
-	case intrinsic.Dot2, intrinsic.Dot3, intrinsic.Dot4:
-		result = foldDot(m, call)
-	}
-	if !isOrdinary(result) {
-		return nil
-	}
-	return result
-}
-
-func foldExtreme(call *ir.Value) *ir.Value {
-	var firstWins ir.Predicate
-	switch call.IntrinsicID() {
-	case intrinsic.SMin:
-		firstWins = ir.SLT
-	case intrinsic.SMax:
-		firstWins = ir.SGT
-	case intrinsic.UMin:
-		firstWins = ir.ULT
-	case intrinsic.UMax:
-		firstWins = ir.UGT
-	default:
-		return nil
-	}
-	x, y := call.Operand(0), call.Operand(1)
-	switch {
-	case !isNumber(y):
-		return nil
-	case ir.CompareInts(firstWins, x.Type.Bits, x.Bits, y.Bits):
-		return x
-	}
-	return y
-}
-
-// isOrdinary reports whether v is a float that every device treats alike: zero, or finite and not subnormal.
-func isOrdinary(v *ir.Value) bool {
-	if !isNumber(v) || v.Op != ir.OpFloat {
-		return false
-	}
-	leastNormal := 0x1p-126
-	if v.Type == ir.Half {
-		leastNormal = 0x1p-14
-	}
-	size := math.Abs(v.Float64())
-	return size == 0 || size >= leastNormal && size <= math.MaxFloat64
-}
-
-// foldDot rounds each product and each sum, from the first lane on.
-func foldDot(m *ir.Module, call *ir.Value) (sum *ir.Value) {
-	lanes := call.NumArgs() / 2
-	for i := range lanes {
-		term := foldFloat(m, ir.OpFMul, call.Type, call.Operand(i).Float64(), call.Operand(lanes+i).Float64())
-		if sum != nil && isOrdinary(term) {
-			term = foldFloat(m, ir.OpFAdd, call.Type, sum.Float64(), term.Float64())
-		}
-		sum = term
-		if !isOrdinary(sum) {
-			return nil
-		}
-	}
-	return sum
 }
