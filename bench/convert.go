@@ -20,18 +20,20 @@ const largeBytes = 50_000
 
 // conversion is one shader that both sides convert.
 type conversion struct {
-	path      string
-	peerTime  time.Duration
-	peerBytes int
+	path                 string
+	peerTime, nativeTime time.Duration
+	peerBytes            int
 }
 
-func timePeer(peer string, paths []string) (all []conversion) {
+func timeNatively(peer string, paths []string) (all []conversion) {
 	for _, path := range paths {
 		c := conversion{path: path}
 		var milliseconds float64
 		printed, err := exec.Command(peer, "-time", path).Output()
 		if _, unread := fmt.Sscan(string(printed), &milliseconds, &c.peerBytes); err == nil && unread == nil && lowers(path, toSPIRV) {
 			c.peerTime = time.Duration(milliseconds * float64(time.Millisecond))
+			// The sides take turns, so that a slow spell of the machine hits both.
+			c.nativeTime = nativeRuns(toSPIRV, path, manyRuns)
 			all = append(all, c)
 		}
 	}
@@ -51,9 +53,9 @@ func convertRows(r *rig) {
 		log.Printf("skipped: the rows of conversion, since %s is not set", peerVariable)
 		return
 	}
-	all := timePeer(peer, r.containers)
+	all := timeNatively(peer, r.containers)
 	work := fmt.Sprintf("median of %d containers to SPIR-V, warm ", len(all))
-	peerRow(work+"native", each(all, func(c conversion) time.Duration { return nativeRuns(toSPIRV, c.path, manyRuns) }), "dxil-spirv", each(all, peerTimeOf), 1)
+	peerRow(work+"native", each(all, func(c conversion) time.Duration { return c.nativeTime }), "dxil-spirv", each(all, peerTimeOf), 1)
 	peerRow(work+"in Node", r.node(toSPIRV, each(all, pathOf)...).Times, "dxil-spirv", each(all, peerTimeOf), 0.35)
 	if large := slices.DeleteFunc(slices.Clone(all), func(c conversion) bool { return len(read(c.path)) < largeBytes }); len(large) > 0 {
 		peerRow(fmt.Sprintf("the %d over 50 KB, warm in Node", len(large)), r.node(toSPIRV, each(large, pathOf)...).Times, "dxil-spirv", each(large, peerTimeOf), 2)

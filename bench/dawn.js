@@ -17,21 +17,22 @@ const device = await adapter.requestDevice(deviceRequirements(shaders));
 const filled = (/** @type {number} */ words) => new Float32Array(words).fill(1 / side);
 
 /** @param {Resource} resource */
-function standIn({ kind, type }) {
+function standIn({ kind, type, layout }) {
   if (kind === "SamplerState") return device.createSampler({ magFilter: "linear", minFilter: "linear" });
   if (!kind.includes("Texture2D")) {
     const buffer = device.createBuffer({ size: 4096, usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST });
     device.queue.writeBuffer(buffer, 0, filled(1024));
     return buffer;
   }
-  const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST | (kind.startsWith("RW") ? GPUTextureUsage.STORAGE_BINDING : 0);
+  const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST | (layout?.storageTexture ? GPUTextureUsage.STORAGE_BINDING : 0);
   const texture = device.createTexture({ size: [side, side], format: type?.includes("i32") ? "r32uint" : "rgba8unorm", usage });
   device.queue.writeTexture({ texture }, filled(side * side), { bytesPerRow: 4 * side }, [side, side]);
   return texture;
 }
 
 const pipeline = await createPipeline(device, shaders);
-const resources = shaders.resources.flatMap((r) => [r.name, `${r.name}.copy`].map((name) => [name, standIn(r)]));
+const isCopy = (/** @type {Resource} */ r) => r.layout?.texture && shaders.resources.some((other) => other !== r && other.name === r.name);
+const resources = shaders.resources.map((r) => [isCopy(r) ? `${r.name}.copy` : r.name, standIn(r)]);
 const groups = createBindGroups(device, pipeline, Object.fromEntries(resources));
 const target = device.createTexture({ size: [side, side], format: "rgba8unorm", usage: GPUTextureUsage.RENDER_ATTACHMENT });
 

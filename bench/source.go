@@ -77,36 +77,44 @@ func headerRows(r *rig, dxc string) {
 	peerRow("the same, with headers that are new in each call", r.nodeOnSources("dxil", shaders, true), "a `dxc` process", theirs, 5)
 }
 
+// batchRow times a clean build: each run starts with an empty folder.
 func batchRow(r *rig, dxc string) {
-	shaders := shadersBeside(r.containers, "dxil")
-	outputOf := func(i int) string { return filepath.Join(r.dir, strconv.Itoa(i)+".dxil") }
+	shaders, folder, cores := shadersBeside(r.containers, "dxil"), filepath.Join(r.dir, "built"), runtime.GOMAXPROCS(0)
+	var commands [][]string
 	var list strings.Builder
 	for i, s := range shaders {
-		list.WriteString(`"` + strings.Join(dxcCommand(dxc, s, outputOf(i))[1:], `" "`) + "\"\n")
+		commands = append(commands, dxcCommand(dxc, s, filepath.Join(folder, strconv.Itoa(i)+".dxil")))
+		list.WriteString(`"` + strings.Join(commands[i][1:], `" "`) + "\"\n")
 	}
 	listPath := filepath.Join(r.dir, "list.txt")
 	check(os.WriteFile(listPath, []byte(list.String()), 0o600))
-	ours := processRuns(fewRuns, r.native, "batch", listPath)
+	build := func(commands ...[]string) time.Duration {
+		check(os.RemoveAll(folder))
+		check(os.Mkdir(folder, 0o700))
+		return timed(1, func() { runOnCores(cores, commands) })
+	}
+	var ours, theirs []time.Duration
+	for range fewRuns {
+		ours, theirs = append(ours, build([]string{r.native, "batch", listPath})), append(theirs, build(commands...))
+	}
+	peerRow(fmt.Sprintf("all %d shaders to DXIL by one native command, on %d cores", len(shaders), cores), ours, "`dxc` for each", theirs, 15)
+}
 
-	cores := runtime.GOMAXPROCS(0)
-	theirs := timed(fewRuns, func() {
-		waiting := make(chan int)
-		var workers sync.WaitGroup
-		for range cores {
-			workers.Go(func() {
-				for i := range waiting {
-					check(exec.Command(dxc, dxcCommand(dxc, shaders[i], outputOf(i))[1:]...).Run())
-				}
-			})
-		}
-		for i := range shaders {
-			waiting <- i
-		}
-		close(waiting)
-		workers.Wait()
-	})
-	work := fmt.Sprintf("all %d shaders to DXIL by one native command, on %d cores", len(shaders), cores)
-	fasterRow(work, ours, peerTime{tool: "`dxc` for each", whole: theirs}, 15)
+func runOnCores(cores int, commands [][]string) {
+	waiting := make(chan []string)
+	var workers sync.WaitGroup
+	for range cores {
+		workers.Go(func() {
+			for command := range waiting {
+				check(exec.Command(command[0], command[1:]...).Run())
+			}
+		})
+	}
+	for _, command := range commands {
+		waiting <- command
+	}
+	close(waiting)
+	workers.Wait()
 }
 
 // nodeOnSources with freshHeaders changes a comment in each header before each call, so that none is kept.

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/gpulower/gpulower/internal/diag"
 )
@@ -17,7 +18,9 @@ type Layout struct {
 	// VectorsByElement is the entry "ve" of LLVM 23: a vector is aligned as its lanes are, so three lanes
 	// take the room of three. IR that has it needs none of the repairs for clang 22's offsets.
 	VectorsByElement bool
-	shapes           []shape
+	// shapes has those that have been measured, and places one more than the index of each, by the ID of its type.
+	shapes []shape
+	places []int32
 }
 
 // layoutRule aligns the integers, floats or vectors of a width in bits, or the pointers of an address space.
@@ -36,7 +39,7 @@ var defaultRules = [...]layoutRule{
 // mostRules bounds a list that is searched for each type.
 const mostRules = 256
 
-// shape is the layout of one type. An align of 0 is not computed yet.
+// shape is the layout of one type.
 type shape struct {
 	storeSize, size, align int
 	offsets                []int
@@ -166,18 +169,19 @@ func (l *Layout) Offset(t *Type, i int) int {
 func AlignUp(n, align int) int { return (n + align - 1) / align * align }
 
 func (l *Layout) shapeOf(t *Type) *shape {
-	if int(t.ID) >= len(l.shapes) {
-		l.shapes = append(l.shapes, make([]shape, int(t.ID)+16-len(l.shapes))...)
+	if int(t.ID) >= len(l.places) {
+		l.places = append(l.places, make([]int32, int(t.ID)+32-len(l.places))...)
 	}
-	if l.shapes[t.ID].align == 0 {
+	if l.places[t.ID] == 0 {
 		s := l.measure(t)
 		if s.storeSize > maxTypeSize {
 			tooLarge(t)
 		}
 		s.size = AlignUp(s.storeSize, s.align)
-		l.shapes[t.ID] = s
+		l.shapes = append(slices.Grow(l.shapes, 8), s)
+		l.places[t.ID] = int32(len(l.shapes))
 	}
-	return &l.shapes[t.ID]
+	return &l.shapes[l.places[t.ID]-1]
 }
 
 func tooLarge(t *Type) { diag.Raisef(diag.LimitReached, "the type %.80s is too large", t) }

@@ -56,8 +56,8 @@ type Module struct {
 	scratch      []byte
 	declared     *[32]declaration
 
-	typeChunk    []Type
-	fieldChunk   []*Type
+	typeSlab     slab[Type]
+	fieldSlab    slab[*Type]
 	valueSlab    slab[Value]
 	useSlab      slab[Use]
 	rareSlab     slab[rare]
@@ -84,12 +84,15 @@ func NewModule(meter *limit.Meter) *Module {
 	m.valueSlab.pool, m.useSlab.pool, m.rareSlab.pool, m.blockSlab.pool = &valuePool, &usePool, &rarePool, &blockPool
 	m.functionSlab.pool, m.globalSlab.pool, m.paramSlab.pool = &functionPool, &globalPool, &paramPool
 	m.metadataSlab.pool, m.operandSlab.pool = &metadataPool, &operandPool
+	m.typeSlab.pool, m.fieldSlab.pool = &typePool, &fieldPool
 	return m
 }
 
 // Release hands the module's memory to later modules. Nothing of it but strings
-// and types may be used afterwards. Calling it is optional.
+// may be used afterwards. Calling it is optional.
 func (m *Module) Release() {
+	m.typeSlab.release()
+	m.fieldSlab.release()
 	m.valueSlab.release()
 	m.useSlab.release()
 	m.rareSlab.release()

@@ -20,6 +20,8 @@ type page[T any] struct {
 }
 
 var (
+	typePool     pagePool[Type]
+	fieldPool    pagePool[*Type]
 	valuePool    pagePool[Value]
 	usePool      pagePool[Use]
 	rarePool     pagePool[rare]
@@ -89,14 +91,4 @@ func (p *pagePool[T]) keep(zeroed *page[T]) (hadRoom bool) {
 	}
 	p.Unlock()
 	return hadRoom
-}
-
-// carve returns n elements of a chunk that it renews, for what outlives its module.
-func carve[T any](chunk *[]T, n, chunkLen int) []T {
-	if n > len(*chunk) {
-		*chunk = make([]T, max(n, chunkLen))
-	}
-	taken := (*chunk)[:n:n]
-	*chunk = (*chunk)[n:]
-	return taken
 }

@@ -74,7 +74,7 @@ func (m *Module) copyFields(fields []*Type) []*Type {
 	if len(fields) == 0 {
 		return nil
 	}
-	own := carve(&m.fieldChunk, len(fields), 64)
+	own := m.fieldSlab.take(len(fields))
 	copy(own, fields)
 	return own
 }
@@ -82,7 +82,7 @@ func (m *Module) copyFields(fields []*Type) []*Type {
 // newType counts the type's spelling too, which holds those of its parts, so that none grows past printing.
 func (m *Module) newType(kind TypeKind, name string, textLen int) *Type {
 	m.Meter.Expand(1 + textLen/16)
-	t := &carve(&m.typeChunk, 1, 16)[0]
+	t := m.typeSlab.one()
 	t.Kind, t.Name, t.ID, t.textLen = kind, name, int32(len(m.allTypes)), textLen
 	m.allTypes = append(m.allTypes, t)
 	return t

@@ -18,8 +18,11 @@ type Decoration struct {
 	flag   *bool
 }
 
-func (v *Variable) decorations() []Decoration {
-	list := []Decoration{
+const numDecorations = 9 + numModes
+
+// decorations returns an array, which takes no allocation.
+func (v *Variable) decorations() [numDecorations]Decoration {
+	list := [numDecorations]Decoration{
 		{Kind: spirv.DecorationBuiltIn, number: &v.BuiltIn, absent: None},
 		{Kind: spirv.DecorationLocation, number: &v.Location, absent: None},
 		{Kind: spirv.DecorationComponent, number: &v.Component},
@@ -30,17 +33,20 @@ func (v *Variable) decorations() []Decoration {
 		{Kind: spirv.DecorationPerPrimitiveEXT, flag: &v.PerPrimitive},
 		{Kind: spirv.DecorationPerVertexKHR, flag: &v.AtVertices},
 	}
-	for _, mode := range v.modes() {
-		list = append(list, Decoration{Kind: mode.decoration, flag: mode.on})
+	for i, mode := range v.modes() {
+		list[numDecorations-numModes+i] = Decoration{Kind: mode.decoration, flag: mode.on}
 	}
 	return list
 }
 
 // Decorations lists those that v has.
-func (v *Variable) Decorations() []Decoration {
-	return slices.DeleteFunc(v.decorations(), func(d Decoration) bool {
-		return d.flag != nil && !*d.flag || d.number != nil && *d.number == d.absent
-	})
+func (v *Variable) Decorations() (list []Decoration) {
+	for _, d := range v.decorations() {
+		if d.flag != nil && *d.flag || d.number != nil && *d.number != d.absent {
+			list = append(list, d)
+		}
+	}
+	return list
 }
 
 // Operands returns the decoration's number, if it has one.
@@ -96,7 +102,7 @@ func (v *Variable) OtherDecorations() (nodes []*ir.Metadata) {
 	return nodes
 }
 
-func indexOfDecoration(known []Decoration, node *ir.Metadata) int {
+func indexOfDecoration(known [numDecorations]Decoration, node *ir.Metadata) int {
 	kind, isNumber := node.At(0).Int()
-	return slices.IndexFunc(known, func(d Decoration) bool { return isNumber && d.Kind == int(kind) })
+	return slices.IndexFunc(known[:], func(d Decoration) bool { return isNumber && d.Kind == int(kind) })
 }

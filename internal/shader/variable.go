@@ -1,7 +1,6 @@
 package shader
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -102,7 +101,9 @@ type mode struct {
 	decoration int
 }
 
-func (i *Interpolation) modes() [4]mode {
+const numModes = 4
+
+func (i *Interpolation) modes() [numModes]mode {
 	return [...]mode{
 		{&i.Flat, "nointerpolation", spirv.DecorationFlat}, {&i.NoPerspective, "noperspective", spirv.DecorationNoPerspective},
 		{&i.Centroid, "centroid", spirv.DecorationCentroid}, {&i.Sample, "sample", spirv.DecorationSample},
@@ -161,22 +162,26 @@ func LocationCount(t *ir.Type) (n int) {
 	return n
 }
 
+var builtInNames = map[int]string{
+	spirv.BuiltInPosition: "Position", spirv.BuiltInPointSize: "PointSize", spirv.BuiltInClipDistance: "ClipDistance",
+	spirv.BuiltInCullDistance: "CullDistance", spirv.BuiltInPrimitiveId: "PrimitiveId", spirv.BuiltInLayer: "Layer",
+	spirv.BuiltInViewportIndex: "ViewportIndex", spirv.BuiltInFragCoord: "FragCoord", spirv.BuiltInPointCoord: "PointCoord",
+	spirv.BuiltInFrontFacing: "FrontFacing", spirv.BuiltInSampleId: "SampleId", spirv.BuiltInSampleMask: "SampleMask",
+	spirv.BuiltInFragDepth: "FragDepth", spirv.BuiltInVertexIndex: "VertexIndex", spirv.BuiltInInstanceIndex: "InstanceIndex",
+	spirv.BuiltInBaseVertex: "BaseVertex", spirv.BuiltInBaseInstance: "BaseInstance", spirv.BuiltInViewIndex: "ViewIndex",
+	spirv.BuiltInFragStencilRefEXT: "FragStencilRefEXT", spirv.BuiltInFullyCoveredEXT: "FullyCoveredEXT",
+	spirv.BuiltInBaryCoordKHR: "BaryCoordKHR", spirv.BuiltInBaryCoordNoPerspKHR: "BaryCoordNoPerspKHR",
+	spirv.BuiltInShadingRateKHR: "ShadingRateKHR", spirv.BuiltInPrimitiveShadingRateKHR: "PrimitiveShadingRateKHR",
+	spirv.BuiltInInvocationId: "InvocationId", spirv.BuiltInTessCoord: "TessCoord", spirv.BuiltInCullPrimitiveEXT: "CullPrimitiveEXT",
+	spirv.BuiltInTessLevelOuter: "TessLevelOuter", spirv.BuiltInTessLevelInner: "TessLevelInner",
+	spirv.BuiltInPrimitiveLineIndicesEXT:     "PrimitiveLineIndicesEXT",
+	spirv.BuiltInPrimitiveTriangleIndicesEXT: "PrimitiveTriangleIndicesEXT",
+}
+
 // BuiltInName returns SPIR-V's name for a built-in.
 func BuiltInName(builtIn int) string {
-	names := map[int]string{
-		spirv.BuiltInPosition: "Position", spirv.BuiltInPointSize: "PointSize", spirv.BuiltInClipDistance: "ClipDistance",
-		spirv.BuiltInCullDistance: "CullDistance", spirv.BuiltInPrimitiveId: "PrimitiveId", spirv.BuiltInLayer: "Layer",
-		spirv.BuiltInViewportIndex: "ViewportIndex", spirv.BuiltInFragCoord: "FragCoord", spirv.BuiltInPointCoord: "PointCoord",
-		spirv.BuiltInFrontFacing: "FrontFacing", spirv.BuiltInSampleId: "SampleId", spirv.BuiltInSampleMask: "SampleMask",
-		spirv.BuiltInFragDepth: "FragDepth", spirv.BuiltInVertexIndex: "VertexIndex", spirv.BuiltInInstanceIndex: "InstanceIndex",
-		spirv.BuiltInBaseVertex: "BaseVertex", spirv.BuiltInBaseInstance: "BaseInstance", spirv.BuiltInViewIndex: "ViewIndex",
-		spirv.BuiltInFragStencilRefEXT: "FragStencilRefEXT", spirv.BuiltInFullyCoveredEXT: "FullyCoveredEXT",
-		spirv.BuiltInBaryCoordKHR: "BaryCoordKHR", spirv.BuiltInBaryCoordNoPerspKHR: "BaryCoordNoPerspKHR",
-		spirv.BuiltInShadingRateKHR: "ShadingRateKHR", spirv.BuiltInPrimitiveShadingRateKHR: "PrimitiveShadingRateKHR",
-		spirv.BuiltInInvocationId: "InvocationId", spirv.BuiltInTessCoord: "TessCoord", spirv.BuiltInCullPrimitiveEXT: "CullPrimitiveEXT",
-		spirv.BuiltInTessLevelOuter: "TessLevelOuter", spirv.BuiltInTessLevelInner: "TessLevelInner",
-		spirv.BuiltInPrimitiveLineIndicesEXT:     "PrimitiveLineIndicesEXT",
-		spirv.BuiltInPrimitiveTriangleIndicesEXT: "PrimitiveTriangleIndicesEXT",
+	if name := builtInNames[builtIn]; name != "" {
+		return name
 	}
-	return cmp.Or(names[builtIn], "BuiltIn"+strconv.Itoa(builtIn))
+	return "BuiltIn" + strconv.Itoa(builtIn)
 }

@@ -33,7 +33,7 @@ const (
 	// The heap may grow by a headroom between two collections.
 	leastHeadroom, mostHeadroom = 24 << 20, 40 << 20
 	// lookInterval is far shorter than it takes to fill the headroom.
-	lookInterval = 10 * time.Millisecond
+	lookInterval = 25 * time.Millisecond
 	firstLook    = 200 * time.Millisecond
 	// pollsPerLook spares a small shader, which polls after each pass, most calls to the host's clock.
 	pollsPerLook = 4
@@ -47,9 +47,8 @@ var (
 	polls    uint
 )
 
-// collectIfDue runs each collection in one piece. With a single thread, Go's concurrent
-// marking gains nothing: it keeps write barriers on for longer, and all that is
-// allocated meanwhile survives, in a memory that never shrinks.
+// collectIfDue gives the heap a headroom of its own. Go's is a multiple of the live heap:
+// too little for a small one, and too much for a large one in a memory that never shrinks.
 func collectIfDue() {
 	polls++
 	if polls%pollsPerLook != 0 || time.Since(lastLook) < lookInterval {

@@ -67,7 +67,8 @@ type reader struct {
 // Read makes a module of input, for which Is holds. A nil meter has the default limits.
 func Read(input []byte, meter *limit.Meter) *ir.Module { return read(input, meter, false) }
 
-// ReadMetadata is Read for a module of which only types and named metadata matter. Each function or global is an undefined pointer there.
+// ReadMetadata is Read for a module of which only types and named metadata matter.
+// Each function or global is an undefined pointer there, and all functions have one type.
 func ReadMetadata(input []byte, meter *limit.Meter) *ir.Module { return read(input, meter, true) }
 
 func read(input []byte, meter *limit.Meter, onlyMetadata bool) *ir.Module {

@@ -1,6 +1,10 @@
 package bitcode
 
-import "github.com/gpulower/gpulower/internal/ir"
+import (
+	"slices"
+
+	"github.com/gpulower/gpulower/internal/ir"
+)
 
 func (r *reader) metadataAt(id uint64) *ir.Metadata { return entry(r, r.metadata, id, "metadata") }
 
@@ -70,7 +74,7 @@ func (r *reader) fillMetadata(node *ir.Metadata) {
 		if len(r.ops) == 0 {
 			r.failf("named metadata has no name")
 		}
-		m.NamedMetadata = append(m.NamedMetadata, &ir.NamedMetadata{Name: r.text(r.ops)})
+		m.NamedMetadata = append(slices.Grow(m.NamedMetadata, 8), &ir.NamedMetadata{Name: r.text(r.ops)})
 	case mdNamedNode:
 		named := entry(r, m.NamedMetadata, uint64(len(m.NamedMetadata)-1), "metadata name")
 		if named.Nodes == nil && len(r.ops) > 0 {

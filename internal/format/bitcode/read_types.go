@@ -123,6 +123,9 @@ func (r *reader) readType(named *ir.Type, name string, part func(id uint64) *ir.
 	case typeOpaque:
 		return named
 	case typeFunction:
+		if r.onlyMetadata {
+			return m.FunctionOf(ir.Void, nil, false)
+		}
 		variadic, result := r.take() != 0, part(r.take())
 		if result != ir.Void && result != ir.Token {
 			r.member(result)

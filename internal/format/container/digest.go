@@ -23,6 +23,7 @@ var sines = [64]uint32{
 }
 
 // absorb takes in the whole blocks of data, and returns the rest.
+// Each sum ends with the term that waits for the step before.
 func (s *md5State) absorb(data []byte) []byte {
 	for ; len(data) >= blockSize; data = data[blockSize:] {
 		var x [16]uint32
@@ -31,28 +32,28 @@ func (s *md5State) absorb(data []byte) []byte {
 		}
 		a, b, c, d := s[0], s[1], s[2], s[3]
 		for i := 0; i < 16; i += 4 {
-			a = b + bits.RotateLeft32(a+(b&c|^b&d)+x[i&15]+sines[i], 7)
-			d = a + bits.RotateLeft32(d+(a&b|^a&c)+x[(i+1)&15]+sines[i+1], 12)
-			c = d + bits.RotateLeft32(c+(d&a|^d&b)+x[(i+2)&15]+sines[i+2], 17)
-			b = c + bits.RotateLeft32(b+(c&d|^c&a)+x[(i+3)&15]+sines[i+3], 22)
+			a = b + bits.RotateLeft32(a+x[i&15]+sines[i]+(b&c|^b&d), 7)
+			d = a + bits.RotateLeft32(d+x[(i+1)&15]+sines[i+1]+(a&b|^a&c), 12)
+			c = d + bits.RotateLeft32(c+x[(i+2)&15]+sines[i+2]+(d&a|^d&b), 17)
+			b = c + bits.RotateLeft32(b+x[(i+3)&15]+sines[i+3]+(c&d|^c&a), 22)
 		}
 		for i := 16; i < 32; i += 4 {
-			a = b + bits.RotateLeft32(a+(b&d|c&^d)+x[(5*i+1)&15]+sines[i], 5)
-			d = a + bits.RotateLeft32(d+(a&c|b&^c)+x[(5*i+6)&15]+sines[i+1], 9)
-			c = d + bits.RotateLeft32(c+(d&b|a&^b)+x[(5*i+11)&15]+sines[i+2], 14)
-			b = c + bits.RotateLeft32(b+(c&a|d&^a)+x[5*i&15]+sines[i+3], 20)
+			a = b + bits.RotateLeft32(a+x[(5*i+1)&15]+sines[i]+(b&d|c&^d), 5)
+			d = a + bits.RotateLeft32(d+x[(5*i+6)&15]+sines[i+1]+(a&c|b&^c), 9)
+			c = d + bits.RotateLeft32(c+x[(5*i+11)&15]+sines[i+2]+(d&b|a&^b), 14)
+			b = c + bits.RotateLeft32(b+x[5*i&15]+sines[i+3]+(c&a|d&^a), 20)
 		}
 		for i := 32; i < 48; i += 4 {
-			a = b + bits.RotateLeft32(a+(b^c^d)+x[(3*i+5)&15]+sines[i], 4)
-			d = a + bits.RotateLeft32(d+(a^b^c)+x[(3*i+8)&15]+sines[i+1], 11)
-			c = d + bits.RotateLeft32(c+(d^a^b)+x[(3*i+11)&15]+sines[i+2], 16)
-			b = c + bits.RotateLeft32(b+(c^d^a)+x[(3*i+14)&15]+sines[i+3], 23)
+			a = b + bits.RotateLeft32(a+x[(3*i+5)&15]+sines[i]+(b^c^d), 4)
+			d = a + bits.RotateLeft32(d+x[(3*i+8)&15]+sines[i+1]+(a^b^c), 11)
+			c = d + bits.RotateLeft32(c+x[(3*i+11)&15]+sines[i+2]+(d^a^b), 16)
+			b = c + bits.RotateLeft32(b+x[(3*i+14)&15]+sines[i+3]+(c^d^a), 23)
 		}
 		for i := 48; i < 64; i += 4 {
-			a = b + bits.RotateLeft32(a+(c^(b|^d))+x[7*i&15]+sines[i], 6)
-			d = a + bits.RotateLeft32(d+(b^(a|^c))+x[(7*i+7)&15]+sines[i+1], 10)
-			c = d + bits.RotateLeft32(c+(a^(d|^b))+x[(7*i+14)&15]+sines[i+2], 15)
-			b = c + bits.RotateLeft32(b+(d^(c|^a))+x[(7*i+5)&15]+sines[i+3], 21)
+			a = b + bits.RotateLeft32(a+x[7*i&15]+sines[i]+(c^(b|^d)), 6)
+			d = a + bits.RotateLeft32(d+x[(7*i+7)&15]+sines[i+1]+(b^(a|^c)), 10)
+			c = d + bits.RotateLeft32(c+x[(7*i+14)&15]+sines[i+2]+(a^(d|^b)), 15)
+			b = c + bits.RotateLeft32(b+x[(7*i+5)&15]+sines[i+3]+(d^(c|^a)), 21)
 		}
 		s[0], s[1], s[2], s[3] = s[0]+a, s[1]+b, s[2]+c, s[3]+d
 	}

@@ -3,7 +3,6 @@ package dxil
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/gpulower/gpulower/internal/analysis/handle"
 	"github.com/gpulower/gpulower/internal/ir"
@@ -53,6 +52,13 @@ func Number(md *ir.Metadata) int {
 
 // ReadShader reads the metadata of DXIL. It never fails: what is missing or malformed reads as zero.
 func ReadShader(m *ir.Module) *Shader {
+	s := ReadEntries(m)
+	s.Resources = ReadResources(m)
+	return s
+}
+
+// ReadEntries is ReadShader less the Resources.
+func ReadEntries(m *ir.Module) *Shader {
 	model, validator := firstOf(m, "dx.shaderModel"), firstOf(m, "dx.valver")
 	s := &Shader{Model: ReadModel(m), Validator: Version{Number(validator.At(0)), Number(validator.At(1))}}
 	profile := model.At(0).Str()
@@ -61,7 +67,6 @@ func ReadShader(m *ir.Module) *Shader {
 	if !known {
 		s.Stage, s.unknownProfile = shader.Library, profile
 	}
-	s.Resources = ReadResources(m)
 	for _, node := range m.Named("dx.entryPoints") {
 		if flags, ok := Tagged(node.At(4), TagFlags).Int(); ok {
 			s.Flags |= Flags(flags)
@@ -123,22 +128,29 @@ func readSignature(m *ir.Module, list *ir.Metadata) Signature {
 	const name, component, kind, indices, interpolation, rows, columns, row, column, extra = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10
 	m.Meter.Expand(list.Len())
 	signature := make(Signature, list.Len())
+	elements := make([]Element, list.Len())
 	for i := range signature {
-		node := list.At(i)
-		e := &Element{
-			Name: node.At(name).Str(), Index: Number(node.At(indices).At(0)), Semantic: &Semantic{Kind: Number(node.At(kind))},
+		node, e := list.At(i), &elements[i]
+		*e = Element{
+			Name: node.At(name).Str(), Index: Number(node.At(indices).At(0)), Semantic: semanticOfKind(Number(node.At(kind))),
 			Component: Component(Number(node.At(component))), Interpolation: Interpolation(Number(node.At(interpolation)) & 7),
 			Row: int(int32(Number(node.At(row)))), Column: int(int32(Number(node.At(column)))),
 			Used:   uint8(Number(Tagged(node.At(extra), TagUsedColumns))),
 			Stream: Number(Tagged(node.At(extra), TagStream)) % shader.MostStreams,
 		}
-		if at := slices.IndexFunc(semantics[:], func(s Semantic) bool { return s.Kind == e.Semantic.Kind }); at >= 0 {
-			e.Semantic = &semantics[at]
-		}
 		e.Shape = Shape{e.Component.Scalar(), Number(node.At(rows)), Number(node.At(columns))}
 		signature[i] = e
 	}
 	return signature
+}
+
+func semanticOfKind(kind int) *Semantic {
+	for i := range semantics {
+		if semantics[i].Kind == kind {
+			return &semantics[i]
+		}
+	}
+	return &Semantic{Kind: kind}
 }
 
 func readResource(m *ir.Module, class handle.Class, record *ir.Metadata) *Resource {

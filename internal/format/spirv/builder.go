@@ -131,7 +131,7 @@ func (b *Builder) Intern(op Op, typ ID, key ...uint32) (id ID, fresh bool) {
 
 // reserve gives the sections room for a function of so many instructions, in one allocation.
 func (b *Builder) reserve(instructions int) {
-	const small, wordsEach = 128, 3
+	const small, wordsEach = 128, 4
 	room := make(Section, 4*small+wordsEach*instructions)
 	b.Names, b.Decorations, b.Globals, b.Code = room[:0:small], room[small:small:2*small], room[2*small:2*small:4*small], room[4*small:4*small]
 }

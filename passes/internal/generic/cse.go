@@ -22,7 +22,7 @@ import (
 // So is a wave operation or derivative, which only a discard can change.
 func EliminateRepeats(f *ir.Function) {
 	tree := cfg.RemoveUnreachable(f).Dominators()
-	e := eliminator{tree: tree, buckets: make([]int32, 1<<bits.Len(uint(f.NumValues()))), seen: make([]seenValue, 0, f.NumValues()*2/3)}
+	e := eliminator{tree: tree, buckets: make([]int32, 1<<bits.Len(uint(f.NumValues()))), seen: make([]seenValue, 0, f.NumValues()*3/4)}
 	for index, block := range tree.Order {
 		e.epoch++
 		// sameThreads is the epoch since which the same threads of a wave have been running.

@@ -29,7 +29,7 @@ const (
 
 // directPackages are spelled as the linker does. None of them blocks, and no goroutine of the runtime's own runs them.
 var directPackages = strings.Fields(`github.com_ bytes. cmp. encoding_ errors. fmt. internal_runtime_maps. internal_strconv.
-	internal_stringslite. maps. math. path. reflect. slices. sort. strconv. strings. time. type_. unicode`)
+	maps. math. path. reflect. slices. sort. strconv. strings. time. type_.eq.github.com_ unicode`)
 
 // copied lists the busiest functions of the runtime. Its goroutines need them resumable, so direct code calls a direct copy.
 var copied = strings.Fields(`runtime.newobject runtime.newarray runtime.makeslice runtime.growslice runtime.mallocgc runtime.mallocgcTiny
@@ -37,7 +37,8 @@ var copied = strings.Fields(`runtime.newobject runtime.newarray runtime.makeslic
 	runtime.memmove runtime.memclrNoHeapPointers runtime.typedmemmove runtime.typedslicecopy runtime.memequal runtime.concatstrings
 	runtime.concatstring2 runtime.rawstringtmp runtime.slicebytetostring runtime.memhashFallback runtime.memhash64Fallback
 	runtime.mapaccess1_faststr runtime.mapaccess2_faststr runtime.mapassign_faststr runtime.mapaccess1_fast64 runtime.mapaccess2_fast64
-	runtime.mapassign_fast64ptr runtime.mapassign_fast64 runtime.mapaccess1 runtime.mapaccess2 runtime.mapassign`)
+	runtime.mapassign_fast64ptr runtime.mapassign_fast64 runtime.mapaccess1 runtime.mapaccess2 runtime.mapassign
+	runtime.cmpstring runtime.memclrHasPointers runtime.makeslicecopy internal_bytealg.IndexByteString`)
 
 // canBeDirect rules out a function in which a panic may end, since the runtime enters it again,
 // and one that hands its return address on, since its end could not be told from such an entry.

@@ -51,6 +51,9 @@ var extensions = [...]struct {
 
 // noteExtensions adds to the features the device extensions that they take in the target's version of Vulkan.
 func noteExtensions(c *pass.Context) {
+	if len(c.Features) == 0 {
+		return
+	}
 	version := writer.VersionsFor(c).Vulkan
 	for _, extension := range &extensions {
 		isCore := extension.core != "" && version >= extension.core

@@ -16,7 +16,7 @@ import (
 // The first two get only a warning if they are damaged, since the shader is whole without them.
 func AddFromContainer(c *pass.Context, input []byte) {
 	parts := container.Parse(input)
-	if part := container.Find(parts, "STAT"); part != nil {
+	if part := container.Find(parts, "STAT"); part != nil && len(shader.Of(c.Module).Resources) > 0 {
 		addNames(c, part)
 	}
 	if part, owned := container.Find(parts, "RDAT"), shader.Of(c.Module); part != nil && rootsig.HasOne(owned) {

@@ -11,7 +11,7 @@ import (
 
 // FillEntries reads the entries and their signatures from !dx.entryPoints. It never fails.
 func FillEntries(m *ir.Module) {
-	owned, s := shader.Of(m), dxil.ReadShader(m)
+	owned, s := shader.Of(m), dxil.ReadEntries(m)
 	owned.Entries, owned.Variables = nil, s.Variables(m)
 	for _, entry := range s.Entries {
 		owned.Entries = append(owned.Entries, &entry.Entry)
@@ -19,7 +19,7 @@ func FillEntries(m *ir.Module) {
 }
 
 // FillSignatures is FillEntries for a module that still has clang's description of its entries too.
-func FillSignatures(m *ir.Module) { shader.Of(m).Variables = dxil.ReadShader(m).Variables(m) }
+func FillSignatures(m *ir.Module) { shader.Of(m).Variables = dxil.ReadEntries(m).Variables(m) }
 
 // FillResources makes the interface list the resources of !dx.resources. It never fails.
 // One that is listed already keeps its record, which may have the names and members that DXIL lacks.
