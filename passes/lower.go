@@ -140,6 +140,7 @@ func (l *lowering) finish() {
 	l.StorageFormats, l.NextStage, l.DualSource = l.options.StorageFormats, l.options.NextStage, l.options.DualSource
 	l.WGSL, l.VulkanVersion = l.options.WGSL, l.options.VulkanVersion
 	l.SampleCount, l.SamplePositions, l.StreamOutput = l.options.SampleCount, l.options.SamplePositions, l.options.StreamOutput
+	l.IsOnlyBinary = binaryFormat(l.options.Emit) != "" && !l.options.Trace
 	if target != nil {
 		refuseNewerModel(m)
 		// Intel's compiler takes the text of its pipeline back, and has no use for the state.

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"sync"
+	"sync/atomic"
 
 	"github.com/gpulower/gpulower/host"
 	"github.com/gpulower/gpulower/internal/api/command"
@@ -23,7 +24,7 @@ func (system) ReadFile(path string) ([]byte, error) {
 		return io.ReadAll(os.Stdin)
 	}
 	data, err := os.ReadFile(path)
-	if len(data) > largeInput {
+	if bytesRead.Add(int64(len(data))) > largeInput {
 		prepareHeap()
 	}
 	return data, cause(err)
@@ -40,10 +41,13 @@ func (system) Kind(path string) command.FileKind {
 	return command.Other
 }
 
-// From this size on, a run would spend more time in page faults than in compiling.
+// Once it has read this much, a run would spend much of its time in page faults.
 const largeInput = 512 << 10
 
-var prepareHeap = sync.OnceFunc(func() { adviseHugePages(32 << 20) })
+var (
+	bytesRead   atomic.Int64
+	prepareHeap = sync.OnceFunc(func() { adviseHugePages(64 << 20) })
+)
 
 func (system) WriteFile(path string, data []byte) error {
 	if path == "-" {

@@ -98,7 +98,9 @@ type Context struct {
 	Limits map[string]int
 	// Preamble is comment lines for the top of text output.
 	Preamble string
-	Remarks  []Remark
+	// IsOnlyBinary says that no IR will be printed, so that a pass need not add to the Preamble.
+	IsOnlyBinary bool
+	Remarks      []Remark
 
 	// Running and Settings are the current pass and its checked options.
 	Running  *Pass

@@ -97,7 +97,7 @@ func (s Shape) Fault(stage Stage) string {
 	case stage == Hull && !(s.MaxTessFactor >= 1 && s.MaxTessFactor <= MostTessFactor):
 		return "[maxtessfactor] takes a number from 1 to 64"
 	case stage == Geometry && s.Input == Patches:
-		return "Vulkan has no geometry shader that takes a patch"
+		return "a geometry shader is written only for Vulkan, and Vulkan has no geometry shader that takes a patch"
 	case stage == Geometry && (s.Input < Points || s.Input > TrianglesAdjacent):
 		return "a geometry shader needs an array of vertices that is marked point, line, triangle, lineadj or triangleadj"
 	case stage == Geometry && s.InputVertices != s.Input.Vertices():

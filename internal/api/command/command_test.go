@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/gpulower/gpulower/passes"
@@ -18,6 +19,7 @@ type fake struct {
 	files, written map[string]string
 	log            string
 	terminal       bool
+	writing        sync.Mutex
 }
 
 func (f *fake) ReadFile(path string) ([]byte, error) {
@@ -39,6 +41,8 @@ func (f *fake) Kind(path string) FileKind {
 }
 
 func (f *fake) WriteFile(path string, data []byte) error {
+	f.writing.Lock()
+	defer f.writing.Unlock()
 	f.written[path] = string(data)
 	return nil
 }

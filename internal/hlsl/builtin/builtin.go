@@ -60,7 +60,7 @@ const (
 	Operation                // Code, Mode, on each scalar
 	Stage                    // Code, of the further stages and of rays; Mode is 1 for a transposed matrix
 	Partitioning             // that of the hull shader, as a number
-	Unwritable               // checked, but for a feature that no target has
+	Unwritable               // checked, but for a feature that no writer has
 	Nothing
 	Reinterpret
 	FloatClass // Mode, the mask of llvm.is.fpclass

@@ -30,7 +30,7 @@ func (e *emitter) builtIn(x *tree.Expr) value {
 	c := &builtInCall{Match: x.BuiltIn, x: x, inputs: make([]value, len(x.Args)), outputs: make([]place, len(x.Args))}
 	if c.Form == builtin.Unwritable {
 		e.at(x.Pos)
-		e.failf("%s cannot be written: no target has sampler feedback, raw gathers or printing", c.Name)
+		e.failf("%s cannot be written: sampler feedback, raw gathers and printing are not supported", c.Name)
 	}
 	if x.X != nil {
 		c.object = e.value(x.X).ir

@@ -65,7 +65,7 @@ func (e *emitter) handleType(t *types.Type) *ir.Type {
 		return ir.I32
 	}
 	if !t.IsResource() || t.Is(types.Feedback) {
-		e.failf("a %s cannot be written: no target has sampler feedback", t)
+		e.failf("a %s cannot be written: sampler feedback is not supported", t)
 	}
 	size := 0
 	switch {

@@ -62,7 +62,7 @@ func New(config Config) *Preprocessor {
 // Run returns the tokens of a main file and of all that it includes. The last is EOF.
 func (p *Preprocessor) Run(name, text string) []token.Token {
 	p.enter(p.remember(name, text, nil), 0)
-	tokens := make([]token.Token, 0, len(text)/8+1)
+	tokens := make([]token.Token, 0, len(text)/4+1)
 	for {
 		t := p.expanded()
 		t.Flags |= p.packing

@@ -206,7 +206,13 @@ func (p *parser) scanType(at int) int {
 //
 // isType says that the grammar wants a type here, so that any < starts arguments.
 func (p *parser) path(isType bool) (*Path, meaning) {
-	path := &Path{node: p.here(), IsGlobal: p.got(token.Scope)}
+	// Most paths have one part, which shares their allocation.
+	whole := &struct {
+		Path
+		first [1]Part
+	}{Path: Path{node: p.here(), IsGlobal: p.got(token.Scope)}}
+	path := &whole.Path
+	path.Parts = whole.first[:0]
 	var m meaning
 	if path.IsGlobal {
 		m = p.globalScope()

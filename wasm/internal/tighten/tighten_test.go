@@ -9,11 +9,14 @@ import (
 	"github.com/gpulower/gpulower/internal/testkit"
 )
 
+// stopTheWorld is as in wasm/build.sh.
+const stopTheWorld = "-ldflags=-X runtime.godebugDefault=gcstoptheworld=1"
+
 func TestProgramPrintsTheSameAsNatively(t *testing.T) {
 	want := testkit.Run(t, nil, "go", "run", "./testdata/stress")
 	goroot := strings.TrimSpace(string(testkit.Run(t, nil, "go", "env", "GOROOT")))
 	path := filepath.Join(t.TempDir(), "stress.wasm")
-	testkit.Run(t, nil, "env", "GOOS=js", "GOARCH=wasm", "go", "build", "-o", path, "./testdata/stress")
+	testkit.Run(t, nil, "env", "GOOS=js", "GOARCH=wasm", "go", "build", stopTheWorld, "-o", path, "./testdata/stress")
 	linked := testkit.Read(t, path)
 	m := readModule(linked)
 	m.tighten()

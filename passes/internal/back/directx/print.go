@@ -90,6 +90,9 @@ func rootSignaturesOf(c *pass.Context) []*rootsig.Signature {
 
 // printListing is dxil-pretty-printer. Its tables are those at the top of DXC's listings.
 func printListing(c *pass.Context) {
+	if c.IsOnlyBinary {
+		return
+	}
 	s := describe(c)
 	var out comments
 	out.features(s.Flags)

@@ -42,6 +42,36 @@ func splitWideBufferData(m *ir.Module) {
 	}
 }
 
+// splitWideTexels does the same for a load from a texture that is no UAV.
+func splitWideTexels(m *ir.Module) {
+	for _, call := range m.CallsOf(intrinsic.LoadLevel, intrinsic.LoadSample) {
+		t := call.Type
+		if t.Scalar().Bits != 64 || t.Lanes() > 2 {
+			continue
+		}
+		b := ir.Before(call)
+		words := b.CallOverloaded(call.IntrinsicID(), m.VectorOf(ir.I32, 2*t.Lanes()), call.Args()...)
+		for _, user := range call.Users() {
+			if user.IntrinsicID() == intrinsic.IsResident {
+				user.ReplaceWith(b.CallOverloaded(intrinsic.IsResident, ir.I1, words))
+			}
+		}
+		lanes := joinPairs(b, words, t.Scalar())
+		if t.IsVector() {
+			call.ReplaceWith(b.Compose(t, lanes))
+		} else {
+			call.ReplaceWith(lanes[0])
+		}
+	}
+}
+
+func joinPairs(b *ir.Builder, words *ir.Value, t *ir.Type) (lanes []*ir.Value) {
+	for i := 0; i < words.Type.Len; i += 2 {
+		lanes = append(lanes, join(b, []*ir.Value{b.Extract(words, i), b.Extract(words, i+1)}, t))
+	}
+	return lanes
+}
+
 func hasWideRawAccess(m *ir.Module) bool {
 	_, model, _ := strings.Cut(m.Triple, "shadermodel6.")
 	model, _, _ = strings.Cut(model, "-")
@@ -86,10 +116,7 @@ func (a bufferAccess) load() {
 		words := a.Module.VectorOf(ir.I32, 2*min(2, t.Lanes()-first))
 		overloads := []*ir.Type{words, a.call.Operand(0).Type}
 		load := a.Intrinsic(a.call.Intrinsic(), overloads, ir.ReadingAttrs, a.Module.StructOf(words, ir.I1), a.coordinatesOf(first)...)
-		data := a.Extract(load, 0)
-		for i := 0; i < words.Len; i += 2 {
-			lanes = append(lanes, join(a.Builder, []*ir.Value{a.Extract(data, i), a.Extract(data, i+1)}, t.Scalar()))
-		}
+		lanes = append(lanes, joinPairs(a.Builder, a.Extract(load, 0), t.Scalar())...)
 		status := a.Extract(load, 1)
 		if mapped == nil {
 			mapped = status

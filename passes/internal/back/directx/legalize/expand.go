@@ -17,6 +17,7 @@ import (
 func expandIntrinsics(c *pass.Context) {
 	generic.Expand(c.Module, slices.Concat(generic.Expansions, expansions))
 	splitWideBufferData(c.Module)
+	splitWideTexels(c.Module)
 }
 
 type call = generic.Call

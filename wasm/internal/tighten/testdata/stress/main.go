@@ -4,8 +4,11 @@ package main
 import (
 	"fmt"
 	"iter"
+	"os"
 	"runtime"
 	"strings"
+
+	"github.com/gpulower/gpulower/wasm/internal/tighten/testdata/stress/work"
 )
 
 type node struct {
@@ -80,24 +83,28 @@ func ownName() string {
 	return runtime.FuncForPC(pc).Name()
 }
 
+// say does not let fmt write, since a write waits for Node, which a direct function cannot.
+func say(values ...any) { os.Stdout.WriteString(fmt.Sprintln(values...)) }
+
 func main() {
 	for kind := range 8 {
-		fmt.Println(attempt(kind))
+		say(attempt(kind))
 	}
+	say(work.Collect(), work.Unwind(), work.Call())
 	next, stop := iter.Pull(collatz(27))
 	defer stop()
-	words := make(chan string)
+	numbers := make(chan int)
 	go build(10)
 	runtime.GC()
 	go func() {
-		defer close(words)
+		defer close(numbers)
 		for n, more := next(); more; n, more = next() {
-			words <- strings.Repeat("x", n%5) + fmt.Sprint(float32(n)/3)
+			numbers <- n
 		}
 		runtime.Goexit()
 	}()
-	for word := range words {
-		fmt.Print(word, " ")
+	for n := range numbers {
+		say(strings.Repeat("x", n%5), float32(n)/3)
 	}
-	fmt.Println(ownName())
+	say(ownName())
 }
