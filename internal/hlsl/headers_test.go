@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/gpulower/gpulower/internal/testkit"
+	"github.com/gpulower/gpulower/internal/testkit/cases"
 	"github.com/gpulower/gpulower/passes"
 )
 
@@ -111,6 +114,19 @@ func TestAKeptHeaderGivesTheTokensOfItsText(t *testing.T) {
 			if got := preprocess("main.hlsl", `#include "a.hlsl"`); got != want {
 				t.Fatalf("of %q: got %q, want %q", text[len(padding):], got, want)
 			}
+		}
+	}
+}
+
+func TestEachCaseGivesTheSameAsAHeader(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/values/*.hlsl")
+	for _, path := range paths {
+		source := testkit.Read(t, path)
+		flags, _ := firstLine(source)
+		options := cases.Options(flags + " -E main -I testdata/values")
+		options.Files = map[string]string{"src/a.h": string(source)}
+		if !bytes.Equal(compile(t, include, "spirv", options).Binary, compile(t, string(source), "spirv", options).Binary) {
+			t.Errorf("%s gives other code as a header", path)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-// Package testkit gives tests the outside judges and the shared corpus.
+// Package testkit gives tests the outside tools and the shared corpus.
 package testkit
 
 import (
@@ -27,22 +27,22 @@ func Need(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
 	if err != nil && os.Getenv("CI") != "" {
-		t.Fatalf("the judge %s is missing", name)
+		t.Fatalf("the tool %s is missing", name)
 	} else if err != nil {
-		t.Skipf("the judge %s is missing", name)
+		t.Skipf("the tool %s is missing", name)
 	}
 	return path
 }
 
-// Run runs a judge, which must succeed, and returns what it printed.
-func Run(t testing.TB, stdin []byte, judge string, args ...string) []byte {
+// Run runs a tool, which must succeed, and returns what it printed.
+func Run(t testing.TB, stdin []byte, tool string, args ...string) []byte {
 	t.Helper()
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), Need(t, judge), args...)
+	cmd := exec.CommandContext(t.Context(), Need(t, tool), args...)
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(stdin), &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		t.Fatalf("%s: %v\n%s%.2000s", judge, err, &stderr, out)
+		t.Fatalf("%s: %v\n%s%.2000s", tool, err, &stderr, out)
 	}
 	return out
 }

@@ -1,4 +1,4 @@
-// Package apitest gives the doors' tests a fresh module and their shaders.
+// Package apitest gives the tests of the APIs a fresh module and their shaders.
 package apitest
 
 import (
