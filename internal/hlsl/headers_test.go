@@ -26,7 +26,7 @@ func TestOnlyWhatTheEntryReachesIsCheckedInAHeader(t *testing.T) {
 		"an unused method":     {"struct S { float get() { return nothing; } };\nfloat used() { return 1; }", main, ""},
 		"a used function":      {"float used() { return nothing; }", main, "a.h:1:23: error: unknown name 'nothing'"},
 		"one that it calls":    {"float inner() { return nothing; }\nfloat used() { return inner(); }", main, "a.h:1:24: error"},
-		"an initializer":       {"float first() { return nothing; }\nstatic float x = first();\nfloat used() { return 1; }", main, "a.h:1:24"},
+		"an initializer":       {"int f() { return nothing; }\nstatic int x = f();\nint used() { return 1; }", main, "a.h:1:18"},
 		"the file's own":       {"float used() { return 1; }", main + "float other() { return nothing; }", "main.hlsl:3:24: error"},
 		"a clash with it":      {"float used() { return 1; }\nvoid twice() {}", main + "void twice() {}", "'twice' is defined twice"},
 		"a typo of its name":   {"float user() { return 1; }", main, `did you mean "user"`},
@@ -49,7 +49,11 @@ float pick(int x) { return 2; }
 float unused(float x) { return pick(x); }
 template <typename T> T twice(T x) { return x + x; }
 template <> float twice<float>(float x) { return 3 * x; }
-namespace N { struct P { float v; P operator+(P o) { P r = {add(v, o.v)}; return r; } static float add(float a, float b) { return a + b; } }; }
+namespace N { struct P {
+  float v;
+  P operator+(P o) { P r = {add(v, o.v)}; return r; }
+  static float add(float a, float b) { return a + b; }
+}; }
 static float total;
 float bump() { return total += 5; }
 static float started = bump();
@@ -91,8 +95,9 @@ func TestAnEditOfAKeptHeaderShows(t *testing.T) {
 // The main file is never kept, so it shows what a header must give.
 func TestAKeptHeaderGivesTheTokensOfItsText(t *testing.T) {
 	pieces := []string{
-		"a", "b1", " ", "\n", "\n", "\r\n", "1.5e+3", "1.xx", `"s // t"`, "'", "\\\n", "/* x\n */", "// c \\\n d\n", ">>=", "##", "é", "F(a, b1)",
-		"\n#define a b1 + 2\n", "\n#undef a\n", "\n#define F(x, y) x##y #x\n", "\n#warning don't /* stop\n", "\n#include <b//c.h>\n",
+		"a", "b1", " ", "\n", "\n", "\r\n", "1.5e+3", "1.xx", `"s // t"`, "'", "\\\n", "/* x\n */", "// c \\\n d\n", ">>=",
+		"##", "é", "F(a, b1)", "\n#define a b1 + 2\n", "\n#undef a\n", "\n#define F(x, y) x##y #x\n",
+		"\n#warning don't /* stop\n", "\n#include <b//c.h>\n",
 		"\n#if 0\n ' \" \n #else\n a \n#endif\n", "\n#ifdef a\n /* \n#endif */ \n#endif\n", "\n#\n", "__LINE__",
 	}
 	random := rand.New(rand.NewPCG(1, 2))
@@ -120,11 +125,12 @@ func TestAKeptHeaderGivesTheTokensOfItsText(t *testing.T) {
 
 func TestEachCaseGivesTheSameAsAHeader(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/values/*.hlsl")
+	checks := string(testkit.Read(t, "testdata/values/check.hlsli"))
 	for _, path := range paths {
 		source := testkit.Read(t, path)
 		flags, _ := firstLine(source)
-		options := cases.Options(flags + " -E main -I testdata/values")
-		options.Files = map[string]string{"src/a.h": string(source)}
+		options := cases.Options(flags + " -E main")
+		options.Files = map[string]string{"src/a.h": string(source), "src/check.hlsli": checks}
 		if !bytes.Equal(compile(t, include, "spirv", options).Binary, compile(t, string(source), "spirv", options).Binary) {
 			t.Errorf("%s gives other code as a header", path)
 		}

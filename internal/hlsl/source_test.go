@@ -138,7 +138,8 @@ float4 main(uint i : A) : SV_Target { float4 table[2] = {weights(0), weights(1)}
 func TestAWideTexelIsLoadedAsWordsInDXIL(t *testing.T) {
 	const source = `Texture2D<uint64_t> T; RWStructuredBuffer<uint64_t> B; [numthreads(1, 1, 1)] void main() { B[0] = T[uint2(1, 0)] + 1; }`
 	const job = `{"resources": [
-		{"name": "T", "kind": "Texture2D", "dx": {"register": 0}, "format": "UInt32", "channels": 2, "size": [2, 1], "data": [1, 2, 4294967295, 4]},
+		{"name": "T", "kind": "Texture2D", "dx": {"register": 0}, "format": "UInt32", "channels": 2, "size": [2, 1],
+			"data": [1, 2, 4294967295, 4]},
 		{"name": "B", "kind": "RWStructuredBuffer", "dx": {"register": 0}, "format": "UInt32", "data": [9, 9]}],
 		"expect": [{"name": "B", "data": [0, 5]}]}`
 	result, err := passes.Run(t.Context(), compile(t, source, "dxil", passes.HLSLOptions{}).Binary, []byte(job), passes.RunOptions{})
