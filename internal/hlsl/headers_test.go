@@ -31,6 +31,9 @@ func TestOnlyWhatTheEntryReachesIsCheckedInAHeader(t *testing.T) {
 		"a clash with it":      {"float used() { return 1; }\nvoid twice() {}", main + "void twice() {}", "'twice' is defined twice"},
 		"a typo of its name":   {"float user() { return 1; }", main, `did you mean "user"`},
 		"a body left open":     {"float used() { return 1; }\nvoid other() {", main, "error"},
+		"a missing semicolon":  {"float used() { return 1; }\nstatic int k\nint other() { return 1; }", main, "expected ';'"},
+		"a stray macro":        {"float used() { return 1; }\nMYSTERY(1)\nint other() { return 1; }", main, "a.h:2"},
+		"an unused template":   {"float used() { return 1; }\ntemplate <typename T> inline vector<T, 2> f() { ) }", main, ""},
 		"the entry itself":     {"float used() { return 1; }\n" + main, "", ""},
 		"a cbuffer's register": {"cbuffer C : register(b1) { float x; }\nfloat used() { return x; }", main, ""},
 	} {

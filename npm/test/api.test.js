@@ -107,6 +107,12 @@ test("limits can be set", () => {
   assert.match(lowerer.lower(nestedType(990), { ...verify, limits: { nesting: 1000 } }).ir, /@g/);
 });
 
+test("a long chain of calls meets the highest limit on nesting before the end of the stack", () => {
+  const calls = Array.from({ length: 2000 }, (_, i) => `uint f${i + 1}() { return f${i}() + 1; }`);
+  const source = `uint f0() { return 1; }\n${calls.join("\n")}\nuint main() : SV_Target { return f2000(); }`;
+  assert.throws(() => lowerer.lower(source, { limits: { nesting: 1000 } }), { code: "limit", message: /\(nesting\) is 1000/ });
+});
+
 test("running out of memory harms no later call", async () => {
   const small = await createLowerer({ maxMemoryBytes: 48 << 20 });
   const huge = `define void @f(ptr %p) {\n${"load i8, ptr %p\n".repeat(600_000)}ret void\n}`;

@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // batchLine is one compilation of "gpulower batch".
@@ -47,17 +46,22 @@ func (s *session) runBatch(ctx context.Context, words []string) error {
 	return err
 }
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 func (s *session) parseBatch(name, list string, shared []string) (lines []batchLine, err error) {
 	if strings.Contains(list, "\x00") {
 		return nil, fmt.Errorf("%s is UTF-16 or no text; save it as UTF-8", name)
 	}
-	for i, text := range strings.Split(strings.TrimPrefix(list, "\uFEFF"), "\n") {
-		text = strings.TrimSpace(text)
-		if text == "" || strings.HasPrefix(text, "#") {
+	for i, text := range strings.Split(lineEnds.Replace(strings.TrimPrefix(list, "\uFEFF")), "\n") {
+		line := batchLine{place: fmt.Sprintf("%s:%d", name, i+1)}
+		words, isClosed := splitWords(text)
+		if !isClosed {
+			return nil, fmt.Errorf(`%s: a " is not closed`, line.place)
+		}
+		if len(words) == 0 {
 			continue
 		}
-		line := batchLine{place: fmt.Sprintf("%s:%d", name, i+1)}
-		if line.arguments, err = s.parseLine(text, shared); err != nil {
+		if line.arguments, err = s.parseLine(slices.Concat(shared, words)); err != nil {
 			return nil, fmt.Errorf("%s: %w", line.place, err)
 		}
 		lines = append(lines, line)
@@ -68,15 +72,14 @@ func (s *session) parseBatch(name, list string, shared []string) (lines []batchL
 	return lines, nil
 }
 
-func (s *session) parseLine(text string, shared []string) (*arguments, error) {
-	if strings.Count(text, `"`)%2 != 0 {
-		return nil, errors.New(`a " is not closed`)
-	}
-	a, err := parse(slices.Concat(shared, splitWords(text)), s.system)
+func (s *session) parseLine(words []string) (*arguments, error) {
+	a, err := parse(words, s.system)
 	switch {
 	case err != nil:
 		return nil, err
-	case a.run || a.link || a.outdir != "" || a.help || a.version || a.listPasses || a.inputs[0] == stdio:
+	case a.outdir != "":
+		return nil, errors.New("batch takes no -outdir; give each line its -o OUT")
+	case a.run || a.link || a.help || a.version || a.listPasses || a.inputs[0] == stdio:
 		return nil, errors.New("a line compiles one file, as in: lit.hlsl -T ps_6_0 -o lit.dxil")
 	case a.output == "" || a.output == stdio || a.reflect == stdio:
 		return nil, errors.New("a line writes to files; give -o OUT")
@@ -84,21 +87,22 @@ func (s *session) parseLine(text string, shared []string) (*arguments, error) {
 	return a, nil
 }
 
-// splitWords takes a backslash as itself, for the paths of Windows.
-func splitWords(line string) []string {
-	isQuoted := false
-	var spaced strings.Builder
-	for _, c := range line {
-		switch {
-		case c == '"':
-			isQuoted = !isQuoted
-		case unicode.IsSpace(c) && !isQuoted:
-			spaced.WriteByte('\n')
-		default:
-			spaced.WriteRune(c)
+// splitWords ends at a word that starts with #. It takes a backslash as itself, for the paths of Windows.
+func splitWords(line string) (words []string, isClosed bool) {
+	for {
+		line = strings.TrimLeft(line, " \t")
+		if line == "" || line[0] == '#' {
+			return words, true
 		}
+		end, isQuoted := 0, false
+		for ; end < len(line) && (isQuoted || line[end] != ' ' && line[end] != '\t'); end++ {
+			isQuoted = isQuoted != (line[end] == '"')
+		}
+		if isQuoted {
+			return nil, false
+		}
+		words, line = append(words, strings.ReplaceAll(line[:end], `"`, "")), line[end:]
 	}
-	return strings.FieldsFunc(spaced.String(), func(c rune) bool { return c == '\n' })
 }
 
 // checkBatchFiles refuses lines whose result would depend on which runs first.
@@ -115,7 +119,7 @@ func (s *session) checkBatchFiles(lines []batchLine) error {
 	for _, line := range lines {
 		for _, file := range line.filesToRead() {
 			if other, isWritten := writer[s.system.Absolute(file)]; isWritten {
-				return fmt.Errorf("%s: %s is written by %s, and lines run at the same time", line.place, file, other)
+				return fmt.Errorf("%s: %s is read here, and written by %s", line.place, file, other)
 			}
 		}
 	}

@@ -20,7 +20,7 @@ func withList(list string) *fake {
 func TestBatchGivesWhatSingleCommandsGive(t *testing.T) {
 	const list = "\uFEFF# the lit shader\r\n\r\n" +
 		"\"my shaders/lit.hlsl\" -E VS -o out/vs.wgsl -reflect out/vs.json\r\n" +
-		"\"my shaders/lit.hlsl\"\t-E PS -D LEVEL=3 -o out/ps.wgsl\r\n" +
+		"\"my shaders/lit.hlsl\"\t-E PS -D LEVEL=3 -o out/ps.wgsl # was -D LEVEL=5\r" +
 		"my\" \"shaders/lit.hlsl -T ps_6_0 -emit=dxil -o out/ps.dxil"
 	batch, single := withList(list), withList("")
 	if status := batch.run(t, "batch list.txt -emit=wgsl -D LEVEL=2"); status != success {
@@ -62,10 +62,10 @@ func TestBatchChecksItsListFirst(t *testing.T) {
 	const first = "bad.hlsl -D NAME=1 -o a.ll\n"
 	for list, want := range map[string]string{
 		first + "bad.hlsl -o ./a.ll":        "list.txt:2: ./a.ll is also written by list.txt:1",
-		first + "a.ll -o b.ll":              "list.txt:2: a.ll is written by list.txt:1",
+		first + "a.ll -o b.ll":              "list.txt:2: a.ll is read here, and written by list.txt:1",
 		first + "bad.hlsl":                  "list.txt:2: a line writes to files",
 		first + "-o b.ll":                   "list.txt:2: a line compiles one file",
-		first + "bad.hlsl -outdir=x":        "list.txt:2: a line compiles one file",
+		first + "bad.hlsl -outdir=x":        "list.txt:2: batch takes no -outdir",
 		first + "bad.hlsl -emitt=wgsl -o b": "list.txt:2: unknown flag -emitt",
 		first + `"bad.hlsl -o b`:            `list.txt:2: a " is not closed`,
 		"# nothing\n":                       "list.txt lists no shader",
@@ -75,5 +75,12 @@ func TestBatchChecksItsListFirst(t *testing.T) {
 		if status := f.run(t, "batch list.txt"); status != badUsage || !strings.Contains(f.log, want) || len(f.written) > 0 {
 			t.Errorf("%q: status %d, %d files, and %s", list, status, len(f.written), f.log)
 		}
+	}
+}
+
+func TestBatchMustComeFirst(t *testing.T) {
+	f := withList("")
+	if status := f.run(t, "-T ps_6_0 batch list.txt"); status != badUsage || !strings.Contains(f.log, "batch must come first") {
+		t.Errorf("status %d, and %s", status, f.log)
 	}
 }

@@ -153,6 +153,8 @@ func parse(words []string, system System) (*arguments, error) {
 			a.inputs, words = append(a.inputs, words...), nil
 		case (word == "run" || word == "link") && !a.run && !a.link && a.inputs == nil:
 			a.run, a.link = word == "run", word == "link"
+		case word == "batch" && a.inputs == nil && system.Kind(word) == Missing:
+			return nil, errors.New("batch must come first: gpulower batch LIST [flags]")
 		case word == "-" || !strings.HasPrefix(word, "-") && !isSlashFlag(word, system):
 			a.inputs = append(a.inputs, word)
 		default:

@@ -223,14 +223,19 @@ func (c *checker) variable(d *syntax.VarDecl, declarator *syntax.Declarator, t *
 	case v.Function != nil || declarator.Registers == nil:
 		c.refuseAnnotations(declarator, "a variable that the application does not supply")
 	}
-	if v.Storage == tree.Static && v.Function == nil && c.calls > callsBefore {
-		c.program.Initialized = append(c.program.Initialized, v)
-	}
+	c.noteInitializer(v, callsBefore)
 	if v.Storage == tree.Groupshared && v.Init != nil {
 		c.warnf(v.Pos, "the initializer of '%s' is ignored, since groupshared memory starts undefined", v.Name)
 		v.Init = nil
 	}
 	return v
+}
+
+// noteInitializer has a global's initializer run even if nothing reads the variable, since a call in it may change another.
+func (c *checker) noteInitializer(v *tree.Variable, callsBefore int) {
+	if v.Storage == tree.Static && v.Function == nil && c.calls > callsBefore {
+		c.program.Initialized = append(c.program.Initialized, v)
+	}
 }
 
 // defineStaticMember gives a static member of a struct its value.
@@ -246,7 +251,9 @@ func (c *checker) defineStaticMember(d *syntax.Declarator, t *types.Type) {
 	case !types.Identical(t.Innermost(), v.Type.Innermost()):
 		c.errorf(d.Pos, "'%s' was declared as %s", v.Name, v.Type).Notef(v.Pos, "here")
 	case d.Init != nil:
+		callsBefore := c.calls
 		c.within(context{scope: owner}, func() { v.Init = c.initializer(d.Init, v.Type) })
+		c.noteInitializer(v, callsBefore)
 	}
 }
 

@@ -76,9 +76,11 @@ func (e *emitter) effectsOfFunction(f *tree.Function) *effects {
 	if e.ofFunctions[f] == nil {
 		// A function that calls itself finds this unfinished, and is refused when it is inlined.
 		e.ofFunctions[f] = new(effects)
+		// Following a call takes as much stack as inlining it.
+		e.depth += levelsPerNesting - 1
 		e.descend()
 		e.addStatement(e.ofFunctions[f], f.Body)
-		e.ascend()
+		e.depth -= levelsPerNesting
 	}
 	return e.ofFunctions[f]
 }

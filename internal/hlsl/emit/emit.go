@@ -177,9 +177,10 @@ func (e *emitter) failf(format string, args ...any) {
 	panic(source.ErrLogged)
 }
 
+const levelsPerNesting = 3
+
 // descend counts a step, and a level of nesting. Calls add theirs to those of their callers.
 func (e *emitter) descend() {
-	const levelsPerNesting = 3
 	e.depth++
 	e.m.Meter.Expand(1)
 	e.m.Meter.CheckNesting(e.depth/levelsPerNesting, e.b.Pos)

@@ -6,6 +6,7 @@ package prune
 
 import (
 	"github.com/gpulower/gpulower/internal/hlsl/source"
+	"github.com/gpulower/gpulower/internal/hlsl/syntax"
 	"github.com/gpulower/gpulower/internal/hlsl/token"
 )
 
@@ -59,7 +60,8 @@ func (p *pruner) findFunctions(places *source.Map) {
 		case token.LBrace:
 			if open == 0 && name > start && isHeading(p.tokens[name-1:at]) {
 				at = p.endOfBody(at)
-				if isInOneHeader(p.tokens[start].Pos, p.tokens[at].Pos, places) && p.tokens[at].Kind != token.EOF {
+				isWhole := isResult(p.tokens[start:name]) && p.tokens[at].Kind != token.EOF
+				if isWhole && isInOneHeader(p.tokens[start].Pos, p.tokens[at].Pos, places) {
 					p.add(p.tokens[name].Name, start, at+1)
 				}
 			}
@@ -74,6 +76,28 @@ func (p *pruner) findFunctions(places *source.Map) {
 func isHeading(tokens []token.Token) bool {
 	before := tokens[0].Kind
 	return (before == token.Identifier || before == token.Greater || before == token.Shr) && tokens[1].Kind == token.Identifier
+}
+
+// isResult reports whether tokens name one type, beside attributes, modifiers and the parameters of a template.
+// Anything more may be a declaration that lacks its semicolon, which must not vanish with the function.
+func isResult(tokens []token.Token) bool {
+	types, open := 0, 0
+	for i, t := range tokens {
+		switch {
+		case t.Kind == token.LBracket || t.Kind == token.Less:
+			open++
+		case t.Kind == token.RBracket || t.Kind == token.Greater:
+			open--
+		case t.Kind == token.Shr:
+			open -= 2
+		case open > 0 || t.Kind == token.Scope || t.Kind == token.Template || t.Kind == token.Typename:
+		case t.Kind != token.Identifier:
+			return false
+		case !syntax.IsModifier(t.Name.Text) && (i == 0 || tokens[i-1].Kind != token.Scope):
+			types++
+		}
+	}
+	return types == 1 && open == 0
 }
 
 // endOfBody returns the index of the brace that closes one, or else that of EOF.

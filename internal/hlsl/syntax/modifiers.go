@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gpulower/gpulower/internal/hlsl/token"
@@ -55,6 +56,9 @@ const (
 var modifierWords = strings.Fields(`const static uniform extern groupshared volatile inline export in out inout
 	row_major column_major snorm unorm unsigned shared nointerpolation noperspective centroid linear
 	sample center precise globallycoherent reordercoherent point line triangle lineadj triangleadj vertices indices primitives payload`)
+
+// IsModifier reports whether a word can stand before a type.
+func IsModifier(word string) bool { return slices.Contains(modifierWords, word) }
 
 // Words spells the modifiers.
 func (m Modifiers) Words() (words []string) {
