@@ -34,7 +34,8 @@ var suites = []struct {
 	name string
 	run  func(*rig)
 }{
-	{"source", withDXC(sourceRows)}, {"headers", withDXC(headerRows)}, {"batch", withDXC(batchRow)}, {"convert", convertRows},
+	// The first is timed in this process, before the others have grown its heap.
+	{"convert", convertRows}, {"source", withDXC(sourceRows)}, {"headers", withDXC(headerRows)}, {"batch", withDXC(batchRow)},
 	{"device", deviceRows}, {"code", codeRows}, {"text", textRows}, {"median", medianRows}, {"large", largeRows},
 	{"growth", growthRows}, {"start", startRow}, {"cores", coresRow}, {"size", sizeRows},
 }

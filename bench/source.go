@@ -65,12 +65,25 @@ func (r *rig) timeLibrary(dxc string, shaders []shader) []time.Duration {
 // longHeaders is the number of included lines from which a shader counts for headerRows.
 const longHeaders = 2000
 
+// mostWithHeaders keeps those rows to a minute or two.
+const mostWithHeaders = 50
+
+// spread takes shaders from all parts of a list.
+func spread(all []shader, most int) (some []shader) {
+	count := min(most, len(all))
+	for i := range count {
+		some = append(some, all[i*len(all)/count])
+	}
+	return some
+}
+
 func headerRows(r *rig, dxc string) {
 	shaders := slices.DeleteFunc(shadersBeside(r.withHeaders, "dxil"), func(s shader) bool { return s.linesOfHeaders() < longHeaders })
 	if len(shaders) == 0 {
 		log.Printf("skipped: the rows of headers, since no shader of -headers includes %d lines", longHeaders)
 		return
 	}
+	shaders = spread(shaders, mostWithHeaders)
 	theirs := timeDXC(dxc, shaders)
 	work := fmt.Sprintf("median of %d shaders with long headers (%d lines) to DXIL, warm in Node", len(shaders), median(each(shaders, shader.linesOfHeaders)))
 	peerRow(work, r.nodeOnSources("dxil", shaders, false), "a `dxc` process", theirs, 5)
