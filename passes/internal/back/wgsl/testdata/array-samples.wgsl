@@ -15,7 +15,7 @@ fn main(@builtin(position) SV_Position0: vec4f) -> Output {
     var output: Output;
     var v5: f32;
     var v15: f32;
-    var v24: f32;
+    var v22: f32;
     let v1 = select(u32(max(SV_Position0.y, 0.0f)), 0xffffffffu, SV_Position0.y >= 4.2949673e+09f) + select(u32(max(SV_Position0.x, 0.0f)), 0xffffffffu, SV_Position0.x >= 4.2949673e+09f);
     let v2 = Material[0].x;
     let v3 = vec2f(SV_Position0.x, SV_Position0.y);
@@ -52,27 +52,25 @@ fn main(@builtin(position) SV_Position0: vec4f) -> Output {
         }
     }
     let v16 = dpdxCoarse(SV_Position0.x);
-    var v17 = -1.0f;
-    let v18 = exp2(v17);
-    let v19 = dpdxCoarse(SV_Position0.y);
-    let v20 = vec2f(v16 * v18, v19 * v18);
-    let v21 = dpdyCoarse(SV_Position0.x);
-    let v22 = dpdyCoarse(SV_Position0.y);
-    let v23 = vec2f(v21 * v18, v22 * v18);
+    let v17 = dpdxCoarse(SV_Position0.y);
+    let v18 = vec2f(v16 * 0.5f, v17 * 0.5f);
+    let v19 = dpdyCoarse(SV_Position0.x);
+    let v20 = dpdyCoarse(SV_Position0.y);
+    let v21 = vec2f(v19 * 0.5f, v20 * 0.5f);
     switch v8 {
         case 0u {
-            v24 = textureSampleGrad(Maps_1, Point, v3, v20, v23).x;
+            v22 = textureSampleGrad(Maps_1, Point, v3, v18, v21).x;
         }
         case 1u {
-            v24 = textureSampleGrad(Maps_0, Point, v3, v20, v23).x;
+            v22 = textureSampleGrad(Maps_0, Point, v3, v18, v21).x;
         }
         default {
-            v24 = textureSampleGrad(Maps_2, Point, v3, v20, v23).x;
+            v22 = textureSampleGrad(Maps_2, Point, v3, v18, v21).x;
         }
     }
     output.SV_Target0.x = v5;
     output.SV_Target0.y = v15;
-    output.SV_Target0.z = v24;
+    output.SV_Target0.z = v22;
     output.SV_Target0.w = 0.0f;
     return output;
 }
