@@ -103,14 +103,26 @@ describe("the canvas", { skip: missing("chromium") }, () => {
     const user = await open(t);
     const stepping = (step) => pixel(`float sum = 0; for (float x = 0; x < 1; x += ${step}) sum += sin(at.x * 0) + 0.2; return sum;`);
     await user.write("shader", stepping("0"));
-    await user.sees("#canvas-message", "may never end");
+    await user.sees("#canvas-message", "a pixel ran its loops more than 100,000 times");
     await user.page.reload();
     await user.sees("#canvas-message", "may never end");
     await user.write("shader", stepping("0.5"));
     await user.shows([102, 102, 102]);
+  });
 
-    await user.write("shader", `float4 VS(float4 p : POSITION) : SV_Position { while (p.w > 0) p.x += 1; return p; }`);
-    await user.shows([0, 0, 0]);
+  test("says so when one vertex reaches the bound on loops, and draws those that do not", async (t) => {
+    const user = await open(t);
+    const stepping = (step) => `cbuffer Values { float time; };
+      float4 VS(float4 p : POSITION, uint id : SV_VertexID, out float sum : SUM) : SV_Position {
+        sum = 0;
+        for (float x = 0; x < 1; x += id == 5 ? ${step} : 0.5) sum += min(time, 0) + 0.2;
+        return p;
+      }
+      float4 PS(float sum : SUM) : SV_Target { return sum; }`;
+    await user.write("shader", stepping("0"));
+    await user.sees("#canvas-message", "a vertex ran its loops more than 100,000 times");
+    await user.write("shader", stepping("0.5"));
+    await user.shows([102, 102, 102]);
   });
 
   test("stops a slow frame", async (t) => {

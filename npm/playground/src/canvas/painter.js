@@ -4,7 +4,7 @@
 
 import { colorFormat, depthFormat } from "./scene.js";
 import { Strips } from "./strips.js";
-import { maxIterations } from "./watchdog.js";
+import { refuseOverrun } from "./watchdog.js";
 
 export class Painter {
   #scene;
@@ -43,14 +43,15 @@ export class Painter {
         colorAttachments: [{ view: color.createView(), loadOp, storeOp: "store" }],
         depthStencilAttachment: { view: depth.createView(), depthClearValue: 1, depthLoadOp: loadOp, depthStoreOp: "store" },
       });
+      if (isFirst) this.#scene.probe(pass, vertices);
       for (const { top, rows } of spans) {
         pass.setScissorRect(0, top, width, rows);
         this.#scene.draw(pass, vertices);
       }
       pass.end();
-      const isOverrun = await this.#submit(encoder);
+      const overrun = await this.#submit(encoder);
       signal.throwIfAborted();
-      if (isOverrun) throw new Error(`a pixel ran its loops more than ${maxIterations.toLocaleString("en")} times; one of them may never end`);
+      refuseOverrun(overrun);
       return performance.now() - start;
     });
     const { canvas } = this.#context;
@@ -64,7 +65,7 @@ export class Painter {
   }
 
   /**
-   * Waits for the device, and reports whether a pixel has reached the bound on loops.
+   * Waits for the device, and gives the flag of loops that have reached their bound.
    * @param {GPUCommandEncoder} encoder
    */
   async #submit(encoder) {
@@ -76,7 +77,7 @@ export class Painter {
     try {
       const [error] = await Promise.all([device.popErrorScope(), readback.mapAsync(GPUMapMode.READ)]);
       if (error) throw new Error(error.message);
-      return new Uint32Array(readback.getMappedRange())[0] !== 0;
+      return new Uint32Array(readback.getMappedRange())[0];
     } finally {
       readback.destroy();
     }

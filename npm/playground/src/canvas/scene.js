@@ -7,7 +7,7 @@
 import { createBindGroups, createPipeline, packMembers, setBindGroups } from "gpulower/webgpu";
 import { isBlock, numbersOf, settingsOf } from "./settings.js";
 import { checkers, squareFor } from "./stand-ins.js";
-import { overrunFlag, withBoundedLoops } from "./watchdog.js";
+import { overrunFlag, probeFor, withBoundedLoops } from "./watchdog.js";
 
 /** @typedef {{ vertex?: Result, pixel?: Result }} Stages */
 
@@ -55,8 +55,8 @@ export class Scene {
   imageNames = [];
   /** @type {(GPUBuffer | GPUTexture)[]} */
   #owned = [];
-  #pipeline;
-  #groups;
+  #picture;
+  #probe;
   #vertices;
 
   /**
@@ -67,24 +67,30 @@ export class Scene {
   static async create(device, { vertex, pixel }, images) {
     const stages = { ...(vertex && { vertex: withBoundedLoops(withNames(vertex)) }), ...(pixel && { pixel: withBoundedLoops(withNames(pixel)) }) };
     const square = vertex && squareFor(vertex);
-    const pipeline = await createPipeline(device, stages, {
+    const picture = await createPipeline(device, stages, {
       buffers: square?.buffers,
       targets: [{ format: colorFormat }],
       depthStencil: { format: depthFormat, depthWriteEnabled: true, depthCompare: "less-equal" },
     });
-    return new Scene(device, stages, pipeline, square?.data, images);
+    const probeStages = vertex && probeFor(withNames(vertex));
+    const probe = probeStages && await createPipeline(device, probeStages, {
+      buffers: square?.buffers,
+      primitive: { topology: "point-list" },
+      targets: [{ format: colorFormat, writeMask: 0 }],
+      depthStencil: { format: depthFormat, depthWriteEnabled: false, depthCompare: "always" },
+    });
+    return new Scene(device, stages, { picture, probe }, square?.data, images);
   }
 
   /**
    * @param {GPUDevice} device
    * @param {Stages} stages
-   * @param {GPURenderPipeline} pipeline
+   * @param {{ picture: GPURenderPipeline, probe?: GPURenderPipeline }} pipelines
    * @param {Float32Array<ArrayBuffer> | undefined} vertices
    * @param {Map<string, ImageBitmap>} images
    */
-  constructor(device, stages, pipeline, vertices, images) {
+  constructor(device, stages, { picture, probe }, vertices, images) {
     this.device = device;
-    this.#pipeline = pipeline;
     this.overrun = this.#buffer(4, GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC);
     this.#vertices = this.#buffer(vertices?.byteLength ?? 0, GPUBufferUsage.VERTEX);
     if (vertices) device.queue.writeBuffer(this.#vertices, 0, vertices);
@@ -98,7 +104,8 @@ export class Scene {
       else if (resource.element === undefined) resources[key] ??= value;
       else resources[key] = Object.assign(resources[key] ?? [], { [resource.element]: value });
     }
-    this.#groups = createBindGroups(device, pipeline, resources);
+    this.#picture = { pipeline: picture, groups: createBindGroups(device, picture, resources) };
+    this.#probe = probe && { pipeline: probe, groups: createBindGroups(device, probe, { ...resources, [`pixel:${overrunFlag.name}`]: this.overrun }) };
   }
 
   /**
@@ -153,8 +160,26 @@ export class Scene {
    * @param {number} vertices
    */
   draw(pass, vertices) {
-    pass.setPipeline(this.#pipeline);
-    setBindGroups(pass, this.#groups);
+    this.#drawWith(this.#picture, pass, vertices);
+  }
+
+  /**
+   * Sets the overrun flag if a vertex reaches the bound on loops, and changes no pixel.
+   * @param {GPURenderPassEncoder} pass
+   * @param {number} vertices
+   */
+  probe(pass, vertices) {
+    if (this.#probe) this.#drawWith(this.#probe, pass, vertices);
+  }
+
+  /**
+   * @param {{ pipeline: GPURenderPipeline, groups: ReturnType<typeof createBindGroups> }} state
+   * @param {GPURenderPassEncoder} pass
+   * @param {number} vertices
+   */
+  #drawWith({ pipeline, groups }, pass, vertices) {
+    pass.setPipeline(pipeline);
+    setBindGroups(pass, groups);
     if (this.#vertices.size > 0) pass.setVertexBuffer(0, this.#vertices);
     pass.draw(vertices);
   }

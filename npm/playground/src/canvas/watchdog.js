@@ -2,10 +2,11 @@
 
 /** @import { Resource, Result } from "gpulower" */
 
-export const maxIterations = 100_000;
+const maxIterations = 100_000;
+const overrunBits = { pixel: 1, vertex: 2 };
 
 /**
- * The word that a pixel sets when it has reached the bound. The others then end their loops too.
+ * The word that tells which stage has reached the bound. Once it is set, all pixels end their loops.
  * @type {Resource}
  */
 export const overrunFlag = {
@@ -18,17 +19,17 @@ export const overrunFlag = {
 };
 
 const counter = `var<private> gpulower_fuel = ${maxIterations}u;`;
+const flag = `@group(${overrunFlag.space}) @binding(${overrunFlag.binding}) var<storage, read_write> gpulower_overrun: atomic<u32>;`;
 
 const inPixelShader = `${counter}
-@group(${overrunFlag.space}) @binding(${overrunFlag.binding}) var<storage, read_write> gpulower_overrun: atomic<u32>;
+${flag}
 fn gpulower_must_end() -> bool {
-  if gpulower_fuel == 0u { atomicStore(&gpulower_overrun, 1u); return true; }
+  if gpulower_fuel == 0u { atomicOr(&gpulower_overrun, ${overrunBits.pixel}u); return true; }
   gpulower_fuel--;
   if gpulower_fuel % 64u == 0u && atomicLoad(&gpulower_overrun) != 0u { gpulower_fuel = 0u; }
   return false;
 }`;
 
-// A vertex shader cannot write a buffer.
 const inVertexShader = `${counter}
 fn gpulower_must_end() -> bool {
   if gpulower_fuel == 0u { return true; }
@@ -37,22 +38,69 @@ fn gpulower_must_end() -> bool {
 }`;
 
 /**
+ * Parts the WGSL before its entry point, which comes last, and alone has the user's loops.
+ * @param {Result} shader
+ */
+function partsOf({ wgsl = "" }) {
+  const start = wgsl.search(/^@(fragment|vertex)\b/m);
+  const entry = wgsl.slice(start);
+  return { head: `diagnostic(off, derivative_uniformity); ${wgsl.slice(0, start)}`, entry, result: /\) -> (\w+) \{$/m.exec(entry)?.[1] };
+}
+
+const loopStart = /\bloop \{$/gm;
+
+/**
+ * @param {string} entry
+ * @param {string} value what the entry returns at the bound
+ */
+const bounded = (entry, value) => entry.replace(loopStart, `$& if gpulower_must_end() { return ${value}; }`);
+
+/**
  * Every line keeps its number, so the source map still holds.
  * @param {Result} shader
  * @returns {Result}
  */
 export function withBoundedLoops(shader) {
-  const { wgsl = "", entries, resources } = shader;
-  // Only the entry point, which comes last, has the user's loops.
-  const start = wgsl.search(/^@(fragment|vertex)\b/m);
-  const entry = wgsl.slice(start);
-  const result = /\) -> (\w+) \{$/m.exec(entry)?.[1];
-  const bounded = entry.replace(/\bloop \{$/gm, `$& if gpulower_must_end() { return${result ? ` ${result}()` : ""}; }`);
-  if (bounded === entry) return shader;
-  const isPixel = entries[0].stage === "pixel";
+  const { head, entry, result } = partsOf(shader);
+  if (!entry.match(loopStart)) return shader;
+  const isPixel = shader.entries[0].stage === "pixel";
   return {
     ...shader,
-    wgsl: `diagnostic(off, derivative_uniformity); ${wgsl.slice(0, start)}${bounded}${isPixel ? inPixelShader : inVertexShader}`,
-    resources: isPixel ? [...resources, overrunFlag] : resources,
+    wgsl: head + bounded(entry, result ? `${result}()` : "") + (isPixel ? inPixelShader : inVertexShader),
+    resources: isPixel ? [...shader.resources, overrunFlag] : shader.resources,
   };
+}
+
+/**
+ * A vertex shader cannot write a buffer. So these stages, drawn as points, put only the vertices that reach the bound in view,
+ * and set the flag for them. A shader without loops needs none.
+ * @param {Result} vertex
+ * @returns {{ vertex: Result, pixel: Result } | undefined}
+ */
+export function probeFor(vertex) {
+  const { head, entry, result } = partsOf(vertex);
+  if (!entry.match(loopStart)) return undefined;
+  const position = /@builtin\(position\).* (\w+):/.exec(head)?.[1];
+  const point = `fn gpulower_point(x: f32) -> ${result} { var point: ${result}; point.${position} = vec4f(x, 0, 0, 1); return point; }`;
+  const outOfView = entry.replace(/\breturn \w+;/g, "return gpulower_point(2);");
+  return {
+    vertex: { ...vertex, wgsl: head + bounded(outOfView, "gpulower_point(0)") + inVertexShader + point },
+    pixel: {
+      ...vertex,
+      wgsl: `${flag} @fragment fn probe() { atomicOr(&gpulower_overrun, ${overrunBits.vertex}u); }`,
+      entries: [{ name: "probe", stage: "pixel", inputs: [], outputs: [] }],
+      resources: [overrunFlag],
+      specConstants: [],
+    },
+  };
+}
+
+/**
+ * Fails if the flag is set.
+ * @param {number} bits
+ */
+export function refuseOverrun(bits) {
+  if (bits === 0) return;
+  const stage = bits & overrunBits.vertex ? "vertex" : "pixel";
+  throw new Error(`a ${stage} ran its loops more than ${maxIterations.toLocaleString("en")} times; one of them may never end`);
 }
