@@ -28,6 +28,9 @@ var coverShader = regexp.MustCompile(`-ScreenQuadPresentVS\.hlsl-main/`)
 // imageSide is the width and height of each texture, and of the grid of threads.
 const imageSide = 512
 
+// turns is high because a busy host can slow lavapipe for seconds.
+const turns = 7
+
 // deviceRows times our SPIR-V and WGSL of each filter's source on the first Vulkan device, beside dxil-spirv's of DXC's container.
 func deviceRows(r *rig) {
 	peer := os.Getenv(peerVariable)
@@ -53,7 +56,7 @@ func deviceRows(r *rig) {
 
 		// The sides take turns, so that a slow spell of the machine hits all.
 		var spirvTimes, wgslTimes, theirTimes []time.Duration
-		for range fewRuns {
+		for range turns {
 			spirvTimes, theirTimes = append(spirvTimes, timeOnVulkan(spirv, spirv)), append(theirTimes, timeOnVulkan(spirv, theirs))
 			wgslTimes = append(wgslTimes, timeOnDawn(wgsl))
 		}
