@@ -186,6 +186,10 @@ func TestLargeIncludesAreCollected(t *testing.T) {
 	for range 60 {
 		h.expectWGSL(h.call("lower", wgslOptions, includeShader))
 	}
+	// The clock stands still, so only Go's own collections can renew the pacing.
+	if megabytes := h.module.Memory().Size() >> 20; megabytes > 96 {
+		t.Errorf("the memory has grown to %d MiB", megabytes)
+	}
 }
 
 func TestCancelledCall(t *testing.T) {

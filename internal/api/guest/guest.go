@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"time"
+	"weak"
 )
 
 // Context returns a context that does its work when package passes polls Err:
@@ -45,13 +46,19 @@ var (
 	dueAt    uint64
 	lastLook time.Time
 	polls    uint
+	// lastPacing is nil once Go has collected by itself. Its percentage then fits a heap that is gone.
+	lastPacing weak.Pointer[*byte]
 )
 
 // collectIfDue gives the heap a headroom of its own. Go's is a multiple of the live heap:
 // too little for a small one, and too much for a large one in a memory that never shrinks.
 func collectIfDue() {
 	polls++
-	if polls%pollsPerLook != 0 || time.Since(lastLook) < lookInterval {
+	if polls%pollsPerLook != 0 {
+		return
+	}
+	isStale := lastPacing.Value() == nil
+	if !isStale && time.Since(lastLook) < lookInterval {
 		return
 	}
 	if dueAt == 0 {
@@ -60,7 +67,7 @@ func collectIfDue() {
 		lastLook = time.Now().Add(firstLook)
 		return
 	}
-	if heapSize() >= dueAt {
+	if isStale || heapSize() >= dueAt {
 		runtime.GC()
 		pace(heapSize())
 	}
@@ -69,7 +76,7 @@ func collectIfDue() {
 
 func pace(size uint64) {
 	headroom := max(min(4*size, mostHeadroom), leastHeadroom, size/2)
-	dueAt = size + headroom
+	dueAt, lastPacing = size+headroom, weak.Make(new(*byte))
 	// Go's own trigger comes later, for work that allocates without polling.
 	debug.SetGCPercent(int(175 * headroom / max(size, runtimeFloor)))
 }
