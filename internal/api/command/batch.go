@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 )
@@ -137,8 +136,8 @@ func (line batchLine) written() []string {
 func (s *session) runLine(ctx context.Context, line batchLine) error {
 	s.arguments = line.arguments
 	for _, file := range line.written() {
-		if err := s.system.MakeDirectory(path.Dir(file)); err != nil {
-			return fmt.Errorf("%s: cannot make the directory of %s: %w", line.place, file, err)
+		if err := s.makeDirectoryOf(file); err != nil {
+			return fmt.Errorf("%s: %w", line.place, err)
 		}
 	}
 	if s.report(s.work(ctx)) != success {

@@ -89,10 +89,17 @@ func (s *session) lowerInto(ctx context.Context, input, output string) error {
 	if err != nil {
 		return err
 	}
-	if err := s.system.MakeDirectory(path.Dir(output)); err != nil {
-		return fmt.Errorf("cannot make the directory of %s: %w", output, err)
+	if err := s.makeDirectoryOf(output); err != nil {
+		return err
 	}
 	return s.writeCode(output, result)
+}
+
+func (s *session) makeDirectoryOf(file string) error {
+	if err := s.system.MakeDirectory(path.Dir(file)); err != nil {
+		return fmt.Errorf("cannot make the directory of %s: %w", file, err)
+	}
+	return nil
 }
 
 // outputPaths mirrors the inputs' tree below their common directory, so that a/x.ll and b/x.ll stay apart.

@@ -18,29 +18,34 @@ func (r *Resource) LacksRegister() bool { return r.Symbol != nil && r.First == u
 
 // allotRegisters gives the resources that a library leaves to the linker the lowest free registers, as DXC does for a shader.
 func allotRegisters(m *ir.Module, resources []*Resource) {
-	isUnset := (*Resource).LacksRegister
-	if !slices.ContainsFunc(resources, isUnset) {
-		return
+	var open []*Resource
+	for _, r := range resources {
+		if r.LacksRegister() {
+			open = append(open, r)
+		}
 	}
 	// An unbounded array comes last, since it leaves no room behind it.
-	inTurn := slices.DeleteFunc(slices.Clone(resources), func(r *Resource) bool { return !isUnset(r) })
-	slices.SortStableFunc(inTurn, func(a, b *Resource) int { return bit(a.Count == Unbounded) - bit(b.Count == Unbounded) })
-	for _, r := range inTurn {
-		wanted := Range{r.Class, r.Space * uint32(bit(r.Space != unset)), 0, r.Count}
-		for wanted.Fits() {
-			m.Meter.Search(len(resources))
-			at := slices.IndexFunc(resources, func(other *Resource) bool {
-				return !isUnset(other) && other.Fits() &&
-					other.Overlaps(wanted)
-			})
-			if at < 0 {
-				r.Range = wanted
-			}
-			if at < 0 || resources[at].Last() == Unbounded {
-				break
-			}
-			wanted.First = resources[at].Last() + 1
+	slices.SortStableFunc(open, func(a, b *Resource) int { return bit(a.Count == Unbounded) - bit(b.Count == Unbounded) })
+	for _, r := range open {
+		r.takeLowestFree(m, resources)
+	}
+}
+
+// takeLowestFree leaves the resource without a register if there is no room among the others.
+func (r *Resource) takeLowestFree(m *ir.Module, resources []*Resource) {
+	wanted := Range{r.Class, r.Space * uint32(bit(r.Space != unset)), 0, r.Count}
+	isInTheWay := func(other *Resource) bool { return !other.LacksRegister() && other.Fits() && other.Overlaps(wanted) }
+	for wanted.Fits() {
+		m.Meter.Search(len(resources))
+		at := slices.IndexFunc(resources, isInTheWay)
+		if at < 0 {
+			r.Range = wanted
+			return
 		}
+		if resources[at].Last() == Unbounded {
+			return
+		}
+		wanted.First = resources[at].Last() + 1
 	}
 }
 

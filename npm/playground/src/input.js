@@ -37,6 +37,8 @@ export async function fromHLSL(lowerer, state, findFile, signal) {
   const flags = parseFlags(state.flags);
   const included = new Map();
   const include = (/** @type {string} */ path) => {
+    // One edit compiles several times, and each search reads all of the user's shaders.
+    if (included.has(path)) return included.get(path);
     const text = Object.hasOwn(state.files, path) ? state.files[path] : findFile(path);
     if (text !== undefined) included.set(path, text);
     return text;

@@ -64,15 +64,16 @@ export class Scene {
    * @param {Stages} given
    * @param {Map<string, ImageBitmap>} images by the names of textures
    */
-  static async create(device, { vertex, pixel }, images) {
-    const stages = { ...(vertex && { vertex: withBoundedLoops(withNames(vertex)) }), ...(pixel && { pixel: withBoundedLoops(withNames(pixel)) }) };
+  static async create(device, given, images) {
+    const [vertex, pixel] = [given.vertex, given.pixel].map((shader) => shader && withNames(shader));
+    const stages = { ...(vertex && { vertex: withBoundedLoops(vertex) }), ...(pixel && { pixel: withBoundedLoops(pixel) }) };
     const square = vertex && squareFor(vertex);
     const picture = await createPipeline(device, stages, {
       buffers: square?.buffers,
       targets: [{ format: colorFormat }],
       depthStencil: { format: depthFormat, depthWriteEnabled: true, depthCompare: "less-equal" },
     });
-    const probeStages = vertex && probeFor(withNames(vertex));
+    const probeStages = vertex && probeFor(vertex);
     const probe = probeStages && await createPipeline(device, probeStages, {
       buffers: square?.buffers,
       primitive: { topology: "point-list" },

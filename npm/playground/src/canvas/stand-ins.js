@@ -6,12 +6,15 @@ const corners = [[-1, -1], [1, -1], [1, 1], [-1, -1], [1, 1], [-1, 1]];
 
 export const squareVertices = corners.length;
 
+/** @param {Result} vertex */
+export const attributesOf = (vertex) => vertex.entries[0].inputs.filter(({ location }) => location !== undefined);
+
 /**
  * A square that faces the viewer, with four numbers for each attribute that a vertex shader reads.
  * @param {Result} vertex
  */
 export function squareFor(vertex) {
-  const inputs = vertex.entries[0].inputs.filter(({ location }) => location !== undefined);
+  const inputs = attributesOf(vertex);
   const kinds = inputs.map(({ hlslType = "" }) => (/^u?int|^bool/.test(hlslType) ? (hlslType.startsWith("int") ? "sint" : "uint") : "float"));
   const numbers = corners.flatMap(([x, y]) => {
     /** @type {Record<string, number[] | undefined>} */

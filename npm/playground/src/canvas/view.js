@@ -9,7 +9,7 @@ import { setAnimating } from "../status.js";
 import { imageControl, memberControl, vertexControl } from "./controls.js";
 import { Painter } from "./painter.js";
 import { Scene } from "./scene.js";
-import { squareVertices } from "./stand-ins.js";
+import { attributesOf, squareVertices } from "./stand-ins.js";
 
 const verticesKey = "vertices";
 const maxVertices = 3000;
@@ -261,7 +261,7 @@ export class CanvasView {
 }
 
 /** @param {Stages} stages */
-const hasAttributes = ({ vertex }) => vertex?.entries[0].inputs.some(({ location }) => location !== undefined);
+const hasAttributes = ({ vertex }) => vertex !== undefined && attributesOf(vertex).length > 0;
 
 /**
  * A link may hold anything.

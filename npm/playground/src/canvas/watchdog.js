@@ -37,17 +37,18 @@ fn gpulower_must_end() -> bool {
   return false;
 }`;
 
+const loopStart = /\bloop \{$/gm;
+
 /**
- * Parts the WGSL before its entry point, which comes last, and alone has the user's loops.
+ * Parts the WGSL before its entry point, which comes last, and alone has the user's loops. It gives undefined if there are none.
  * @param {Result} shader
  */
 function partsOf({ wgsl = "" }) {
   const start = wgsl.search(/^@(fragment|vertex)\b/m);
   const entry = wgsl.slice(start);
+  if (!entry.match(loopStart)) return undefined;
   return { head: `diagnostic(off, derivative_uniformity); ${wgsl.slice(0, start)}`, entry, result: /\) -> (\w+) \{$/m.exec(entry)?.[1] };
 }
-
-const loopStart = /\bloop \{$/gm;
 
 /**
  * @param {string} entry
@@ -61,8 +62,9 @@ const bounded = (entry, value) => entry.replace(loopStart, `$& if gpulower_must_
  * @returns {Result}
  */
 export function withBoundedLoops(shader) {
-  const { head, entry, result } = partsOf(shader);
-  if (!entry.match(loopStart)) return shader;
+  const parts = partsOf(shader);
+  if (!parts) return shader;
+  const { head, entry, result } = parts;
   const isPixel = shader.entries[0].stage === "pixel";
   return {
     ...shader,
@@ -78,8 +80,9 @@ export function withBoundedLoops(shader) {
  * @returns {{ vertex: Result, pixel: Result } | undefined}
  */
 export function probeFor(vertex) {
-  const { head, entry, result } = partsOf(vertex);
-  if (!entry.match(loopStart)) return undefined;
+  const parts = partsOf(vertex);
+  if (!parts) return undefined;
+  const { head, entry, result } = parts;
   const position = /@builtin\(position\).* (\w+):/.exec(head)?.[1];
   const point = `fn gpulower_point(x: f32) -> ${result} { var point: ${result}; point.${position} = vec4f(x, 0, 0, 1); return point; }`;
   const outOfView = entry.replace(/\breturn \w+;/g, "return gpulower_point(2);");

@@ -101,7 +101,8 @@ func limitOn(r *shader.Resource) logical.Limit {
 func noteStageLimits(c *pass.Context, entry *shader.Entry) {
 	const lanes = 4
 	m := c.Module
-	shared, inputs, outputs := 0, lanes*logical.LocationsUsed(m, false), lanes*logical.LocationsUsed(m, true)
+	inputLocations, outputLocations := logical.LocationsUsed(m, false), logical.LocationsUsed(m, true)
+	shared, inputs, outputs := 0, lanes*inputLocations, lanes*outputLocations
 	for _, g := range logical.GroupShared(m) {
 		shared += logical.PaddedSize(g.ElemType)
 	}
@@ -125,11 +126,11 @@ func noteStageLimits(c *pass.Context, entry *shader.Entry) {
 		need("maxGeometryOutputVertices", 256, entry.Shape.OutputVertices)
 	}
 	if entry.Stage.ReadsAttributes() {
-		attributes.Need(c, logical.LocationsUsed(m, false))
+		attributes.Need(c, inputLocations)
 		vertexOutputs.Need(c, outputs)
 	}
 	if entry.Stage.WritesTargets() {
 		pixelInputs.Need(c, inputs)
-		targets.Need(c, logical.LocationsUsed(m, true))
+		targets.Need(c, outputLocations)
 	}
 }
